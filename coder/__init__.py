@@ -1,0 +1,30 @@
+"""From a published experiment's PDF to a preregistration and a Bayesian replication report."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from coder.bayes.api import bayes_factors
+    from coder.coding.scan import scan
+    from coder.errors import UserError
+    from coder.project import Study
+    from coder.study.evidence import evidence
+
+__version__ = "0.1.0"
+__all__ = ["Study", "UserError", "bayes_factors", "evidence", "scan"]
+
+# Imported on first use, so that a command pays only for the libraries it needs.
+_HOMES = {
+    "Study": "coder.project",
+    "UserError": "coder.errors",
+    "bayes_factors": "coder.bayes.api",
+    "evidence": "coder.study.evidence",
+    "scan": "coder.coding.scan",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'coder' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(_HOMES[name]), name)
+    return globals()[name]

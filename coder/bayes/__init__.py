@@ -1,0 +1,1 @@
+"""The statistics. Nothing here touches a file or imports the rest of the package."""

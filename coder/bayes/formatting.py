@@ -1,0 +1,32 @@
+"""Numbers as APA style prints them."""
+
+import math
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """A mean or statistic, with a true minus sign and no negative zero."""
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def from_log10(log10_value: float) -> str:
+    """A Bayes factor or density of any size, from its logarithm: 0.058, 2.10, 116, 18,403, 5.63 × 10³²."""
+    if math.isinf(log10_value):
+        return "∞" if log10_value > 0 else "0"
+    if not -3 <= log10_value < 6:
+        exponent = math.floor(log10_value)
+        mantissa, carry = f"{10 ** (log10_value - exponent):.2e}".split("e")
+        return f"{mantissa} × 10{str(exponent + int(carry)).translate(_SUPERSCRIPTS)}"
+    value: float = 10**log10_value
+    return number(value, 0 if value >= 99.95 else 1 if value >= 9.995 else max(2, 1 - math.floor(log10_value)))
+
+
+def probability(value: float, decimals: int = 3) -> str:
+    """A probability without its leading zero. It is never rounded to certainty."""
+    step = 10.0**-decimals
+    if value < step:
+        return "< " + f"{step:.{decimals}f}"[1:]
+    if value > 1 - step:
+        return "> " + f"{1 - step:.{decimals}f}"[1:]
+    return f"{value:.{decimals}f}"[1:]

@@ -1,0 +1,47 @@
+"""The `repcoder` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from coder import __version__
+from coder.errors import UserError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"repcoder {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def repcoder(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """From a published experiment's PDF to a preregistration and a Bayesian replication report.
+
+    New here? Run: repcoder demo
+    """
+
+
+# Commands, in the order of a study's life.
+
+
+def main() -> None:
+    # A pipe on Windows is not UTF-8 by default, and results hold Greek letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+    try:
+        app()
+    except UserError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        typer.echo(f"Error: {place}{error.strerror or error}.", err=True)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""What a paper states: expectations, tests and means."""

@@ -1,0 +1,1 @@
+"""Results become .qmd and figures, then HTML, PDF and Word."""

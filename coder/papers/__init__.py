@@ -1,0 +1,1 @@
+"""A PDF becomes sentences with page, position, section and study, and tables."""

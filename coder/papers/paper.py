@@ -1,0 +1,64 @@
+"""A paper as it was read. Pages count from 1; boxes are in points from the top left of the page as it is shown."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Role = Literal["front", "introduction", "methods", "results", "discussion", "references", "other"]
+Kind = Literal["body", "heading", "abstract", "footnote", "caption", "table note", "other"]
+
+
+class Box(NamedTuple):
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    page: int
+    role: Role
+    study: str | None = None
+    kind: Kind = "body"
+    heading: str = ""
+    """The nearest heading above."""
+    paragraph: int = 0
+    """Sentences of one paragraph share this number."""
+    boxes: tuple[Box, ...] = ()
+    """One for each printed line."""
+    box_starts: tuple[int, ...] = ()
+    """Where in the text each box begins."""
+    doubtful: tuple[int, ...] = ()
+    """Where in the text a character is a guess. One that could not be read at all is U+FFFD."""
+    superscripts: tuple[int, ...] = ()
+    """Where in the text a character is raised: an exponent, or the 2 of χ². Note marks are left out of the text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    text: str
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    page: int
+    caption: str
+    note: str
+    rows: tuple[tuple[Cell, ...], ...]
+    """Header and body rows as printed, left to right; a cell's box tells which columns it spans."""
+    study: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    title: str | None
+    authors: tuple[str, ...]
+    year: int | None
+    doi: str | None
+    page_sizes: tuple[tuple[float, float], ...]
+    sentences: tuple[Sentence, ...]
+    tables: tuple[Table, ...] = ()
+    warnings: tuple[str, ...] = ()
