@@ -23,4 +23,5 @@ class Model(BaseModel):
     def _blank_means_default(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        return {key: value for key, value in given.items() if value is not None or key not in cls.model_fields}
+        known = {field.alias or name for name, field in cls.model_fields.items()}
+        return {key: value for key, value in given.items() if key not in known or value not in (None, "null")}

@@ -1,0 +1,99 @@
+"""A `.qmd` becomes HTML, PDF and Word: through Quarto if it is there, else through its two engines from wheels."""
+
+import json
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import typst
+
+from coder.documents.word import with_our_styles
+from coder.errors import UserError
+
+ASSETS = Path(__file__).with_name("assets")
+SECONDS = 300
+_TREE = "tree.json"
+_QUARTO_FORMATS = {
+    "html": ("html", {"minimal": True, "template": "page.html", "embed-resources": True, "html-math-method": "mathml"}),
+    "pdf": ("typst", {"template": "page.typ", "wrap": "none"}),
+    "docx": ("docx", {"reference-doc": "reference.docx"}),
+}
+
+
+def _run(command: Sequence[str], work: Path | None = None, source: bytes = b"") -> bytes:
+    name = Path(command[0]).stem
+    try:
+        done = subprocess.run(command, cwd=work, input=source, capture_output=True, timeout=SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise UserError(f"{name} did not finish the document in {SECONDS} seconds. No file was changed.") from None
+    if done.returncode:
+        said = " ".join(re.sub(r"\x1b\[\d+m", "", done.stderr.decode(errors="replace")).split())[:600]
+        remedy = " To use the bundled engines, take Quarto off PATH." if name == "quarto" else ""
+        raise UserError(f"{name} could not make the document, and no file was changed: {said}{remedy}")
+    return done.stdout
+
+
+def _pandoc(*arguments: str, work: Path | None = None, source: bytes = b"") -> bytes:
+    # The wheel's own program: one on PATH may be too old, and a user's data folder could restyle the result.
+    program = str(files("pypandoc") / "files" / "pandoc")
+    return _run([program, f"--data-dir={ASSETS}", *arguments], work, source)
+
+
+@cache
+def _word_reference() -> bytes:
+    return with_our_styles(_pandoc("--print-default-data-file", "reference.docx"))
+
+
+def parse(markdown: str) -> dict[str, Any]:
+    return dict(json.loads(_pandoc("--sandbox", "--from=markdown", "--to=json", source=markdown.encode())))
+
+
+def front_matter(name: str) -> str:
+    """No user's text goes here, since Quarto expands shortcodes in settings."""
+    return f"---\npagetitle: {name}\nlang: en\nengine: markdown\n---\n\n"
+
+
+def _with_quarto(quarto: str, work: Path, stem: str, formats: Sequence[str]) -> None:
+    # Being a project of its own also stops Quarto from looking for one in the folders above.
+    project = {
+        "project": {"type": "default"},
+        "filters": ["layout.lua"],
+        "format": dict(_QUARTO_FORMATS[format_] for format_ in formats),
+    }
+    (work / "_quarto.yml").write_text(json.dumps(project), encoding="utf-8")
+    _run([quarto, "render", f"{stem}.qmd", "--no-execute", "--log-level", "error"], work)
+
+
+def _with_wheels(work: Path, stem: str, format_: str) -> None:
+    common = (_TREE, "--lua-filter=layout.lua", f"--metadata=pagetitle:{stem.capitalize()}", "--metadata=lang:en")
+    if format_ == "html":
+        _pandoc(*common, "--template=page.html", "--embed-resources", "--mathml", f"-o{stem}.html", work=work)
+    elif format_ == "docx":
+        _pandoc(*common, "--reference-doc=reference.docx", f"-o{stem}.docx", work=work)
+    else:
+        _pandoc(*common, "--template=page.typ", "--to=typst", "--wrap=none", f"-o{stem}.typ", work=work)
+        try:
+            (work / f"{stem}.pdf").write_bytes(typst.compile(str(work / f"{stem}.typ"), root=str(work)))
+        except typst.TypstError as error:
+            raise UserError(f"Typst could not make the PDF, and no file was changed: {error}") from None
+
+
+def convert(work: Path, stem: str, tree: dict[str, Any], formats: Sequence[str]) -> None:
+    """Make `stem.html` and the others from `stem.qmd`, whose parsed body is `tree`, in the scratch folder `work`."""
+    for asset in ("layout.lua", "page.html", "page.typ"):
+        shutil.copyfile(ASSETS / asset, work / asset)
+    (work / "reference.docx").write_bytes(_word_reference())
+    quarto = shutil.which("quarto")
+    # Windows also searches the current folder, which may be a stranger's study.
+    if quarto and Path(quarto).is_absolute():
+        _with_quarto(quarto, work, stem, formats)
+        return
+    (work / _TREE).write_text(json.dumps(tree), encoding="utf-8")
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda format_: _with_wheels(work, stem, format_), formats))

@@ -1,0 +1,107 @@
+"""Values as Markdown that shows them literally, and the filters that templates format with."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from jinja2 import Undefined
+from markupsafe import Markup
+
+from coder.bayes import formatting
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_BLANKS = re.compile(r"[^\S\xa0]+")
+_SPECIAL = re.compile(r"""[\\`*_{}\[\]<>#$@|~^&!"'=]|([-.:])(?=\1)|(?<=[-.:])[-.:]|^[-+:(%]""")
+_LIST_MARKER = re.compile(r"^(\w+)([.)])(?=\s|$)")
+MISSING = "—"
+NO_BREAK = "\N{NO-BREAK SPACE}"
+
+
+def literal(value: object) -> Markup:
+    """Markup is what a template wrote itself. Anything else may be a user's text, and stays text."""
+    if isinstance(value, Markup):
+        return value
+    text = _BLANKS.sub(" ", _CONTROL.sub("", MISSING if value is None else str(value))).strip()
+    return Markup(_LIST_MARKER.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", text)))
+
+
+def paragraphs(text: str) -> Markup:
+    return Markup("\n\n".join(literal(line) for line in text.splitlines() if line.strip()))
+
+
+def _subscript(name: str) -> str:
+    # Pandoc reads ~text~ twice, which would undo any escape.
+    return f"~{name}~" if all(map(str.isalnum, name.split("_"))) else f"[{literal(name)}]{{.doc-subscript}}"
+
+
+def formula(tokens: Sequence[Sequence[str]]) -> Markup:
+    """A hypothesis, set as text: unlike an equation, that breaks across lines in every format."""
+    parts, previous = [], ""
+    for kind, text in tokens:
+        if kind == "name":
+            parts.append(f"*μ*{_subscript(text)}")
+        elif kind == "and":
+            parts.append(f"{NO_BREAK}{NO_BREAK}\\&{NO_BREAK} ")
+        elif kind == "relation" or (kind == "operator" and previous in ("name", "number", ")")):
+            parts.append(f"{NO_BREAK}{literal(text)} ")
+        else:
+            parts.append(f"{literal(text)}{' ' if text == ',' else ''}")
+        previous = text if text == ")" else kind
+    return Markup("".join(parts))
+
+
+def series(items: Iterable[object], conjunction: str = "and") -> Markup:
+    *others, last = [literal(item) for item in items] or [Markup()]
+    comma = "," if len(others) > 1 else ""
+    return Markup(f"{', '.join(others)}{comma} {literal(conjunction)} {last}") if others else last
+
+
+def sentence(text: str) -> str:
+    text = text.strip()
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def _short(value: float) -> str:
+    return formatting.number(value, 4).rstrip("0").removesuffix(".")
+
+
+def _percent(share: float) -> str:
+    return "< 1%" if 0 < share < 0.005 else "> 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def _related(text: str) -> str:
+    """With its relation, for running text: `= .04` or `< .001`."""
+    return (text if text[0] in "<>" else f"= {text}").replace(" ", NO_BREAK)
+
+
+def _or_missing(format_: Callable[..., str]) -> Callable[..., str]:
+    def formatted(value: Any, *options: Any) -> str:
+        if isinstance(value, Undefined):
+            return str(value)
+        return MISSING if value is None else format_(value, *options)
+
+    return formatted
+
+
+def rule(columns: str) -> Markup:
+    """The line under a table's header, from each column's alignment and share of the width: `l3 r1 r1`."""
+    shares = [(column[0], float(column[1:] or 1)) for column in columns.split()]
+    total = sum(share for _, share in shares)
+    ends = {"l": ":{}-", "r": "-{}:", "c": ":{}:"}
+    # Pandoc heeds the widths only when a line is longer than its page of 72 characters.
+    return Markup("|" + "|".join(ends[side].format("-" * round(100 * share / total)) for side, share in shares) + "|")
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "bf": _or_missing(formatting.from_log10),
+    "formula": formula,
+    "number": _or_missing(formatting.number),
+    "paragraphs": paragraphs,
+    "percent": _or_missing(_percent),
+    "probability": _or_missing(formatting.probability),
+    "related": _related,
+    "rule": rule,
+    "sentence": sentence,
+    "series": series,
+    "short": _or_missing(_short),
+}

@@ -1,0 +1,84 @@
+"""Fill a template in a sandbox."""
+
+import re
+import traceback
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError, pass_context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from coder.documents.markdown import FILTERS, literal
+from coder.errors import UserError
+from coder.files import inside, shipped
+
+MAX_CHARACTERS = 20_000_000
+
+
+class Numbering:
+    """Numbers for tables and figures. The template is filled twice, so that text can refer to what comes later."""
+
+    def __init__(self) -> None:
+        self._labels: dict[str, list[str]] = defaultdict(list)
+        self.complete = False
+
+    def define(self, kind: str, label: str) -> str:
+        if label not in self._labels[kind]:
+            self._labels[kind].append(label)
+        return self.refer(kind, label)
+
+    def refer(self, kind: str, label: str) -> str:
+        if label in self._labels[kind]:
+            return f"{kind}\N{NO-BREAK SPACE}{self._labels[kind].index(label) + 1}"
+        if self.complete:
+            raise LookupError(f"there is no {kind.lower()} '{label}' to refer to")
+        return kind
+
+
+def _environment(overrides: Path | None) -> ImmutableSandboxedEnvironment:
+    def source(name: str) -> tuple[str, str, None]:
+        for folder in filter(None, (overrides, shipped("templates"))):
+            if (path := inside(folder, name)).is_file():
+                return path.read_text(encoding="utf-8-sig"), str(path), None
+        raise TemplateNotFound(name, f"there is no template {name}")
+
+    # Autoescaping marks what macros return as Markup; `finalize` then escapes all else as Markdown.
+    environment = ImmutableSandboxedEnvironment(
+        loader=FunctionLoader(source),
+        autoescape=True,
+        finalize=pass_context(lambda _, value: literal(value)),  # with the context, constants pass through it too
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        line_statement_prefix="%%",
+    )
+    environment.filters.update(FILTERS)
+    return environment
+
+
+def _fill(template: str, context: dict[str, Any], overrides: Path | None) -> str:
+    numbering, environment = Numbering(), _environment(overrides)
+    environment.globals.update(define=numbering.define, ref=numbering.refer)
+    for numbering.complete in (False, True):
+        parts, size = [], 0
+        for part in environment.get_template(template).generate(context):
+            parts.append(part)
+            size += len(part)
+            if size > MAX_CHARACTERS:
+                raise OverflowError(f"the document is longer than {MAX_CHARACTERS:,} characters, which is the limit")
+    return re.sub(r"\n{3,}", "\n\n", "".join(parts)).strip() + "\n"
+
+
+def fill(template: str, context: dict[str, Any], overrides: Path | None = None) -> str:
+    """The body of a `.qmd`. A file in `overrides` replaces the shipped template of the same name."""
+    if overrides is None or not any(overrides.glob("*.qmd")):
+        return _fill(template, context, None)
+    try:
+        return _fill(template, context, overrides)
+    except Exception as error:  # a user's template can fail in any way that Python can
+        frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, TemplateSyntaxError):
+            frames.append((error.filename or "", error.lineno))
+        places = [f"{file}, line {line}" for file, line in frames if file.endswith(".qmd")] or [str(overrides)]
+        raise UserError(f"{places[-1]}: {error}. Mend the template, or delete it to use the standard one.") from None
