@@ -1,0 +1,203 @@
+"""Estimates with their covariance matrix: the normal posterior that every Bayes factor starts from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coder.bayes.arrays import Floats, Indices
+from coder.bayes.errors import UserError
+from coder.bayes.lexer import known_names
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MAX_ESTIMATES = 1_000
+_LARGEST = 1e100
+_ARRAYS = ("values", "covariance", "unit_covariance", "sds", "ns")
+
+Blocks = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """One data set, or a batch of them: then each array has one more axis in front."""
+
+    names: tuple[str, ...]
+    values: Floats
+    covariance: Floats = field(repr=False)
+    unit_covariance: Floats = field(repr=False)
+    """The prior covariance when fraction × J is 1: the information in one observation, shared over the groups."""
+    sds: Floats = field(default_factory=lambda: np.empty(0))
+    """Each group's own standard deviation. Like `ns` and `blocks`, it is empty unless the estimates are means."""
+    ns: Floats = field(default_factory=lambda: np.empty(0))
+    blocks: Blocks = ()
+    """The groups, gathered by the set of participants that fills them."""
+    pooled: bool = False
+    """Whether all groups share one variance."""
+    covariates: tuple[str, ...] = ()
+    """What the means are adjusted for."""
+
+    def __getitem__(self, which: int | Indices) -> "Estimates":
+        """One data set of a batch, or several."""
+        return replace(self, **{key: getattr(self, key)[which] for key in _ARRAYS})
+
+    def positions(self, names: Sequence[str]) -> list[int]:
+        if unknown := [name for name in names if name not in self.names]:
+            raise UserError(f"There is no group or estimate named '{unknown[0]}'. {known_names(self.names)}")
+        return [self.names.index(name) for name in names]
+
+    def pooled_sd(self, names: Sequence[str]) -> Floats:
+        """√(Σ (n − 1) s² / Σ (n − 1)) over the named groups."""
+        if not self.blocks:
+            raise UserError("These estimates are not means of groups, so they have no standard deviation.")
+        at = self.positions(names)
+        return np.sqrt(_pooled_variance(self.sds[..., at], self.ns[..., at]))
+
+
+def from_summaries(
+    names: Sequence[str],
+    means: ArrayLike,
+    sds: ArrayLike,
+    ns: ArrayLike,
+    *,
+    unequal_variances: bool = False,
+    blocks: Sequence[Sequence[str]] | None = None,
+    correlation: ArrayLike | None = None,
+) -> Estimates:
+    """Means with variances s²/n, where s² is pooled over independent groups unless `unequal_variances`.
+
+    Cells that share participants form a block, with covariances r·sᵢ·sⱼ/n; blocks are never pooled. `correlation`
+    is one number or a matrix over all cells. Arrays shaped (data sets, groups) give a batch.
+    """
+    names = checked_names(names)
+    gathered = checked_blocks(names, blocks)
+    values, spreads, sizes = _summaries(names, means, sds, ns)
+    if len(gathered) < len(names):
+        correlations = _correlations(correlation, _same_people(names, gathered, sizes))
+    else:
+        correlations = np.eye(len(names))
+    scatter = spreads[..., None] * spreads[..., None, :] * correlations
+    return from_scatter(names, gathered, values, scatter, sizes, unequal_variances)
+
+
+def from_scatter(
+    names: tuple[str, ...], blocks: Blocks, means: Floats, scatter: Floats, ns: Floats, unequal_variances: bool
+) -> Estimates:
+    """Means from the covariance matrix of the scores, which is zero between blocks. Nothing is checked."""
+    sds = np.sqrt(scatter.diagonal(axis1=-2, axis2=-1))
+    pooled = len(blocks) == len(names) and not unequal_variances
+    if pooled:
+        scatter = _pooled_variance(sds, ns)[..., None, None] * np.eye(len(names))
+    return Estimates(names, means, scatter / ns[..., None], scatter * len(blocks), sds, ns, blocks, pooled)
+
+
+def from_scores(
+    cells: Sequence[str],
+    table: "DataFrame",
+    *,
+    covariates: Sequence[str] = (),
+    unequal_variances: bool = False,
+    blocks: Sequence[Sequence[str]] | None = None,
+) -> Estimates:
+    """Means from a table with the columns person, cell, score and the covariates: one row a person and cell."""
+    from coder.bayes.scores import cell_means
+
+    names = checked_names(cells)
+    return cell_means(names, checked_blocks(names, blocks), table, tuple(covariates), unequal_variances)
+
+
+def from_covariance(names: Sequence[str], values: ArrayLike, covariance: ArrayLike, n: float) -> Estimates:
+    """Any estimates from one sample of size n, such as regression coefficients."""
+    names = checked_names(names)
+    estimates, matrix = np.asarray(values, dtype=float), np.atleast_2d(np.asarray(covariance, dtype=float))
+    if estimates.shape != (len(names),) or matrix.shape != (len(names), len(names)):
+        raise UserError(f"{len(names)} names need {len(names)} estimates and a square covariance matrix of that size.")
+    if not (np.isfinite(estimates).all() and np.isfinite(matrix).all()):
+        raise UserError("An estimate or a covariance is missing or infinite. Check that the model has converged.")
+    if not 1 < n < np.inf:
+        raise UserError(f"The sample size is {n}. It must be more than 1.")
+    scale = np.sqrt(np.abs(matrix.diagonal())) + (matrix.diagonal() == 0)
+    _check_definite(matrix / scale / scale[:, None], "covariance matrix")
+    matrix = (matrix + matrix.T) / 2
+    return Estimates(names, estimates, matrix, matrix * n)
+
+
+def stack(data_sets: Sequence[Estimates]) -> Estimates:
+    """A batch from data sets with the same groups, such as a study after each batch of participants."""
+    if len({(each.names, each.blocks) for each in data_sets}) != 1:
+        raise UserError("A batch needs at least one data set, and all must have the same groups in the same order.")
+    arrays: dict[str, Any] = {key: np.stack([getattr(each, key) for each in data_sets]) for key in _ARRAYS}
+    return replace(data_sets[0], **arrays)
+
+
+def checked_names(names: Sequence[str]) -> tuple[str, ...]:
+    if not 0 < len(names) <= MAX_ESTIMATES:
+        raise UserError(f"There are {len(names):,} groups or estimates. There must be 1 to {MAX_ESTIMATES:,}.")
+    if len(set(names)) < len(names):
+        raise UserError(f"Two groups are both named '{Counter(names).most_common(1)[0][0]}'. Give each its own name.")
+    return tuple(names)
+
+
+def checked_blocks(names: tuple[str, ...], blocks: Sequence[Sequence[str]] | None) -> Blocks:
+    if blocks is None:
+        return tuple((name,) for name in names)
+    if sorted(name for block in blocks for name in block) != sorted(names) or not all(map(len, blocks)):
+        raise UserError(f"The blocks must hold every group exactly once. {known_names(names)}")
+    return tuple(map(tuple, blocks))
+
+
+def _pooled_variance(sds: Floats, ns: Floats) -> Floats:
+    variance: Floats = ((ns - 1) * sds**2).sum(axis=-1) / (ns - 1).sum(axis=-1)
+    return variance
+
+
+def _summaries(names: tuple[str, ...], means: ArrayLike, sds: ArrayLike, ns: ArrayLike) -> Floats:
+    """Means, SDs and ns, checked and stacked."""
+    try:
+        table = np.array(np.broadcast_arrays(means, sds, ns), dtype=float)
+    except (TypeError, ValueError):
+        table = np.empty(0)
+    if table.ndim not in (2, 3) or table.shape[-1] != len(names) or not table.size:
+        raise UserError(f"Each of the {len(names)} groups needs one number for its mean, its sd and its n.")
+    valid = np.abs(table) < _LARGEST
+    valid[1] &= table[1] >= 0
+    valid[2] &= table[2] > 1
+    if not valid.all():
+        place = tuple(np.argwhere(~valid)[0])
+        what, rule = (("mean", "a number"), ("sd", "zero or more"), ("n", "more than 1"))[place[0]]
+        found = "missing" if np.isnan(table[place]) else f"{table[place]:g}"
+        raise UserError(f"The {what} of group '{names[place[-1]]}' is {found}. It must be {rule}.")
+    return table
+
+
+def _same_people(names: tuple[str, ...], blocks: Blocks, ns: Floats) -> Floats:
+    """1 for each pair of cells in the same block, else 0."""
+    same = np.zeros((len(names), len(names)))
+    for block in blocks:
+        at = [names.index(name) for name in block]
+        if np.ptp(ns[..., at], axis=-1).any():
+            raise UserError(f"{', '.join(block)} have the same participants, so they must have the same n.")
+        same[np.ix_(at, at)] = 1
+    return same
+
+
+def _correlations(correlation: ArrayLike | None, same_people: Floats) -> Floats:
+    if correlation is None:
+        raise UserError("Within-subject cells need the correlation between them. Give it, or use the raw data.")
+    given, size = np.asarray(correlation, dtype=float), len(same_people)
+    if given.ndim and given.shape[-2:] != (size, size):
+        raise UserError(f"The correlation must be one number or a {size} × {size} matrix.")
+    matrix = np.where(same_people, given if given.ndim else np.where(np.eye(size), 1.0, given), 0.0)
+    if not (np.abs(matrix) <= 1 + 1e-9).all() or not np.allclose(matrix.diagonal(axis1=-2, axis2=-1), 1):
+        raise UserError("Correlations must lie between −1 and 1, with 1 on the diagonal of a matrix.")
+    _check_definite(matrix, "set of correlations")
+    return matrix
+
+
+def _check_definite(matrix: Floats, what: str) -> None:
+    if np.abs(matrix - matrix.mT).max() > 1e-6 or np.linalg.eigvalsh(matrix).min() < -1e-8:
+        raise UserError(f"No data can have this {what}: it must be symmetric and positive semi-definite.")

@@ -1,0 +1,130 @@
+"""Approximate adjusted fractional Bayes factors for informative hypotheses (Gu, Mulder & Hoijtink, 2018)."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from coder.bayes.complement import Polyhedron, TooIntricateError, log_bf_of_rest
+from coder.bayes.errors import UserError
+from coder.bayes.estimates import Estimates
+from coder.bayes.gaussian.normal import Probability
+from coder.bayes.gaussian.probability import TOLERANCE
+from coder.bayes.hypothesis import Hypothesis
+from coder.bayes.prior import Prior, checked_fraction, own_prior, shared_prior, widened
+from coder.bayes.results import BayesFactors, HypothesisResult
+from coder.bayes.shares import Normal, Shares, posterior_and_prior, shares
+
+__all__ = ["BayesFactors", "HypothesisResult", "evaluate"]
+
+_LN10 = math.log(10)
+_NOTEWORTHY_ERROR = 1e-3
+_NO_SHARED_PRIOR = (
+    "These hypotheses have no boundary point in common, so they can't share a prior. Each is compared with its own "
+    "complement, with its own J, and there are no Bayes factors or model probabilities between them."
+)
+_COVERED = "Together the hypotheses cover every possibility, so they have no complement."
+_INTRICATE = "The hypotheses overlap in too many ways to compute their joint complement, so PMP c is not given."
+
+
+def evaluate(estimates: Estimates, hypotheses: Sequence[Hypothesis], *, fraction: float = 3) -> BayesFactors:
+    """BF_u = fit / complexity and BF_c = BF_u · (1 − complexity) / (1 − fit), with the model probabilities."""
+    checked_fraction(fraction)
+    if not hypotheses:
+        raise UserError("There is no hypothesis to evaluate.")
+    if estimates.values.ndim != 1:
+        raise UserError("These estimates are a batch of data sets. Use evaluate_batch.")
+    own = [own_prior(hypothesis) for hypothesis in hypotheses]
+    shared = shared_prior(hypotheses, own)
+    ranks = [(shared or prior).independent_constraints for prior in own]
+    found = [
+        _shares(estimates, h, prior, fraction * rank) for h, prior, rank in zip(hypotheses, own, ranks, strict=True)
+    ]
+    notes = [note for each in zip(hypotheses, own, found, strict=True) for note in _notes(*each)]
+    log_bfs = [float(each.log_bf_u[0]) for each in found]
+    # Each set of model probabilities ends with that of the model which it adds.
+    a = b = c = _nothing(len(found) + 1)
+    if shared is None:
+        notes.append(_NO_SHARED_PRIOR)
+    else:
+        a, b = _normalised([*log_bfs, -math.inf]), _normalised([*log_bfs, 0.0])
+        try:
+            rest = _complement(estimates, hypotheses, found, shared, fraction)
+        except TooIntricateError:
+            notes.append(_INTRICATE)
+        else:
+            c = [*a[:-1], None] if rest is None else _normalised([*log_bfs, rest])
+            notes += [_COVERED] * (rest is None)
+    return BayesFactors(
+        fraction=fraction,
+        independent_constraints=ranks[0] if len(set(ranks)) == 1 else None,
+        hypotheses=tuple(map(_result, hypotheses, found, ranks, a, b, c)),
+        log10_matrix=tuple(tuple((x - y) / _LN10 for y in log_bfs) for x in log_bfs) if shared else None,
+        pmp_unconstrained=b[-1],
+        pmp_complement=c[-1],
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _shares(estimates: Estimates, hypothesis: Hypothesis, prior: Prior, observations: float) -> Shares:
+    normals = posterior_and_prior(estimates, prior.names, prior.mean, observations)
+    found = shares(hypothesis, *normals, hypothesis.region.low, TOLERANCE)
+    if not math.isfinite(found.log_bf_c[0]):
+        raise UserError(
+            f"'{hypothesis.text}' can't be evaluated: it leaves too thin a region beside the spread of the data. "
+            "Widen its intervals, or write them as equalities."
+        )
+    return found
+
+
+def _notes(hypothesis: Hypothesis, prior: Prior, found: Shares) -> list[str]:
+    notes = list(hypothesis.notes)
+    if not prior.on_every_boundary:
+        notes.append(
+            f"No point lies on every boundary of '{hypothesis.text}', so its prior is centred on the point "
+            "that is nearest to them all."
+        )
+    if (error := found.error[0]) > _NOTEWORTHY_ERROR:
+        notes.append(f"The Bayes factors of '{hypothesis.text}' have a numerical error of up to {error:.1%}.")
+    return notes
+
+
+def _complement(
+    estimates: Estimates, hypotheses: Sequence[Hypothesis], found: Sequence[Shares], prior: Prior, fraction: float
+) -> float | None:
+    """The log Bayes factor of the complement of the union. An equality takes up no room in that union."""
+    roomy = [(each, share) for each, share in zip(hypotheses, found, strict=True) if not each.has_equality]
+    if len(roomy) < 2:
+        return sum(float(share.fit.outside[0] - share.complexity.outside[0]) for _, share in roomy)
+    regions = []
+    for hypothesis, _ in roomy:
+        rows, bounds = hypothesis.region.one_sided()
+        regions.append(Polyhedron(widened(rows, hypothesis.mentioned, prior.names), bounds))
+    known = [Probability(*map(np.concatenate, zip(*share, strict=True))) for _, share in roomy]
+    normals = posterior_and_prior(estimates, prior.names, prior.mean, fraction * prior.independent_constraints)
+    return log_bf_of_rest(regions, known, Normal(*map(np.concatenate, zip(*normals, strict=True))))
+
+
+def _nothing(count: int) -> Sequence[float | None]:
+    return [None] * count
+
+
+def _normalised(logs: Sequence[float]) -> Sequence[float | None]:
+    weights = [math.exp(log - max(logs)) for log in logs]
+    return [weight / sum(weights) for weight in weights]
+
+
+def _result(
+    hypothesis: Hypothesis, found: Shares, rank: int, a: float | None, b: float | None, c: float | None
+) -> HypothesisResult:
+    return HypothesisResult(
+        hypothesis=hypothesis,
+        independent_constraints=rank,
+        log10_fit=float(found.fit.inside[0]) / _LN10,
+        log10_complexity=float(found.complexity.inside[0]) / _LN10,
+        log10_bf_c=float(found.log_bf_c[0]) / _LN10,
+        pmp_a=a,
+        pmp_b=b,
+        pmp_c=c,
+        error=float(found.error[0]),
+    )

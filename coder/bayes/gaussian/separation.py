@@ -1,0 +1,159 @@
+"""Any linear constraints: separation of variables (Genz, 1992) with exponential tilting (Botev, 2017).
+
+Turn the axes so that each constraint bounds one coordinate given the earlier ones. Draw each coordinate from a
+shifted normal within its bounds; the probability is the mean of the product of the masses between the bounds,
+corrected for the shifts. With good shifts that product hardly varies, however far out in the tail it is.
+Constraints may outnumber dimensions: several then bound the same coordinate.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import log_ndtr, ndtr, ndtri, ndtri_exp
+
+from coder.bayes.arrays import Floats, Indices
+from coder.bayes.gaussian import lattice
+from coder.bayes.gaussian.normal import Probability, log_between, log_beyond, log_sum
+from coder.bayes.gaussian.tilting import pulls
+
+_SPANNED = 1e-7  # a row with less than this left lies in the span of the earlier axes
+_CHUNK = 100_000  # numbers in one array of draws
+_MAX_WORK = 3_000_000  # draws × dimensions in the last pass over one probability
+_RARELY_FAILS = 0.1
+_CONFIDENCE = 3.0  # standard errors
+
+
+class Step(NamedTuple):
+    """The bounds of one coordinate: low < z + slopes · earlier z < high. Shapes are (problems, constraints, …)."""
+
+    slopes: Floats
+    low: Floats
+    high: Floats
+    tilt: Floats
+
+
+def polyhedron(rows: Floats, low: Floats, high: Floats, tolerance: float) -> Probability:
+    """P(low < rows · z < high) for z ~ N(0, I). `rows` is (data sets, constraints, dimensions), each of length 1."""
+    result = Probability.unknown(len(rows))
+    failures = log_beyond(low, high)
+    likely = log_sum(failures) < np.log(max(_RARELY_FAILS, min(0.5, 1e-4 / tolerance)) if tolerance < 1e-2 else 1e-3)
+    if likely.any():
+        result.put(likely, _by_first_failure(rows[likely], low[likely], high[likely], tolerance))
+    if not likely.all():
+        rest = ~likely
+        # An error in p is a larger part of 1 − p, which is at least the likeliest single failure.
+        goals = tolerance * np.minimum(1, 1 / np.expm1(-failures[rest].max(axis=1)))
+        goals = np.where(log_sum(failures[rest]) > 0, np.maximum(goals, tolerance / 2), np.abs(goals))
+        result.put(rest, Probability.of_inside(*_integrate(rows[rest], low[rest], high[rest], goals, _MAX_WORK)))
+    return result
+
+
+def _by_first_failure(rows: Floats, low: Floats, high: Floats, tolerance: float) -> Probability:
+    """1 − p as a sum of positive terms: one bound fails, and all the constraints that fail more often hold."""
+    count = low.shape[1]
+    turn = np.argsort(np.argsort(-log_beyond(low, high), axis=1, kind="stable"), axis=1)
+    tails = log_ndtr(np.concatenate([low, -high], axis=1))
+    likeliest = tails.max(axis=1, keepdims=True)
+    shares = np.exp(tails - likeliest)
+    is_first = np.tile(turn == 0, 2)
+    terms, errors = tails.copy(), np.where(is_first, 0.0, 1.0)
+    sets, bounds = np.nonzero(~is_first & (shares > tolerance / (20 * count)))
+    if len(sets):
+        each, failing, is_high = np.arange(len(sets)), bounds % count, bounds >= count
+        holds = turn[sets] < turn[sets, failing, None]
+        term_low, term_high = np.where(holds, low[sets], -np.inf), np.where(holds, high[sets], np.inf)
+        term_low[each, failing] = np.where(is_high, high[sets, failing], -np.inf)
+        term_high[each, failing] = np.where(is_high, np.inf, low[sets, failing])
+        goals = tolerance / 2 * np.sqrt(shares.sum(axis=1)[sets] / shares[sets, bounds])
+        budget = 2 * _MAX_WORK // np.bincount(sets).max()
+        terms[sets, bounds], found = _integrate(rows[sets], term_low, term_high, goals, budget)
+        errors[sets, bounds] = np.where(np.isfinite(found), found, 0)
+    outside = log_sum(terms)
+    error = np.sqrt(((errors * np.exp(terms - outside[:, None])) ** 2).sum(axis=1))
+    return Probability.of_inside(outside, error).opposite()
+
+
+def _integrate(rows: Floats, low: Floats, high: Floats, goals: Floats, budget: int) -> tuple[Floats, Floats]:
+    """log p and its relative error, from ever larger lattices until the error meets the goal."""
+    steps = _separate(rows, low, high, pulls(rows, low, high))
+    log_p, error = np.empty(len(rows)), np.full(len(rows), np.inf)
+    pending = np.arange(len(rows))
+    sizes = [size for size in lattice.SIZES if size * lattice.SHIFTS * len(steps) <= budget] or [lattice.SIZES[0]]
+    for size in sizes[min(len(sizes) - 1, 2 if goals.min() < 1e-3 else 0) :]:
+        cube, log_weights = lattice.points(size, len(steps) - 1)
+        for chunk in np.array_split(pending, min(len(pending), 1 + len(pending) * cube.size // _CHUNK)):
+            logs = _log_integrand([Step(*(part[chunk] for part in step)) for step in steps], cube) + log_weights
+            by_shift = log_sum(logs.reshape(len(chunk), lattice.SHIFTS, size)) - np.log(size)
+            log_p[chunk] = log_sum(by_shift) - np.log(lattice.SHIFTS)
+            scatter = np.exp(by_shift - log_p[chunk, None]).std(axis=1, ddof=1)
+            error[chunk] = _CONFIDENCE * scatter / np.sqrt(lattice.SHIFTS)
+        pending = pending[~(error[pending] <= goals[pending])]
+        if not len(pending):
+            break
+    return log_p, error
+
+
+def _separate(rows: Floats, low: Floats, high: Floats, pull: Floats) -> list[Step]:
+    """Gram–Schmidt on the rows, taking next the constraint that is hardest to meet (Gibson et al., 1994)."""
+    each = np.arange(len(rows))
+    centre = rows.mT @ pull[..., None]
+    left, coefficients = rows.copy(), np.zeros_like(rows)
+    lengths, expected = np.ones_like(low), np.zeros_like(low)
+    steps = []
+    for axis in range(rows.shape[2]):
+        is_open = lengths > _SPANNED
+        ease = log_between((low - expected) / lengths, (high - expected) / lengths)
+        # Rounded, so that rounding error does not choose between equally hard constraints.
+        chosen = np.where(is_open, ease.round(9), np.inf).argmin(axis=1)
+        direction = left[each, chosen] / lengths[each, chosen, None]
+        along = (left @ direction[..., None])[..., 0]
+        coefficients[..., axis] = along
+        left -= along[..., None] * direction[:, None]
+        expected += along * (direction[:, None] @ centre)[:, 0]
+        lengths = np.sqrt((left * left).sum(axis=2))
+        tilt = (along * pull * (lengths > _SPANNED)).sum(axis=1)
+        closing = is_open & (lengths <= _SPANNED)
+        picked = np.argsort(~closing, axis=1, kind="stable")[:, : closing.sum(axis=1).max()]
+        steps.append(_step((each[:, None], picked), closing, coefficients[..., : axis + 1], low, high, tilt))
+    return steps
+
+
+def _step(
+    picked: tuple[Indices, Indices], closing: np.ndarray, coefficients: Floats, low: Floats, high: Floats, tilt: Floats
+) -> Step:
+    """Solve the picked constraints for the last coordinate. Those that only fill up the array bound nothing."""
+    real, coefficients = closing[picked], coefficients[picked]
+    lead = np.where(real, coefficients[..., -1], 1.0)
+    one, other = np.where(real, low[picked], -np.inf) / lead, np.where(real, high[picked], np.inf) / lead
+    lower, upper = (bound - tilt[:, None] for bound in (np.minimum(one, other), np.maximum(one, other)))
+    return Step(coefficients[..., :-1] / lead[..., None], lower[..., None], upper[..., None], tilt[:, None])
+
+
+def _log_integrand(steps: list[Step], cube: Floats) -> Floats:
+    """Shaped (problems, points)."""
+    z = np.empty((len(steps[0].tilt), *cube.shape))
+    total = np.zeros((len(z), cube.shape[1]))
+    for axis, (slopes, low, high, tilt) in enumerate(steps):
+        earlier = slopes @ z[:, :axis] if axis else 0.0
+        lower, upper = (low - earlier).max(axis=1), (high - earlier).min(axis=1)
+        if axis == len(cube):
+            return total + log_between(lower, np.maximum(lower, upper))
+        draw, log_mass = _draw(lower, np.maximum(lower, upper), cube[axis])
+        z[:, axis] = draw + tilt
+        total += log_mass - tilt * (draw + tilt / 2)
+    raise AssertionError("the cube has one dimension fewer than there are steps")
+
+
+def _draw(low: Floats, high: Floats, shares: Floats) -> tuple[Floats, Floats]:
+    """Quantiles of a standard normal between two bounds, and the log of the mass between them."""
+    mirrored = low > -high
+    lower, upper = np.minimum(low, -high), np.minimum(high, -low)
+    shares = np.where(mirrored, 1 - shares, shares)
+    if upper.min() > -30:
+        start = 0.0 if np.isneginf(lower).all() else ndtr(lower)
+        mass = ndtr(upper) - start
+        draw, log_mass = ndtri(start + shares * mass), np.log(mass)
+    else:
+        log_mass = log_between(lower, upper)
+        draw = ndtri_exp(np.logaddexp(log_ndtr(lower), np.log(shares) + log_mass))
+    return np.where(mirrored, -draw, draw), log_mass

@@ -1,0 +1,110 @@
+"""Cell means and their covariances from participants' scores, by least squares."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from coder.bayes.arrays import Floats, Indices
+from coder.bayes.errors import UserError
+from coder.bayes.estimates import Blocks, Estimates
+from coder.bayes.lexer import known_names
+
+
+def cell_means(
+    names: tuple[str, ...], blocks: Blocks, table: pd.DataFrame, covariates: tuple[str, ...], unequal_variances: bool
+) -> Estimates:
+    """Covariates are centred on the mean of all participants, and their slopes are shared by the between-groups."""
+    cells = pd.Index(names).get_indexer(pd.Index(table["cell"]))
+    if (cells < 0).any():
+        raise UserError(f"The data have a group '{table['cell'].iloc[cells.argmin()]}'. {known_names(names)}")
+    numbers = table[["score", *covariates]].to_numpy(dtype=float, na_value=np.nan)
+    if not np.isfinite(numbers).all():
+        column = ("score", *covariates)[np.isfinite(numbers).all(axis=0).argmin()]
+        raise UserError(f"A value of '{column}' is missing or infinite. Remove those rows first.")
+    people = pd.factorize(table["person"])[0]
+    places = [[names.index(name) for name in block] for block in blocks]
+    wide = [_wide(block, at, cells, people, numbers) for block, at in zip(blocks, places, strict=True)]
+    scores = [block[..., 0] for block in wide]
+    pooled = len(blocks) == len(names) and not unequal_variances
+    means, covariance, unit = _fit(scores, _centred(wide, covariates), pooled)
+    order = np.argsort([position for at in places for position in at])
+    sds = np.concatenate([block.std(axis=0, ddof=1) for block in scores])[order]
+    ns = np.concatenate([np.full(block.shape[1], float(len(block))) for block in scores])[order]
+    square = np.ix_(order, order)
+    return Estimates(names, means[order], covariance[square], unit[square], sds, ns, blocks, pooled, covariates)
+
+
+def _wide(block: Sequence[str], at: list[int], cells: Indices, people: Indices, numbers: Floats) -> Floats:
+    """One block's numbers, shaped (people, cells, score and covariates)."""
+    columns = []
+    for name, cell in zip(block, at, strict=True):
+        rows = np.flatnonzero(cells == cell)
+        rows = rows[people[rows].argsort()]
+        if len(rows) < 2:
+            raise UserError(f"Group '{name}' has {len(rows)} participant(s). It needs at least 2.")
+        if not np.diff(people[rows]).all():
+            raise UserError(f"A participant has several scores in '{name}'. Average each person's trials first.")
+        columns.append(rows)
+        if not np.array_equal(people[rows], people[columns[0]]):
+            raise UserError(f"'{block[0]}' and '{name}' must have the same participants. Remove those who lack one.")
+    return numbers[np.column_stack(columns)]
+
+
+def _centred(wide: list[Floats], covariates: tuple[str, ...]) -> list[Floats]:
+    """Each block's covariates, one row a person, standardised over everyone."""
+    if covariates and len({block.shape[1] for block in wide}) > 1:
+        raise UserError("With covariates, every between-group must have the same within-subject cells.")
+    everyone = np.concatenate([block[:, 0, 1:] for block in wide])
+    for index, name in enumerate(covariates):
+        spread = np.ptp(everyone[:, index])
+        if not spread:
+            raise UserError(f"The covariate '{name}' is the same for everyone. Leave it out.")
+        if any(np.ptp(block[..., 1 + index], axis=1).max() > 1e-9 * spread for block in wide):
+            raise UserError(f"The covariate '{name}' changes within participants. It must have one value a person.")
+    return [(block[:, 0, 1:] - everyone.mean(axis=0)) / everyone.std(axis=0) for block in wide]
+
+
+def _fit(scores: list[Floats], covariates: list[Floats], pooled: bool) -> tuple[Floats, Floats, Floats]:
+    """The adjusted means, their covariance, and the same with each group weighted by 1 / (G n).
+
+    A group's adjusted mean is ȳ − x̄ᵀβ, with β fitted within groups. Without covariates, that is ȳ.
+    """
+    sizes = np.array([len(block) for block in scores])
+    centres = np.array([block.mean(axis=0) for block in covariates])
+    xs = [block - centre for block, centre in zip(covariates, centres, strict=True)]
+    means = [block.mean(axis=0) for block in scores]
+    residuals = [block - mean for block, mean in zip(scores, means, strict=True)]
+    products = np.array([x.T @ x for x in xs])
+    dfs = sizes - 1.0
+    if centres.size:
+        if np.linalg.eigvalsh(products.sum(axis=0)).min() < 1e-10 * sizes.sum():
+            raise UserError("A covariate follows from the groups or from the other covariates. Leave it out.")
+        inverse = np.linalg.inv(products.sum(axis=0))
+        slopes = inverse @ sum(x.T @ y for x, y in zip(xs, residuals, strict=True))
+        means = list(means - centres @ slopes)
+        residuals = [y - x @ slopes for x, y in zip(xs, residuals, strict=True)]
+        dfs -= np.trace(inverse @ products, axis1=1, axis2=2)
+        if (dfs.sum() if pooled else dfs.min()) < 0.5:
+            raise UserError("There are too few participants for this many covariates.")
+    scatters = [block.T @ block for block in residuals]
+    spreads = (
+        [sum(scatters) / dfs.sum()] * len(dfs) if pooled else [s / df for s, df in zip(scatters, dfs, strict=True)]
+    )
+    posterior = _covariance(spreads, sizes, centres, products, np.ones(len(sizes)))
+    return np.concatenate(means), posterior, _covariance(spreads, sizes, centres, products, 1 / (len(sizes) * sizes))
+
+
+def _covariance(
+    spreads: Sequence[Floats], sizes: Indices, centres: Floats, products: Floats, weights: Floats
+) -> Floats:
+    """Each group's own S / n, plus what the uncertainty of the slopes adds, when its information is weighted."""
+    ends = np.cumsum([len(spread) for spread in spreads])
+    covariance = np.zeros((ends[-1], ends[-1]))
+    weighted = products * weights[:, None, None]
+    reach = centres @ np.linalg.inv(weighted.sum(axis=0))
+    for spread, end, information, product in zip(spreads, ends, sizes * weights, weighted, strict=True):
+        covariance[end - len(spread) : end, end - len(spread) : end] += spread / information
+        if centres.size:
+            covariance += np.kron(reach @ product @ reach.T, spread)
+    return covariance

@@ -1,0 +1,96 @@
+"""Simulated studies that grow batch by batch. Only their sums and sums of squares are drawn, so n costs nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coder.bayes.arrays import Floats, Mask
+from coder.bayes.errors import UserError
+from coder.bayes.estimates import Estimates, from_scatter, from_summaries
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Normal scores with these means and SDs. `blocks` and `correlation` are as in `from_summaries`."""
+
+    names: Sequence[str]
+    means: ArrayLike
+    sds: ArrayLike
+    blocks: Sequence[Sequence[str]] | None = None
+    correlation: ArrayLike | None = None
+    unequal_variances: bool = False
+    """How the simulated studies are analysed. Their data have each group's own SD either way."""
+
+    def __post_init__(self) -> None:
+        if self.truth.values.ndim != 1 or not self.truth.sds.all():
+            raise UserError("A population needs one mean and one positive SD for each group.")
+
+    @cached_property
+    def truth(self) -> Estimates:
+        """The population's own values, as if from two participants a group."""
+        return from_summaries(
+            self.names,
+            self.means,
+            self.sds,
+            2,
+            unequal_variances=True,
+            blocks=self.blocks,
+            correlation=self.correlation,
+        )
+
+    @property
+    def fewest(self) -> int:
+        """The smallest n at which a block's covariance matrix has full rank."""
+        return 1 + max(map(len, self.truth.blocks))
+
+
+class Studies:
+    """Studies that are still collecting data, all with the same n in every between-group."""
+
+    def __init__(self, population: Population, count: int, seed: Sequence[int]) -> None:
+        self._truth, self._unequal_variances = population.truth, population.unequal_variances
+        self._places = [np.array(self._truth.positions(block)) for block in self._truth.blocks]
+        self._roots = [_root(2 * self._truth.covariance[np.ix_(at, at)]) for at in self._places]
+        # Two streams, so that the same seed gives the same errors in the means at every n.
+        self._for_means, self._for_squares = np.random.default_rng(seed).spawn(2)
+        size = len(self._truth.names)
+        self._n = 0
+        self._sums, self._squares = np.zeros((count, size)), np.zeros((count, size, size))
+
+    def grow_to(self, n: int) -> Estimates:
+        """Add participants, and return every study's estimates. Scores are kept as deviations from the true means."""
+        added, count = n - self._n, len(self._sums)
+        for at, root in zip(self._places, self._roots, strict=True):
+            shift = self._for_means.standard_normal((count, len(at))) @ root.T
+            spread = root @ _bartlett(self._for_squares, count, len(at), added - 1)
+            self._sums[:, at] += np.sqrt(added) * shift
+            self._squares[:, at[:, None], at] += spread @ spread.mT + shift[:, :, None] * shift[:, None]
+        self._n = n
+        scatter = np.zeros_like(self._squares)
+        for at in self._places:
+            sums = self._sums[:, at]
+            scatter[:, at[:, None], at] = self._squares[:, at[:, None], at] - sums[:, :, None] * sums[:, None] / n
+        truth, ns = self._truth, np.full(self._sums.shape, float(n))
+        means = truth.values + self._sums / n
+        return from_scatter(truth.names, truth.blocks, means, scatter / (n - 1), ns, self._unequal_variances)
+
+    def keep(self, continuing: Mask) -> None:
+        self._sums, self._squares = self._sums[continuing], self._squares[continuing]
+
+
+def _root(covariance: Floats) -> Floats:
+    """The symmetric square root, which is unique, and exists for a singular matrix too."""
+    values, vectors = np.linalg.eigh(covariance)
+    root: Floats = vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T
+    return root
+
+
+def _bartlett(random: np.random.Generator, count: int, size: int, df: int) -> Floats:
+    """T such that T·Tᵀ is Wishart(df, I) (Bartlett, 1933). Below `size` degrees of freedom, T has fewer columns."""
+    columns = np.arange(min(size, df))
+    factor = np.tril(random.standard_normal((count, size, len(columns))), -1)
+    factor[:, columns, columns] = np.sqrt(random.chisquare(df - columns, (count, len(columns))))
+    return factor
