@@ -1,0 +1,63 @@
+"""Opening a PDF, with a clear word on why one cannot be opened."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pypdfium2 as pdfium
+
+from coder.errors import UserError
+
+MOST_PAGES = 2000
+MOST_MEGABYTES = 500
+# PDFium must not be entered from two threads at once, not even for different files.
+_PDFIUM = threading.RLock()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[pdfium.PdfDocument]:
+    whole = _check_file(path)
+    with _PDFIUM:
+        try:
+            with closing(pdfium.PdfDocument(path)) as document:
+                if len(document) > MOST_PAGES:
+                    raise UserError(
+                        f"{path.name} has {len(document):,} pages, and the limit is {MOST_PAGES:,}. "
+                        "Save the pages that you need as a PDF of their own."
+                    )
+                yield document
+        except pdfium.PdfiumError as error:
+            if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+                raise UserError(
+                    f"{path.name} is encrypted. Open it with its password and save a copy without one."
+                ) from error
+            raise UserError(f"{path.name} is {'damaged' if whole else 'cut off'}. Download it again.") from error
+
+
+def is_whole(path: Path) -> bool:
+    """Whether the file ends as a PDF does. PDFium opens some cut-off files, and shows their lost pages as blank."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 65536))
+        tail = file.read()
+    return tail.rfind(b"%%EOF") > max(tail.rfind(b"endobj"), tail.rfind(b"stream"))
+
+
+def _check_file(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            start = file.read(1024)
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}. Check the name of the file.") from error
+    if not start:
+        raise UserError(f"{path.name} is empty. Download it again.")
+    if b"%PDF-" not in start:
+        if b"<html" in start.lower() or b"<!doctype html" in start.lower():
+            raise UserError(f"{path.name} is a web page, not a PDF. Download the article with the site's PDF link.")
+        raise UserError(f"{path.name} is not a PDF. Save or export the paper as a PDF.")
+    if path.stat().st_size > MOST_MEGABYTES * 1e6:
+        raise UserError(
+            f"{path.name} is larger than the limit of {MOST_MEGABYTES} MB. "
+            "Save the pages that you need as a PDF of their own."
+        )
+    return is_whole(path)

@@ -1,0 +1,88 @@
+"""What a heading's words say about the section that it opens."""
+
+import re
+from typing import NamedTuple
+
+from coder.papers.paper import Role
+
+_NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?(?: ?\|)? ?(?=[A-Z“‘])|(?:[IVX]{1,4}|[A-H])\. (?=[A-Z])")
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
+_STUDY_WORD = r"(?:e ?x ?p ?e ?r ?i ?m ?e ?n ?t ?s?|s ?t ?u ?d ?(?:y|i ?e ?s)|expt?\.)"
+_STUDY = re.compile(
+    rf"(?P<before>.{{0,40}}?)\b{_STUDY_WORD} ?(?P<number>s?\d{{1,2}}(?:\.\d)?(?:[a-h]| [a-h](?= ?(?:$|[:.—–])))?|"
+    rf"(?:{'|'.join(_NUMBERS + _ROMAN)})[ab]?)\b(?P<after>.*)"
+)
+# Names are matched without their spaces, because letter-spaced type gets spaces anywhere.
+_NAMES: dict[str, str] = {
+    "abstract": "abstract|summary",
+    "keywords": "keywords?",
+    "introduction": "(?:general)?introduction|(?:theoretical)?background|literaturereview",
+    "methods": "(?:general|online|research|experimental|detailed|star|supplementa(?:ry|l))?"
+    "(?:(?:materials?|subjects|participants|patients|data)and)?method(?:s|ology)?"
+    "(?:and(?:materials?|procedures?|design|results)|summary|overview)?|experimentalprocedures?",
+    "results": "(?:(?:data)?analys[ie]sand|experimental|behaviou?ral|combined)?(?:results?|findings)"
+    "(?:and(?:brief|interim)?discussions?|andanalys[ie]s|andconclusions?|discussion)?",
+    "general": "(?:summaryand)?(?:general|overall)(?:discussion|conclusions?)(?:and[a-z]{5,20})?",
+    "conclusion": "(?:summaryand)?conclusions?(?:and[a-z]{5,20})?|concluding(?:remarks|comments|thoughts)",
+    "discussion": "(?:summaryand|brief|interim)?discussions?(?:andconclusions?|andsummary)?",
+    "references": "references?(?:andnotes|cited|list)?|(?:literature|works)cited|bibliography",
+    "back": "acknowledge?ments?|funding(?:information|sources?)?|authors?(?:contributions?|notes?|information)"
+    "|(?:declarationof)?(?:conflicts?of|conflicting|competing)(?:financial)?interests?(?:statement)?"
+    "|disclosures?(?:statement)?|openpractices(?:statement)?|orcid(?:ids?)?|actioneditor|additionalinformation"
+    "|(?:supplementa(?:ry|l)|supporting)(?:materials?|information|data)|(?:data|code)availability(?:statement)?"
+    "|(?:foot|end)?notes|creditauthorshipcontributionstatement|declarations",
+    "method part": "(?:participants?|subjects|observers|sample|stimuli|apparatus|materials?|procedures?|design"
+    "|measures)(?:(?:and)?(?:design|procedures?|stimuli|apparatus|materials|measures|task)){0,2}",
+}
+_NAME = re.compile("|".join(f"(?P<{name.replace(' ', '_')}>{pattern})" for name, pattern in _NAMES.items()))
+_APPENDIX = re.compile(r"appendi(?:x|ces)\b(?! [a-z] [a-z])")
+ROLES: dict[str, Role] = {
+    "introduction": "introduction",
+    "methods": "methods",
+    "results": "results",
+    "discussion": "discussion",
+    "general": "discussion",
+    "conclusion": "discussion",
+    "references": "references",
+    "back": "other",
+    "appendix": "other",
+}
+
+
+class Meaning(NamedTuple):
+    name: str | None
+    """The standard section that the heading names."""
+    study: str | None
+    depth: int
+    """The number of parts in its numbering: 2 for "3.1", 0 for none."""
+
+
+def meaning(heading: str) -> Meaning:
+    numbering = _NUMBERING.match(heading)
+    depth = numbering[1].count(".") + 1 if numbering and numbering[1] else 0
+    words = heading[numbering.end() if numbering else 0 :].lower()
+    if study := _STUDY.match(words):
+        before, after = _name(re.sub(r"\b(?:of|for|from|in|to) $", "", study["before"])), _name(study["after"])
+        if before or not study["before"].strip() or re.search(r"(?:[:(—–]|pilot|replication) ?$", study["before"]):
+            return Meaning(before or after, _study_number(study["number"]), depth)
+    if _APPENDIX.match(words):
+        return Meaning("appendix", None, depth)
+    name = _name(words)
+    if not name and (start := _name(re.split(r"[:—–]", words)[0])) in ("methods", "results", "discussion", "general"):
+        name = start
+    return Meaning(name, None, depth)
+
+
+def _name(words: str) -> str | None:
+    found = _NAME.fullmatch(re.sub(r"[^a-z]", "", words.replace("&", "and")))
+    return found.lastgroup if found else None
+
+
+def _study_number(printed: str) -> str:
+    printed = printed.replace(" ", "")
+    for names in (_NUMBERS, _ROMAN):
+        for stem, letter in ((printed, ""), (printed[:-1], printed[-1])):
+            if stem in names:
+                return f"{names.index(stem) + 1}{letter}"
+    return printed

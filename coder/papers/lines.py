@@ -1,0 +1,244 @@
+"""From runs to lines, with sub- and superscripts in their place and note marks left out."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from itertools import pairwise
+
+from coder.papers.runs import WIDE_GAP
+from coder.papers.sheet import Line, Run
+
+_MARK = re.compile(r"(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#☆⋆]+)(?:[,–−-]? ?(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#]+))*,?")
+# What can bear an exponent: a symbol of one or two letters, a unit, or the 10 of a power.
+_SQUARED = re.compile(
+    r"(?:(?<![^\W\d_])(?<!\d)(?:[^\W\d_]|[cmk]m|ms|deg|sr|pr|[Ee]ta|[Cc]hi|[^\W\da-zA-Z_]\w{1,7})|[ηχω�]) ?$"
+)
+_TEN = re.compile(r"(?:[×x*·∙⋅<>=≤≥�] ?10|\d[eE])$")
+_LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?|[•●▪◦■·–-]|\(?[a-z\d]{1,3}[.)]")
+
+
+def build_lines(runs: list[Run]) -> list[Line]:
+    chains = _without_line_numbers(_chains(runs))
+    return _with_drop_caps([_line(chain) for chain in _joined(chains)])
+
+
+class _Chain:
+    """Runs that follow each other closely."""
+
+    __slots__ = ("baseline", "left", "right", "runs", "size")
+
+    def __init__(self, run: Run) -> None:
+        self.runs, self.left, self.right = [run], run.lefts[0], run.rights[-1]
+        self.baseline, self.size = run.baseline, run.size
+
+    def absorb(self, other: "_Chain") -> None:
+        if other.right - other.left > self.right - self.left:
+            self.baseline, self.size = other.baseline, other.size
+        self.runs += other.runs
+        if other.left < self.right - self.size:
+            self.runs = sorted((word for run in self.runs for word in _words(run)), key=lambda run: run.lefts[0])
+        self.left, self.right = min(self.left, other.left), max(self.right, other.right)
+
+
+def _words(run: Run) -> list[Run]:
+    words, start = [], 0
+    for text, left, right in zip(run.text.split(" "), run.lefts, run.rights, strict=True):
+        doubtful = tuple(i - start for i in run.doubtful if start <= i < start + len(text))
+        words.append(Run(text, [left], [right], run.baseline, run.size, run.font, start > 0, doubtful=doubtful))
+        start += len(text) + 1
+    return words
+
+
+def _chains(runs: list[Run]) -> list[_Chain]:
+    chains: list[_Chain] = []
+    for run in runs:
+        if chains:
+            chain = chains[-1]
+            em = chain.size if chain.size > run.size else run.size
+            if (
+                -em < run.lefts[0] - chain.right < WIDE_GAP * em
+                and abs(run.baseline - chain.baseline) < 0.62 * em
+                and em < 2.1 * min(run.size, chain.size)
+            ):
+                if run.size > 1.1 * chain.size and run.rights[-1] - run.lefts[0] > 0.5 * (chain.right - chain.left):
+                    chain.baseline, chain.size = run.baseline, run.size
+                chain.runs.append(run)
+                chain.right = max(chain.right, run.rights[-1])
+                continue
+        chains.append(_Chain(run))
+    return chains
+
+
+def _without_line_numbers(chains: list[_Chain]) -> list[_Chain]:
+    """Drop whole numbers that count up in a margin of their own."""
+    numbers = [c for c in chains if len(c.runs) == 1 and len(c.runs[0].text) < 6 and c.runs[0].text.isdecimal()]
+    if len(numbers) < 3:
+        return chains
+    counted = set(numbers)
+    text = [c for c in chains if c.right - c.left > 12 * c.size] or [c for c in chains if c not in counted]
+    if not text:
+        return chains
+    left, right = min(c.left for c in text), max(c.right for c in text)
+    margins = defaultdict(list)
+    for chain in numbers:
+        margins[-1 if chain.right < left else 1 if chain.left > right else 0].append(chain)
+    dropped = set()
+    for side in (-1, 1):
+        margin = sorted(margins[side], key=lambda chain: chain.baseline)
+        steps = [int(b.runs[0].text) - int(a.runs[0].text) for a, b in pairwise(margin)]
+        if len(steps) >= 2 and max(steps.count(1), steps.count(5)) >= 0.65 * len(steps):
+            dropped.update(margin)
+    return [chain for chain in chains if chain not in dropped]
+
+
+def _joined(chains: list[_Chain]) -> list[list[Run]]:
+    """Join the parts of a line that were drawn apart, or that justified type pulled apart."""
+    chains.sort(key=lambda chain: chain.baseline)
+    baselines = [chain.baseline for chain in chains]
+    order = {chain: i for i, chain in enumerate(chains)}
+    gone = set()
+    for chain in sorted(chains, key=lambda chain: chain.left):
+        if chain in gone:
+            continue
+        gone.add(chain)
+        reach = 0.5 * chain.size
+        level = chains[bisect_left(baselines, chain.baseline - reach) : bisect_right(baselines, chain.baseline + reach)]
+        for other in sorted((c for c in level if c not in gone), key=lambda chain: chain.left):
+            gap = (other.left - chain.right) / max(chain.size, other.size)
+            if gap > 3:
+                break
+            if max(chain.size, other.size) > 2.1 * min(chain.size, other.size):
+                continue
+            if gap < -1 and other.right - other.left > 8 * other.size and chain.right - chain.left > 8 * chain.size:
+                continue
+            if gap < WIDE_GAP or (
+                abs(other.baseline - chain.baseline) < 0.4 * chain.size and _is_space(chain, other, chains, baselines)
+            ):
+                chain.absorb(other)
+                gone.add(other)
+                del order[other]
+    return [chain.runs for chain in order]
+
+
+def _is_space(before: _Chain, after: _Chain, chains: list[_Chain], baselines: list[float]) -> bool:
+    """A wide gap is a space if it follows a list's label, or if the text above or below runs across it."""
+    if len(before.runs) == 1 and _LABEL.fullmatch(before.runs[0].text) and after.runs[0].text[0].isalpha():
+        return True
+    reach = 1.5 * before.size
+    near = chains[bisect_left(baselines, before.baseline - reach) : bisect_right(baselines, before.baseline + reach)]
+    return any(other.left < before.right - 1 and other.right > after.left + 1 for other in near)
+
+
+def _line(runs: list[Run]) -> Line:
+    first = runs[0]
+    if len(runs) == 1:
+        face, lefts, rights = first.font.face, first.lefts, first.rights
+        return Line(
+            *(first.text, lefts, rights, lefts[0], rights[-1], first.baseline, first.size, face, len(first.text), face),
+            doubtful=first.doubtful,
+        )
+    main = _main_run(runs)
+    line = Line("", [], [], first.lefts[0], first.lefts[0], main.baseline, main.size, main.font.face)
+    leading, after_script = True, False
+    for run in _with_whole_scripts(runs, main):
+        shift = (main.baseline - run.baseline) / main.size
+        small = run.size < 0.9 * main.size
+        raised = shift > (0.15 if small else 0.25) and (small or run.text.isdecimal())
+        script = raised or (small and shift < -0.05)
+        gap = (run.lefts[0] - line.right) / main.size
+        line.right = max(line.right, run.rights[-1])
+        if raised and _is_note_mark(run.text, line.text):
+            line.marked |= not line.text
+            continue
+        if script:
+            space = gap > (0.17 if after_script else 0.3)
+        else:
+            space = gap > 0.17 or (run.spaced and gap > (0.1 if after_script else -0.1))
+        _append(line, run, space=space, raised=raised)
+        after_script = script
+        line.lead_face = line.lead_face or run.font.face
+        leading = leading and (run.font.face == line.lead_face or not any(map(str.isalpha, run.text)))
+        if leading and run.font.face == line.lead_face:
+            line.lead = len(line.text)
+    if not line.text:
+        _append(line, first, space=False, raised=False)
+    return line
+
+
+def _main_run(runs: list[Run]) -> Run:
+    """A run in the typeface and size that fill most of the line, scripts and small capitals aside."""
+    widths: dict[tuple[str, float], float] = defaultdict(float)
+    for run in runs:
+        widths[run.font.face, run.size] += run.rights[-1] - run.lefts[0]
+    face, size = max(widths, key=widths.__getitem__)
+    main = max((run for run in runs if run.size == size and run.font.face == face), key=lambda run: len(run.text))
+    if main.text.isupper() or len(main.text) < 8:
+        return max((run for run in runs if run is main or run.text[0].isalpha()), key=lambda run: run.size)
+    return main
+
+
+def _with_whole_scripts(runs: list[Run], main: Run) -> list[Run]:
+    """An exponent's minus often comes from another font than its digits."""
+    whole = [runs[0]]
+    for run in runs[1:]:
+        last = whole[-1]
+        if (
+            run.size < 0.9 * main.size > last.size
+            and main.baseline - run.baseline > 0.15 * main.size
+            and abs(run.baseline - last.baseline) < 0.1 * main.size
+            and run.lefts[0] - last.rights[-1] < 0.3 * main.size
+        ):
+            doubtful = last.doubtful + tuple(i + len(last.text) for i in run.doubtful)
+            lefts, rights = last.lefts + run.lefts[1:], last.rights[:-1] + run.rights
+            whole[-1] = Run(
+                last.text + run.text, lefts, rights, run.baseline, run.size, run.font, last.spaced, 0, doubtful
+            )
+        else:
+            whole.append(run)
+    return whole
+
+
+def _is_note_mark(text: str, before: str) -> bool:
+    if not _MARK.fullmatch(text):
+        return False
+    tail = before[-12:]
+    return not (text.isdecimal() and (_TEN.search(tail) or (text in "23" and _SQUARED.search(tail))))
+
+
+def _append(line: Line, run: Run, *, space: bool, raised: bool) -> None:
+    if line.text and not space:
+        line.rights.pop()
+        line.lefts += run.lefts[1:]
+    else:
+        line.text += " " if line.text else ""
+        line.lefts += run.lefts
+    line.rights += run.rights
+    start = len(line.text)
+    line.text += run.text
+    if raised:
+        line.raised += tuple(range(start, len(line.text)))
+    if run.doubtful:
+        line.doubtful += tuple(start + i for i in run.doubtful)
+
+
+def _with_drop_caps(lines: list[Line]) -> list[Line]:
+    """Put a large initial in front of the first of the lines that stand beside it."""
+    for cap in [line for line in lines if len(line.text) <= 2 and line.size > 16 and line.text.isupper()]:
+        beside = [
+            line
+            for line in lines
+            if line.size < 0.6 * cap.size
+            and -0.3 * cap.size < line.left - cap.right < line.size
+            and cap.top < line.baseline < cap.baseline + 0.5 * line.size
+        ]
+        if beside:
+            first = min(beside, key=lambda line: line.baseline)
+            shift = len(cap.text)
+            first.text, first.lead = cap.text + first.text, 0
+            first.lefts[0] = cap.left
+            first.raised = tuple(i + shift for i in first.raised)
+            first.doubtful = tuple(i + shift for i in first.doubtful)
+            for line in beside:
+                line.left = cap.left
+            lines.remove(cap)
+    return lines

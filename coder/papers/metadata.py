@@ -1,0 +1,133 @@
+"""Title, authors, year and DOI."""
+
+import re
+from collections import Counter
+
+from coder.papers.blocks import Style
+from coder.papers.headings import meaning
+from coder.papers.sheet import Block, Line, Sheet
+
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
+_NOT_A_TITLE = re.compile(
+    r"(?:(?:original|research|brief|short|regular|empirical|review|special|registered|full.length|case|flash) ?)*"
+    r"(?:articles?|reports?|papers?|research|communications?|letters?|observation)|open(?: access)?|running head.*"
+    r"|(?:the )?(?:\w+ ){0,2}journal of [^:?]*|.*(?:www\.|https?:|journal homepage|contents lists|sciencedirect).*",
+    re.IGNORECASE,
+)
+_NOT_A_NAME = re.compile(
+    r"Universit|Department|Institut|College|School|Cent(?:er|re)\b|Laborator|Hospital|Faculty|Psycholog|Science"
+    r"|Research|Abstract|Received|Online|Author|Article|Published|Division|@|\bUSA\b|United|Keywords|Note\b",
+    re.IGNORECASE,
+)
+_PARTICLES = frozenset(["van", "von", "de", "der", "den", "del", "da", "di", "la", "le", "ten", "ter", "dos", "du"])
+_YEAR = r"((?:19|20)\d\d)"
+# From the surest sign of the year of publication to the least sure.
+_YEARS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"\b{_YEAR}, Vol\b|\d \({_YEAR}\),? \d|\({_YEAR}\) \d+:\d|\b{_YEAR} ?[|;,•] (?:Vol|VOL|\d+ ?[(:])",
+        rf"(?:Vol|VOL)[^\n]{{0,40}}?[ (]{_YEAR}\b(?![–-]\d)",
+        rf"(?:©|Copyright|\(c\))[^\n\d]{{0,50}}{_YEAR}\b",
+        rf"(?:Published|published|Available online)[^\n]{{0,30}}?\b{_YEAR}\b",
+        rf"(?:Accepted|accepted)[^\n]{{0,30}}?\b{_YEAR}\b",
+    )
+]
+
+
+def title_lines(blocks: list[Block], style: Style, running_heads: list[str]) -> list[Line]:
+    """The largest type on the first page that is neither the journal's name nor a label."""
+    candidates = [block for block in blocks if _could_be_title(block)]
+    if not candidates:
+        return []
+    heads = " ".join(running_heads).lower()
+
+    def prominence(block: Block) -> tuple[float, float]:
+        words = block.text.count(" ") + 1
+        is_journal = words < 7 and re.search(
+            re.escape(block.text.lower()) + r"[ ,|(]+(?:\d|vol|www|xx)",
+            heads + " ".join(b.text.lower() for b in blocks[:8] if b is not block),
+        )
+        size = max(block.size, style.size) * (0.5 if is_journal or words < 2 else 0.8 if words < 4 else 1)
+        return round(size + (0.6 if block.lines[0].face != style.face else 0)), -block.top
+
+    title = max(candidates, key=prominence)
+    lines = title.lines[:1]
+    for line in title.lines[1:]:
+        if title.size < 1.1 * style.size and (line.face != lines[0].face or _names(line.text)):
+            break
+        lines.append(line)
+    for block in blocks:
+        close = 0 < block.top - lines[-1].top < 2.2 * title.size and block.shares_column(title)
+        subtitle = block.size > max(0.7 * title.size, 1.15 * style.size) and block.lines[0].face == lines[0].face
+        if block is not title and close and subtitle and not _names(block.lines[0].text) and _could_be_title(block):
+            lines += block.lines
+    return lines
+
+
+def _could_be_title(block: Block) -> bool:
+    text = block.text
+    return (
+        block.top < 0.65 * block.sheet.height
+        and sum(map(str.isalpha, text)) > 3
+        and not _NOT_A_TITLE.fullmatch(text)
+        and not _NOT_A_TITLE.fullmatch(block.lines[0].text.replace(" ", ""))
+        and not meaning(text).name
+    )
+
+
+def authors(sheet: Sheet, title: list[Line]) -> tuple[str, ...]:
+    """The names below the title that are set like the first of them."""
+    found: list[str] = []
+    below = [line for line in sheet.lines if title and line.baseline > title[-1].baseline + 1]
+    below = [line for line in below if line.right > min(own.left for own in title) - 100][:25]
+    first = next((line for line in below[:8] if _names(line.text)), None)
+    if first is None:
+        return ()
+    alike = [line for line in below if line.face == first.face and abs(line.size - first.size) < 0.3]
+    text, last = "", first
+    for line in alike[alike.index(first) :]:
+        if line.baseline - last.baseline > 5 * first.size or len(re.findall(r" [a-z]{4,}", line.text)) > 2:
+            break
+        if not _NOT_A_NAME.search(line.text):
+            broken = (
+                text
+                and line.baseline > last.baseline + 1
+                and " " not in re.split(r", | and |& ", text)[-1].rstrip(".").removesuffix(" " + text[-2:-1])
+            )
+            text += (" " if broken else ", ") + line.text
+            last = line
+    found = _names(text, every=False)
+    return tuple(dict.fromkeys(name.title() if name.isupper() else name for name in found))
+
+
+def _names(text: str, *, every: bool = True) -> list[str]:
+    """The names in a list of them; with `every`, none unless all of its parts are names."""
+    cleaned = re.sub(r"[\d*∗⁎†‡§¶✉☯�]|\([^)]*\)|\b(?:Ph\.?D|M\.?D|M\.?A|M\.?Sc|Jr)\b\.?|^[Bb]y ", "", text)
+    parts = [part.strip() for part in re.split(r"[,;&·•|]|\band\b|\bAND\b", cleaned) if len(part.strip()) > 2]
+    names = [part for part in parts if _is_name(part)]
+    return [] if every and len(names) < max(len(parts) - 1, 1) else names
+
+
+def _is_name(text: str) -> bool:
+    words = text.split()
+    capitalised = all(word[0].isupper() or word in _PARTICLES for word in words)
+    common = re.search(r"\b(?:The|Of|In|On|For|To|With|Is|Are|From)\b|[:?]", text)
+    return 2 <= len(words) <= 5 and capitalised and not common and not _NOT_A_NAME.search(text)
+
+
+def doi(texts: list[str]) -> str | None:
+    """The DOI that the first page and the running heads give most often. A supplement's has the paper's in it."""
+    found = [
+        re.sub(r"(?:\.supp|/-/DC.*|\.[gts]\d{3})$", "", match.rstrip(".,;)]"))
+        for match in _DOI.findall("\n".join(texts))
+    ]
+    whole = [one for one in found if any(map(str.isdigit, one.partition("/")[2])) and not one.startswith("10.17605")]
+    return Counter(whole).most_common(1)[0][0] if whole else None
+
+
+def year(texts: list[str]) -> int | None:
+    text = "\n".join(texts)
+    for pattern in _YEARS:
+        if years := [int(found[found.lastindex or 0]) for found in pattern.finditer(text)]:
+            return Counter(years).most_common(1)[0][0]
+    return None

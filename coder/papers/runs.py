@@ -1,0 +1,221 @@
+"""From PDFium's characters to runs of words.
+
+A call into PDFium costs more than anything done with its answer, so it is asked about words and text objects, and
+about single characters only where a word holds several objects.
+"""
+
+import ctypes
+import re
+from collections.abc import Callable
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from coder.papers.sheet import Font, Run, Sheet
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+WIDE_GAP = 0.9
+"""In ems. A wider gap may part columns or cells."""
+SMALLEST_SIZE = 3.0
+_BLANK = np.zeros(0x10000, dtype=bool)
+_BLANK[[0x20, *range(0x2000, 0x200C), 0x202F, 0x205F, 0x3000, 0xA0, 0xFEFF]] = True
+_SUBSET = re.compile(r"^[A-Z]{6}\+")
+_VARIANT = re.compile(r"\+\w+$|-Identity-H$")
+
+
+def _quick(function: Any, result: Any, pointers: int = 0) -> Callable[..., Any]:
+    """A function of a text page and a character, made to take plain addresses, which halves the cost of a call."""
+    prototype = ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *[ctypes.c_void_p] * pointers)
+    return prototype(_address(function))
+
+
+def _address(pointer: Any) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+
+
+_unicode = _quick(raw.FPDFText_GetUnicode, ctypes.c_uint)
+_is_hyphen = _quick(raw.FPDFText_IsHyphen, ctypes.c_int)
+_object = _quick(raw.FPDFText_GetTextObject, ctypes.c_ssize_t)
+_size = _quick(raw.FPDFText_GetFontSize, ctypes.c_double)
+_box = _quick(raw.FPDFText_GetLooseCharBox, ctypes.c_int, 1)
+_matrix = _quick(raw.FPDFText_GetMatrix, ctypes.c_int, 1)
+_origin = _quick(raw.FPDFText_GetCharOrigin, ctypes.c_int, 2)
+_font = ctypes.PYFUNCTYPE(ctypes.c_ssize_t, ctypes.c_void_p)(_address(raw.FPDFTextObj_GetFont))
+
+
+class Fonts:
+    """The fonts of one document. PDFium may give a font's address to another once its page is closed."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, int], Font] = {}
+        self._buffer = ctypes.create_string_buffer(256)
+
+    def at(self, address: int) -> Font:
+        handle, length = ctypes.cast(address, raw.FPDF_FONT), ctypes.c_size_t()
+        self._buffer.value = b""
+        raw.FPDFFont_GetBaseFontName(handle, self._buffer, len(self._buffer))
+        raw.FPDFFont_GetFontData(handle, None, 0, length)
+        full_name = self._buffer.value.decode("latin-1")
+        key = (full_name, length.value or address)
+        if key not in self._known:
+            name = _SUBSET.sub("", full_name)
+            face = _VARIANT.sub("", name) or str(address)
+            self._known[key] = Font(name, face, bool(raw.FPDFFont_GetIsEmbedded(handle)))
+        return self._known[key]
+
+
+def read_sheets(page: pdfium.PdfPage, number: int, fonts: Fonts) -> list[Sheet]:
+    """The page's text, a sheet for each direction, the fullest first."""
+    text_page = page.get_textpage()
+    try:
+        return _sheets(page, text_page, number, fonts)
+    finally:
+        text_page.close()
+
+
+def _sheets(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> list[Sheet]:
+    handle = _address(text_page.raw)
+    codes, blank, hyphens = _characters(text_page, handle)
+    if blank.all():
+        return []
+    starts, ends, objects = _tokens(handle, blank, hyphens)
+    is_first = np.append(True, objects[1:] != objects[:-1])
+    owner = np.cumsum(is_first) - 1
+    firsts = starts[is_first].tolist()
+    font_ids = np.array(list(map(_font, objects[is_first].tolist())))[owner]
+    font_at = {address: fonts.at(address) for address in set(font_ids[is_first].tolist())}
+    sizes, turns, origins = (values[owner] for values in _placements(handle, firsts))
+    first_boxes, last_boxes = _ask(_box, handle, starts.tolist(), 4), _ask(_box, handle, (ends - 1).tolist(), 4)
+    text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    spaced = (codes[starts - 1] == 0x20) & (starts > 0)
+    sheets = []
+    for turn in set(turns[is_first].tolist()) - {-1}:
+        along, down, width, height = _axes(page, turn)
+        lefts = np.minimum(_project(first_boxes[:, :2], along), _project(first_boxes[:, 2:], along))
+        rights = np.maximum(_project(last_boxes[:, :2], along), _project(last_boxes[:, 2:], along))
+        baselines = _project(origins, down)
+        on_page = (rights > 0) & (lefts < width) & (baselines > 0) & (baselines < height)
+        size = _true_sizes(sizes, font_ids, rights - lefts, ends - starts)
+        kept = np.flatnonzero((turns == turn) & on_page & (size >= SMALLEST_SIZE))
+        if len(kept):
+            sheet = Sheet(number, (turn - page.get_rotation() // 90) % 4, width, height)
+            columns = (starts, ends, lefts, rights, baselines, size, font_ids, spaced)
+            sheet.runs = _runs(text, font_at, *(column[kept] for column in columns))
+            sheets.append((len(kept), sheet))
+    return [sheet for _, sheet in sorted(sheets, key=lambda pair: -pair[0])]
+
+
+def _characters(text_page: pdfium.PdfTextPage, handle: int) -> tuple[Integers, NDArray[np.bool_], list[int]]:
+    """The code of each character, which of them are blank, and where a hyphen ends a line."""
+    count = max(text_page.count_chars(), 0)
+    units = np.zeros(2 * count + 2, dtype=np.uint16)
+    written = raw.FPDFText_GetText(text_page, 0, count, units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort)))
+    codes = units[:count].astype(np.int64)
+    if written != count + 1:
+        # The text leaves out control characters, and symbol fonts keep their minus signs there.
+        codes = np.fromiter(map(_unicode, repeat(handle), range(count)), np.int64, count).clip(0, 0x10FFFF)
+    hyphens = [i for i in np.flatnonzero((codes == 2) | (codes == 0xFFFE)).tolist() if _is_hyphen(handle, i)]
+    codes[hyphens] = ord("-")
+    blank = _BLANK[np.minimum(codes, 0xFFFF)]
+    codes[blank] = 0x20
+    # Only the pair is PDFium's line break. Either one alone is a glyph.
+    breaks = np.flatnonzero((codes[:-1] == 13) & (codes[1:] == 10))
+    blank[breaks] = blank[breaks + 1] = True
+    return codes, blank, hyphens
+
+
+def _tokens(handle: int, blank: NDArray[np.bool_], hyphens: list[int]) -> tuple[Integers, Integers, Integers]:
+    """Start, end and text object of each stretch of characters with no blank and no change of object."""
+    begins = ~blank & np.append(True, blank[:-1])
+    after_hyphens = [i + 1 for i in hyphens if i + 1 < len(blank)]
+    begins[after_hyphens] = ~blank[after_hyphens]
+    word = np.cumsum(begins) - 1
+    of_words = _objects(handle, np.flatnonzero(begins))
+    objects = of_words[word]
+    # An object's characters are consecutive, so a word is all of one object if the next word begins in it too.
+    mixed = np.flatnonzero(np.append(of_words[1:] != of_words[:-1], True)[word] & ~blank & ~begins)
+    objects[mixed] = _objects(handle, mixed)
+    begins[1:] |= (objects[1:] != objects[:-1]) & ~blank[1:]
+    starts = np.flatnonzero(begins)
+    ends = np.flatnonzero(~blank & np.append(blank[1:] | begins[1:], True)) + 1
+    return starts, ends, objects[starts]
+
+
+def _objects(handle: int, indices: Integers) -> Integers:
+    return np.fromiter(map(_object, repeat(handle), indices.tolist()), np.int64, len(indices))
+
+
+def _ask(function: Callable[..., Any], handle: int, indices: list[int], floats: int) -> Floats:
+    """Have PDFium fill a row of floats for each character."""
+    rows = np.zeros((len(indices), floats), dtype=np.float32)
+    start = rows.ctypes.data
+    list(map(function, repeat(handle), indices, range(start, start + rows.nbytes, 4 * floats)))
+    return np.nan_to_num(rows, copy=False).astype(np.float64)
+
+
+def _placements(handle: int, indices: list[int]) -> tuple[Floats, Integers, Floats]:
+    """Size, direction in quarter turns (-1 if slanting, as watermarks are) and origin of each character."""
+    a, b, c, d = _ask(_matrix, handle, indices, 6).T[:4]
+    nominal = np.array(list(map(_size, repeat(handle), indices)))
+    sizes = np.abs(nominal * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9)
+    quarters = np.arctan2(b, a) / (np.pi / 2) + 2 * (nominal < 0)
+    turns = np.where(np.abs(quarters - np.rint(quarters)) < 0.06, np.rint(quarters).astype(np.int64) % 4, -1)
+    origins = np.zeros((len(indices), 2))
+    start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
+    list(map(_origin, repeat(handle), indices, range(start, end, 16), range(start + 8, end, 16)))
+    return sizes, turns, origins
+
+
+def _true_sizes(sizes: Floats, font_ids: Integers, widths: Floats, lengths: Integers) -> Floats:
+    """Fonts drawn as bitmaps have a scale of their own, so their size is judged from their characters' width."""
+    for font_id in set(font_ids[sizes < SMALLEST_SIZE].tolist()):
+        own = font_ids == font_id
+        ems = widths[own].sum() / max((lengths[own] * sizes[own]).sum(), 1e-9)
+        if ems > 1.5:
+            sizes = np.where(own, sizes * ems * 2, sizes)
+    return sizes
+
+
+def _axes(page: pdfium.PdfPage, turn: int) -> tuple[Floats, Floats, float, float]:
+    """How far along and down a point lies for text in this direction (as x, y and constant), and the page's size."""
+    left, bottom, right, top = page.get_bbox()
+    # Distances from the left, bottom, right and top edges.
+    edges = np.array([[1, 0, -left], [0, 1, -bottom], [-1, 0, right], [0, -1, top]])
+    width, height = (right - left, top - bottom)[:: -1 if turn % 2 else 1]
+    return edges[turn], edges[turn - 1], width, height
+
+
+def _project(points: Floats, axis: Floats) -> Floats:
+    distances: Floats = points[:, 0] * axis[0] + points[:, 1] * axis[1] + axis[2]
+    return distances
+
+
+def _runs(text: str, font_at: dict[int, Font], *columns: NDArray[Any]) -> list[Run]:
+    starts, ends, lefts, rights, baselines, sizes, font_ids, spaced = columns
+    sizes = sizes.round(1)
+    gaps, between = (lefts[1:] - rights[:-1]) / sizes[1:], starts[1:] - ends[:-1]
+    goes_on = (
+        (font_ids[1:] == font_ids[:-1])
+        & (sizes[1:] == sizes[:-1])
+        & (np.abs(baselines[1:] - baselines[:-1]) < 0.1 * sizes[1:])
+        & (gaps > -0.4)
+        & np.where(between == 0, gaps < 0.17, (between == 1) & (gaps < WIDE_GAP))
+    )
+    begins_run = np.append(True, ~goes_on)
+    begins_word = begins_run | np.append(True, between > 0)
+    word_lefts = lefts[begins_word].round(2).tolist()
+    word_rights = rights[np.append(begins_word[1:], True)].round(2).tolist()
+    first = np.flatnonzero(begins_run)
+    words = [*(np.cumsum(begins_word) - 1)[first].tolist(), len(word_lefts)]
+    run_ends = ends[np.append(first[1:], len(ends)) - 1].tolist()
+    own = (column[first].tolist() for column in (starts, baselines.round(2), sizes, font_ids, spaced))
+    return [
+        Run(text[start:end], word_lefts[i:j], word_rights[i:j], baseline, size, font_at[font_id], space, start)
+        for end, i, j, start, baseline, size, font_id, space in zip(run_ends, words, words[1:], *own, strict=False)
+    ]
