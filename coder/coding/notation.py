@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from coder.coding import symbols
-from coder.coding.numbers import UNREADABLE, Number, plain, read_number
+from coder.coding.numbers import MINUS_LOOKALIKES, UNREADABLE, Number, plain, read_number
 from coder.coding.reported import ReportedTest, TestKind
 
 __all__ = ["ReportedTest", "find_tests"]
 
-_MAY_HOLD_A_TEST = re.compile(r"[=<>≤≥≈~¼\\\ufffd\x00-\x1f\ue000-\uf8ff]|\d[)\]]|\b[pP] \S? ?0?\.\d")
+_MAY_HOLD_A_TEST = re.compile(r"[=<>≤≥≈~¼\\\ufffd]|\d[)\]]|[pP] ?\S? ?0?\.\d")
 _AFTER_A_COEFFICIENT = re.compile(r"\bS\.?E\.? ?= ?[\d.]+[,;] ?$")
 _JOINED = re.compile(r"[\s,;()\[\]]*(?:and )?")
 _MOST_ITEMS = 12
@@ -216,7 +216,7 @@ def _doubts(
     may_be_minus = (
         head.groupdict().get("operator") == "5" and re.match(r"2[\d.]*\.\d", printed) and _kind(head) in "trz"
     )
-    if printed[0] == UNREADABLE or (printed[0] in "-+" and value.start("value") in doubtful):
+    if printed[0] in MINUS_LOOKALIKES or (printed[0] in "-+" and value.start("value") in doubtful):
         yield "sign"
     elif may_be_minus or guessed(value, "value"):
         yield "value"

@@ -6,6 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 UNREADABLE = "\ufffd"
+MINUS_LOOKALIKES = f'{UNREADABLE}#!"&$À'
+"""What symbol fonts leave for a minus sign when they could not be decoded."""
 
 _SPELLINGS = {
     **dict.fromkeys("−–‐‑‒―﹣⫺", "-"),
@@ -35,6 +37,8 @@ def plain(text: str) -> str:
 
 @cache
 def _plain(character: str) -> str:
+    if character not in _SPELLINGS and unicodedata.category(character) in ("Cc", "Co"):
+        return UNREADABLE
     folded = unicodedata.normalize("NFKC", character)
     folded = folded if len(folded) == 1 else character
     return _SPELLINGS.get(folded, folded)
@@ -42,9 +46,9 @@ def _plain(character: str) -> str:
 
 def read_number(printed: str) -> Number:
     """A match of SIGNED. An unreadable glyph before the digits is taken for a minus sign."""
-    digits = printed.lstrip(f"-+ {UNREADABLE}").replace(" ", "")
+    digits = printed.lstrip(f"-+ {MINUS_LOOKALIKES}").replace(" ", "")
     digits = digits.replace(",", "" if _THOUSANDS.fullmatch(digits) else ".").replace("·", ".")
-    sign = -1 if printed.startswith(("-", UNREADABLE)) else 1
+    sign = -1 if printed[0] in f"-{MINUS_LOOKALIKES}" else 1
     return Number(sign * float(digits) + 0.0, len(digits.partition(".")[2]))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from coder.coding.numbers import SIGNED, UNREADABLE, UNSIGNED
+from coder.coding.numbers import MINUS_LOOKALIKES, SIGNED, UNREADABLE, UNSIGNED
 
 OPERATORS = {"<=": "≤", ">=": "≥", "=<": "≤", "≈": "=", "~": "=", "≅": "=", "≃": "=", "≪": "<", "<<": "<", "==": "="}
 OPERATORS |= {sign: sign for sign in "=<>≤≥"}
@@ -10,7 +10,7 @@ OPERATORS |= {sign: sign for sign in "=<>≤≥"}
 LOOKALIKES = {"¼": "=", "5": "=", ",": "<", "b": "<", "\\": "<", "o": "<", "!": "<", ".": ">", "N": ">", "4": ">"}
 
 _OPERATOR = r"(?:<=|>=|=<|<<|==|[=<>≤≥≈~≅≃≪])"
-_GARBLED = rf"(?:\(cid:\d+\)|[{UNREADABLE}¼\\\x00-\x1f\ue000-\uf8ff]|(?<= )[54,.bNo!](?= [-.\d]))"
+_GARBLED = rf"(?:\(cid:\d+\)|[{UNREADABLE}¼\\]|(?<= )[54,.bNo!](?= [-.\d])|(?<=[pP])[,.bN](?=0?\.\d))"
 _ANY_OPERATOR = rf"(?-x:{_OPERATOR}|{_GARBLED})"
 _DF = r"\d{1,9}(?:\.\d{1,6})?"
 _PLURAL = r"(?:'?s|[- ]values?|[- ]statistics?|[- ]ratios?|[- ]scores?|[- ]test)"
@@ -18,7 +18,7 @@ _SUBSCRIPT = (
     r"(?:[ _]?(?i:change|diff(?:erence)?|welch|paired|obs|inter(?:action)?|linear|lin|quadratic|quad|contrast|items?"
     r"|subj(?:ects?)?|participants?|max|min|sobel|wald|yates|adj|inc))"
 )
-_CHI = r"(?-x:[χΧ] ?\^?2|χ|[Xx]\^?2|(?i:chi)(?:[- ]?(?i:squared?)| ?\^?2)|[vwc\ufffd]2(?= ?\(\d+, ?[Nn]))"
+_CHI = r"(?-x:[χΧ] ?\^?2|χ|[Xx]\^?2|(?i:chi)(?:[- ]?(?i:squared?)| ?\^?2)|[vwc\ufffd]2(?= ?\(\d))"
 
 # The name of a statistic with its degrees of freedom, up to and including its first value.
 HEAD = re.compile(
@@ -34,12 +34,13 @@ HEAD = re.compile(
       | [ _]?(?P<low_dfs>{_DF}(?:\ ?,\ ?{_DF})?)
     )?\|?
     \ {{0,2}}(?P<operator>{_ANY_OPERATOR}|(?<=[)\]])(?::|(?=\ [-.\d])|\ (?:of|was)))\ {{0,2}}
-    (?P<value>{SIGNED})""",
+    (?P<value>[{MINUS_LOOKALIKES}]{UNSIGNED}|{SIGNED})""",
     re.VERBOSE,
 )
 NEXT_VALUE = re.compile(r"(?:,? (?:and|&)|,) (?P<value>(?:- ?)?\d{0,6}\.\d{1,12})(?!\d| ?%)")
 CORRELATION_IN_WORDS = re.compile(
-    r"\b[Cc]orrelation\b[^;()=]{0,200}? (?:was|is|of) (?P<value>(?:- ?)?0?\.\d{1,6})(?= ?[(,] ?[pP] ?[=<>≤≥])"
+    r"\b[Cc]orrelation\b[^;()=]{0,200}? (?:was|is|of) (?P<value>(?:- ?)?0?\.\d{1,6})"
+    r"(?P<aside> \(see [^;()]{1,30}(?=; ))?(?= ?[(,;] ?[pP] ?[=<>≤≥])"
 )
 
 _ETA = rf"(?:[ηƞɳ{UNREADABLE}]\u0302?|(?i:eta)[- ]?)"

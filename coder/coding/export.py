@@ -1,0 +1,90 @@
+"""Scans as CSV files, written paper by paper."""
+
+import csv
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from coder.errors import UserError
+from coder.files import spreadsheet_safe
+
+COLUMNS = {
+    "papers": "file title authors year doi pages expectations tests descriptives warnings error",
+    "sentences": "file sentence page study role flag rule score text",
+    "tests": (
+        "file sentence page study kind df1 df2 relation value p_relation p effect_name effect_size n "
+        "check check_p check_note doubt text"
+    ),
+    "descriptives": (
+        "file sentence page study where group mean sd se spread ci_low ci_high n unit grim grim_note doubtful text"
+    ),
+}
+Row = dict[str, Any]
+
+
+@contextmanager
+def csv_files(folder: Path, more_test_columns: Sequence[str] = ()) -> Iterator[Callable[[Row], None]]:
+    """Yield a function that takes `Scan.to_dict()`, or `{"file", "error"}`. Earlier files stay until the end."""
+    folder.mkdir(parents=True, exist_ok=True)
+    columns = {name: listed.split() for name, listed in COLUMNS.items()}
+    for name, header in columns.items():
+        _refuse_to_overwrite_other_work(folder / f"{name}.csv", header)
+    columns["tests"] += more_test_columns
+    partials = {name: folder / f".{name}.{os.getpid()}.partial" for name in columns}
+    try:
+        with ExitStack() as stack:
+            writers = {}
+            for name, partial in partials.items():
+                # Excel needs the byte order mark to read UTF-8.
+                file = stack.enter_context(partial.open("w", encoding="utf-8-sig", errors="replace", newline=""))
+                writers[name] = csv.writer(file)
+                writers[name].writerow(columns[name])
+
+            def write(scan: Row) -> None:
+                for name, row in _rows(scan):
+                    cells = (scan["file"] if column == "file" else row.get(column) for column in columns[name])
+                    writers[name].writerow(spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in cells)
+
+            yield write
+        for name, partial in partials.items():
+            partial.replace(folder / f"{name}.csv")
+    finally:
+        for partial in partials.values():
+            partial.unlink(missing_ok=True)
+
+
+def _refuse_to_overwrite_other_work(path: Path, header: list[str]) -> None:
+    if path.exists():
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            found = file.readline(10_000).strip().split(",")
+        if [column for column in found if not column.startswith("evidence_")] != header:
+            raise UserError(f"{path} has other columns than a scan writes, so it is kept. Choose another folder.")
+
+
+def _rows(scan: Row) -> Iterator[tuple[str, Row]]:
+    if "error" in scan:
+        yield "papers", scan
+        return
+    yield (
+        "papers",
+        scan
+        | {key: "; ".join(scan[key]) for key in ("authors", "warnings")}
+        | {key: len(scan[key]) for key in ("tests", "descriptives")}
+        | {"pages": len(scan["page_sizes"])}
+        | {"expectations": sum("expectation" in sentence["flags"] for sentence in scan["sentences"])},
+    )
+    for index, sentence in enumerate(scan["sentences"]):
+        for flag in sentence["flags"]:
+            own = {"sentence": index, "flag": flag, "rule": sentence["rules"][flag], "score": sentence["scores"][flag]}
+            yield "sentences", sentence | own
+    for test in scan["tests"]:
+        yield "tests", test | _flat(test, "check") | _flat(test, "evidence")
+    for mean in scan["descriptives"]:
+        low, high = mean["ci"] or (None, None)
+        yield "descriptives", mean | _flat(mean, "grim") | {"ci_low": low, "ci_high": high}
+
+
+def _flat(item: Row, key: str) -> Row:
+    return {key if name == "verdict" else f"{key}_{name}": value for name, value in (item.get(key) or {}).items()}

@@ -1,0 +1,163 @@
+"""Everything that can be read off one paper without a person."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from coder.coding.checks import checked, grim
+from coder.coding.flags import Flag, Flagger
+from coder.coding.means import conventions_of, find_means
+from coder.coding.notation import find_tests
+from coder.coding.reported import Descriptive, ReportedTest, boxes_as_json
+from coder.coding.rules import load_rules
+from coder.coding.summary import summary
+from coder.coding.symbols import ADJUSTED
+from coder.papers.paper import Box, Paper, Sentence
+
+_ONE_TAILED = re.compile(r"\b(?:one|1|single)[-‐– ]?(?:tail(?:ed)?|sided)\b|\bdirectional (?:t[- ])?tests?\b", re.I)
+
+
+@dataclass(frozen=True, repr=False)
+class Scan:
+    file: Path
+    paper: Paper
+    flags: tuple[Flag, ...]
+    tests: tuple[ReportedTest, ...]
+    descriptives: tuple[Descriptive, ...]
+
+    def __repr__(self) -> str:
+        return summary(self)
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{escape(summary(self))}</pre>'
+
+    def to_dict(self) -> dict[str, Any]:
+        paper = self.paper
+        sentences = [_sentence_as_json(sentence) for sentence in paper.sentences]
+        for flag in self.flags:
+            entry = sentences[flag.sentence]
+            entry["flags"].append(flag.kind)
+            entry["rules"][flag.kind], entry["scores"][flag.kind] = flag.rule, flag.score
+        return {
+            "file": str(self.file),
+            "title": paper.title,
+            "authors": list(paper.authors),
+            "year": paper.year,
+            "doi": paper.doi,
+            "page_sizes": [list(size) for size in paper.page_sizes],
+            "warnings": list(paper.warnings),
+            "sentences": sentences,
+            "tests": [test.to_dict() for test in self.tests],
+            "descriptives": [descriptive.to_dict() for descriptive in self.descriptives],
+        }
+
+
+def scan(path: str | os.PathLike[str], *, rules: Sequence[Path] = ()) -> Scan:
+    """Read a PDF, flag its expectations and tests, and extract and check its statistics.
+
+    `rules` names rule files that extend the shipped rules.
+    """
+    from coder.papers.read import read_paper
+
+    flag = flagger(rules)
+    return scan_paper(Path(path), read_paper(Path(path)), flag)
+
+
+def flagger(rules: Sequence[Path] = ()) -> Flagger:
+    """Users' files are read afresh each time, since they may have been edited."""
+    files = [Path(rules)] if isinstance(rules, str | os.PathLike) else rules
+    return Flagger(load_rules(files)) if files else _shipped_flagger()
+
+
+@lru_cache(maxsize=1)
+def _shipped_flagger() -> Flagger:
+    return Flagger(load_rules())
+
+
+def scan_paper(file: Path, paper: Paper, flag: Flagger) -> Scan:
+    readable = {index: each for index, each in enumerate(paper.sentences) if each.role != "references"}
+    tests = tuple(_tests(readable))
+    spans: dict[int, list[tuple[int, int]]] = {}
+    for test in tests:
+        if test.sentence is not None:
+            spans.setdefault(test.sentence, []).append(test.span)
+    descriptives = [replace(each, grim=grim(each)) for each in _means(readable)]
+    return Scan(file, paper, tuple(flag(paper.sentences, spans)), tests, tuple(descriptives))
+
+
+def _tests(sentences: dict[int, Sentence]) -> Iterator[ReportedTest]:
+    one_tailed = {index: each for index, each in sentences.items() if _mentions_one_tail(each.text)}
+    for index, sentence in sentences.items():
+        for test in find_tests(sentence.text, sentence.doubtful):
+            nearest = min(one_tailed, key=lambda other: abs(other - index), default=None)
+            test = checked(
+                test,
+                one_tailed=None if nearest is None else _place(sentences[nearest], sentence),
+                adjusted=_correction(sentences, index),
+            )
+            yield replace(test, **_located(index, sentence, test.span))
+
+
+def _mentions_one_tail(text: str) -> bool:
+    return ("tail" in text or "sided" in text or "directional" in text) and bool(_ONE_TAILED.search(text))
+
+
+def _correction(sentences: dict[int, Sentence], index: int) -> str | None:
+    """Where this sentence or one just before it in its paragraph speaks of corrected p values."""
+    for other in (sentences.get(index - back) for back in range(3)):
+        if other and other.paragraph == sentences[index].paragraph and ADJUSTED.search(other.text):
+            return "in this sentence" if other is sentences[index] else "in this paragraph"
+    return None
+
+
+def _place(mention: Sentence, sentence: Sentence) -> str:
+    return "in this sentence" if mention is sentence else f"on page {mention.page}"
+
+
+def _means(sentences: dict[int, Sentence]) -> Iterator[Descriptive]:
+    conventions = conventions_of(each.text for each in sentences.values() if each.kind in ("body", "footnote"))
+    for index, sentence in sentences.items():
+        for mean in find_means(sentence.text, conventions, sentence.doubtful, in_results=sentence.role == "results"):
+            yield replace(mean, **_located(index, sentence, mean.span))
+
+
+def _located(index: int, sentence: Sentence, span: tuple[int, int]) -> dict[str, Any]:
+    boxes = tuple(_boxes(sentence, *span))
+    return {
+        "sentence": index,
+        "study": sentence.study,
+        "boxes": boxes,
+        "page": boxes[0].page if boxes else sentence.page,
+    }
+
+
+def _boxes(sentence: Sentence, start: int, end: int) -> Iterator[Box]:
+    """The parts of a sentence's lines that hold this span, taking the characters of a line as equally wide."""
+    edges = [*sentence.box_starts, len(sentence.text)]
+    for box, first, last in zip(sentence.boxes, edges, edges[1:], strict=False):
+        if first < end and start < last:
+            width = (box.right - box.left) / (last - first)
+            left, right = box.left + width * (start - first - 2), box.left + width * (end - first + 2)
+            upright = box.right - box.left > box.bottom - box.top
+            yield box._replace(left=max(left, box.left), right=min(right, box.right)) if upright else box
+
+
+def _sentence_as_json(sentence: Sentence) -> dict[str, Any]:
+    return {
+        "page": sentence.page,
+        "text": sentence.text,
+        "role": sentence.role,
+        "study": sentence.study,
+        "kind": sentence.kind,
+        "heading": sentence.heading,
+        "flags": [],
+        "rules": {},
+        "scores": {},
+        "doubtful": list(sentence.doubtful),
+        "boxes": boxes_as_json(sentence.boxes),
+    }

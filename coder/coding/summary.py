@@ -1,0 +1,86 @@
+"""A scan as text for people."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from coder.coding.reported import PROBLEMS, Descriptive, ReportedTest
+from coder.papers.paper import Sentence
+
+if TYPE_CHECKING:
+    from coder.coding.scan import Scan
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def summary(scan: "Scan", width: int = 100, remarks: Sequence[str] = ()) -> str:
+    """`remarks` holds a further line for each test, or an empty one."""
+    paper = scan.paper
+    source = [", ".join(paper.authors), str(paper.year or ""), f"doi:{paper.doi}" if paper.doi else ""]
+    lines = [
+        *textwrap.wrap(paper.title or scan.file.name, width),
+        *textwrap.wrap(" · ".join(filter(None, source)), width),
+    ]
+    lines += [f"{scan.file.name}: {counted(len(paper.page_sizes), 'page')}"]
+    lines += [line for warning in paper.warnings for line in textwrap.wrap(f"Warning: {warning}", width)]
+    parts: dict[str, list[tuple[Sentence | ReportedTest | Descriptive, str]]] = {
+        "Expectations, likeliest first": list(_expectations(scan)),
+        "Tests": [
+            (test, _test(test) + (f"\n{remarks[index]}" if remarks and remarks[index] else ""))
+            for index, test in enumerate(scan.tests)
+        ],
+        "Means": [(mean, str(mean) + (" (doubtful glyph)" if mean.doubtful else "")) for mean in scan.descriptives],
+        "To check against the page": list(problems(scan)),
+    }
+    for heading, entries in parts.items():
+        lines += ["", f"{heading} ({len(entries) or 'none'})"]
+        for item, text in entries:
+            place = f"  p. {item.page}" + (f", study {item.study}" if item.study else "")
+            for number, paragraph in enumerate(text.split("\n")):
+                lead = (f"{place} " if number == 0 else "").ljust(19)
+                lines += textwrap.wrap(paragraph, width, initial_indent=lead, subsequent_indent=" " * 19)
+    return printable("\n".join(lines))
+
+
+def brief(scan: "Scan") -> str:
+    """A line of counts, and one for each thing to check."""
+    expectations = sum(flag.kind == "expectation" for flag in scan.flags)
+    counts = {"expectation": expectations, "test": len(scan.tests), "mean": len(scan.descriptives)}
+    lines = [f"{scan.file}: {', '.join(counted(number, noun) for noun, number in counts.items())}"]
+    lines += [f"  Warning: {warning}" for warning in scan.paper.warnings]
+    return printable("\n".join([*lines, *(f"  p. {item.page}: {text}" for item, text in problems(scan))]))
+
+
+def problems(scan: "Scan") -> Iterator[tuple[ReportedTest | Descriptive, str]]:
+    """What a person should look at, gravest first."""
+    for verdict in PROBLEMS:
+        for test in scan.tests:
+            if test.check.verdict == verdict:
+                yield test, f"{test}: {verdict.upper()}; {test.check.note}"
+    yield from ((test, f"{test}: {test.doubt}") for test in scan.tests if test.doubtful != test.settled)
+    yield from ((mean, f"{mean}: GRIM; {mean.grim.note}") for mean in scan.descriptives if mean.grim.failed)
+
+
+def printable(text: str) -> str:
+    """A paper's text must not steer the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _expectations(scan: "Scan") -> Iterator[tuple[Sentence, str]]:
+    for flag in sorted(scan.flags, key=lambda flag: -flag.score):
+        if flag.kind == "expectation":
+            sentence = scan.paper.sentences[flag.sentence]
+            yield sentence, f"{sentence.text} [{flag.rule}, {flag.score:.2f}]"
+
+
+def _test(test: ReportedTest) -> str:
+    effect = f", {test.effect_name} = {test.effect_size:g}" if test.effect_name else ""
+    check = test.check
+    verdict = check.verdict.upper() if check.failed else check.verdict
+    notes = "; ".join(filter(None, [verdict + (f": {check.note}" if check.note else ""), test.doubt]))
+    return f"{test}{effect}  [{notes}]"
