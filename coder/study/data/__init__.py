@@ -1,0 +1,1 @@
+"""Replication data: from the files that people export to one score a person and cell."""

@@ -1,0 +1,209 @@
+"""A column is a code for each row and a vocabulary, so each distinct value is interpreted only once."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coder.study.data.numerals import Floats, Notation, could_be_thousands, read_dates, read_numbers
+
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+_MISSING = frozenset({"", ".", "na", "n/a", "nan", "<na>", "null", "undefined", "#n/a", "#null!"})
+_TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---", "\0\ufeff\u200b")
+_WHOLE = re.compile(r"(-?)0*(\d+)(?:[.,]0{1,2})?")
+_TRUTH = {"true": "1", "false": "0"}
+
+
+def tidy(text: str) -> str:
+    """A value without the differences that cannot be seen."""
+    return text.strip(" \t\r\n\0") if text.isascii() else unicodedata.normalize("NFC", text).strip().strip("\0\ufeff")
+
+
+def fold(text: str) -> str:
+    """What is left of a name when case, spacing and typography are set aside."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    return " ".join(text.casefold().split())
+
+
+def key(text: str) -> str:
+    """What two spellings of one value share: `High.` and `high`; `1.0`, `01` and `TRUE`."""
+    text = fold(text).removesuffix(".")
+    whole = _WHOLE.fullmatch(text)
+    return whole[1] + whole[2] if whole else _TRUTH.get(text, text)
+
+
+def as_text(value: object) -> str:
+    """A typed cell as a text file would hold it."""
+    if isinstance(value, float):
+        return "" if np.isnan(value) else f"{value:z.0f}" if value.is_integer() else repr(float(value))
+    return "" if value is None else str(value)
+
+
+def quoted(text: str) -> str:
+    """A value from a file, fit for a message."""
+    return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def listing(items: Sequence[object], most: int = 8) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
+
+
+def why_not_a_number(text: str) -> str:
+    if could_be_thousands(text):
+        return (
+            f"{quoted(text)}, whose mark may be for decimals or for thousands. Save the numbers without thousands "
+            "marks, or set `decimal` to point or comma"
+        )
+    return f"{quoted(text)}, which is not a number. Correct it, or empty the cell if the value is missing"
+
+
+class Coder:
+    """Numbers values in the order in which they first come."""
+
+    def __init__(self) -> None:
+        self.seen: dict[Any, int] = defaultdict(count().__next__)
+
+    def __call__(self, values: Iterable[Hashable]) -> Ints:
+        return np.fromiter(map(self.seen.__getitem__, values), np.int32)
+
+
+class Vocabulary:
+    """The distinct values of a column, with what each means as text, number and date."""
+
+    def __init__(
+        self, written: Sequence[str], notation: Notation | None = None, value_labels: Mapping[str, str] | None = None
+    ) -> None:
+        self._written = written
+        self._notation = notation or Notation()
+        self._value_labels = value_labels or {}
+
+    def __len__(self) -> int:
+        return len(self._written)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(map(tidy, self._written))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The texts, with SPSS's value labels in place of their codes."""
+        return [self._value_labels.get(text, text) for text in self.texts] if self._value_labels else self.texts
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(map(key, self.texts))
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.array([len(text) < 10 and text.lower() in _MISSING for text in self.texts], dtype=bool)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        values = np.full(len(self), np.nan)
+        filled = np.flatnonzero(~self.missing)
+        values[filled] = read_numbers([self.texts[index] for index in filled.tolist()], self._notation)
+        return values
+
+    @cached_property
+    def dates(self) -> Floats:
+        return read_dates(self.texts, self._notation)
+
+    def find(self, wanted: Sequence[str]) -> Ints:
+        """Which of `wanted` each value is, or -1. An exact match comes first, and a label before its code."""
+        exact = {tidy(text): index for index, text in enumerate(wanted)}
+        loose: dict[str, int] = {}
+        for text, index in exact.items():
+            loose[key(text)] = -1 if key(text) in loose else index
+
+        def place(label: str, text: str, folded: str) -> int:
+            if label != text and (index := exact.get(label, loose.get(key(label), -1))) >= 0:
+                return index
+            return exact.get(text, loose.get(folded, -1))
+
+        return np.fromiter(map(place, self.labels, self.texts, self.keys), np.int32, len(self))
+
+
+class _Joined(Vocabulary):
+    """Several vocabularies end to end. Each keeps its own file's notation."""
+
+    def __init__(self, parts: Sequence[Vocabulary]) -> None:
+        super().__init__([text for part in parts for text in part.texts])
+        self._parts = parts
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [label for part in self._parts for label in part.labels]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        return np.concatenate([part.numbers for part in self._parts])
+
+    @cached_property
+    def dates(self) -> Floats:
+        return np.concatenate([part.dates for part in self._parts])
+
+
+@dataclass(frozen=True)
+class Column:
+    codes: Ints
+    vocabulary: Vocabulary
+
+    @classmethod
+    def of(cls, texts: Iterable[str], value_labels: Mapping[str, str] | None = None) -> Self:
+        coder = Coder()
+        codes = coder(texts)
+        return cls(codes, Vocabulary(list(coder.seen), value_labels=value_labels))
+
+    @classmethod
+    def constant(cls, text: str, length: int) -> Self:
+        return cls(np.zeros(length, np.int32), Vocabulary([text]))
+
+    @staticmethod
+    def stacked(parts: Sequence["Column"]) -> "Column":
+        if len(parts) == 1:
+            return parts[0]
+        starts = np.cumsum([0, *(len(part.vocabulary) for part in parts)]).tolist()
+        codes = np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=False)])
+        return Column(codes, _Joined([part.vocabulary for part in parts]))
+
+    def take(self, rows: Ints | Mask) -> "Column":
+        return Column(self.codes[rows], self.vocabulary)
+
+    def blanked(self, rows: Mask) -> "Column":
+        if not rows.any():
+            return self
+        return Column(np.where(rows, len(self.vocabulary), self.codes), _Joined([self.vocabulary, Vocabulary([""])]))
+
+    def label(self, row: int | np.integer[Any]) -> str:
+        return self.vocabulary.labels[int(self.codes[row])]
+
+    def find(self, wanted: Sequence[str]) -> Ints:
+        return self.vocabulary.find(wanted)[self.codes]
+
+    @property
+    def missing(self) -> Mask:
+        return self.vocabulary.missing[self.codes]
+
+    @property
+    def numbers(self) -> Floats:
+        """NaN where the value is missing or is no number."""
+        return self.vocabulary.numbers[self.codes]
+
+    def named(self) -> tuple[Ints, list[str]]:
+        """Each row's place in a list of names. Spellings of one value are one name, spelled the commonest way."""
+        coder = Coder()
+        places = coder(map(key, self.vocabulary.labels))
+        uses = np.bincount(self.codes, minlength=len(self.vocabulary))
+        commonest = {int(places[code]): self.vocabulary.labels[code] for code in np.argsort(-uses, stable=True)[::-1]}
+        return places[self.codes], [commonest[place] for place in range(len(commonest))]

@@ -1,0 +1,127 @@
+"""Numbers and dates as people's programs write them. Whatever could mean two things is left unread."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+LARGEST = 1e100  # squares and their sums must stay finite
+
+_NOT_PLAIN = re.compile(r"[^0-9.eE+\- ]")
+_MARKS = {"point": (".", ","), "comma": (",", ".")}
+_FORMS = {
+    style: re.compile(
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?",
+        re.ASCII,
+    )
+    for style, (mark, group) in _MARKS.items()
+}
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_TRUTH = {"true": "1", "false": "0"}
+_TIME = r"(?:[ T,]+(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?)?"
+_DATE = re.compile(r"(\d{1,4})([-/. ])(\d{1,2}|[a-z]{3,9})\2(\d{1,4})" + _TIME, re.ASCII | re.IGNORECASE)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """What is known of how a file writes its values."""
+
+    decimal: str | None = None
+    dates: str | None = None
+    likely_decimal: str | None = "point"
+    """What the separator and the other columns suggest, for a column that does not show its own mark."""
+
+
+def shown_decimal(texts: Iterable[str]) -> str | None:
+    """The decimal mark that most of these values can only be read with."""
+    lead = 0
+    for text in texts:
+        if "," in text or "." in text:
+            lead += bool(_FORMS["point"].fullmatch(text)) - bool(_FORMS["comma"].fullmatch(text))
+    return None if lead == 0 else "point" if lead > 0 else "comma"
+
+
+def could_be_thousands(text: str) -> bool:
+    return bool(_EITHER.fullmatch(text))
+
+
+def read_numbers(texts: Sequence[str], notation: Notation) -> Floats:
+    """The number that each text stands for, or NaN."""
+    values = None
+    if (notation.decimal or notation.likely_decimal) == "point" and not _NOT_PLAIN.search("".join(texts)):
+        with suppress(ValueError):
+            values = np.fromiter(map(float, texts), np.float64, len(texts))
+    if values is None:
+        values = _read_written_numbers([_plain_digits(text) for text in texts], notation)
+    values[np.abs(values) > LARGEST] = np.nan
+    return values
+
+
+def _plain_digits(text: str) -> str:
+    if not text.isascii():
+        # Compatibility forms would turn 10² into 102.
+        text = "".join(char if char.isnumeric() and not char.isdecimal() else _narrow(char) for char in text)
+    text = text.strip()
+    return _TRUTH.get(text.lower(), text)
+
+
+def _narrow(char: str) -> str:
+    return "-" if char in "−–" else unicodedata.normalize("NFKC", char)
+
+
+def _read_written_numbers(texts: list[str], notation: Notation) -> Floats:
+    style = notation.decimal or shown_decimal(texts) or notation.likely_decimal
+    if style is None and not any(len(text) == 3 and text.isdigit() for text in texts):
+        style = "point"  # 1.234 is in doubt only beside values like 987
+    mark, group = _MARKS[style or "point"]
+    form, plain = _FORMS[style or "point"], str.maketrans(mark, ".", f"{group} '’")
+    grouped = notation.decimal or any(group in text and mark in text and form.fullmatch(text) for text in texts)
+    doubtful = "" if grouped else group if style else ".,"
+
+    def read(text: str) -> float:
+        if not form.fullmatch(text) or (text[-4:-3] in doubtful and could_be_thousands(text)):
+            return np.nan
+        return float(text.translate(plain))
+
+    return np.fromiter(map(read, texts), np.float64, len(texts))
+
+
+def read_dates(texts: Sequence[str], notation: Notation) -> Floats:
+    """Seconds since 1970 for each text, or NaN. A time with an offset is taken in UTC."""
+    found = [_DATE.fullmatch(text) for text in texts]
+    order = notation.dates or _shown_order([match for match in found if match])
+    values = np.full(len(texts), np.nan)
+    for index, (text, match) in enumerate(zip(texts, found, strict=True)):
+        with suppress(ValueError, OverflowError):
+            if match or text[4:5] == "-":
+                moment = _moment(match, order) if match else datetime.fromisoformat(text)
+                values[index] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return values
+
+
+def _shown_order(dates: list[re.Match[str]]) -> str | None:
+    pairs = [(int(date[1]), int(date[3])) for date in dates if len(date[1]) < 3 and date[3].isdigit()]
+    day_first, month_first = (any(pair[side] > 12 for pair in pairs) for side in (0, 1))
+    return None if day_first == month_first else "day-first" if day_first else "month-first"
+
+
+def _moment(date: re.Match[str], order: str | None) -> datetime:
+    first, separator, middle, last, hour, minute, second, half = date.groups()
+    second_part = int(middle) if middle.isdigit() else _MONTHS.index(middle[:3].lower()) + 1
+    if len(first) == 4:
+        year, month, day = int(first), second_part, int(last)
+    else:
+        year, month, day = int(last) + (2000 if len(last) == 2 else 0), second_part, int(first)
+        if middle.isdigit() and order == "month-first":
+            month, day = day, month
+        elif middle.isdigit() and order is None and separator != "." and month != day:
+            raise ValueError("the order of day and month is open")
+    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour or 0)
+    return datetime(year, month, day, hours, int(minute or 0), int(second or 0))
