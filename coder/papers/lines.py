@@ -8,7 +8,7 @@ from itertools import pairwise
 from coder.papers.runs import WIDE_GAP
 from coder.papers.sheet import Line, Run
 
-_MARK = re.compile(r"(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#☆⋆]+)(?:[,–−-]? ?(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#]+))*,?")
+_MARK = re.compile(r"(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#☆⋆✉�]+)(?:[,–−-]? ?(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#]+))*,?")
 # What can bear an exponent: a symbol of one or two letters, a unit, or the 10 of a power.
 _SQUARED = re.compile(
     r"(?:(?<![^\W\d_])(?<!\d)(?:[^\W\d_]|[cmk]m|ms|deg|sr|pr|[Ee]ta|[Cc]hi|[^\W\da-zA-Z_]\w{1,7})|[ηχω�]) ?$"

@@ -16,6 +16,7 @@ from coder.papers.order import reading_order
 from coder.papers.paper import Paper, Table
 from coder.papers.paragraphs import Paragraph, build_paragraphs, sort_out_labels
 from coder.papers.runs import Fonts, read_sheets
+from coder.papers.scans import needs_reading, read_scans
 from coder.papers.sections import assign_sections
 from coder.papers.sentences import Vocabulary, joined, sentences_of
 from coder.papers.sheet import Block, Sheet, block_of
@@ -26,7 +27,13 @@ def read_paper(path: Path) -> Paper:
     """Read a paper's sentences, tables and particulars. Raises UserError for a file that cannot be read."""
     with opened(path) as document:
         pages, sizes = _read_pages(document)
-        decode(document, [sheet for sheets in pages for sheet in sheets])
+        scanned = [number for number, sheets in enumerate(pages, 1) if needs_reading(document, number, sheets)]
+        # A page or two of pictures among pages of text are figures.
+        if 2 * len(scanned) < sum(bool(sheets) or number in scanned for number, sheets in enumerate(pages, 1)):
+            scanned = []
+        decode(document, path, [sheet for sheets in pages for sheet in sheets if sheet.page not in scanned])
+        for sheet in read_scans(document, path, scanned) if scanned else []:
+            pages[sheet.page - 1] = [sheet]
     for sheets in pages:
         for sheet in sheets:
             sheet.lines, sheet.runs = sorted(build_lines(sheet.runs), key=lambda line: line.baseline), []

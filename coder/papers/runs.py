@@ -24,7 +24,7 @@ WIDE_GAP = 0.9
 """In ems. A wider gap may part columns or cells."""
 SMALLEST_SIZE = 3.0
 _BLANK = np.zeros(0x10000, dtype=bool)
-_BLANK[[0x20, *range(0x2000, 0x200C), 0x202F, 0x205F, 0x3000, 0xA0, 0xFEFF]] = True
+_BLANK[[0x20, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000, 0xA0]] = True
 _SUBSET = re.compile(r"^[A-Z]{6}\+")
 _VARIANT = re.compile(r"\+\w+$|-Identity-H$")
 

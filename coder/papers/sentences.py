@@ -22,9 +22,7 @@ _OPENER = re.compile(
 )
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
-_PREFIXES = frozenset(
-    ["self", "non", "well", "ill", "high", "low", "long", "short", "two", "three", "four", "five", "one", "between", "within", "cross", "half", "full"]
-)
+_PREFIX = re.compile(r"self|non|well|ill|high|low|long|short|one|two|three|four|five|between|within|cross|half|full")
 
 
 class Vocabulary:
@@ -44,7 +42,7 @@ class Vocabulary:
             return False
         if (first, second) in self._pairs or len(first) == 1:
             return True
-        return first in _PREFIXES and len(second) > 3 and not second.startswith(("est", "ness"))
+        return bool(_PREFIX.fullmatch(first)) and len(second) > 3 and not second.startswith(("est", "ness"))
 
 
 def sentences_of(paragraph: Paragraph, number: int, vocabulary: Vocabulary) -> list[Sentence]:

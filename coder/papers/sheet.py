@@ -71,7 +71,6 @@ class Sheet:
     height: float
     runs: list[Run] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
-    scanned: bool = False
 
     def box(self, left: float, top: float, right: float, bottom: float) -> Box:
         """Where a rectangle lies on the page as it is shown."""

@@ -1,0 +1,135 @@
+"""Pages that are pictures of text, read through Tesseract."""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+from xml.etree import ElementTree
+
+import pypdfium2 as pdfium
+
+from coder.errors import UserError
+from coder.papers.glyphs import UNMAPPED
+from coder.papers.pictures import draw
+from coder.papers.sheet import Font, Run, Sheet
+
+DOTS_PER_INCH = 300
+MOST_SCANNED_PAGES = 400
+SECONDS_PER_PAGE = 300
+SURE = 80
+"""Tesseract's confidence in a word, out of 100, below which the word's digits and signs are doubtful."""
+_FONT = Font("scan", "scan")
+_LINES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
+_SIGNS = re.compile(r"[\d=<>−–—-]")
+# Tesseract knows no minus sign or Greek, and takes an italic t for other things.
+_MISREAD = [
+    (re.compile(pattern), meant)
+    for pattern, meant in (
+        (r"^([(\[]?)[—–~](?=\.?\d)", r"\1−"),
+        (r"^([(\[]?)[¢£#f4?]\s?(?=\(\d+\)$)", r"\1t"),
+        (r"^([(\[]?)[xXy][?2²°*’”]{1,2}(?=\(\d)", r"\1χ2"),
+    )
+]
+
+
+def needs_reading(document: pdfium.PdfDocument, number: int, sheets: list[Sheet]) -> bool:
+    """Whether a page has next to no text but has a picture or drawn letters, or has text that is all garbled."""
+    text = "".join([run.text for sheet in sheets for run in sheet.runs[:100]])
+    if len(text) > 300:
+        return len(UNMAPPED.findall(text)) > 0.1 * len(text)
+    if sum(len(run.text) for sheet in sheets for run in sheet.runs) > 300:
+        return False
+    with closing(document[number - 1]) as page:
+        width, height = page.get_size()
+        bounds = [
+            part.get_bounds() for part in page.get_objects(max_depth=1) if part.type != pdfium.raw.FPDF_PAGEOBJ_TEXT
+        ]
+        return bool(sum((right - left) * (top - bottom) for left, bottom, right, top in bounds) > 0.1 * width * height)
+
+
+def read_scans(document: pdfium.PdfDocument, path: Path, numbers: list[int]) -> list[Sheet]:
+    tesseract = shutil.which("tesseract")
+    if tesseract is None:
+        raise UserError(
+            f"{path.name} is a scan, with no text that can be read. "
+            "Install Tesseract (tesseract-ocr.github.io), or use a copy of the paper in which text can be selected."
+        )
+    if len(numbers) > MOST_SCANNED_PAGES:
+        raise UserError(
+            f"{path.name} has {len(numbers)} scanned pages, and the limit is {MOST_SCANNED_PAGES}. "
+            "Save the pages that you need as a PDF of their own."
+        )
+    workers = min(os.cpu_count() or 1, 8)
+    sheets = []
+    with ThreadPoolExecutor(workers) as pool:
+        jobs = []
+        for number in numbers:
+            picture, image = draw(document, number, DOTS_PER_INCH / 72, grey=True), io.BytesIO()
+            picture.save(image, "PPM")
+            width, height = document.get_page_size(number - 1)
+            sheets.append(Sheet(number, 0, width, height))
+            jobs.append(pool.submit(_recognise, tesseract, path, image.getvalue(), width / picture.width))
+            # Only a few pages' pictures are held at a time.
+            if len(jobs) > workers:
+                jobs[-workers - 1].result()
+        for sheet, job in zip(sheets, jobs, strict=True):
+            sheet.runs = job.result()
+    _even_out_sizes([run for sheet in sheets for run in sheet.runs])
+    return sheets
+
+
+def _recognise(tesseract: str, path: Path, image: bytes, points_per_dot: float) -> list[Run]:
+    command = [tesseract, "stdin", "stdout", "--dpi", str(DOTS_PER_INCH), "-c", "tessedit_do_invert=0", "hocr"]
+    # Tesseract's own threads make it several times slower when pages are read side by side.
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+    try:
+        done = subprocess.run(
+            command, input=image, capture_output=True, env=environment, timeout=SECONDS_PER_PAGE, check=True
+        )
+        page = ElementTree.fromstring(done.stdout)
+    except (OSError, subprocess.SubprocessError, ElementTree.ParseError) as error:
+        raise UserError(
+            f"{path.name} is a scan, and Tesseract failed to read it. "
+            "Check that `tesseract --list-langs` runs and lists eng."
+        ) from error
+    return [run for line in page.iter() if line.get("class") in _LINES for run in _runs(line, points_per_dot)]
+
+
+def _properties(element: ElementTree.Element) -> dict[str, list[float]]:
+    parts = (part.split() for part in element.get("title", "").split(";"))
+    return {part[0]: [float(value) for value in part[1:]] for part in parts if part}
+
+
+def _runs(line: ElementTree.Element, scale: float) -> list[Run]:
+    """A run for each word of a line."""
+    of_line = _properties(line)
+    if "textangle" in of_line:
+        return []
+    left, top, right, bottom = of_line["bbox"]
+    slope, offset = of_line.get("baseline", (0, 0))
+    baseline = (bottom + offset + slope * (right - left) / 2) * scale
+    size = max(1.08 * of_line.get("x_size", [bottom - top])[0] * scale, 1)
+    runs = []
+    for word in line:
+        text, of_word = "".join("".join(word.itertext()).split()), _properties(word)
+        unsure = of_word["x_wconf"][0] < SURE
+        for pattern, meant in _MISREAD:
+            text = pattern.sub(meant, text)
+        doubtful = tuple(found.start() for found in _SIGNS.finditer(text)) if unsure else ()
+        if text:
+            edges = [round(edge * scale, 2) for edge in of_word["bbox"]]
+            runs.append(Run(text, [edges[0]], [edges[2]], baseline, size, _FONT, True, doubtful=doubtful))
+    return runs
+
+
+def _even_out_sizes(runs: list[Run]) -> None:
+    """Sizes are measured line by line, and wobble."""
+    usual = round(median(run.size for run in runs), 1) if runs else 0
+    for run in runs:
+        ratio = run.size / usual
+        run.size = usual if 0.925 < ratio < 1.25 else round(0.85 * usual, 1) if 0.7 < ratio < 1 else round(run.size)
