@@ -1,12 +1,14 @@
 """A test as a person types it into a study file, a table or the command line."""
 
 import math
+import re
 from dataclasses import replace
 
 from coder.coding.notation import ReportedTest, find_tests
 from coder.errors import UserError
 
 MAX_LENGTH = 2_000
+_RUNS_ON = re.compile(r"[.,]\d|[eE][-+]?\d| \d")
 
 
 def read_test(text: str) -> ReportedTest:
@@ -22,6 +24,8 @@ def read_test(text: str) -> ReportedTest:
         )
     if len(tests) > 1:
         raise UserError(f"'{shown}' holds {len(tests)} tests. Give one at a time.")
+    if _RUNS_ON.match(text, tests[0].span[1]):
+        raise UserError(f"The last number of '{shown}' cannot be read. Write it plainly, as in t(31) = 2.27.")
     return tests[0]
 
 

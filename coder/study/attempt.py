@@ -1,0 +1,151 @@
+"""One attempt's test as the bias models take it: t, its degrees of freedom, and the effective sample size m."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+
+from coder.bayes.formatting import number
+from coder.coding.notation import ReportedTest
+from coder.errors import UserError
+from coder.study.typed_tests import as_t, degrees_of_freedom, read_test, written
+
+Sizes = float | Sequence[float] | str | None
+"""The number of participants, or that of each of two groups: 40, (18, 22) or "18, 22"."""
+
+MAX_T = 1e6
+MAX_DF = 1e9
+_DESIGNS = {
+    "two-groups": r"(two|2)(groups?|samples?)|between(subjects?|participants|groups)?|independent(groups|samples)?",
+    "one-sample": r"(one|1|single)(samples?|groups?)",
+    "paired": r"paired(samples)?|pairs|within(subjects?|participants)?|repeatedmeasures|dependent(samples)?",
+    "": r"|unknown|correlation|na|none",
+}
+
+
+class NotCoveredError(UserError):
+    """The test is a real one, but the method has no Bayes factor for it."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    test: str
+    t: float
+    df: float
+    signed: bool
+    """Whether the test shows the effect's direction. An F does not."""
+    m: float
+    n: float
+    """The number of participants, which is df + 2 where the design is not known."""
+    design: str | None
+    convention: str
+    notes: tuple[str, ...]
+
+
+def attempt(test: str | ReportedTest, design: str | None = None, n: Sizes = None) -> Attempt:
+    reported = read_test(test) if isinstance(test, str) else test
+    text, df = written(reported), _covered_df(reported)
+    t = as_t(reported.kind, reported.value, df)
+    if t is None:
+        raise UserError(f"{text} is impossible: an F is never negative, and r lies between −1 and 1. Check the value.")
+    if not 1 <= df <= MAX_DF or abs(t) > MAX_T:
+        raise NotCoveredError(f"{text} is not covered: df must be from 1 to a billion, and t at most a million.")
+    design, sizes = design_named(design), read_sizes(n, df)
+    notes = _cautions(reported)
+    if len(sizes) == 2 and design is None:
+        design = "two-groups"
+    if reported.kind == "r" and design in ("one-sample", "paired"):
+        notes.append(f"A correlation does not test a mean, so the design '{design}' was not used.")
+        design, sizes = None, ()
+    m, total, convention = _effective_size(df, design, sizes)
+    if sizes and design is None:
+        notes.append("The n was not used, because what it means depends on the design. Give the design too.")
+    elif sizes and abs(total - (implied := df + (2 if design == "two-groups" else 1))) > 0.5 and not df % 1:
+        notes.append(f"The df of {text} suggest {implied:,.0f} participants, but n is {total:,g}. Check n.")
+    return Attempt(text, t, df, reported.kind != "F", m, total, design, convention, tuple(notes))
+
+
+def _covered_df(test: ReportedTest) -> float:
+    df = degrees_of_freedom(test)
+    if test.kind == "r" and test.df1 is None and test.n and test.variant is None:
+        df = 1, test.n - 2
+    if test.kind not in ("t", "F", "r"):
+        reason = "the method takes t, F(1, df) and r"
+    elif test.variant == "rank":
+        reason = "a rank correlation does not follow the t distribution under an effect"
+    elif df is None:
+        reason = "the method needs its degrees of freedom"
+    elif df[0] != 1:
+        reason = "only an F with one numerator df is a squared t. Use a contrast or a comparison of two groups"
+    elif test.relation != "=":
+        reason = "the method needs the statistic's value, not a bound"
+    else:
+        return df[1]
+    raise NotCoveredError(f"{written(test)} is not covered: {reason}.")
+
+
+def _cautions(test: ReportedTest) -> list[str]:
+    cautions = {
+        "An F has no sign, so it does not show which way the effect runs.": test.kind == "F",
+        "The paper's test is one-tailed, but the Bayes factors and the significance filter are two-sided.": (
+            test.tails == 1
+        ),
+        f"Check the test against the page ({test.doubt}).": bool(test.doubtful),
+        "The printed p value does not fit this statistic, which may be misprinted.": test.check.failed,
+    }
+    return [caution for caution, applies in cautions.items() if applies]
+
+
+def _effective_size(df: float, design: str | None, sizes: tuple[float, ...]) -> tuple[float, float, str]:
+    """m, the number of participants, and a sentence that says how m was found."""
+    if design is None:
+        m = (df + 2) / 4
+        unknown = "The design is not given, so the test is treated as comparing two equal groups"
+        return m, df + 2, f"{unknown}: m = (df + 2)/4 = {number(m)}."
+    if design != "two-groups":
+        if len(set(sizes)) > 1:
+            raise UserError(f"The design '{design}' has one set of participants, but n gives two. Give one number.")
+        n = sizes[0] if sizes else df + 1
+        what = f"one sample of {n:,g}" if design == "one-sample" else f"{n:,g} pairs of scores"
+        return n, n, f"The test is of {what}: m = n = {n:,g}."
+    if len(sizes) == 2:
+        (first, second), groups = sizes, f"groups of {sizes[0]:,g} and {sizes[1]:,g}"
+    else:
+        total = sizes[0] if sizes else df + 2
+        is_per_group = abs(2 * total - 2 - df) < 0.5
+        first = second = total if is_per_group else total / 2
+        groups = f"two groups, taken to be equal with {first:,g} in each"
+    m = first * second / (first + second)
+    return m, first + second, f"The test compares {groups}: m = n₁n₂/(n₁ + n₂) = {number(m)}."
+
+
+def design_named(name: str | None) -> str | None:
+    letters = re.sub(r"[\W_]", "", (name or "").lower())
+    for design, spellings in _DESIGNS.items():
+        if re.fullmatch(spellings, letters):
+            return design or None
+    raise UserError(f"The design '{name}' is not known. Use two-groups, one-sample or paired, or leave it out.")
+
+
+def read_sizes(n: Sizes, df: float) -> tuple[float, ...]:
+    if n is None or (isinstance(n, str) and not n.strip()):
+        return ()
+    if isinstance(n, str):
+        sizes = _typed_sizes(n.strip(), df)
+    else:
+        sizes = tuple(map(float, [n] if isinstance(n, float | int | Real) else n))
+    if not 1 <= len(sizes) <= 2 or not all(1 <= size <= MAX_DF for size in sizes) or sum(sizes) < 2:
+        raise UserError(f"n is '{n}'. Give the number of participants, or that of each of two groups, as in 18 + 22.")
+    return sizes
+
+
+def _typed_sizes(text: str, df: float) -> tuple[float, ...]:
+    """1,200 is one number, 120,130 two and 40,00 a whole one with a decimal comma: the df tell them apart."""
+    readings = []
+    for spelled in (re.sub(r"[,.'’\s](?=\d{3}\b)", "", text), text, re.sub(r",(?=[05]0?$)", ".", text)):
+        parts = re.split(r"\s*(?:[,;+/&]|and|\s)\s*", spelled)
+        if all(re.fullmatch(r"[0-9]{1,10}(\.[0-9]+)?", part) for part in parts):
+            readings.append(tuple(map(float, parts)))
+    possible = [sizes for sizes in readings if len(sizes) <= 2 and min(sizes) >= 1]
+    return min(possible, key=lambda sizes: abs(math.log(sum(sizes) / (df + 2))), default=())

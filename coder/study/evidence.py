@@ -1,0 +1,87 @@
+"""How much evidence a published test holds, at face value and allowing for publication bias."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict, Unpack, overload
+
+from coder.bayes.bias.mitigation import Settings
+from coder.coding.notation import ReportedTest
+from coder.errors import UserError
+from coder.study.attempt import NotCoveredError, Sizes, attempt
+from coder.study.comparison import Comparison
+from coder.study.weighed import BiasModel, Evidence, Pair
+from coder.study.weighing import compare, weigh
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+__all__ = ["BiasModel", "Comparison", "Evidence", "NotCoveredError", "Pair", "compare", "evidence"]
+
+_TABLE_NAME = re.compile(r".*\.(csv|tsv|txt|xlsx?|sav|dta)", re.IGNORECASE)
+
+
+class Options(TypedDict, total=False):
+    design: str | None
+    n: Sizes
+    prior_scale: float
+    alpha: float
+    weights: Sequence[float]
+    threshold: float
+
+
+@overload
+def evidence(test: str | ReportedTest, **options: Unpack[Options]) -> Evidence: ...
+@overload
+def evidence(test: list[str] | list[ReportedTest], **options: Unpack[Options]) -> list[Evidence]: ...
+@overload
+def evidence(test: "Path | list[Path] | DataFrame", **options: Unpack[Options]) -> Comparison: ...
+def evidence(
+    test: "str | ReportedTest | list[str] | list[ReportedTest] | Path | list[Path] | DataFrame",
+    *,
+    design: str | None = None,
+    n: Sizes = None,
+    prior_scale: float = Settings.prior_scale,
+    alpha: float = Settings.alpha,
+    weights: Sequence[float] = Settings.weights,
+    threshold: float = Comparison.threshold,
+) -> Evidence | list[Evidence] | Comparison:
+    """Face-value and bias-mitigated Bayes factors (Etz & Vandekerckhove, 2016).
+
+    `test` is a t, F(1, df) or r as papers print it, a list of them, a table with the columns study, original and
+    replication, or the Paths of study folders. `design` is "two-groups", "one-sample" or "paired", and `n` the
+    number of participants or the two groups' sizes. `weights` are the prior weights of no, extreme, constant and
+    exponential bias.
+
+    >>> round(evidence("F(1, 31) = 5.17").mitigated, 2)
+    0.81
+    """
+    settings = Settings(prior_scale, alpha, tuple(weights))
+    if isinstance(test, str) and _TABLE_NAME.fullmatch(test):
+        test = Path(test)
+    if isinstance(test, str | ReportedTest):
+        return weigh([attempt(test, design, n)], settings)[0]
+    if isinstance(test, Path) and test.is_dir():
+        test = [test]
+    if not isinstance(test, list | tuple):
+        return replace(_table(test, settings, design, n), threshold=threshold)
+    if folders := [one for one in test if isinstance(one, Path)]:
+        return replace(_studies(folders, settings, design, n), threshold=threshold)
+    return weigh([attempt(one, design, n) for one in test if not isinstance(one, Path)], settings)
+
+
+def _table(table: "Path | DataFrame", settings: Settings, design: str | None, n: Sizes) -> Comparison:
+    from coder.study.pairs import read_pairs
+
+    if n is not None:
+        raise UserError("One n cannot serve a whole table. Give it in columns named original_n and replication_n.")
+    return read_pairs(table, settings, design)
+
+
+def _studies(folders: list[Path], settings: Settings, design: str | None, n: Sizes) -> Comparison:
+    from coder.study.studies import read_studies
+
+    if design or n is not None:
+        raise UserError("A study folder has its own design and n. Leave them out.")
+    return read_studies(folders, settings)

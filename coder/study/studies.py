@@ -1,0 +1,40 @@
+"""A project made of study folders."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from coder.bayes.bias.mitigation import Settings
+from coder.errors import UserError
+from coder.study.analysis import evidence_pair
+from coder.study.comparison import Comparison
+from coder.study.folder import STUDY_FILE
+from coder.study.pairs import Row, weigh_rows
+
+
+def read_studies(paths: Sequence[Path], settings: Settings) -> Comparison:
+    """Weigh both attempts of each study. A folder of study folders stands for all of them."""
+    folders = list({folder.resolve(): folder for path in paths for folder in _folders(path)}.items())
+    names = [resolved.name for resolved, _ in folders]
+    rows = [
+        _row(folder, resolved.name if names.count(resolved.name) == 1 else f"{resolved.parent.name}/{resolved.name}")
+        for resolved, folder in folders
+    ]
+    return weigh_rows(rows, settings, "the study folders")
+
+
+def _folders(path: Path) -> list[Path]:
+    if (path / STUDY_FILE).is_file():
+        return [path]
+    if not (inside := sorted(file.parent for file in path.glob(f"*/{STUDY_FILE}"))):
+        raise UserError(f"{path} is not a study folder and holds none. Give study folders, or one table of pairs.")
+    return inside
+
+
+def _row(folder: Path, name: str) -> Row:
+    try:
+        pair = evidence_pair(folder)
+    except UserError as error:
+        # The report may be shared, so it names the study and not where it is kept.
+        return Row(name, {}, None, (str(error).removeprefix(f"{folder}: ").replace(str(folder), name),))
+    same = None if pair.direction == "unknown" else pair.direction == "same"
+    return Row(name, {"original": pair.original, "replication": pair.replication}, same, ())
