@@ -47,10 +47,11 @@ def evaluate_batch(
     if estimates.values.ndim != 2:
         raise UserError("A batch needs means shaped (data sets, groups), or estimates joined by stack().")
     first = estimates[0]
-    example, *extra = resolved(hypothesis, first) or [None]
-    if example is None or extra:
+    together = resolved(hypothesis, first)
+    if len(together) != 1:
         raise UserError("A batch evaluates one hypothesis. Give the others as rivals.")
-    together = [example, *resolved(rivals, first)]
+    example = together[0]
+    together += resolved(rivals, first)
     own = [own_prior(each) for each in together]
     rank = (shared_prior(together, own) or own[0]).independent_constraints
     region, low, centre = example.region, example.region.low, own[0].mean

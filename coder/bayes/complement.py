@@ -67,7 +67,8 @@ def _by_subtraction(regions: Sequence[Polyhedron], known: Sequence[Probability],
     logs[largest], signs[largest] = outside[largest], 1.0
     sizes = np.exp(logs - logs.max(axis=0))
     rest = (signs * sizes).sum(axis=0)
-    if not ((errors * sizes).sum(axis=0) < _ACCURATE * rest).all():
+    # Pieces would be no more accurate than the regions themselves.
+    if not ((errors * sizes).sum(axis=0) < max(_ACCURATE, min(0.5, 3 * errors.max())) * rest).all():
         return None
     log_rest: Floats = np.log(rest) + logs.max(axis=0)
     return log_rest

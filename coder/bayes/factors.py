@@ -117,12 +117,13 @@ def _normalised(logs: Sequence[float]) -> Sequence[float | None]:
 def _result(
     hypothesis: Hypothesis, found: Shares, rank: int, a: float | None, b: float | None, c: float | None
 ) -> HypothesisResult:
+    fit, complexity = (float(share.inside[0]) / _LN10 for share in found)
     return HypothesisResult(
         hypothesis=hypothesis,
         independent_constraints=rank,
-        log10_fit=float(found.fit.inside[0]) / _LN10,
-        log10_complexity=float(found.complexity.inside[0]) / _LN10,
-        log10_bf_c=float(found.log_bf_c[0]) / _LN10,
+        log10_fit=fit,
+        log10_complexity=complexity,
+        log10_bf_c=fit - complexity + float(found.complexity.outside[0] - found.fit.outside[0]) / _LN10,
         pmp_a=a,
         pmp_b=b,
         pmp_c=c,

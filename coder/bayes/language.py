@@ -22,6 +22,7 @@ MAX_HYPOTHESES = 30
 MAX_CONSTRAINTS = 1_024
 MAX_MENTIONED = 64
 MAX_MAGNITUDE = 1e100
+MAX_RATIO = 1_000_000
 
 _GRAMMAR = """
     start: chain (AND chain)*
@@ -170,6 +171,8 @@ def _constraint_fault(hypothesis: Hypothesis, names: Sequence[str]) -> str | Non
         sizes = (*constraint.weights.values(), constraint.constant or 1.0)
         if not all(1 / MAX_MAGNITUDE < abs(size) < MAX_MAGNITUDE for size in sizes):
             return f"a number in '{constraint.text}' is too large or too small. Use other units."
+        if max(map(abs, sizes[:-1])) > MAX_RATIO * min(map(abs, sizes[:-1])):
+            return f"the multipliers in '{constraint.text}' are more than {MAX_RATIO:,} times apart. Use other units."
     return None
 
 

@@ -17,6 +17,7 @@ from coder.bayes.hypothesis import Hypothesis
 from coder.bayes.region import Region
 
 _SINGULAR = 1e-10
+_RESOLVED = 1e-10  # the finest part of a number that rounding error leaves alone
 
 
 class Normal(NamedTuple):
@@ -38,13 +39,13 @@ class Shares(NamedTuple):
 
     @property
     def log_bf_c(self) -> Floats:
-        return self.log_bf_u + self.complexity.outside - self.fit.outside
+        return self.log_bf_u + (self.complexity.outside - self.fit.outside)
 
     @property
     def error(self) -> Floats:
         """The relative error of both Bayes factors. The errors of p and 1 − p add up in the odds."""
         fit, complexity = (each.error / np.exp(np.maximum(each.inside, each.outside).clip(-1, 0)) for each in self)
-        total: Floats = fit + complexity
+        total: Floats = fit + complexity + ROUNDING * np.abs(self.log_bf_c)
         return total
 
 
@@ -68,6 +69,7 @@ def shares(hypothesis: Hypothesis, posterior: Normal, prior: Normal, low: Floats
     """
     region, count = hypothesis.region, len(posterior.mean)
     _check_variation(hypothesis, posterior.covariance)
+    _check_precision(hypothesis, prior)
     both = Normal(*(np.concatenate(pair) for pair in zip(posterior, prior, strict=True)))
     log_density = 0.0 * both.mean[:, 0]
     if len(region.equalities):
@@ -108,11 +110,23 @@ def _given_equalities(region: Region, normal: Normal) -> tuple[Floats, Normal]:
     return -0.5 * (z * z).sum(axis=(1, 2)) - log_scale, given
 
 
+def _check_precision(hypothesis: Hypothesis, prior: Normal) -> None:
+    """Refuse constants beside which the spread would be lost in rounding error, and intervals that would be."""
+    region = hypothesis.region
+    if not (prior.mean.any() or np.isfinite(region.high).any()):
+        return
+    sds = np.sqrt(((region.directions @ prior.covariance) * region.directions).sum(axis=2))
+    sizes = np.abs(region.directions).sum(axis=1) * np.abs(prior.mean).max()
+    if (sds < _RESOLVED * sizes).any() or (region.high - region.low < _RESOLVED * sds[:, len(region.levels) :]).any():
+        raise UserError(
+            f"'{hypothesis.text}' can't be evaluated: beside the spread of the data, a number in it is too large "
+            "or an interval too narrow. Check the units."
+        )
+
+
 def _check_variation(hypothesis: Hypothesis, covariance: Floats) -> None:
     """A singular covariance matrix is harmless, unless the hypothesis is about a combination that has no variance."""
     variances = covariance.diagonal(axis1=1, axis2=2)
-    if np.count_nonzero(covariance) == np.count_nonzero(variances) == variances.size:
-        return
     directions = hypothesis.region.directions
     scales = np.sqrt(variances @ (directions * directions).T)
     if scales.all():
@@ -122,5 +136,5 @@ def _check_variation(hypothesis: Hypothesis, covariance: Floats) -> None:
     raise UserError(
         f"'{hypothesis.text}' can't be evaluated: something that it compares does not vary in these data. "
         "Look for an SD of zero, cells that are copies of each other or add up to a constant, "
-        "or fewer participants than within-subject cells."
+        "fewer participants than within-subject cells, or constraints that are almost the same."
     )

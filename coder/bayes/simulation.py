@@ -43,8 +43,9 @@ class Population:
 
     @property
     def fewest(self) -> int:
-        """The smallest n at which a block's covariance matrix has full rank."""
-        return 1 + max(map(len, self.truth.blocks))
+        """The smallest n at which no simulated covariance matrix is singular, or all but."""
+        cells = max(map(len, self.truth.blocks))
+        return 2 if cells == 1 else cells + 2
 
 
 class Studies:

@@ -1,6 +1,7 @@
 """Estimates from a pandas table: one row a group with its summaries, or raw rows."""
 
 from collections.abc import Hashable, Sequence
+from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -40,8 +41,8 @@ def of_rows(
     used = [outcome, *groups, *covariates, *([participant] if participant else [])]
     if len(set(used)) < len(used):
         raise UserError("A column can serve only once: as the outcome, a group, a covariate or the participant.")
-    factors = [f"factor {index}" for index in range(len(groups))]
-    slopes = [f"covariate {name}" for name in covariates]
+    factors = [f"{name} (group)" for name in groups]
+    slopes = [f"{name} (covariate)" if name in ("person", "cell", "score") else str(name) for name in covariates]
     numbers = zip(("score", *slopes), (outcome, *covariates), strict=True)
     rows = pd.DataFrame(
         {key: _floats(_column(table, name).to_numpy(), name) for key, name in numbers}
@@ -57,8 +58,7 @@ def of_rows(
         notes.append(f"Participants have several levels of {named}, so that is analysed within subjects.")
     scores = rows.groupby(["person", *factors], sort=False, as_index=False).mean() if participant else rows
     blocks = _blocks(scores, factors, within) if factors else [[outcome]]
-    cell = scores[factors[0]].str.cat(scores[factors[1:]], sep="_") if len(factors) > 1 else None
-    scores = scores.assign(cell=cell if cell is not None else scores[factors[0]] if factors else outcome)
+    scores["cell"] = reduce(lambda a, b: a + "_" + b, (scores[key] for key in factors)) if factors else outcome
     if within:
         complete = scores.groupby("person")["cell"].transform("size") == len(blocks[0])
         if lacking := scores.loc[~complete, "person"].nunique():

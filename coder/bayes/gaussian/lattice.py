@@ -6,9 +6,8 @@ import numpy as np
 
 from coder.bayes.arrays import Floats, Indices
 
-# Primes, each with a primitive root. One less than each has only small factors, which keeps the FFT quick.
-_ROOTS = {7: 3, 19: 2, 61: 2, 181: 2, 541: 2, 1621: 2, 4861: 11, 14401: 11, 43201: 14}
-SIZES = tuple(_ROOTS)
+# Primes. One less than each has no factors but 2, 3 and 5, which keeps the FFT quick.
+SIZES = (7, 19, 61, 181, 541, 1621, 4861, 14401, 43201)
 SHIFTS = 8
 _SMOOTHED_DIMENSIONS = 4
 
@@ -35,10 +34,7 @@ def _generator(size: int, dimensions: int) -> Indices:
 
     Listed by powers of a primitive root, the errors of all candidates are one circular correlation.
     """
-    powers = np.ones(1, dtype=np.int64)
-    while len(powers) < size - 1:
-        powers = np.concatenate([powers, powers * pow(_ROOTS[size], len(powers), size) % size])
-    powers = powers[: size - 1]
+    powers = _powers_of_a_root(size)
     kernel = 2 * np.pi**2 * ((powers / size) ** 2 - powers / size + 1 / 6)
     spectrum = np.fft.rfft(kernel)
     product, chosen = np.ones(size - 1), [0]
@@ -47,4 +43,14 @@ def _generator(size: int, dimensions: int) -> Indices:
         errors = np.fft.irfft(spectrum * np.fft.rfft(product).conj(), size - 1)
         # Ties are settled by position, not by rounding error, so that every machine picks the same.
         chosen.append(int(np.argmax(errors <= errors.min() + 1e-9 * np.ptp(errors))))
-    return powers[chosen].astype(np.intp)
+    return powers[chosen]
+
+
+def _powers_of_a_root(prime: int) -> Indices:
+    """1 to prime − 1, as successive powers of the smallest primitive root."""
+    orders = [(prime - 1) // factor for factor in (2, 3, 5) if (prime - 1) % factor == 0]
+    root = next(base for base in range(2, prime) if all(pow(base, order, prime) != 1 for order in orders))
+    powers = np.ones(1, dtype=np.intp)
+    while len(powers) < prime - 1:
+        powers = np.concatenate([powers, powers * pow(root, len(powers), prime) % prime])
+    return powers[: prime - 1]

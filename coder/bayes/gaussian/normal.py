@@ -73,4 +73,5 @@ def all_of(inside: Floats, outside: Floats, error: Floats) -> Probability:
 
 def independent(low: Floats, high: Floats) -> Probability:
     """P(low < Z < high) for independent standard normals along the last axis."""
-    return all_of(log_between(low, high), log_beyond(low, high), np.full(len(low), ROUNDING))
+    error = ROUNDING * (1 + 1 / (high - low)).sum(axis=1)
+    return all_of(log_between(low, high), log_beyond(low, high), error)

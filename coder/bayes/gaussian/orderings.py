@@ -6,6 +6,7 @@ With G_S(x) the probability that those in S are below x and in an allowed order,
     G_S(x) = Σ_i ∫_{-∞}^{x} f_i(t) G_{S∖i}(t) dt,
 
 over the i that may be the highest in S. For a chain this is the recursion of Hayter and Liu (1996).
+A set at the bottom counts as one variable, its maximum, and a set at the top as its minimum.
 """
 
 import math
@@ -18,10 +19,11 @@ from scipy.special import log_ndtr
 from coder.bayes.arrays import Floats, Indices
 from coder.bayes.gaussian.normal import LOG_ROOT_TWO_PI, Probability, log_sum
 
-MAX_STATES = 2_500
-_MAX_WORK = 3_000_000  # steps between states × grid points, for one data set
+MAX_STATES = 4_200
+_MAX_WORK = 8_000_000  # steps between states × grid points, for one data set
 _CHUNK = 60_000
 _MARGIN = 5.5  # standard deviations of grid beyond the outermost means
+_TRUNCATION = 1e-6  # the most that the ends of the grid can cost
 _SMALLEST = -600.0  # below this log (1 − p), hazards may have underflowed
 
 
@@ -33,6 +35,8 @@ class Level(NamedTuple):
 
 
 class Sweep(NamedTuple):
+    members: list[list[int]]
+    """For each variable of the sweep, the normals that it stands for."""
     levels: list[Level]
     states: list[int]
     """Every state as a bit mask, by size, from the empty one."""
@@ -42,11 +46,13 @@ class Sweep(NamedTuple):
 
 def sweep_of(pairs: Sequence[tuple[int, int]], count: int) -> Sweep | None:
     """The states of the ordering given by (lower, higher) pairs, or None if there are too many."""
-    below = [0] * count
+    members = _end_sets(pairs, count)
+    place = {member: variable for variable, group in enumerate(members) for member in group}
+    below = [0] * len(members)
     for lower, higher in pairs:
-        below[higher] |= 1 << lower
+        below[place[higher]] |= 1 << place[lower]
     levels, current, states = [], [0], [0]
-    for _ in range(count):
+    for _ in members:
         arrivals: dict[int, list[tuple[int, int]]] = {}
         for parent, state in enumerate(current):
             for variable, required in enumerate(below):
@@ -59,15 +65,29 @@ def sweep_of(pairs: Sequence[tuple[int, int]], count: int) -> Sweep | None:
         width = max(map(len, arrivals.values()))
         steps = np.array([ways + [(0, -1)] * (width - len(ways)) for ways in arrivals.values()])
         levels.append(Level(steps[..., 0], steps[..., 1]))
-    return Sweep(levels, states, below)
+    return Sweep(members, levels, states, below)
+
+
+def _end_sets(pairs: Sequence[tuple[int, int]], count: int) -> list[list[int]]:
+    """Gather the lowest normals that lie below the same ones, and the highest that lie above the same ones."""
+    lowers: list[set[int]] = [set() for _ in range(count)]
+    highers: list[set[int]] = [set() for _ in range(count)]
+    for lower, higher in pairs:
+        lowers[higher].add(lower)
+        highers[lower].add(higher)
+    sets: dict[object, list[int]] = {}
+    for index, (under, over) in enumerate(zip(lowers, highers, strict=True)):
+        sets.setdefault(index if under and over else (frozenset(under), frozenset(over)), []).append(index)
+    return list(sets.values())
 
 
 def ordered(sweep: Sweep, means: Floats, sds: Floats, tolerance: float) -> Probability:
     """The probability of the ordering. Where the grid would be too long, the error is infinite."""
-    start, stop = (means - _MARGIN * sds).min(axis=1), (means + _MARGIN * sds).max(axis=1)
+    # The ordering can drag the widest variable as far as the outermost mean.
+    start, stop = means.min(axis=1) - _MARGIN * sds.max(axis=1), means.max(axis=1) + _MARGIN * sds.max(axis=1)
     # The integrand is narrowest when all variables are pressed together.
     widths = (stop - start) * np.sqrt((sds**-2.0).sum(axis=1))
-    steps = sum(level.added.size for level in sweep.levels)
+    steps = max(means.shape[1], sum(level.added.size for level in sweep.levels))
     result = Probability.unknown(len(means))
     for fineness in (0.5, 1.0, 2.0) if tolerance > 1e-3 else (1.0, 2.0):
         pending = np.flatnonzero(~(result.error <= tolerance) & (2 * fineness * widths * steps < _MAX_WORK))
@@ -86,17 +106,33 @@ def _on_grid(sweep: Sweep, grid: Floats, means: Floats, sds: Floats) -> Probabil
     z = (grid - means.T[..., None]) / sds.T[..., None]
     # Densities per grid step, shaped (variables, data sets, points).
     density = -0.5 * z * z + (np.log((grid[:, 1] - grid[:, 0]) / sds.T) - LOG_ROOT_TWO_PI)[..., None]
+    above = None
+    if len(sweep.members) < len(z):
+        density, above = _extremes(sweep, density, z)
     fine, coarse = _masses(sweep, density), _masses(sweep, density[..., ::2] + math.log(2))
     inside = fine[-1, :, -1]
-    result = Probability.of_inside(inside, np.abs(inside - coarse[-1, :, -1]) / 8 + 1e-7)
+    result = Probability.of_inside(inside, np.abs(inside - coarse[-1, :, -1]) / 4 + _TRUNCATION)
     likely = np.flatnonzero(inside > math.log(0.5))
     if len(likely):
-        failing = _failure_rates(sweep, density[:, likely], log_ndtr(-z[:, likely]))
+        failing = _failure_rates(
+            sweep, density[:, likely], log_ndtr(-z[:, likely]) if above is None else above[:, likely]
+        )
         outside = log_sum(log_sum(fine[:, likely] + failing), axis=0)
         rough = log_sum(log_sum(coarse[:, likely] + failing[..., ::2]), axis=0) + math.log(2)
-        error = np.where(outside > _SMALLEST, np.abs(outside - rough) / 8 + 1e-7, np.inf)
+        error = np.where(outside > _SMALLEST, np.abs(outside - rough) / 4 + _TRUNCATION, np.inf)
         result.put(likely, Probability.of_inside(outside, error).opposite())
     return result
+
+
+def _extremes(sweep: Sweep, density: Floats, z: Floats) -> tuple[Floats, Floats]:
+    """The log density and the log chance to lie above x, for each bottom set's maximum and top set's minimum."""
+    under, over = log_ndtr(z), log_ndtr(-z)
+    densities, aboves = [], []
+    for at, is_on_top in zip(sweep.members, sweep.below, strict=True):
+        beaten = over[at] if is_on_top else under[at]
+        densities.append(log_sum(density[at] - beaten, axis=0) + beaten.sum(axis=0))
+        aboves.append(beaten.sum(axis=0) if is_on_top else log_sum(over[at] + beaten.cumsum(axis=0) - beaten, axis=0))
+    return np.array(densities), np.array(aboves)
 
 
 def _masses(sweep: Sweep, density: Floats) -> Floats:

@@ -9,6 +9,7 @@ from coder.bayes.gaussian.normal import Probability
 
 TOLERANCE = 2e-4
 _UNCORRELATED = 1e-11
+_LEAST_EIGENVALUE = 1e-13
 _CHUNK = 500_000  # numbers in the rows of the data sets that the general method takes at a time
 
 
@@ -61,10 +62,8 @@ def _dependent(
 
 def _root(correlation: Floats, rank: int) -> Floats:
     """A matrix with `rank` columns that gives the correlations when multiplied by its transpose."""
-    if rank == correlation.shape[1]:
-        return np.linalg.cholesky(correlation).astype(float, copy=False)
     values, vectors = np.linalg.eigh(correlation)
-    root: Floats = vectors[..., -rank:] * np.sqrt(values[:, None, -rank:])
+    root: Floats = vectors[..., -rank:] * np.sqrt(np.maximum(values[:, None, -rank:], _LEAST_EIGENVALUE))
     return root
 
 

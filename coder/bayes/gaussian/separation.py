@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_ndtr, ndtr, ndtri, ndtri_exp
 
-from coder.bayes.arrays import Floats, Indices
+from coder.bayes.arrays import Floats, Indices, Mask
 from coder.bayes.gaussian import lattice
 from coder.bayes.gaussian.normal import Probability, log_between, log_beyond, log_sum
 from coder.bayes.gaussian.tilting import pulls
@@ -19,7 +19,8 @@ from coder.bayes.gaussian.tilting import pulls
 _SPANNED = 1e-7  # a row with less than this left lies in the span of the earlier axes
 _CHUNK = 100_000  # numbers in one array of draws
 _MAX_WORK = 3_000_000  # draws × dimensions in the last pass over one probability
-_RARELY_FAILS = 0.1
+_RARELY_FAILS = 0.1  # below this, 1 − p is too small to be taken from p
+_ROUGH = 1e-3  # a tolerance above this is for sorting data sets, and starts from the smallest lattice
 _CONFIDENCE = 3.0  # standard errors
 
 
@@ -35,16 +36,15 @@ class Step(NamedTuple):
 def polyhedron(rows: Floats, low: Floats, high: Floats, tolerance: float) -> Probability:
     """P(low < rows · z < high) for z ~ N(0, I). `rows` is (data sets, constraints, dimensions), each of length 1."""
     result = Probability.unknown(len(rows))
-    failures = log_beyond(low, high)
-    likely = log_sum(failures) < np.log(max(_RARELY_FAILS, min(0.5, 1e-4 / tolerance)) if tolerance < 1e-2 else 1e-3)
+    at_most = np.exp(log_sum(log_beyond(low, high)))
+    likely = at_most < (_RARELY_FAILS if tolerance < _ROUGH else _RARELY_FAILS / 100)
     if likely.any():
         result.put(likely, _by_first_failure(rows[likely], low[likely], high[likely], tolerance))
     if not likely.all():
         rest = ~likely
-        # An error in p is a larger part of 1 − p, which is at least the likeliest single failure.
-        goals = tolerance * np.minimum(1, 1 / np.expm1(-failures[rest].max(axis=1)))
-        goals = np.where(log_sum(failures[rest]) > 0, np.maximum(goals, tolerance / 2), np.abs(goals))
-        result.put(rest, Probability.of_inside(*_integrate(rows[rest], low[rest], high[rest], goals, _MAX_WORK)))
+        goals = np.full(rest.sum(), tolerance)
+        found = _integrate(rows[rest], low[rest], high[rest], goals, _MAX_WORK, also_outside=True)
+        result.put(rest, Probability.of_inside(*found))
     return result
 
 
@@ -73,13 +73,15 @@ def _by_first_failure(rows: Floats, low: Floats, high: Floats, tolerance: float)
     return Probability.of_inside(outside, error).opposite()
 
 
-def _integrate(rows: Floats, low: Floats, high: Floats, goals: Floats, budget: int) -> tuple[Floats, Floats]:
-    """log p and its relative error, from ever larger lattices until the error meets the goal."""
+def _integrate(
+    rows: Floats, low: Floats, high: Floats, goals: Floats, budget: int, *, also_outside: bool = False
+) -> tuple[Floats, Floats]:
+    """log p and its relative error, from ever larger lattices until that, or also that of 1 − p, meets the goal."""
     steps = _separate(rows, low, high, pulls(rows, low, high))
     log_p, error = np.empty(len(rows)), np.full(len(rows), np.inf)
     pending = np.arange(len(rows))
     sizes = [size for size in lattice.SIZES if size * lattice.SHIFTS * len(steps) <= budget] or [lattice.SIZES[0]]
-    for size in sizes[min(len(sizes) - 1, 2 if goals.min() < 1e-3 else 0) :]:
+    for size in sizes[min(len(sizes) - 1, 2 if goals.min() < _ROUGH else 0) :]:
         cube, log_weights = lattice.points(size, len(steps) - 1)
         for chunk in np.array_split(pending, min(len(pending), 1 + len(pending) * cube.size // _CHUNK)):
             logs = _log_integrand([Step(*(part[chunk] for part in step)) for step in steps], cube) + log_weights
@@ -87,14 +89,15 @@ def _integrate(rows: Floats, low: Floats, high: Floats, goals: Floats, budget: i
             log_p[chunk] = log_sum(by_shift) - np.log(lattice.SHIFTS)
             scatter = np.exp(by_shift - log_p[chunk, None]).std(axis=1, ddof=1)
             error[chunk] = _CONFIDENCE * scatter / np.sqrt(lattice.SHIFTS)
-        pending = pending[~(error[pending] <= goals[pending])]
+        reached = Probability.of_inside(log_p, error).error if also_outside else error
+        pending = pending[~(reached[pending] <= goals[pending])]
         if not len(pending):
             break
     return log_p, error
 
 
 def _separate(rows: Floats, low: Floats, high: Floats, pull: Floats) -> list[Step]:
-    """Gram–Schmidt on the rows, taking next the constraint that is hardest to meet (Gibson et al., 1994)."""
+    """Gram–Schmidt on the rows, taking next the constraint that pulls hardest, or else is least likely to hold."""
     each = np.arange(len(rows))
     centre = rows.mT @ pull[..., None]
     left, coefficients = rows.copy(), np.zeros_like(rows)
@@ -104,7 +107,8 @@ def _separate(rows: Floats, low: Floats, high: Floats, pull: Floats) -> list[Ste
         is_open = lengths > _SPANNED
         ease = log_between((low - expected) / lengths, (high - expected) / lengths)
         # Rounded, so that rounding error does not choose between equally hard constraints.
-        chosen = np.where(is_open, ease.round(9), np.inf).argmin(axis=1)
+        hardness = (np.abs(pull) / lengths - 1e-3 * ease).astype(np.float32)
+        chosen = np.where(is_open, hardness, -np.inf).argmax(axis=1)
         direction = left[each, chosen] / lengths[each, chosen, None]
         along = (left @ direction[..., None])[..., 0]
         coefficients[..., axis] = along
@@ -119,7 +123,7 @@ def _separate(rows: Floats, low: Floats, high: Floats, pull: Floats) -> list[Ste
 
 
 def _step(
-    picked: tuple[Indices, Indices], closing: np.ndarray, coefficients: Floats, low: Floats, high: Floats, tilt: Floats
+    picked: tuple[Indices, Indices], closing: Mask, coefficients: Floats, low: Floats, high: Floats, tilt: Floats
 ) -> Step:
     """Solve the picked constraints for the last coordinate. Those that only fill up the array bound nothing."""
     real, coefficients = closing[picked], coefficients[picked]
@@ -133,15 +137,18 @@ def _log_integrand(steps: list[Step], cube: Floats) -> Floats:
     """Shaped (problems, points)."""
     z = np.empty((len(steps[0].tilt), *cube.shape))
     total = np.zeros((len(z), cube.shape[1]))
-    for axis, (slopes, low, high, tilt) in enumerate(steps):
-        earlier = slopes @ z[:, :axis] if axis else 0.0
-        lower, upper = (low - earlier).max(axis=1), (high - earlier).min(axis=1)
-        if axis == len(cube):
-            return total + log_between(lower, np.maximum(lower, upper))
-        draw, log_mass = _draw(lower, np.maximum(lower, upper), cube[axis])
-        z[:, axis] = draw + tilt
-        total += log_mass - tilt * (draw + tilt / 2)
-    raise AssertionError("the cube has one dimension fewer than there are steps")
+    for axis, step in enumerate(steps[:-1]):
+        draw, log_mass = _draw(*_bounds(step, z[:, :axis]), cube[axis])
+        z[:, axis] = draw + step.tilt
+        total += log_mass - step.tilt * (draw + step.tilt / 2)
+    return total + log_between(*_bounds(steps[-1], z))
+
+
+def _bounds(step: Step, z: Floats) -> tuple[Floats, Floats]:
+    """The tightest bounds given the earlier coordinates. Bounds that cross leave nothing between them."""
+    earlier = step.slopes @ z if z.size else 0.0
+    lower = (step.low - earlier).max(axis=1)
+    return lower, np.maximum(lower, (step.high - earlier).min(axis=1))
 
 
 def _draw(low: Floats, high: Floats, shares: Floats) -> tuple[Floats, Floats]:
