@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from coder.study.data.numerals import Floats, Notation, could_be_thousands, read_dates, read_numbers
+from coder.study.data.numerals import TRUTH, Floats, Notation, could_be_thousands, read_dates, read_numbers
 
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -20,12 +20,12 @@ Mask = NDArray[np.bool_]
 _MISSING = frozenset({"", ".", "na", "n/a", "nan", "<na>", "null", "undefined", "#n/a", "#null!"})
 _TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---", "\0\ufeff\u200b")
 _WHOLE = re.compile(r"(-?)0*(\d+)(?:[.,]0{1,2})?")
-_TRUTH = {"true": "1", "false": "0"}
+_FEW = 20_000
 
 
 def tidy(text: str) -> str:
     """A value without the differences that cannot be seen."""
-    return text.strip(" \t\r\n\0") if text.isascii() else unicodedata.normalize("NFC", text).strip().strip("\0\ufeff")
+    return unicodedata.normalize("NFC", text).strip("\0\ufeff").strip()
 
 
 def fold(text: str) -> str:
@@ -37,9 +37,11 @@ def fold(text: str) -> str:
 
 def key(text: str) -> str:
     """What two spellings of one value share: `High.` and `high`; `1.0`, `01` and `TRUE`."""
+    if text.isalnum() and text.isascii() and text[0] != "0":
+        return TRUTH.get(text := text.lower(), text)
     text = fold(text).removesuffix(".")
     whole = _WHOLE.fullmatch(text)
-    return whole[1] + whole[2] if whole else _TRUTH.get(text, text)
+    return whole[1] + whole[2] if whole else TRUTH.get(text, text)
 
 
 def as_text(value: object) -> str:
@@ -78,8 +80,30 @@ class Coder:
         return np.fromiter(map(self.seen.__getitem__, values), np.int32)
 
 
+class Collector:
+    """Gathers a column piece by piece. Looking values up is given up where most turn out to be new."""
+
+    def __init__(self) -> None:
+        self._coder = Coder()
+        self._codes: list[Ints] = []
+        self._coded = 0
+        self._rest: list[str] = []
+
+    def add(self, texts: Iterable[str]) -> None:
+        if len(self._coder.seen) > max(_FEW, self._coded // 2):
+            self._rest.extend(texts)
+        else:
+            self._codes.append(self._coder(texts))
+            self._coded += len(self._codes[-1])
+
+    def column(self, notation: Notation) -> "Column":
+        written = [*self._coder.seen, *self._rest]
+        rest = np.arange(len(self._coder.seen), len(written), dtype=np.int32)
+        return Column(np.concatenate([*self._codes, rest]), Vocabulary(written, notation))
+
+
 class Vocabulary:
-    """The distinct values of a column, with what each means as text, number and date."""
+    """The values that a column holds, with what each means as text, number and date."""
 
     def __init__(
         self, written: Sequence[str], notation: Notation | None = None, value_labels: Mapping[str, str] | None = None
@@ -93,7 +117,8 @@ class Vocabulary:
 
     @cached_property
     def texts(self) -> list[str]:
-        return list(map(tidy, self._written))
+        whole = "".join(self._written)
+        return list(map(str.strip if whole.isascii() and "\0" not in whole else tidy, self._written))
 
     @cached_property
     def labels(self) -> list[str]:
@@ -105,14 +130,18 @@ class Vocabulary:
         return list(map(key, self.texts))
 
     @cached_property
+    def alike(self) -> Ints:
+        """A number for each value, which its other spellings share."""
+        return Coder()(map(key, self.labels))
+
+    @cached_property
     def missing(self) -> Mask:
-        return np.array([len(text) < 10 and text.lower() in _MISSING for text in self.texts], dtype=bool)
+        return np.fromiter(map(_MISSING.__contains__, map(str.lower, self.texts)), bool, len(self))
 
     @cached_property
     def numbers(self) -> Floats:
         values = np.full(len(self), np.nan)
-        filled = np.flatnonzero(~self.missing)
-        values[filled] = read_numbers([self.texts[index] for index in filled.tolist()], self._notation)
+        values[~self.missing] = read_numbers(list(compress(self.texts, (~self.missing).tolist())), self._notation)
         return values
 
     @cached_property
@@ -200,10 +229,12 @@ class Column:
         """NaN where the value is missing or is no number."""
         return self.vocabulary.numbers[self.codes]
 
+    @property
+    def alike(self) -> Ints:
+        return self.vocabulary.alike[self.codes]
+
     def named(self) -> tuple[Ints, list[str]]:
         """Each row's place in a list of names. Spellings of one value are one name, spelled the commonest way."""
-        coder = Coder()
-        places = coder(map(key, self.vocabulary.labels))
-        uses = np.bincount(self.codes, minlength=len(self.vocabulary))
-        commonest = {int(places[code]): self.vocabulary.labels[code] for code in np.argsort(-uses, stable=True)[::-1]}
-        return places[self.codes], [commonest[place] for place in range(len(commonest))]
+        commonest = np.argsort(-np.bincount(self.codes, minlength=len(self.vocabulary)), stable=True)
+        spellings = commonest[np.unique(self.vocabulary.alike[commonest], return_index=True)[1]]
+        return self.alike, [self.vocabulary.labels[code] for code in spellings.tolist()]

@@ -4,7 +4,7 @@ A value is a Column of text or an array of numbers. A condition is 1, 0, or NaN 
 undecided. Only the rows that a result depends on are read, so text in the other rows does no harm.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -40,7 +40,7 @@ def _take(value: Value, rows: Ints | Mask) -> Value:
     return value.take(rows) if isinstance(value, Column) else value[rows]
 
 
-def _merged(length: int, pieces: list[tuple[Ints, Value]]) -> Value:
+def _merged(length: int, pieces: Sequence[tuple[Ints, Value]]) -> Value:
     """One value from pieces that each fill some places. The other places are missing."""
     if not any(isinstance(value, Column) for _, value in pieces):
         numbers = np.full(length, np.nan)
@@ -116,15 +116,17 @@ class Evaluator:
 
     def within(self, node: Node, rows: Ints, low: float, high: float) -> Floats:
         values = self.numbers(node, rows)
-        if (
-            outside := (compare("<", values, np.full(1, low)) == 1) | (compare(">", values, np.full(1, high)) == 1)
-        ).any():
+        self.check_scale(_subject(node), values, rows, low, high)
+        return values
+
+    def check_scale(self, subject: str, values: Floats, rows: Ints, low: float, high: float) -> None:
+        slack = 1e-12 * (high - low)
+        if (outside := (values < low - slack) | (values > high + slack)).any():
             self.refuse(
                 rows[outside],
-                f"{_subject(node)} is {values[outside][0]:g}, outside the scale from {low:g} to {high:g}. "
-                "Correct the value or the scale, or list the value under `missing_codes`",
+                f"{subject} is {values[outside][0]:g}, outside the scale from {low:g} to {high:g}. "
+                "Correct the value or the scale, or list a code for no answer under `missing_codes`",
             )
-        return values
 
     def groups(self, unit: Node, rows: Ints) -> Ints:
         if unit in self.units:
@@ -132,7 +134,7 @@ class Evaluator:
         if unit in (PERSON, CELL):
             raise UserError(f"data.{self.key}: `per {unit.kind}` cannot be used here.")
         column = self.text(unit, rows)
-        return np.where(column.missing, -1, column.named()[0])
+        return np.where(column.missing, -1, column.alike)
 
     def _name(self, node: Node, rows: Ints) -> Value:
         if node.value.casefold() in self.provided and not self.stack.has(node.value):
@@ -237,7 +239,7 @@ class Evaluator:
         return np.where(listed, 1.0, np.where(vocabulary.missing, np.nan, 0.0))[column.codes]
 
     def _not(self, node: Node, rows: Ints) -> Floats:
-        return 1 - self.condition(node.args[0], rows)
+        return 1.0 - self.condition(node.args[0], rows)
 
     def _and(self, node: Node, rows: Ints) -> Floats:
         decisive = float(node.kind == "or")
@@ -324,7 +326,7 @@ class Evaluator:
         inside = np.flatnonzero(chosen[self._places(rows)])
         own = np.full(len(rows), np.nan)
         own[inside] = self.numbers(subject, rows[inside])
-        return (own - mean) / np.where(sd <= 1e-12 * np.abs(mean), np.inf, sd)
+        return np.asarray((own - mean) / np.where(sd <= 1e-12 * np.abs(mean), np.inf, sd))
 
     def _counted_once(self, node: Node, used: Ints, groups: Ints, values: Floats) -> Ints | slice:
         """A value that belongs to a person, or to a person in a cell, is not weighted by their number of rows."""

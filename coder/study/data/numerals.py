@@ -23,7 +23,7 @@ _FORMS = {
     for style, (mark, group) in _MARKS.items()
 }
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_TRUTH = {"true": "1", "false": "0"}
+TRUTH = {"true": "1", "false": "0"}
 _TIME = r"(?:[ T,]+(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?)?"
 _DATE = re.compile(r"(\d{1,4})([-/. ])(\d{1,2}|[a-z]{3,9})\2(\d{1,4})" + _TIME, re.ASCII | re.IGNORECASE)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -69,7 +69,7 @@ def _plain_digits(text: str) -> str:
         # Compatibility forms would turn 10² into 102.
         text = "".join(char if char.isnumeric() and not char.isdecimal() else _narrow(char) for char in text)
     text = text.strip()
-    return _TRUTH.get(text.lower(), text)
+    return TRUTH.get(text.lower(), text)
 
 
 def _narrow(char: str) -> str:

@@ -1,24 +1,31 @@
 """A study's files, one under the other."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from coder.errors import UserError
 from coder.files import inside
-from coder.study.data.columns import Column, Ints, fold
+from coder.study.data.columns import Column, Ints, fold, listing
 from coder.study.data.ids import is_id, is_site
-from coder.study.data.plan import DataFile
 from coder.study.data.tables import Table, read_table
+
+if TYPE_CHECKING:
+    from coder.study.data.plan import DataFile
 
 
 @dataclass(frozen=True)
 class Part:
-    file: DataFile
     table: Table
+    site: str = ""
+    batch: str = ""
 
 
 def naturally(text: str) -> list[tuple[int, str]]:
@@ -29,15 +36,15 @@ def naturally(text: str) -> list[tuple[int, str]]:
 def read_parts(folder: Path, files: list[DataFile], expected: Collection[str]) -> list[Part]:
     if not files:
         raise UserError("data.files: no data file is named yet. Copy it into the study folder and list it there.")
-    parts = [_read_part(folder, file, expected) for entry in files for file in _matching(folder, entry)]
-    first: dict[tuple[str, str], Part] = {}
-    for part in parts:
-        if (twin := first.setdefault((part.table.sha256, part.file.sheet), part)) is not part:
+    parts: dict[tuple[str, str], Part] = {}
+    for file in (file for entry in files for file in _matching(folder, entry)):
+        part = _read_part(folder, file, expected)
+        if (twin := parts.setdefault((part.table.sha256, fold(file.sheet)), part)) is not part:
             raise UserError(
-                f"data.files: {twin.file.path} and {part.file.path} hold the same data, so everyone would count "
+                f"data.files: {twin.table.name} and {part.table.name} hold the same data, so everyone would count "
                 "twice. List it once."
             )
-    return parts
+    return list(parts.values())
 
 
 def _matching(folder: Path, file: DataFile) -> Iterator[DataFile]:
@@ -72,11 +79,11 @@ def _read_part(folder: Path, file: DataFile, expected: Collection[str]) -> Part:
             table.column(column)
     ours = {fold(theirs): name for name, theirs in file.columns.items()}
     columns = [ours.get(fold(column), "" if fold(column) in renamed else column) for column in table.columns]
-    return Part(file, replace(table, columns=columns))
+    return Part(replace(table, columns=columns), file.site, file.batch)
 
 
 class Stack:
-    def __init__(self, parts: list[Part], missing_codes: list[str], ids: Collection[str]) -> None:
+    def __init__(self, parts: list[Part], missing_codes: Sequence[str] = (), ids: Collection[str] = ()) -> None:
         self.parts = parts
         self.starts = np.cumsum([0, *(len(part.table) for part in parts)])
         self.notes = [note for part in parts for note in part.table.notes]
@@ -86,6 +93,19 @@ class Stack:
 
     def __len__(self) -> int:
         return int(self.starts[-1])
+
+    @property
+    def name(self) -> str:
+        return listing([part.table.name for part in self.parts], 3)
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        return {part.table.name: part.table.sha256 for part in self.parts}
+
+    def shared_columns(self) -> list[str]:
+        """The columns that every file has exactly once."""
+        counts = [Counter(map(fold, part.table.columns)) for part in self.parts]
+        return [name for name in self.parts[0].table.columns if all(count[fold(name)] == 1 for count in counts)]
 
     def has(self, name: str) -> bool:
         return any(part.table.has(name) for part in self.parts)

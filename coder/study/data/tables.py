@@ -15,7 +15,7 @@ import numpy as np
 from coder.errors import UserError
 from coder.study.data import grids
 from coder.study.data.columns import (
-    Coder,
+    Collector,
     Column,
     Ints,
     Vocabulary,
@@ -90,6 +90,12 @@ class Table:
         labels[found.vocabulary.missing] = None
         return pd.Series(labels[found.codes], index=self.rows, name=column, dtype=str)
 
+    def refuse_totals(self) -> None:
+        if self.totals_row:
+            raise UserError(
+                f"{self.name}, row {self.totals_row} is a total or an average, not a participant. Remove it."
+            )
+
     def place(self, positions: Ints) -> str:
         return f"{self.name}, row{'s' * (len(positions) > 1)} {listing(self.rows[positions].tolist())}"
 
@@ -138,14 +144,13 @@ def _content(path: Path, name: str) -> bytes:
 
 def _grid_table(grid: Grid, name: str, expected: Collection[str], wanted: Wanted, notation: Notation) -> Table:
     header, first, rows = grids.split(grid, expected)
-    coders = {index: Coder() for index, column in enumerate(header) if wanted(column)}
-    codes: dict[int, list[Ints]] = {index: [] for index in coders}
+    collectors = {index: Collector() for index, column in enumerate(header) if wanted(column)}
     numbers: list[Ints] = []
     short: list[int] = []
     tail: list[Row] = []
     for chunk, numbered in _chunks(rows, first, len(header), name, short if grid.separator else None):
-        for index, coder in coders.items():
-            codes[index].append(coder(map(itemgetter(index), chunk)))
+        for index, collector in collectors.items():
+            collector.add(map(itemgetter(index), chunk))
         numbers.append(numbered)
         tail = tail[-_CHUNK:] + chunk
     if not numbers:
@@ -153,10 +158,7 @@ def _grid_table(grid: Grid, name: str, expected: Collection[str], wanted: Wanted
     if grid.separator:
         shown = shown_decimal(cell.strip() for row in grid.top for cell in row)
         notation = replace(notation, likely_decimal="point" if grid.separator == "," else shown)
-    read = {
-        index: Column(np.concatenate(codes.pop(index)), Vocabulary(list(coder.seen), notation))
-        for index, coder in coders.items()
-    }
+    read = {index: collector.column(notation) for index, collector in collectors.items()}
     row_numbers = np.concatenate(numbers)
     notes = [f"{name}: rows with fewer cells than the header were read as ending in empty cells: {listing(short)}."]
     return Table(name, header, row_numbers, read, notes if short else [], _totals_row(tail, row_numbers))
