@@ -1,4 +1,4 @@
-"""From lines to blocks, and what each block is: running text, a caption, a note or part of a figure."""
+"""From lines to blocks, and which blocks are captions."""
 
 import re
 from collections import Counter
@@ -12,7 +12,6 @@ _LABEL = re.compile(
     r"(?:[A-Z]?\.?\d+(?:\.\d+)?[a-zA-Z]?|[IVX]+)\b(?P<rest>.*)"
 )
 NOTE = re.compile(r"(?:Notes?|NOTES?) ?[.:—–]|Note [A-Z]|[*∗†]+ ?[pP] ?[<≤=]")
-_FOOTNOTE = re.compile(r"\d{1,2}\.? ?[A-Z“]|[*∗⁎†‡§¶☆]")
 _SMALL_WORD = re.compile(r" [a-z]{2,}")
 
 
@@ -109,7 +108,7 @@ def _extend_captions(blocks: list[Block], style: Style) -> None:
                     break
         if caption.kind == "caption" and not (style.fits(caption.size) and caption.lines[-1].face == style.face):
             for block in blocks:
-                beside = abs(block.top - caption.top) < 3 and 0 < block.left - caption.right < 5 * caption.size
+                beside = abs(block.top - caption.top) < 3 and 0 < block.left - caption.right < 7 * caption.size
                 if beside and block.kind == "body" and block.lines and abs(block.size - caption.size) < 0.2:
                     _merge(caption, block)
 
@@ -128,24 +127,3 @@ def _is_prose(block: Block, style: Style) -> bool:
     if 2 * len(full) < min(len(block.lines), 8) - 1:
         return False
     return any(len(_SMALL_WORD.findall(line.text)) >= 3 for line in full) or len(full) > 2
-
-
-def mark_notes(blocks: list[Block], style: Style, *, first_page: bool) -> None:
-    """Mark small print at the foot of a column as footnotes, and stray labels as other."""
-    body = [block for block in blocks if block.kind == "body"]
-    text = [block for block in body if block.prose and block.size > 0.955 * style.size]
-    for block in body:
-        if block.size > 0.955 * style.size or block.bottom < 0.5 * block.sheet.height:
-            continue
-        if any(other.top > block.top and other.shares_column(block) for other in text):
-            continue
-        above = [other for other in blocks if other.top < block.top and other.shares_column(block)]
-        nearest = max(above, key=lambda other: other.bottom, default=None)
-        first = block.lines[0]
-        follows_text = nearest in text and len(nearest.lines) > 1
-        if (
-            (first.marked and block.prose)
-            or (nearest and nearest.kind == "footnote")
-            or (follows_text and (first_page or first.marked or _FOOTNOTE.match(first.text) or first.text[0].islower()))
-        ):
-            block.kind = "footnote"

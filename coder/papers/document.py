@@ -17,7 +17,7 @@ _PDFIUM = threading.RLock()
 
 @contextmanager
 def opened(path: Path) -> Iterator[pdfium.PdfDocument]:
-    whole = _check_file(path)
+    _check_file(path)
     with _PDFIUM:
         try:
             with closing(pdfium.PdfDocument(path)) as document:
@@ -32,18 +32,18 @@ def opened(path: Path) -> Iterator[pdfium.PdfDocument]:
                 raise UserError(
                     f"{path.name} is encrypted. Open it with its password and save a copy without one."
                 ) from error
-            raise UserError(f"{path.name} is {'damaged' if whole else 'cut off'}. Download it again.") from error
+            raise UserError(f"{path.name} is damaged. Download it again.") from error
 
 
-def is_whole(path: Path) -> bool:
+def _is_whole(path: Path) -> bool:
     """Whether the file ends as a PDF does. PDFium opens some cut-off files, and shows their lost pages as blank."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - 65536))
         tail = file.read()
-    return tail.rfind(b"%%EOF") > max(tail.rfind(b"endobj"), tail.rfind(b"stream"))
+    return tail.rfind(b"%%EOF") > tail.rfind(b"endobj")
 
 
-def _check_file(path: Path) -> bool:
+def _check_file(path: Path) -> None:
     try:
         with path.open("rb") as file:
             start = file.read(1024)
@@ -60,4 +60,5 @@ def _check_file(path: Path) -> bool:
             f"{path.name} is larger than the limit of {MOST_MEGABYTES} MB. "
             "Save the pages that you need as a PDF of their own."
         )
-    return is_whole(path)
+    if not _is_whole(path):
+        raise UserError(f"{path.name} is cut off before its end. Download it again.")

@@ -1,6 +1,7 @@
 """What a heading's words say about the section that it opens."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from coder.papers.paper import Role
@@ -29,7 +30,7 @@ _NAMES: dict[str, str] = {
     "references": "references?(?:andnotes|cited|list)?|(?:literature|works)cited|bibliography",
     "back": "acknowledge?ments?|funding(?:information|sources?)?|authors?(?:contributions?|notes?|information)"
     "|(?:declarationof)?(?:conflicts?of|conflicting|competing)(?:financial)?interests?(?:statement)?"
-    "|disclosures?(?:statement)?|openpractices(?:statement)?|orcid(?:ids?)?|actioneditor|additionalinformation"
+    "|(?:author)?disclosures?(?:statement)?|openpractices(?:statement)?|orcid(?:ids?)?|actioneditor|additionalinformation"
     "|(?:supplementa(?:ry|l)|supporting)(?:materials?|information|data)|(?:data|code)availability(?:statement)?"
     "|(?:foot|end)?notes|creditauthorshipcontributionstatement|declarations",
     "method part": "(?:participants?|subjects|observers|sample|stimuli|apparatus|materials?|procedures?|design"
@@ -58,6 +59,7 @@ class Meaning(NamedTuple):
     """The number of parts in its numbering: 2 for "3.1", 0 for none."""
 
 
+@lru_cache(maxsize=4096)
 def meaning(heading: str) -> Meaning:
     numbering = _NUMBERING.match(heading)
     depth = numbering[1].count(".") + 1 if numbering and numbering[1] else 0
@@ -72,6 +74,11 @@ def meaning(heading: str) -> Meaning:
     if not name and (start := _name(re.split(r"[:—–]", words)[0])) in ("methods", "results", "discussion", "general"):
         name = start
     return Meaning(name, None, depth)
+
+
+def studies_named(text: str) -> list[str]:
+    """The studies that a caption names one by one."""
+    return sorted({found.lower() for found in re.findall(r"\b(?:Experiment|Study|Exp\.) (\d{1,2}[a-hA-H]?)\b", text)})
 
 
 def _name(words: str) -> str | None:

@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 from coder.papers.runs import WIDE_GAP
-from coder.papers.sheet import Line, Run
+from coder.papers.sheet import Line, Run, Sheet
 
 _MARK = re.compile(r"(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#☆⋆✉�]+)(?:[,–−-]? ?(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#]+))*,?")
 # What can bear an exponent: a symbol of one or two letters, a unit, or the 10 of a power.
@@ -17,9 +17,20 @@ _TEN = re.compile(r"(?:[×x*·∙⋅<>=≤≥�] ?10|\d[eE])$")
 _LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?|[•●▪◦■·–-]|\(?[a-z\d]{1,3}[.)]")
 
 
-def build_lines(runs: list[Run]) -> list[Line]:
+def text_size(sheets: list[Sheet]) -> float:
+    """The size in which most of the paper is set."""
+    counts: Counter[float] = Counter()
+    for sheet in sheets[: 1 + min(len(sheets) // 2, 30)]:
+        for run in sheet.runs:
+            counts[run.size] += len(run.text)
+    return max(counts, key=counts.__getitem__, default=0)
+
+
+def build_lines(runs: list[Run], usual_size: float) -> list[Line]:
+    """The lines from top to bottom."""
     chains = _without_line_numbers(_chains(runs))
-    return _with_drop_caps([_line(chain) for chain in _joined(chains)])
+    lines = _with_drop_caps([_line(chain, usual_size) for chain in _joined(chains)])
+    return sorted(lines, key=lambda line: line.baseline)
 
 
 class _Chain:
@@ -35,7 +46,7 @@ class _Chain:
         if other.right - other.left > self.right - self.left:
             self.baseline, self.size = other.baseline, other.size
         self.runs += other.runs
-        if other.left < self.right - self.size:
+        if other.left < self.right - 0.35 * self.size:
             self.runs = sorted((word for run in self.runs for word in _words(run)), key=lambda run: run.lefts[0])
         self.left, self.right = min(self.left, other.left), max(self.right, other.right)
 
@@ -44,7 +55,9 @@ def _words(run: Run) -> list[Run]:
     words, start = [], 0
     for text, left, right in zip(run.text.split(" "), run.lefts, run.rights, strict=True):
         doubtful = tuple(i - start for i in run.doubtful if start <= i < start + len(text))
-        words.append(Run(text, [left], [right], run.baseline, run.size, run.font, start > 0, doubtful=doubtful))
+        words.append(
+            Run(text, [left], [right], run.baseline, run.size, run.font, start > 0, run.index + start, doubtful)
+        )
         start += len(text) + 1
     return words
 
@@ -55,8 +68,12 @@ def _chains(runs: list[Run]) -> list[_Chain]:
         if chains:
             chain = chains[-1]
             em = chain.size if chain.size > run.size else run.size
+            gap = (run.lefts[0] - chain.right) / em
+            # A number that stands a little apart may be a line number. If it is not, it is joined again.
+            apart = gap > 0.45 and (run.text.isdecimal() or chain.runs[0].text.isdecimal())
             if (
-                -em < run.lefts[0] - chain.right < WIDE_GAP * em
+                (-1 if run.size < chain.size else -0.35) < gap < WIDE_GAP
+                and not apart
                 and abs(run.baseline - chain.baseline) < 0.62 * em
                 and em < 2.1 * min(run.size, chain.size)
             ):
@@ -109,10 +126,12 @@ def _joined(chains: list[_Chain]) -> list[list[Run]]:
                 break
             if max(chain.size, other.size) > 2.1 * min(chain.size, other.size):
                 continue
-            if gap < -1 and other.right - other.left > 8 * other.size and chain.right - chain.left > 8 * chain.size:
+            both_long = other.right - other.left > 8 * other.size and chain.right - chain.left > 8 * chain.size
+            if gap < -1 and both_long:
                 continue
-            if gap < WIDE_GAP or (
-                abs(other.baseline - chain.baseline) < 0.4 * chain.size and _is_space(chain, other, chains, baselines)
+            in_turn = 0 <= other.runs[0].index - chain.runs[-1].index - len(chain.runs[-1].text) < 4
+            if gap < (0.5 if both_long or not in_turn else WIDE_GAP) or (
+                (in_turn and _is_label(chain, other)) or _is_bridged(chain, other, chains, baselines)
             ):
                 chain.absorb(other)
                 gone.add(other)
@@ -120,16 +139,19 @@ def _joined(chains: list[_Chain]) -> list[list[Run]]:
     return [chain.runs for chain in order]
 
 
-def _is_space(before: _Chain, after: _Chain, chains: list[_Chain], baselines: list[float]) -> bool:
-    """A wide gap is a space if it follows a list's label, or if the text above or below runs across it."""
-    if len(before.runs) == 1 and _LABEL.fullmatch(before.runs[0].text) and after.runs[0].text[0].isalpha():
-        return True
-    reach = 1.5 * before.size
+def _is_label(before: _Chain, after: _Chain) -> bool:
+    """The number of a heading or the bullet of a list."""
+    return bool(_LABEL.fullmatch("".join([run.text for run in before.runs]))) and after.runs[0].text[0].isalpha()
+
+
+def _is_bridged(before: _Chain, after: _Chain, chains: list[_Chain], baselines: list[float]) -> bool:
+    """A gap is a space, and no gutter, if the text above or below runs across it."""
+    reach = (1.5 if after.left - before.right > WIDE_GAP * before.size else 2.6) * before.size
     near = chains[bisect_left(baselines, before.baseline - reach) : bisect_right(baselines, before.baseline + reach)]
     return any(other.left < before.right - 1 and other.right > after.left + 1 for other in near)
 
 
-def _line(runs: list[Run]) -> Line:
+def _line(runs: list[Run], usual_size: float) -> Line:
     first = runs[0]
     if len(runs) == 1:
         face, lefts, rights = first.font.face, first.lefts, first.rights
@@ -137,9 +159,9 @@ def _line(runs: list[Run]) -> Line:
             *(first.text, lefts, rights, lefts[0], rights[-1], first.baseline, first.size, face, len(first.text), face),
             doubtful=first.doubtful,
         )
-    main = _main_run(runs)
+    main = _main_run(runs, usual_size)
     line = Line("", [], [], first.lefts[0], first.lefts[0], main.baseline, main.size, main.font.face)
-    leading, after_script = True, False
+    leading, after_script, owed_space = True, False, False
     for run in _with_whole_scripts(runs, main):
         shift = (main.baseline - run.baseline) / main.size
         small = run.size < 0.9 * main.size
@@ -149,13 +171,14 @@ def _line(runs: list[Run]) -> Line:
         line.right = max(line.right, run.rights[-1])
         if raised and _is_note_mark(run.text, line.text):
             line.marked |= not line.text
+            owed_space |= gap > 0.2
             continue
         if script:
             space = gap > (0.17 if after_script else 0.3)
         else:
             space = gap > 0.17 or (run.spaced and gap > (0.1 if after_script else -0.1))
-        _append(line, run, space=space, raised=raised)
-        after_script = script
+        _append(line, run, space=space or (owed_space and run.text[0].isalnum()), raised=raised)
+        after_script, owed_space = script, False
         line.lead_face = line.lead_face or run.font.face
         leading = leading and (run.font.face == line.lead_face or not any(map(str.isalpha, run.text)))
         if leading and run.font.face == line.lead_face:
@@ -165,15 +188,18 @@ def _line(runs: list[Run]) -> Line:
     return line
 
 
-def _main_run(runs: list[Run]) -> Run:
-    """A run in the typeface and size that fill most of the line, scripts and small capitals aside."""
+def _main_run(runs: list[Run], usual_size: float) -> Run:
+    """A run in the line's own typeface and size, as opposed to those of scripts, small capitals or a run-in heading."""
     widths: dict[tuple[str, float], float] = defaultdict(float)
     for run in runs:
         widths[run.font.face, run.size] += run.rights[-1] - run.lefts[0]
     face, size = max(widths, key=widths.__getitem__)
-    main = max((run for run in runs if run.size == size and run.font.face == face), key=lambda run: len(run.text))
-    if main.text.isupper() or len(main.text) < 8:
-        return max((run for run in runs if run is main or run.text[0].isalpha()), key=lambda run: run.size)
+    if size != usual_size:
+        usual = [key for key, width in widths.items() if key[1] == usual_size and width > 2 * usual_size]
+        face, size = max(usual, key=widths.__getitem__, default=(face, size))
+    main = max([run for run in runs if run.size == size and run.font.face == face], key=lambda run: len(run.text))
+    if size != usual_size and (main.text.isupper() or len(main.text) < 12):
+        return max([main, *(run for run in runs if run.text[0].isalpha())], key=lambda run: run.size)
     return main
 
 

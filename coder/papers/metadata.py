@@ -1,6 +1,7 @@
 """Title, authors, year and DOI."""
 
 import re
+import unicodedata
 from collections import Counter
 
 from coder.papers.blocks import Style
@@ -11,6 +12,7 @@ _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
 _NOT_A_TITLE = re.compile(
     r"(?:(?:original|research|brief|short|regular|empirical|review|special|registered|full.length|case|flash) ?)*"
     r"(?:articles?|reports?|papers?|research|communications?|letters?|observation)|open(?: access)?|running head.*"
+    r"|\w+ public access.*|author manuscript.*|.*funders group.*"
     r"|(?:the )?(?:\w+ ){0,2}journal of [^:?]*|.*(?:www\.|https?:|journal homepage|contents lists|sciencedirect).*",
     re.IGNORECASE,
 )
@@ -20,6 +22,8 @@ _NOT_A_NAME = re.compile(
     re.IGNORECASE,
 )
 _PARTICLES = frozenset(["van", "von", "de", "der", "den", "del", "da", "di", "la", "le", "ten", "ter", "dos", "du"])
+_HALF_A_NAME = re.compile(r"(?:, |and |& )[^\s,]+(?: [A-Z]\.)*(?<!,)(?<! and)$")
+_ACCENT = re.compile(r"(\w)([´¨˜¸])")
 _YEAR = r"((?:19|20)\d\d)"
 # From the surest sign of the year of publication to the least sure.
 _YEARS = [
@@ -29,25 +33,31 @@ _YEARS = [
         rf"(?:Vol|VOL)[^\n]{{0,40}}?[ (]{_YEAR}\b(?![–-]\d)",
         rf"(?:©|Copyright|\(c\))[^\n\d]{{0,50}}{_YEAR}\b",
         rf"(?:Published|published|Available online)[^\n]{{0,30}}?\b{_YEAR}\b",
+        rf"\b(?:January|February|March|April|May|June|July|August|September|October|November|December) \d\d?, {_YEAR} \|",
         rf"(?:Accepted|accepted)[^\n]{{0,30}}?\b{_YEAR}\b",
     )
 ]
 
 
-def title_lines(blocks: list[Block], style: Style, running_heads: list[str]) -> list[Line]:
-    """The largest type on the first page that is neither the journal's name nor a label."""
+def title_lines(blocks: list[Block], style: Style, running_heads: list[str], stated: str) -> list[Line]:
+    """The largest type on the first page that is neither the journal's name nor a label.
+
+    `stated` is the title in the PDF's properties, which is often missing, cut short or a file name.
+    """
     candidates = [block for block in blocks if _could_be_title(block)]
     if not candidates:
         return []
-    heads = " ".join(running_heads).lower()
+    heads, stated = " ".join(running_heads).lower(), _letters(stated)
 
     def prominence(block: Block) -> tuple[float, float]:
-        words = block.text.count(" ") + 1
+        words = len(re.findall(r"\w+", block.text))
         is_journal = words < 7 and re.search(
             re.escape(block.text.lower()) + r"[ ,|(]+(?:\d|vol|www|xx)",
             heads + " ".join(b.text.lower() for b in blocks[:8] if b is not block),
         )
-        size = max(block.size, style.size) * (0.5 if is_journal or words < 2 else 0.8 if words < 4 else 1)
+        size = max(block.size, style.size) * (0.5 if is_journal or words < 2 else 0.85 if words < 4 else 1)
+        size *= 0.7 if len(_names(block.text)) > 2 else 1
+        size *= 1.5 if len(stated) > 20 and not is_journal and _letters(block.text)[:30] == stated[:30] else 1
         return round(size + (0.6 if block.lines[0].face != style.face else 0)), -block.top
 
     title = max(candidates, key=prominence)
@@ -57,11 +67,25 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str]) -> 
             break
         lines.append(line)
     for block in blocks:
-        close = 0 < block.top - lines[-1].top < 2.2 * title.size and block.shares_column(title)
-        subtitle = block.size > max(0.7 * title.size, 1.15 * style.size) and block.lines[0].face == lines[0].face
-        if block is not title and close and subtitle and not _names(block.lines[0].text) and _could_be_title(block):
+        close = 0 < block.top - lines[-1].top < max(2.2 * lines[-1].size, 1.1 * style.leading) and block.shares_column(
+            title
+        )
+        large = block.size > max(0.5 * title.size, 1.3 * style.size) or (
+            block.size == title.size and len(block.lines) < 3
+        )
+        subtitle = large and block.lines[0].face == lines[0].face
+        is_names = _names(block.lines[0].text) and (block.size != title.size or title.size < 1.1 * style.size)
+        if block is not title and close and subtitle and not is_names and _could_be_title(block):
             lines += block.lines
     return lines
+
+
+def tidy_title(title: str) -> str:
+    return title.removeprefix("OPEN ").rstrip("*∗☆⋆†� ")
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W\d_]", "", text).lower()
 
 
 def _could_be_title(block: Block) -> bool:
@@ -77,27 +101,35 @@ def _could_be_title(block: Block) -> bool:
 
 def authors(sheet: Sheet, title: list[Line]) -> tuple[str, ...]:
     """The names below the title that are set like the first of them."""
-    found: list[str] = []
-    below = [line for line in sheet.lines if title and line.baseline > title[-1].baseline + 1]
-    below = [line for line in below if line.right > min(own.left for own in title) - 100][:25]
-    first = next((line for line in below[:8] if _names(line.text)), None)
+    if not title:
+        return ()
+    left = min(line.left for line in title) - 100
+    below = [line for line in sheet.lines if line.baseline > title[-1].baseline + 1 and line.right > left][:30]
+    below.sort(key=lambda line: (round(line.baseline / 3), line.left))
+    first = next((line for line in below[:8] if _names(_before_affiliation(line))), None)
     if first is None:
         return ()
-    alike = [line for line in below if line.face == first.face and abs(line.size - first.size) < 0.3]
     text, last = "", first
-    for line in alike[alike.index(first) :]:
-        if line.baseline - last.baseline > 5 * first.size or len(re.findall(r" [a-z]{4,}", line.text)) > 2:
+    for line in below[below.index(first) :]:
+        own = _before_affiliation(line)
+        if line.baseline - last.baseline > 6 * first.size or meaning(line.text).name:
             break
-        if not _NOT_A_NAME.search(line.text):
-            broken = (
-                text
-                and line.baseline > last.baseline + 1
-                and " " not in re.split(r", | and |& ", text)[-1].rstrip(".").removesuffix(" " + text[-2:-1])
-            )
-            text += (" " if broken else ", ") + line.text
+        if line.lead_face == first.lead_face and abs(line.size - first.size) < 0.3 and not _NOT_A_NAME.search(own):
+            if len(re.findall(r" [a-z]{4,}", own)) > 2:
+                break
+            text += (" " if _HALF_A_NAME.search(text) else ", ") + own
             last = line
-    found = _names(text, every=False)
-    return tuple(dict.fromkeys(name.title() if name.isupper() else name for name in found))
+    names = (_ACCENT.sub(_accented, name) for name in _names(text, every=False))
+    return tuple(dict.fromkeys(name.title() if name.isupper() else name for name in names))
+
+
+def _before_affiliation(line: Line) -> str:
+    return line.text[: line.lead] if line.lead > 8 and _NOT_A_NAME.search(line.text, line.lead) else line.text
+
+
+def _accented(found: re.Match[str]) -> str:
+    """Older PDFs draw an accent as a character of its own, after its letter."""
+    return unicodedata.normalize("NFC", found[1].replace("ı", "i") + unicodedata.normalize("NFKD", found[2])[-1])
 
 
 def _names(text: str, *, every: bool = True) -> list[str]:

@@ -44,7 +44,19 @@ def _bands(strips: list[list[Block]]) -> list[list[list[Block]]]:
             bands[-1].append(strip)
         else:
             bands.append([strip])
-    return bands
+    return _with_column_tops(bands)
+
+
+def _with_column_tops(bands: list[list[list[Block]]]) -> list[list[list[Block]]]:
+    """Beside a figure, one column begins higher than the other, with strips that show no gutter of their own."""
+    whole = [bands.pop()]
+    for band in reversed(bands):
+        own, below = ([block for strip in one for block in strip] for one in (band, whole[-1]))
+        if len(_columns(own)) == 1 < len(_columns(below)) == len(_columns(own + below)):
+            whole[-1] = band + whole[-1]
+        else:
+            whole.append(band)
+    return whole[::-1]
 
 
 def _starts_afresh(band: list[Block], strip: list[Block]) -> bool:

@@ -1,19 +1,25 @@
 """From blocks in reading order to headings and paragraphs, which may run on across columns, pages and figures."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 from coder.papers.blocks import Style
 from coder.papers.headings import meaning
+from coder.papers.layout import ENDED
 from coder.papers.paper import Kind, Role
 from coder.papers.sheet import Block, Line, Sheet
 
-_ENDED = re.compile(r"[.?!:][\"”’')\]]*$")
+_ABBREVIATED = (" al.", "e.g.", "i.e.", " vs.", ":")
 _BULLET = re.compile(r"[•●▪◦■‣] ?\S")
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?(?: \|)? [A-Z]")
 _RUN_IN = re.compile(r"(?:\d[\d.]* )?[A-Z][\w ,&-]{4,40}?(?:[.:] |\.?[—–])")
-_KINDS: dict[str, Kind] = {"caption": "caption", "table caption": "caption", "table note": "table note"}
+_KINDS: dict[str, Kind] = {
+    "caption": "caption",
+    "table caption": "caption",
+    "table note": "table note",
+    "box": "abstract",
+}
 
 
 @dataclass(slots=True, eq=False)
@@ -31,7 +37,7 @@ class Paragraph:
     role: Role = "front"
     study: str | None = None
     heading: str = ""
-    level: tuple[str, float, bool, bool] | None = field(default=None)
+    level: tuple[str, float, bool, bool] | None = None
     """How a heading is set, which tells headings of one rank."""
 
     @property
@@ -41,59 +47,34 @@ class Paragraph:
         return " ".join(texts)[self.skip :].strip()
 
 
-def sort_out_labels(blocks: list[Block], style: Style) -> None:
-    """Mark as other the blocks that are neither text nor a heading above text, such as the labels of a figure."""
-    kept = [block for block in blocks if block.kind == "body" and block.prose]
-    for block in sorted(blocks, key=lambda block: -block.top):
-        if block.kind != "body" or block.prose:
-            continue
-        first = block.lines[0]
-        if block.size < 0.75 * style.size or len(block.lines) > 12:
-            block.kind = "other"
-            continue
-        above_text = any(
-            -block.size < other.top - block.bottom < 1.2 * style.leading + block.size and other.shares_column(block)
-            for other in kept
-        )
-        as_text = style.fits(block.size) and any(line.face == style.face for line in block.lines)
-        says = meaning(first.text) if len(first.text) > 4 else None
-        named = says and (says.name or says.study) and block.size >= 0.95 * style.size and above_text
-        if named or (above_text and first.text[:1].isalnum() and len(first.text) > 3) or (as_text and _is_text(block)):
-            kept.append(block)
-        elif not (says and says.name and says.name != "method_part" and block.size >= 0.85 * style.size):
-            block.kind = "other"
-
-
-def _is_text(block: Block) -> bool:
-    text = block.text
-    return bool(_ENDED.search(text)) or text.count(" ") > 4 or "=" in text
-
-
 def build_paragraphs(blocks: list[Block], style: Style) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
+    # The latest paragraphs that may go on, and those of them that no other text has followed.
     unfinished: list[Paragraph] = []
+    latest: list[Paragraph] = []
     for block in blocks:
         if block.kind != "body":
             paragraphs += _aside(block, paragraphs)
             continue
-        for i, lines in enumerate(_pieces(block, style)):
-            earlier = _continued(unfinished, lines, block, style, within_block=i > 0)
+        for lines in _pieces(block, style):
+            earlier = _broken_off(unfinished, lines[0], block) or _continued(latest, lines, block, style)
             if _is_heading(lines, block, style, interrupts=earlier is not None):
                 paragraphs.append(_heading(lines, block))
-                if style.fits(block.size) or meaning(paragraphs[-1].text) != (None, None, 0):
-                    unfinished = [p for p in unfinished if p.sheets[-1].page == 1 and p.block.top > block.top]
+                if block.size > 0.955 * style.size:
+                    latest = []
                 continue
             if earlier:
                 earlier.lines += lines
                 earlier.sheets += [block.sheet] * len(lines)
-                unfinished.remove(earlier)
             else:
                 paragraphs += _with_run_in_heading(lines, block, style)
                 earlier = paragraphs[-1]
-            if earlier.kind == "body":
-                unfinished = [p for p in unfinished[-5:] if not _same_size(p.lines[-1], lines[-1]) or not block.prose]
-                if _runs_on(lines[-1], block, style):
-                    unfinished.append(earlier)
+            unfinished = [p for p in unfinished[-4:] if p is not earlier]
+            latest = [p for p in latest if p is not earlier and not (block.prose and _same_size(p.lines[-1], lines[0]))]
+            if not ENDED.search(lines[-1].text) or lines[-1].text.endswith(_ABBREVIATED):
+                unfinished.append(earlier)
+            if _runs_on(lines[-1], block, style):
+                latest.append(earlier)
     return paragraphs
 
 
@@ -103,7 +84,7 @@ def _aside(block: Block, before: list[Paragraph]) -> list[Paragraph]:
         return [_paragraph(_KINDS.get(block.kind, "other"), block.lines, block)]
     notes: list[Paragraph] = []
     last = next((p for p in before[:-40:-1] if p.kind == "footnote"), None)
-    if last and (_ENDED.search(last.lines[-1].text) or not block.lines[0].text[0].islower()):
+    if last and (ENDED.search(last.lines[-1].text) or not block.lines[0].text[0].islower()):
         last = None
     for line in block.lines:
         if last is None or line.marked:
@@ -123,19 +104,24 @@ def _pieces(block: Block, style: Style) -> list[list[Line]]:
     """The block's lines, cut where a paragraph or a heading may begin."""
     lines = block.lines
     pieces = [[lines[0]]]
+    hanging = _hangs(block)
     for last, line in pairwise(lines):
         indented = line.left - last.left > 0.6 * line.size
         short = block.right - last.right > 2 * line.size + line.rights[0] - line.lefts[0]
         if line.text[0].islower():
             cut = False
+        elif hanging and last.left - line.left > 0.6 * line.size:
+            cut = True
+        elif hanging and indented:
+            cut = False
         elif short:
             cut = not _wraps(pieces[-1], line, block, style)
         elif last.face != line.face and last.lead == len(last.text) and len(pieces[-1]) < 3:
             cut = all(other.face == last.face != style.face for other in pieces[-1]) and line.lead_face != last.face
-            cut = cut or bool(_ENDED.search(last.text))
+            cut = cut or bool(ENDED.search(last.text))
         else:
             changes = indented or line.lead_face != last.face or block.right - last.right > line.size
-            cut = (changes and bool(_ENDED.search(last.text))) or bool(_BULLET.match(line.text))
+            cut = (changes and bool(ENDED.search(last.text))) or bool(_BULLET.match(line.text))
         if cut:
             pieces.append([line])
         else:
@@ -143,10 +129,19 @@ def _pieces(block: Block, style: Style) -> list[list[Line]]:
     return pieces
 
 
+def _hangs(block: Block) -> bool:
+    """Whether first lines stand out to the left, as in a list of references: then it is the others that are short."""
+    if len(block.lines) < 4:
+        return False
+    inset = [line for line in block.lines if 0.6 * line.size < line.left - block.left < 4 * line.size]
+    short = sum(block.right - line.right > 0.15 * (block.right - block.left) for line in inset)
+    return len(inset) > 0.3 * len(block.lines) and short > 0.3 * len(inset)
+
+
 def _wraps(piece: list[Line], line: Line, block: Block, style: Style) -> bool:
     """Whether a short line goes on in the next: a long heading does, and so does text beside a figure."""
     last = piece[-1]
-    if _ENDED.search(last.text) and not last.text.endswith(":"):
+    if ENDED.search(last.text) and not last.text.endswith(":"):
         return False
     if last.face == line.face != style.face and len(piece) < 3:
         says = meaning(line.text)
@@ -159,37 +154,43 @@ def _same_size(a: Line, b: Line) -> bool:
 
 
 def _runs_on(last: Line, block: Block, style: Style) -> bool:
-    """Whether a paragraph that has got this far may go on elsewhere."""
+    """Whether a line is so full that its paragraph may go on elsewhere."""
+    if len(block.lines) < 3 and block.right - block.left > 1.1 * style.width:
+        return False
     room = max(block.right - last.right, 0 if len(block.lines) > 2 else style.width - (last.right - block.left))
-    if _ENDED.search(last.text):
+    if ENDED.search(last.text):
         return room < last.size
-    return block.prose and room < max(8 * last.size, 0.3 * style.width)
+    return block.prose and room < max(6 * last.size, 0.2 * style.width)
 
 
-def _continued(
-    unfinished: list[Paragraph], lines: list[Line], block: Block, style: Style, *, within_block: bool
-) -> Paragraph | None:
+def _broken_off(unfinished: list[Paragraph], first: Line, block: Block) -> Paragraph | None:
+    """The paragraph that a line which begins in lower case goes on from: of its size if possible, and the latest."""
+    if not first.text[0].islower():
+        return None
+    near = [
+        p
+        for p in unfinished[::-1]
+        if block.sheet.page - p.sheets[-1].page <= 4 and abs(p.lines[-1].size - first.size) < 0.13 * first.size
+    ]
+    return max(near, key=lambda p: (p.block.prose or p.block is block, _same_size(p.lines[-1], first)), default=None)
+
+
+def _continued(latest: list[Paragraph], lines: list[Line], block: Block, style: Style) -> Paragraph | None:
+    """The paragraph that a block's first lines go on from, when their first letter does not tell."""
     first = lines[0]
-    for paragraph in reversed(unfinished):
-        last = paragraph.lines[-1]
-        if not _same_size(last, first) or block.sheet.page - paragraph.sheets[-1].page > 4:
-            continue
-        if first.text[0].islower():
-            return paragraph
-        if _BULLET.match(first.text) or (within_block and last not in block.lines):
-            return None
-        indented = len(lines) > 1 and first.left - lines[1].left > 0.6 * first.size
-        if _ENDED.search(last.text):
-            moved_on = paragraph.sheets[-1] is not block.sheet or first.baseline < last.baseline
-            plain = first.lead_face == last.face and not indented and len(lines) > 1
-            return (
-                paragraph
-                if moved_on and (plain or not first.text[0].isupper()) and not _NUMBERED.match(first.text)
-                else None
-            )
+    paragraph = next((p for p in reversed(latest) if _same_size(p.lines[-1], first)), None)
+    if paragraph is None or first is not block.lines[0] or _BULLET.match(first.text):
+        return None
+    last = paragraph.lines[-1]
+    indented = len(lines) > 1 and first.left - lines[1].left > 0.6 * first.size
+    moved_on = paragraph.sheets[-1] is not block.sheet or first.baseline < last.baseline
+    if ENDED.search(last.text):
+        plain = first.lead_face == last.face and not indented and len(lines) > 1
+        goes_on = moved_on and (plain or not first.text[0].isupper()) and not _NUMBERED.match(first.text)
+    else:
         same_face = last.face in (first.face, lines[-1].face) or style.face in (first.face, last.face)
-        return paragraph if same_face and not indented else None
-    return None
+        goes_on = same_face and not indented and (moved_on or len(paragraph.lines) > 2 or not first.text[0].isupper())
+    return paragraph if goes_on else None
 
 
 def _is_heading(lines: list[Line], block: Block, style: Style, *, interrupts: bool) -> bool:
@@ -210,6 +211,8 @@ def _is_heading(lines: list[Line], block: Block, style: Style, *, interrupts: bo
         return (
             all(line.lead > 0.6 * len(line.text) for line in lines) or bool(says.study or says.depth) or text.isupper()
         )
+    if len(lines) == 1 and _is_plain_heading(lines[0], block, style):
+        return True
     if says.study or says.depth or says.name:
         return (
             len(lines) < 3
@@ -217,6 +220,13 @@ def _is_heading(lines: list[Line], block: Block, style: Style, *, interrupts: bo
             and (len(text) < 60 or not block.prose or ":" in text)
         )
     return False
+
+
+def _is_plain_heading(line: Line, block: Block, style: Style) -> bool:
+    """A short line in title case that stands alone, as headings do in scans and typescripts."""
+    words = [word for word in line.text.split(" ") if len(word) > 3]
+    in_title_case = bool(words) and all(word[0].isupper() for word in words) and line.text[-1].isalpha()
+    return in_title_case and len(block.lines) == 1 and line.right - line.left < 0.9 * style.width
 
 
 def _heading(lines: list[Line], block: Block, stop: int | None = None) -> Paragraph:

@@ -85,13 +85,13 @@ def _sheets(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, number: int, fo
     if blank.all():
         return []
     starts, ends, objects = _tokens(handle, blank, hyphens)
+    starts, ends, objects, first_boxes, last_boxes = _measured(handle, codes, starts, ends, objects)
     is_first = np.append(True, objects[1:] != objects[:-1])
     owner = np.cumsum(is_first) - 1
     firsts = starts[is_first].tolist()
     font_ids = np.array(list(map(_font, objects[is_first].tolist())))[owner]
     font_at = {address: fonts.at(address) for address in set(font_ids[is_first].tolist())}
     sizes, turns, origins = (values[owner] for values in _placements(handle, firsts))
-    first_boxes, last_boxes = _ask(_box, handle, starts.tolist(), 4), _ask(_box, handle, (ends - 1).tolist(), 4)
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
     spaced = (codes[starts - 1] == 0x20) & (starts > 0)
     sheets = []
@@ -145,6 +145,28 @@ def _tokens(handle: int, blank: NDArray[np.bool_], hyphens: list[int]) -> tuple[
     starts = np.flatnonzero(begins)
     ends = np.flatnonzero(~blank & np.append(blank[1:] | begins[1:], True)) + 1
     return starts, ends, objects[starts]
+
+
+def _measured(
+    handle: int, codes: Integers, starts: Integers, ends: Integers, objects: Integers
+) -> tuple[Integers, Integers, Integers, Floats, Floats]:
+    """The tokens with the boxes of their first and last characters.
+
+    Equation editors and tables set characters far apart with no space between. Such a token is split into characters.
+    """
+    first, last = _ask(_box, handle, starts.tolist(), 4), _ask(_box, handle, (ends - 1).tolist(), 4)
+    lengths = ends - starts
+    widths = first[:, 2] - first[:, 0], last[:, 2] - last[:, 0]
+    stride = (last[:, 0] - first[:, 0]) / np.maximum(lengths - 1, 1)
+    capitals = (codes[ends - 1] >= ord("A")) & (codes[ends - 1] <= ord("Z"))
+    spread = (lengths < 9) & ~capitals & (stride > np.where(lengths == 2, 1.5, 2.6) * np.maximum(*widths))
+    if not spread.any():
+        return starts, ends, objects, first, last
+    token = np.repeat(np.arange(len(starts)), np.where(spread, lengths, 1))
+    starts = starts[token] + np.arange(len(token)) - np.searchsorted(token, token)
+    split, first, last = spread[token], first[token], last[token]
+    first[split] = last[split] = _ask(_box, handle, starts[split].tolist(), 4)
+    return starts, np.where(split, starts + 1, ends[token]), objects[token], first, last
 
 
 def _objects(handle: int, indices: Integers) -> Integers:

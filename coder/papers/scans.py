@@ -6,12 +6,13 @@ import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
-from statistics import median
 from xml.etree import ElementTree
 
+import numpy as np
 import pypdfium2 as pdfium
+from pypdfium2 import raw
 
 from coder.errors import UserError
 from coder.papers.glyphs import UNMAPPED
@@ -37,19 +38,18 @@ _MISREAD = [
 ]
 
 
-def needs_reading(document: pdfium.PdfDocument, number: int, sheets: list[Sheet]) -> bool:
+def needs_reading(page: pdfium.PdfPage, sheets: list[Sheet]) -> bool:
     """Whether a page has next to no text but has a picture or drawn letters, or has text that is all garbled."""
-    text = "".join([run.text for sheet in sheets for run in sheet.runs[:100]])
-    if len(text) > 300:
+    text = "".join([run.text for sheet in sheets for run in sheet.runs[:400]])
+    if len(text) > 400:
         return len(UNMAPPED.findall(text)) > 0.1 * len(text)
-    if sum(len(run.text) for sheet in sheets for run in sheet.runs) > 300:
-        return False
-    with closing(document[number - 1]) as page:
-        width, height = page.get_size()
-        bounds = [
-            part.get_bounds() for part in page.get_objects(max_depth=1) if part.type != pdfium.raw.FPDF_PAGEOBJ_TEXT
-        ]
-        return bool(sum((right - left) * (top - bottom) for left, bottom, right, top in bounds) > 0.1 * width * height)
+    width, height = page.get_size()
+    bounds = [part.get_bounds() for part in page.get_objects(max_depth=1) if part.type != raw.FPDF_PAGEOBJ_TEXT]
+    return bool(sum((right - left) * (top - bottom) for left, bottom, right, top in bounds) > 0.1 * width * height)
+
+
+def has_caption(sheets: list[Sheet]) -> bool:
+    return any(run.text.lower().startswith("fig") for sheet in sheets for run in sheet.runs)
 
 
 def read_scans(document: pdfium.PdfDocument, path: Path, numbers: list[int]) -> list[Sheet]:
@@ -79,7 +79,7 @@ def read_scans(document: pdfium.PdfDocument, path: Path, numbers: list[int]) -> 
                 jobs[-workers - 1].result()
         for sheet, job in zip(sheets, jobs, strict=True):
             sheet.runs = job.result()
-    _even_out_sizes([run for sheet in sheets for run in sheet.runs])
+    even_out(sheets)
     return sheets
 
 
@@ -97,7 +97,10 @@ def _recognise(tesseract: str, path: Path, image: bytes, points_per_dot: float) 
             f"{path.name} is a scan, and Tesseract failed to read it. "
             "Check that `tesseract --list-langs` runs and lists eng."
         ) from error
-    return [run for line in page.iter() if line.get("class") in _LINES for run in _runs(line, points_per_dot)]
+    runs = [run for line in page.iter() if line.get("class") in _LINES for run in _runs(line, points_per_dot)]
+    for before, run in pairwise(runs):
+        run.index = before.index + len(before.text) + 1
+    return runs
 
 
 def _properties(element: ElementTree.Element) -> dict[str, list[float]]:
@@ -127,9 +130,24 @@ def _runs(line: ElementTree.Element, scale: float) -> list[Run]:
     return runs
 
 
-def _even_out_sizes(runs: list[Run]) -> None:
-    """Sizes are measured line by line, and wobble."""
-    usual = round(median(run.size for run in runs), 1) if runs else 0
-    for run in runs:
-        ratio = run.size / usual
-        run.size = usual if 0.925 < ratio < 1.25 else round(0.85 * usual, 1) if 0.7 < ratio < 1 else round(run.size)
+def has_hidden_text(page: pdfium.PdfPage) -> bool:
+    """Whether a page is a picture with recognised text laid invisibly over it."""
+    count = raw.FPDFPage_CountObjects(page)
+    sample = [raw.FPDFPage_GetObject(page, count * part // 4) for part in (1, 2, 3)] if count > 20 else []
+    modes = [raw.FPDFTextObj_GetTextRenderMode(one) for one in sample]
+    return modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) >= 2
+
+
+def even_out(sheets: list[Sheet]) -> None:
+    """Recognised text has sizes that wobble from line to line, and fonts that are guesses."""
+    runs = [run for sheet in sheets for run in sheet.runs]
+    if not runs:
+        return
+    counts = [len(run.lefts) for run in runs]
+    sizes = np.repeat([run.size for run in runs], counts)
+    usual = round(float(np.median(sizes)), 1)
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(sizes, 25, "edge"), 51)
+    for run, around in zip(runs, np.median(windows[np.cumsum(counts) - 1], axis=1).tolist(), strict=True):
+        small = round(0.85 * usual, 1) if around > 0.65 * usual else round(around)
+        run.size = round(run.size) if run.size > 1.4 * usual else usual if around > 0.91 * usual else small
+        run.font = _FONT

@@ -2,15 +2,21 @@
 
 import re
 from dataclasses import dataclass
+from itertools import groupby
 
 from coder.papers.blocks import Style
-from coder.papers.headings import ROLES, Meaning, meaning
-from coder.papers.paper import Role
+from coder.papers.headings import ROLES, Meaning, meaning, studies_named
+from coder.papers.paper import Role, Sentence
 from coder.papers.paragraphs import Paragraph
 
 _FRONT_MATTER = re.compile(
     r"Key ?words|KEY ?WORDS|Received|Accepted|©|Copyright|Correspond|Address correspond|E-?mail|Citation:|Editor:"
     r"|Funding:|Competing [Ii]nterests|Supplemental materials?:|This article was published|Author Note|Word count"
+)
+_FIRST_REFERENCE = re.compile(r"1\. ?(?:[A-Z]\. )*[A-Z][\w’'-]+,? (?:[A-Z]{1,3}\b|et al)")
+_TESTED = re.compile(r"\b[pP] ?[<=>≤] ?0?\.\d|\b[tF] ?\(\d")
+_RECRUITED = re.compile(
+    r"\b(?:[Ww]e (?:recruited|tested \d)|(?:were|was) (?:recruited|randomly assigned)|participated|took part|[Nn] = \d)"
 )
 _AFFILIATION = re.compile(r"Universit|Department|Institut|College|School of|@")
 
@@ -33,18 +39,73 @@ def assign_sections(paragraphs: list[Paragraph], style: Style) -> None:
     last_of_studies = max((i for i, p in enumerate(rest) if p in meanings and _opens_work(meanings[p])), default=-1)
     place = _Place()
     for i, paragraph in enumerate(rest):
-        if paragraph in meanings:
-            _enter(place, paragraph, meanings[paragraph], more_to_come=i < last_of_studies)
+        if _begins_references(rest, i, place):
+            place = _Place("references")
+        says = meanings.get(paragraph)
+        if says and place.role == "references" and not (says.name or says.study):
+            paragraph.kind = "body"
+        elif says:
+            _enter(place, paragraph, says, more_to_come=i < last_of_studies)
         paragraph.role, paragraph.study, paragraph.heading = place.role, place.study, place.heading
         if paragraph.sheets[0].page == rest[0].sheets[0].page and _is_front_matter(paragraph, style):
-            paragraph.role, paragraph.kind = "front", "other"
+            paragraph.role = "front"
+            paragraph.kind = "abstract" if paragraph.kind == "abstract" else "other"
+        elif place.role == "references" and paragraph.kind in ("caption", "table note"):
+            paragraph.role = "other"
+    _number_first_study(rest)
+    for _, part in groupby((p for p in rest if p.role != "front"), key=lambda p: p.study):
+        _find_unheaded_sections(list(part), whole_paper=not any(p.role == "results" for p in rest))
+
+
+def study_of_table(caption: str, citing: list[Sentence]) -> str | None:
+    """The one study that the caption names, or else the study whose text first cites the table."""
+    if len(named := studies_named(caption)) == 1:
+        return named[0]
+    number = re.match(r"(?i)table ?(\w+)", caption)
+    cites = re.compile(rf"\bTables? {number[1]}\b") if number else None
+    return next((one.study for one in citing if cites and one.study and cites.search(one.text)), None)
+
+
+def _begins_references(paragraphs: list[Paragraph], i: int, place: _Place) -> bool:
+    """A list of references with no heading: numbered from 1, with a year in each of the first entries."""
+    if place.role == "references" or paragraphs[i].kind not in ("body", "heading", "footnote"):
+        return False
+    if not _FIRST_REFERENCE.match(paragraphs[i].lines[0].text):
+        return False
+    text = " ".join(paragraph.text for paragraph in paragraphs[i : i + 12])[:700]
+    return " 2. " in text and len(re.findall(r"\((?:[^()]* )?(?:19|20)\d\d\)", text)) >= 3
+
+
+def _number_first_study(paragraphs: list[Paragraph]) -> None:
+    """Where the first numbered study is the second, the method and results before it are the first."""
+    second = next((i for i, p in enumerate(paragraphs) if p.study), 0)
+    if second and re.match(r"2(?!\d)", paragraphs[second].study or ""):
+        for paragraph in paragraphs[:second]:
+            if paragraph.role in ("methods", "results", "discussion"):
+                paragraph.study = "1"
+
+
+def _find_unheaded_sections(paragraphs: list[Paragraph], *, whole_paper: bool) -> None:
+    """In a study or a short report with no Results heading, method and results are told by what they say."""
+    if any(p.role == "results" for p in paragraphs) or not (paragraphs[0].study or whole_paper):
+        return
+    text = [p for p in paragraphs if p.role == "introduction"]
+    body = [(i, p.text) for i, p in enumerate(text) if p.kind == "body"]
+    tested = [i for i, words in body if _TESTED.search(words)]
+    if not tested:
+        return
+    recruited = next((i for i, words in body if _RECRUITED.search(words) and i < tested[0]), tested[0])
+    for i, paragraph in enumerate(text[recruited:], recruited):
+        paragraph.role = "methods" if i < tested[0] else "results" if i <= tested[-1] else "discussion"
 
 
 def _opens_work(says: Meaning) -> bool:
-    return bool(says.study) or says.name == "results"
+    return bool(says.study) or says.name in ("results", "general")
 
 
 def _is_front_matter(paragraph: Paragraph, style: Style) -> bool:
+    if paragraph.kind in ("abstract", "other"):
+        return True
     if paragraph.kind == "footnote":
         return not paragraph.lines[0].marked or bool(_AFFILIATION.search(paragraph.text))
     return (
@@ -76,9 +137,9 @@ def _start_of_text(paragraphs: list[Paragraph], style: Style) -> int:
                 return i if opens or start is None else start
         elif paragraph.kind == "body":
             follows = meaning(paragraphs[i - 1].text).name if i and paragraphs[i - 1].kind == "heading" else None
-            if start is None and not follows and _is_set_as_text([paragraph], style) and _is_substantial(paragraph):
-                if not (in_abstract and paragraphs[i - 1].stop is not None):
-                    start = i
+            labelled = follows in ("abstract", "keywords", "back") or (in_abstract and paragraphs[i - 1].stop)
+            if start is None and not labelled and _is_set_as_text([paragraph], style) and _is_substantial(paragraph):
+                start = i - (i > 2 and paragraphs[i - 1].kind == "heading" and page > first_page)
             if start is not None and page > paragraphs[start].sheets[0].page + 1:
                 break
     return start or 0
@@ -117,7 +178,7 @@ def _enter(place: _Place, heading: Paragraph, says: Meaning, *, more_to_come: bo
     role = ROLES.get(says.name or "")
     run_in = heading.stop is not None
     if says.study:
-        if place.role in ("references", "other") and run_in:
+        if place.role in ("references", "other") and not role:
             return
         within_section = place.role in ("methods", "results") and place.opener and _is_below(heading, place.opener)
         if place.role == "discussion" and place.study is None and place.opener and _is_below(heading, place.opener):

@@ -46,7 +46,7 @@ class Vocabulary:
 
 
 def sentences_of(paragraph: Paragraph, number: int, vocabulary: Vocabulary) -> list[Sentence]:
-    text, starts = joined(paragraph, vocabulary)
+    text, starts = joined(paragraph.lines, vocabulary, paragraph.stop)
     lines = paragraph.lines
     raised = [start + i for start, line in zip(starts, lines, strict=True) for i in line.raised]
     doubtful = [start + i for start, line in zip(starts, lines, strict=True) for i in line.doubtful]
@@ -74,10 +74,10 @@ def sentences_of(paragraph: Paragraph, number: int, vocabulary: Vocabulary) -> l
     return sentences
 
 
-def joined(paragraph: Paragraph, vocabulary: Vocabulary) -> tuple[str, list[int]]:
-    """The paragraph's text, and where in it each line begins."""
-    texts = [line.text for line in paragraph.lines]
-    texts[-1] = texts[-1][: paragraph.stop]
+def joined(lines: list[Line], vocabulary: Vocabulary, stop: int | None = None) -> tuple[str, list[int]]:
+    """The lines as one text, and where in it each line begins."""
+    texts = [line.text for line in lines]
+    texts[-1] = texts[-1][:stop]
     starts = [0]
     for i, after in enumerate(texts[1:]):
         text = texts[i]

@@ -31,9 +31,11 @@ def take_tables(blocks: list[Block], style: Style) -> list[Grid]:
         if not _has_columns(lines):
             continue
         rows = _rows(lines)
+        if len(caption.text) < 16 and len(rows[0]) == 1 and not _gaps(rows[0][0]) and rows[0][0].top > caption.top:
+            caption.lines += rows.pop(0)
         count = _count_table_rows(rows)
         notes = [line for row in rows[count:] for line in row]
-        _remove(blocks, set(lines), style)
+        _remove(blocks, set(lines))
         grid = Grid(caption, tuple(_cells(row, caption.sheet) for row in rows[:count]), [])
         if notes:
             grid.notes.append(block_of(caption.sheet, notes, "table note"))
@@ -56,18 +58,31 @@ def _release_header(caption: Block, blocks: list[Block]) -> None:
             return
 
 
-def _is_barrier(block: Block, style: Style) -> bool:
+def _is_barrier(block: Block, caption: Block, blocks: list[Block], style: Style) -> bool:
+    """Whether a block is a caption or running text, and so no part of the table."""
     if block.kind != "body":
         return True
-    is_text = block.prose and style.fits(block.size) and any(line.face == style.face for line in block.lines)
-    if not is_text or sum(_gaps(line) > 1 for line in block.lines) > len(block.lines) / 3:
+    width = max(line.right - line.left for line in block.lines)
+    if not block.prose or width < 0.85 * style.width:
         return False
-    return max(line.right - line.left for line in block.lines) > 0.85 * style.width
+    if sum(_gaps(line) > 1 for line in block.lines) > len(block.lines) / 3:
+        return False
+    if len(block.lines) < 4 and _has_cells_beside(block, blocks):
+        return False
+    in_next_column = len(block.lines) > 3 and width < 1.1 * style.width and not block.shares_column(caption)
+    return in_next_column or (style.fits(block.size) and any(line.face == style.face for line in block.lines))
+
+
+def _has_cells_beside(block: Block, blocks: list[Block]) -> bool:
+    """A long label of a row has numbers to its right."""
+    last = block.lines[-1]
+    cells = [line for other in blocks if not other.prose and other.left > block.right for line in other.lines]
+    return sum(abs(cell.baseline - last.baseline) < 0.5 and _is_numeric(cell) for cell in cells) > 1
 
 
 def _region(caption: Block, blocks: list[Block], style: Style, direction: int) -> list[Line]:
     """The lines below (1) or above (-1) a caption, up to running text or a wide gap."""
-    barriers = [block for block in blocks if block is not caption and _is_barrier(block, style)]
+    barriers = [block for block in blocks if block is not caption and _is_barrier(block, caption, blocks, style)]
     edge = caption.bottom if direction > 0 else caption.top
     left, right = 0.0, caption.sheet.width
     for block in barriers:
@@ -92,7 +107,7 @@ def _region(caption: Block, blocks: list[Block], style: Style, direction: int) -
     region: list[Line] = []
     reached = direction * edge
     for line in sorted(lines, key=lambda line: direction * line.baseline):
-        if direction * line.baseline - reached > max(4 * line.size, 2.2 * style.leading):
+        if direction * line.baseline - reached > max(4.5 * caption.size, 2.2 * style.leading):
             break
         if len(region) > 3 and line.size > 1.1 * max(region[-1].size, region[len(region) // 2].size):
             break
@@ -156,7 +171,7 @@ def _parts_cells(line: Line, words: list[str], i: int) -> bool:
     return gap > CELL_GAP or (gap > 0.4 and words[i - 1][-1].isdigit() and words[i].lstrip("−–-.")[:1].isdigit())
 
 
-def _remove(blocks: list[Block], lines: set[Line], style: Style) -> None:
+def _remove(blocks: list[Block], lines: set[Line]) -> None:
     for block in blocks[:]:
         rest = [line for line in block.lines if line not in lines]
         if not rest:
