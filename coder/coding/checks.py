@@ -96,7 +96,9 @@ def _check(test: ReportedTest, one_tailed: str | None, adjusted: str | None) -> 
         return Check(note=f"a correction is mentioned {adjusted or 'with the test'}; uncorrected, {gives}", p=computed)
     if halved and _agrees(test, low, high):
         gives += "; it would agree if two-tailed"
-    elif one_sided:
+    elif test.p_relation in ("<", ">") and _agrees(replace(test, p_relation="="), low, high):
+        gives += '; it would agree with "=" for the operator'
+    elif one_sided and (test.p_relation == "=" or test.p == ALPHA):
         gives += "; it would agree if one-tailed"
     scale = 2 if halved else 1
     flips = _changes_significance(test, low / scale, high / scale)
@@ -158,7 +160,8 @@ def _shown(p: float, relation: str) -> str:
     flipped = "=" if relation == "=" else ">" if relation in "<≤" else "<"
     # Near the threshold, three decimals would hide which side p is on.
     decimals = 4 if abs(p - ALPHA) < 0.001 or p < 0.001 else 3
-    return "< .0001" if p < 1e-4 and flipped != ">" else f"{flipped} {show_number(p, decimals, leading_zero=False)}"
+    printed = f"{p:.1e}".replace("e-0", "e-") if p < 1e-4 else show_number(p, decimals, leading_zero=False)
+    return f"{flipped} {printed}"
 
 
 def grim(descriptive: Descriptive) -> Check:

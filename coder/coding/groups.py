@@ -1,8 +1,53 @@
-"""Naming the group that a mean in running text belongs to."""
+"""Naming the group that a mean in running text belongs to, from the shape of its sentence."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+LONGEST_NAME = 5
+LONGEST_CLAUSE = 11
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_PREPOSITIONS = _words(
+    "in for on at with without after before following during under among across to of by from toward towards about "
+    "between within over when if whether while"
+)
+_LINKS = _words(
+    "and or but nor than versus vs whereas although though however that which who whose as so because both either "
+    "neither compared relative followed also then only respectively , ; : — . ( ) [ ]"
+)
+_DETERMINERS = _words("the a an their his her its our this these those each")
+_REPORTS = _words(
+    "show shows showed reported rated scored produced elicited yielded revealed indicated exhibited displayed "
+    "expressed performed responded recalled remembered judged demonstrated resulted led"
+)
+_VERBS = _REPORTS | _words(
+    "is are was were be been being did do does had has have would could gave made took felt saw found chose spent "
+    "held drew told thought got ate won lost kept paid wrote read perceived received viewed experienced completed"
+)
+_COMPARATIVES = _words(
+    "more less fewer greater higher lower larger smaller bigger stronger weaker faster slower quicker better worse "
+    "poorer longer shorter easier harder older younger highest lowest fastest slowest most least significantly"
+)
+_BOUNDARIES = _PREPOSITIONS | _LINKS | _DETERMINERS | _VERBS | _COMPARATIVES
+_CLAUSE_ENDS = _LINKS - _words("who that which also only then")
+_GROUP_NOUNS = _words("condition conditions group groups")
+_PEOPLE = _words("participants subjects observers people individuals those children students patients men women")
+
+_WORD = re.compile(r"[^\W_][\w'’/+%‐-]*(?:[.–]\d+)?|[,;:—()\[\]]")
+_COMPARISON = re.compile(
+    r"\b(?:than|versus|vs\b\.?|(?:as )?compared (?:to|with)|relative to|(?:in comparison|as opposed) to)"
+)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_NO_LABEL = re.compile(
+    r"(?i)[=<>]|\b(?:fig(?:ure)?s?|tables?|see|panel|i\.e|e\.g)\b|\.\s\d|^\W*(?:\d+\w?|and|vs|with)?\W*$"
+)
+_NOT_A_GROUP = re.compile(r"(?i)diff\w*|adj\w*|change|rt|scores?|ratings?|values?")
+_AFTERWARDS = re.compile(r"\)?,? (?:respectively,? )?(?:for|in|among) (?P<names>(?:[^();.=]|\.\d){2,150})")
 
 
 class Mention(NamedTuple):
@@ -14,5 +59,220 @@ class Mention(NamedTuple):
     subscript: str
 
 
+class _Context(NamedTuple):
+    lead: str
+    """What stands before the mention inside its own bracket."""
+    before: str
+    """The prose since the last mention."""
+    earlier: str
+    """The prose before that."""
+    after: str
+    """The prose up to the next mention."""
+    later: str
+    """All the prose that follows."""
+    bracketed: bool
+
+
 def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]]:
-    return [[" ".join(re.findall(r"[\w-]+", text[: each.start])[-2:]) or None] * each.means for each in mentions]
+    """For each mention, a name for each of its means."""
+    prose = _without_asides(text)
+    names: list[list[str | None]] = []
+    for first, last in _runs(text, mentions):
+        previous = mentions[first - 1].end if first else 0
+        following = mentions[last + 1].start if last + 1 < len(mentions) else len(text)
+        start, end = mentions[first].start, mentions[last].end
+        bracketed = prose[start] != text[start]
+        context = _Context(
+            text[max(previous, len(prose[:start].rstrip()) if bracketed else 0) : start],
+            prose[previous:start],
+            prose[:previous],
+            prose[end:following],
+            prose[end:],
+            bracketed,
+        )
+        run = mentions[first : last + 1]
+        count = sum(mention.means for mention in run)
+        tail = text[end:following]
+        found = iter([_single(context, tail)] if count == 1 else _several(context, tail, count))
+        for mention in run:
+            own = None if mention.means > 1 or _NOT_A_GROUP.fullmatch(mention.subscript) else mention.subscript
+            names.append([own or name for name in [next(found) for _ in range(mention.means)]])
+    return names
+
+
+def _without_asides(text: str) -> str:
+    """The text with everything in brackets blanked, index for index."""
+    for _ in range(3):
+        text = _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
+    return re.sub(r"[(\[].*", lambda unclosed: " " * len(unclosed[0]), text)
+
+
+def _runs(text: str, mentions: Sequence[Mention]) -> list[tuple[int, int]]:
+    """First and last of mentions that follow each other directly, as in "M = 2.5 vs. M = 3.2"."""
+    runs: list[tuple[int, int]] = []
+    for index, mention in enumerate(mentions):
+        between = text[mentions[index - 1].end : mention.start] if index else "-"
+        if re.fullmatch(r"\)?[,;]? ?(?:vs\.?|versus|and)? ?", between):
+            runs[-1] = (runs[-1][0], index)
+        else:
+            runs.append((index, index))
+    return runs
+
+
+def _single(context: _Context, tail: str) -> str | None:
+    if label := _label(context):
+        return label
+    afterwards = _AFTERWARDS.match(tail)
+    inside = context.bracketed and not tail.startswith(")")
+    if afterwards and (inside or not context.bracketed):
+        return _opening_phrase(_WORD.findall(afterwards["names"]))
+    before = _WORD.findall(context.before)
+    if not _COMPARISON.search(context.before) and (comparison := _COMPARISON.search(context.after)):
+        between = _WORD.findall(context.after[: comparison.start()])
+        other = _WORD.findall(context.after[comparison.end() :])
+        # "... were slower (M = 5) in the load condition than ..."
+        if between and other and between[0] == other[0] and other[0] in _PREPOSITIONS:
+            return _closing_phrase(between)
+        if not between or not _closing_phrase(before):
+            return _counterpart(before, other) or _subject(_WORD.findall(context.earlier))
+    if context.bracketed and not _is_predicate(before):
+        return _closing_phrase(before) or _named_group(before) or _subject(before)
+    clause = before if _named_group(before) or _subject(before) else _WORD.findall(context.earlier)
+    return _named_group(clause) or (None if context.bracketed else _measure(before)) or _subject(clause)
+
+
+def _label(context: _Context) -> str | None:
+    """As in "(control: M = 3" and "; women, M = 4"."""
+    if not context.bracketed and not context.lead.rstrip().endswith(":"):
+        return None
+    label = re.split(r"[(;—]|[,:] (?=\S)|(?<!\w)\[(?!.*\])", context.lead.rstrip(" ,:(["))[-1]
+    words = _WORD.findall(_ASIDE.sub("", label))
+    if _NO_LABEL.search(label) or len(words) > LONGEST_NAME + 1:
+        return None
+    return _opening_phrase(words) if words and words[0].lower() in _BOUNDARIES else " ".join(words) or None
+
+
+def _several(context: _Context, tail: str, count: int) -> list[str | None]:
+    before = _WORD.findall(context.before)
+    afterwards = _AFTERWARDS.match(tail)
+    if afterwards and len(items := _items(afterwards["names"].split("respectively")[0])) >= count:
+        return [_opening_phrase(item) for item in items[:count]]
+    if count == 2 and (comparisons := list(_COMPARISON.finditer(context.before))):
+        left, right = (_WORD.findall(part) for part in context.before.rsplit(comparisons[-1][0], 1))
+        return [_counterpart(left, right), _opening_phrase(right)]
+    if count == 2 and (comparison := _COMPARISON.search(context.later)):
+        right = _WORD.findall(context.later[comparison.end() :])
+        left = _WORD.findall(context.earlier + context.before + context.later[: comparison.start()])
+        return [_counterpart(left, right), _opening_phrase(right)]
+    named = [_closing_phrase(before[: index + 1]) for index, word in enumerate(before) if word in _GROUP_NOUNS]
+    if len(named) == count:
+        return named
+    items = _items(context.before)[-count:]
+    if len(items) == count and all(len(item) <= LONGEST_NAME for item in items[1:]):
+        return [_closing_phrase(item) for item in items]
+    return [None] * count
+
+
+def _items(text: str) -> list[list[str]]:
+    return [words for part in re.split(r",|\b(?:and|or|vs|versus)\b", text) if (words := _WORD.findall(part))]
+
+
+def _counterpart(left: list[str], right: list[str]) -> str | None:
+    """The group before "than", which is put as the one after it is."""
+    other = (_opening_phrase(right) or "").split()
+    if other and other[-1] in _GROUP_NOUNS and (named := _named_group(left)):
+        return named
+    lowered = [word.lower() for word in left]
+    opener = right[0].lower() if right else ""
+    if opener in _PREPOSITIONS and opener in lowered:
+        return _opening_phrase(left[_last_of(left, {opener}) :])
+    if "who" in right[:3] and "who" in lowered:
+        return _opening_phrase(left[max(0, lowered.index("who") - 1) :])
+    if other and other[-1].lower() in lowered and other[-1].lower() not in _BOUNDARIES:
+        return _closing_phrase(left[: _last_of(left, {other[-1].lower()}) + 1])
+    if opener not in _PREPOSITIONS and (
+        _is_predicate(left) or _is_predicate(left[: _last_of(left, {"in", "on", "at", "of", "to", "with"})])
+    ):
+        return _named_group(left) or _subject(left)
+    return _closing_phrase(left) or _named_group(left) or _subject(left)
+
+
+def _last_of(words: list[str], wanted: set[str]) -> int:
+    return max((index for index, word in enumerate(words) if word.lower() in wanted), default=0)
+
+
+def _is_predicate(words: list[str]) -> bool:
+    """Whether the words end in what is said of a group ("were more accurate"), and not in the group."""
+    for word in reversed(words[-LONGEST_NAME:]):
+        if word in _COMPARATIVES or word in ("was", "were"):
+            return not {"who", "when", "whether"} & set(words[-LONGEST_NAME:])
+        if word.lower() in _BOUNDARIES:
+            break
+    return False
+
+
+def _closing_phrase(words: list[str]) -> str | None:
+    """The noun phrase or the short clause that ends the words."""
+    while words and (words[-1] in _LINKS or words[-1] == "of" or words[-1] in ("did", "do", "were", "was")):
+        words = words[:-1]
+    start = len(words)
+    while start and len(words) - start < LONGEST_NAME and words[start - 1].lower() not in _BOUNDARIES:
+        start -= 1
+    if start < len(words) - 1 and words[-1] in _GROUP_NOUNS:
+        return " ".join(words[start:])
+    for index in range(len(words) - 2, max(-1, len(words) - LONGEST_CLAUSE), -1):
+        if words[index] in ("who", "when"):
+            return " ".join(words[max(0, index - (words[index] == "who")) :])
+        if words[index] in _LINKS:
+            break
+    return " ".join(words[start:]) or None
+
+
+def _opening_phrase(words: list[str]) -> str | None:
+    """The noun phrase or the short clause that begins the words."""
+    end = next((index for index, word in enumerate(words) if index and word in _CLAUSE_ENDS), len(words))
+    words = words[: min(end, LONGEST_CLAUSE + 2)]
+    if named := _named_group(words, first=True):
+        return named
+    if {"who", "when"} & set(words[:3]):
+        return " ".join(
+            words[words[0] == "did" : next((i for i in range(3, len(words)) if words[i] in _REPORTS), None)]
+        )
+    start = 0
+    while start < len(words) and words[start].lower() in _BOUNDARIES:
+        start += 1
+    end = next((index for index in range(start, len(words)) if words[index].lower() in _BOUNDARIES), len(words))
+    return " ".join(words[start:end][:LONGEST_NAME]) or None
+
+
+def _named_group(words: list[str], *, first: bool = False) -> str | None:
+    """The last or first "… condition" or "… group"."""
+    ends = [
+        index
+        for index in range(1, len(words))
+        if words[index] in _GROUP_NOUNS and words[index - 1].lower() not in _BOUNDARIES
+    ]
+    return _closing_phrase(words[: ends[0 if first else -1] + 1]) if ends else None
+
+
+def _subject(words: list[str]) -> str | None:
+    """What stands before the verb of the last clause that has one."""
+    starts = [0, *(index + 1 for index, word in enumerate(words) if word in _LINKS - {"who", "and", "as"})]
+    for start in reversed(starts):
+        for index in range(start + 1, min(len(words), start + LONGEST_CLAUSE)):
+            word = words[index]
+            if word in _VERBS or (word.endswith("ed") and words[index - 1].lower() in _PEOPLE):
+                if "who" in words[start:index] and words[index - 1] == "who":
+                    continue
+                subject = _closing_phrase(words[start:index])
+                return None if subject and subject.lower() in ("they", "we", "it", "there", "i") else subject
+            if word in _LINKS - {"who", "and"}:
+                break
+    return None
+
+
+def _measure(words: list[str]) -> str | None:
+    """In "the mean latency of the controls was 512 ms", "controls"."""
+    while words and (words[-1].lower() in _BOUNDARIES or words[-1].lower() in ("mean", "average")):
+        words = words[:-1]
+    return _closing_phrase(words)

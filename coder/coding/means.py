@@ -21,7 +21,7 @@ UNIT = (
 )
 _IS = rf" ?[=:¼≈{UNREADABLE}] ?"
 _VALUE = rf"[$£€]?(?P<value>{SIGNED})(?: ?(?P<unit>{UNIT})(?: old| of age)?)?"
-_SUBSCRIPT = r"[ _]?\(?[^\W_][\w/+-]{0,29}(?: [^\W\d][\w-]{0,19})?\)?"
+_SUBSCRIPT = r"[ _]?\(?[^\W_][\w/+-]{0,29}(?: (?!Ms?\b)[^\W\d][\w-]{0,19})?\)?"
 
 _NAMED = re.compile(
     rf"(?<![\w.'])(?:(?P<symbol>M(?:'?s)?|EMMs?)|[Mm]eans?\b|[Aa]verage\b|[xX][\u0304\u0305]|m(?={_IS}))"
@@ -36,7 +36,9 @@ _BEFORE_SPREAD = re.compile(
 )
 _BEFORE_BRACKET = re.compile(rf"(?<![\w.,)-]){_VALUE}(?= ?\((?:\d*\.\d+|\d{{1,3}}) ?{UNIT}?\))")
 _IN_BRACKETS = re.compile(rf"(?<=[a-z] \(){_VALUE}(?=\)| vs\.? \d)")
-_NEXT = re.compile(rf"(?:,? (?:and|&|vs\.?|versus)|,) {_VALUE}(?![\w.]*\w| ?% ?C\.?I)")
+_NEXT = re.compile(
+    rf"(?:,? (?:and|&|vs\.?|versus)|,) {_VALUE}(?=[,;)\]]|\.(?!\d)|$| (?:and|for|in|vs|respectively)\b| \()"
+)
 _ITEM = re.compile(
     rf"(?P<gap>(?: [a-z]+){{1,3}}(?= \(|,)|)[,; ]{{0,3}}[(\[]?(?:(?:with |and )(?:an? )?)?"
     rf"(?:(?:(?P<sd>{SD})|(?P<se>{SE}))(?:{_SUBSCRIPT})??(?:{_IS}|,? | of )(?:± ?)?[$£€]?(?P<spread>{UNSIGNED})"
@@ -132,6 +134,8 @@ def _names_a_mean(head: re.Match[str]) -> bool:
     if not subscript:
         return True
     if _NO_MEAN.fullmatch(subscript if head["symbol"] else subscript.strip()):
+        return False
+    if head["symbol"] and subscript[0].isalpha() and ":" in head[0]:
         return False
     if not head["symbol"] or not subscript[0].isalpha() or _USUAL_SUBSCRIPT.fullmatch(subscript):
         return True

@@ -17,6 +17,7 @@ from coder.coding.reported import Descriptive, ReportedTest, boxes_as_json
 from coder.coding.rules import load_rules
 from coder.coding.summary import summary
 from coder.coding.symbols import ADJUSTED
+from coder.coding.table_means import table_means
 from coder.papers.paper import Box, Paper, Sentence
 
 _ONE_TAILED = re.compile(r"\b(?:one|1|single)[-‐– ]?(?:tail(?:ed)?|sided)\b|\bdirectional (?:t[- ])?tests?\b", re.I)
@@ -81,13 +82,25 @@ def _shipped_flagger() -> Flagger:
 
 def scan_paper(file: Path, paper: Paper, flag: Flagger) -> Scan:
     readable = {index: each for index, each in enumerate(paper.sentences) if each.role != "references"}
-    tests = tuple(_tests(readable))
+    tests = tuple(sorted([*_tests(readable), *_tests_in_tables(paper)], key=_page))
     spans: dict[int, list[tuple[int, int]]] = {}
     for test in tests:
         if test.sentence is not None:
             spans.setdefault(test.sentence, []).append(test.span)
-    descriptives = [replace(each, grim=grim(each)) for each in _means(readable)]
+    means = [*_means(readable), *(mean for table in paper.tables for mean in table_means(table))]
+    descriptives = [replace(each, grim=grim(each)) for each in sorted(means, key=_page)]
     return Scan(file, paper, tuple(flag(paper.sentences, spans)), tests, tuple(descriptives))
+
+
+def _page(item: ReportedTest | Descriptive) -> int:
+    return item.page or 0
+
+
+def _tests_in_tables(paper: Paper) -> Iterator[ReportedTest]:
+    for table in paper.tables:
+        for cell in (cell for row in table.rows for cell in row if "=" in cell.text):
+            for test in find_tests(cell.text):
+                yield replace(checked(test), page=table.page, study=table.study, where="table", boxes=(cell.box,))
 
 
 def _tests(sentences: dict[int, Sentence]) -> Iterator[ReportedTest]:
@@ -129,6 +142,7 @@ def _means(sentences: dict[int, Sentence]) -> Iterator[Descriptive]:
 def _located(index: int, sentence: Sentence, span: tuple[int, int]) -> dict[str, Any]:
     boxes = tuple(_boxes(sentence, *span))
     return {
+        "where": "table" if sentence.kind == "table note" else "text",
         "sentence": index,
         "study": sentence.study,
         "boxes": boxes,

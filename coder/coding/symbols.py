@@ -5,11 +5,11 @@ import re
 from coder.coding.numbers import MINUS_LOOKALIKES, SIGNED, UNREADABLE, UNSIGNED
 
 OPERATORS = {"<=": "≤", ">=": "≥", "=<": "≤", "≈": "=", "~": "=", "≅": "=", "≃": "=", "≪": "<", "<<": "<", "==": "="}
-OPERATORS |= {sign: sign for sign in "=<>≤≥"}
+OPERATORS |= {"= <": "<", "= >": ">"} | {sign: sign for sign in "=<>≤≥"}
 # What symbol fonts commonly leave in place of an operator when they could not be decoded.
 LOOKALIKES = {"¼": "=", "5": "=", ",": "<", "b": "<", "\\": "<", "o": "<", "!": "<", ".": ">", "N": ">", "4": ">"}
 
-_OPERATOR = r"(?:<=|>=|=<|<<|==|[=<>≤≥≈~≅≃≪])"
+_OPERATOR = r"(?:= [<>]|<=|>=|=<|<<|==|[=<>≤≥≈~≅≃≪])"
 _GARBLED = rf"(?:\(cid:\d+\)|[{UNREADABLE}¼\\]|(?<= )[54,.bNo!](?= [-.\d])|(?<=[pP])[,.bN](?=0?\.\d))"
 _ANY_OPERATOR = rf"(?-x:{_OPERATOR}|{_GARBLED})"
 _DF = r"\d{1,9}(?:\.\d{1,6})?"
@@ -32,7 +32,7 @@ HEAD = re.compile(
     (?: (?:[ _]?[12isp])?(?:'?s)?\ ?[(\[{{]\ ?(?P<dfs>(?:d\.?f\.?\ ?=\ ?|[Nn]\ ?=\ ?)?\d
             [\d.,;/\ ]{{0,24}}(?:[Nn]\ ?{_ANY_OPERATOR}\ ?[\d,\ ]{{1,12}})?)[)\]}}](?:'?s)?
       | [ _]?(?P<low_dfs>{_DF}(?:\ ?,\ ?{_DF})?)
-    )?\|?
+    )?\|?(?:(?<=\))\ ?(?:Yates'?s?\ )?(?:corrected|{_SUBSCRIPT}))?
     \ {{0,2}}(?P<operator>{_ANY_OPERATOR}|(?<=[)\]])(?::|(?=\ [-.\d])|\ (?:of|was)))\ {{0,2}}
     (?P<value>[{MINUS_LOOKALIKES}]{UNSIGNED}|{SIGNED})""",
     re.VERBOSE,

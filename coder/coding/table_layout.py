@@ -1,0 +1,287 @@
+"""Which row and column labels each number of a table stands under."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, takewhile
+from math import inf
+from typing import NamedTuple
+
+from coder.coding.numbers import SIGNED, plain
+from coder.papers.paper import Box, Table
+
+ALIGNED = 2.5
+"""Edges this many points apart are in line."""
+INDENT = 12
+WIDER_SPAN_BONUS = 4
+"""A heading may be so many points further off centre for each further column that it spans."""
+
+_NUMERIC = re.compile(
+    rf"[(\[]? ?[<>$£€]? ?{SIGNED}(?![.,]?\d)(?: ?(?:%|m?s\b))?+(?! ?-?[^\W\d]{{2}}| [A-Z]$|-\d+ ?[a-z]).*"
+)
+_EMPTY = re.compile(r"[-.\s\ufffd]*|n/?a", re.IGNORECASE)
+_STATISTIC_HEAD = re.compile(r"(?i)M|means?|SD|SEM?|(?:M|mean) ?[(±].*")
+_NUMBERED_FACTOR = re.compile(r"(?i)(?:exp(?:eriment|t)?|study|block|set size|session|day|level|ROI|lag|SOA|load)\b\D*")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A cell. Left and right are measured along its line, even in a table that is printed sideways."""
+
+    text: str
+    left: float
+    right: float
+    box: Box
+
+    @property
+    def is_number(self) -> bool:
+        return bool(_NUMERIC.fullmatch(self.text))
+
+
+class Column(NamedTuple):
+    left: float
+    right: float
+
+
+Row = list[Piece]
+
+
+@dataclass(frozen=True)
+class Entry:
+    cell: Piece
+    row: int
+    column: int
+    row_labels: tuple[str, ...]
+    column_labels: tuple[str, ...]
+    """Outermost first."""
+
+
+@dataclass
+class _Panel:
+    """A header and the rows below it. A table may stack several."""
+
+    header: list[Row] = field(default_factory=list)
+    body: list[Row] = field(default_factory=list)
+
+
+@dataclass
+class _Label:
+    cell: Piece
+    is_section: bool
+    has_indented_rows: bool = False
+
+
+def lay_out(table: Table) -> tuple[str, list[list[Entry]]]:
+    """The table's full caption, and the numbers of each of its panels."""
+    rows = [_joined(row) for row in _upright(table) if row]
+    margin = min((row[0].left for row in rows), default=0)
+
+    def is_title(row: Row) -> bool:
+        return len(row) == 1 and len(row[0].text.split()) > 3 and row[0].left < margin + 5 * INDENT
+
+    title = [row[0].text for row in takewhile(is_title, rows)]
+    panels = [list(_entries(panel, margin)) for panel in _split(rows[len(title) :], margin)]
+    return " ".join([plain(table.caption), *title]), panels
+
+
+def _upright(table: Table) -> list[Row]:
+    across = sum(row[-1].box.left - row[0].box.left for row in table.rows if row)
+    down = sum(row[-1].box.top - row[0].box.top for row in table.rows if row)
+
+    def edges(box: Box) -> tuple[float, float]:
+        if across >= abs(down):
+            return box.left, box.right
+        return (box.top, box.bottom) if down > 0 else (-box.bottom, -box.top)
+
+    return [[Piece(plain(cell.text).strip(), *edges(cell.box), cell.box) for cell in row] for row in table.rows]
+
+
+def _joined(row: Row) -> Row:
+    """Put "(0.3)" and "± 0.3" back with the number before them, and "(SD)" with its heading."""
+    cells = row[:1]
+    for cell in row[1:]:
+        last = cells[-1]
+        continues = re.match(r"\( ?[\d.]|±", cell.text) or last.text.endswith("±")
+        is_spread = continues and last.is_number and not re.search(r"[(\[]", last.text)
+        if is_spread or re.fullmatch(r"\(S[DE]M?\)", cell.text):
+            cells[-1] = replace(last, text=f"{last.text} {cell.text}", right=cell.right)
+        else:
+            cells.append(cell)
+    return cells
+
+
+def _split(rows: Sequence[Row], margin: float) -> list[_Panel]:
+    panels = [_Panel()]
+    for row, following in pairwise([*rows, []]):
+        panel = panels[-1]
+        is_section = len(row) == 1 and (panel.body or _opens_the_body(row[0], following, panel, margin))
+        if is_section or (_holds_data(row) and (panel.header or not _holds_only_labels(row))):
+            panel.body.append(row)
+        elif not any(map(_holds_data, panel.body)):
+            panel.header.append(row)
+        elif _heads_a_new_panel(row, following):
+            replaces_lowest = panel.header and _holds_data(following) and len(row) >= len(panel.header[-1]) - 1
+            panels.append(_Panel([*panel.header[:-1], row] if replaces_lowest else [row]))
+        else:
+            panel.body.append(row)
+    return panels
+
+
+def _holds_data(row: Row) -> bool:
+    numbers = [cell.text.rstrip(".") for cell in row[len(row) > 1 :] if cell.is_number]
+    counts_up = len(numbers) > 2 and numbers == [str(number + 1) for number in range(len(numbers))]
+    statistics = [cell for cell in row if _STATISTIC_HEAD.fullmatch(cell.text)]
+    return bool(numbers) and not counts_up and len(statistics) < 2 and row[-1] not in statistics
+
+
+def _holds_only_labels(row: Row) -> bool:
+    """In a table's first row, whole numbers such as delays or set sizes name the columns."""
+    return all(re.fullmatch(r"[^.(]*", cell.text) for cell in row[1:])
+
+
+def _opens_the_body(cell: Piece, following: Row, panel: _Panel, margin: float) -> bool:
+    if not any(len(row) > 1 for row in panel.header) or cell.text.startswith("("):
+        return False
+    return (_holds_data(following) or len(following) == 1) and (
+        cell.left < margin + INDENT or len(panel.header[-1]) > 1
+    )
+
+
+def _heads_a_new_panel(row: Row, following: Row) -> bool:
+    names_statistics = any(_STATISTIC_HEAD.fullmatch(cell.text) or "(%)" in cell.text for cell in row[1:])
+    return names_statistics or (
+        len(following) > 1 and any(_STATISTIC_HEAD.fullmatch(cell.text) for cell in following[1:])
+    )
+
+
+def _columns(body: list[Row]) -> list[Column]:
+    """The columns of numbers. The fullest rows come first, so that a cell across two columns cannot merge them."""
+    columns: list[Column] = []
+    for row in sorted(filter(_holds_data, body), key=len, reverse=True):
+        for cell in (cell for cell in row if cell.is_number):
+            touched = _touched(cell, columns)
+            if not touched:
+                columns.append(Column(cell.left, cell.right))
+            elif len(touched) == 1:
+                columns[touched[0]] = _widened(columns[touched[0]], cell)
+    return sorted(columns)
+
+
+def _touched(cell: Piece, columns: Sequence[Column]) -> list[int]:
+    left, right = cell.left - ALIGNED / 2, cell.right + ALIGNED / 2  # 831 and .14 meet only at the decimal point
+    return [index for index, column in enumerate(columns) if left < column.right and column.left < right]
+
+
+def _widened(column: Column, cell: Piece) -> Column:
+    return Column(min(column.left, cell.left), max(column.right, cell.right))
+
+
+def _is_stub(column: Column, panel: _Panel, margin: float) -> bool:
+    """Row labels may be numbers themselves, as in a column of set sizes."""
+    heads = " ".join(cell.text for row in panel.header[-1:] for cell in row if _touched(cell, [column]))
+    cells = [cell for row in panel.body for cell in row if cell.is_number and _touched(cell, [column])]
+    whole = all(re.fullmatch(r"\d+\.?[a-z]?", cell.text) for cell in cells)
+    return column.left < margin + INDENT or (whole and bool(_NUMBERED_FACTOR.fullmatch(heads)))
+
+
+def _entries(panel: _Panel, margin: float) -> Iterator[Entry]:
+    columns = _columns(panel.body)
+    while columns and _is_stub(columns[0], panel, margin):
+        columns.pop(0)
+    if not columns:
+        return
+    column_labels = _column_labels(panel.header, columns)
+    edge = columns[0].left
+    labels: list[_Label] = []
+    for number, row in enumerate(_unwrapped(panel.body, edge)):
+        if len(row) == 1 and not row[0].is_number:
+            _enter(labels, _Label(row[0], True), edge)
+            continue
+        for cell in row:
+            if cell.left < edge and cell.right < edge + INDENT and not _EMPTY.fullmatch(cell.text):
+                _enter(labels, _Label(cell, False), edge)
+            elif cell.is_number and len(touched := _touched(cell, columns)) == 1:
+                row_labels = tuple(label.cell.text for label in labels)
+                yield Entry(cell, number, touched[0], row_labels, column_labels[touched[0]])
+
+
+def _unwrapped(body: list[Row], edge: float) -> list[Row]:
+    """Join the lines of a row label, whichever of them holds the numbers."""
+    rows = body[:1]
+    for row in body[1:]:
+        last = rows[-1]
+        goes_on = last[0].text[:1].isupper() and re.match(r"[a-z]{2}|\([a-z]", row[0].text) and row[0].left < edge
+        if goes_on and (len(row) == 1 or (len(last) == 1 and row[0].left - last[0].left < 2 * ALIGNED)):
+            rows[-1] = [replace(last[0], text=f"{last[0].text} {row[0].text}"), *last[1:], *row[1:]]
+        else:
+            rows.append(row)
+    return rows
+
+
+def _enter(labels: list[_Label], new: _Label, edge: float) -> None:
+    """A label holds for the rows below it until another one takes its place or a place further out."""
+    if new.is_section and new.cell.left >= edge:
+        labels[:] = [_Label(replace(new.cell, left=-inf, right=-inf), True)]
+        return
+    while labels and not _outlasts(labels[-1], new):
+        labels.pop()
+    labels.append(new)
+
+
+def _outlasts(old: _Label, new: _Label) -> bool:
+    indent = new.cell.left - old.cell.left
+    if not old.is_section:
+        return old.cell.right <= new.cell.left or (indent > ALIGNED and bool(re.match(r"S[DE]M?$", new.cell.text)))
+    old.has_indented_rows |= indent > ALIGNED
+    return indent > ALIGNED or (indent > -ALIGNED and not new.is_section and not old.has_indented_rows)
+
+
+def _column_labels(header: list[Row], columns: list[Column]) -> list[tuple[str, ...]]:
+    labels: list[list[str]] = [[] for _ in columns]
+    extents = list(columns)
+    for depth, row in enumerate(reversed(header)):
+        cells = [cell for cell in row if cell.right > extents[0].left - ALIGNED]
+        for cell, span in zip(cells, _spans(cells, extents, is_lowest=depth == 0), strict=True):
+            for index in span:
+                labels[index].insert(0, cell.text)
+            if depth == 0 and len(span) == 1:
+                extents[span[0]] = _widened(extents[span[0]], cell)
+    return [tuple(each) for each in labels]
+
+
+def _spans(cells: Row, columns: list[Column], *, is_lowest: bool) -> list[range]:
+    """The columns under each cell of a header row, whether the row is set flush left or centred."""
+    touched = [_touched(cell, columns) for cell in cells]
+    if is_lowest and (all(touched) or len(cells) == len(columns)):
+        return [range(each[0], each[-1] + 1) if all(touched) else range(i, i + 1) for i, each in enumerate(touched)]
+    flush = [[index for index, each in enumerate(columns) if abs(cell.left - each.left) < ALIGNED] for cell in cells]
+    if all(flush) and not (len(cells) == 1 and flush[0][0]) and not _centred_on_groups(cells, columns, flush):
+        return [range(start, stop) for start, stop in pairwise([*(each[0] for each in flush), len(columns)])]
+    spans: list[range] = []
+    for position, cell in enumerate(cells):
+        first = max((span.stop for span in spans), default=0)
+        limit = min((each[0] for each in touched[position + 1 :] if each), default=len(columns))
+        spans.append(_centred_span(cell, columns, first, limit))
+    return spans
+
+
+def _centred_on_groups(cells: Row, columns: list[Column], flush: list[list[int]]) -> bool:
+    """A heading over three columns can be in line with the middle one by chance."""
+    if not cells or len(columns) % len(cells):
+        return False
+    width = len(columns) // len(cells)
+    return width > 2 and [each[0] for each in flush] == list(range(width // 2, len(columns), width))
+
+
+def _centred_span(cell: Piece, columns: list[Column], first: int, limit: int) -> range:
+    def misfit(span: range) -> float:
+        off_centre = abs(columns[span[0]].left + columns[span[-1]].right - cell.left - cell.right) / 2
+        return off_centre - WIDER_SPAN_BONUS * len(span)
+
+    possible = [
+        range(start, last + 1)
+        for start in range(first, limit)
+        for last in range(start, limit)
+        if columns[start].left - INDENT < cell.right and cell.left < columns[last].right + INDENT
+    ]
+    return min(possible, key=misfit, default=range(0))

@@ -1,0 +1,268 @@
+"""Finding means in tables, with their SD, SE, CI and n and the labels of their row and column."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from coder.coding.means import PLUS_MINUS, SD, SE, UNIT, Spread
+from coder.coding.numbers import SIGNED, UNREADABLE, UNSIGNED, plain, read_number
+from coder.coding.reported import Descriptive
+from coder.coding.table_layout import Entry, lay_out
+from coder.papers.paper import Table
+
+Role = Literal["mean", "sd", "se", "n", "ci", "other"]
+WIDEST = 80
+
+_MARKS = r"(?: ?[*†‡]+| ?[a-h](?:,? ?[a-h]){0,3}\b)?"
+_INTERVAL = rf"[(\[]? ?(?P<low>{SIGNED}) ?(?:[,;-]|to) ?(?P<high>{SIGNED}) ?[)\]]?"
+_CELL = re.compile(
+    rf"[$£€]?(?P<value>{SIGNED}) ?(?P<unit>{UNIT})?{_MARKS} ?"
+    rf"(?:(?:\(? ?(?P<plus_minus>{PLUS_MINUS})|[(\[] ?(?:(?:(?P<sd>{SD})|(?P<se>{SE})) ?[=:]?)?) ?"
+    rf"[$£€]?(?P<spread>{UNSIGNED}) ?(?P<spread_unit>{UNIT})? ?(?:[)\]]|(?(plus_minus)|(?(sd),.*|(?!)))))?"
+    rf"{_MARKS}(?: ?(?=[(\[]){_INTERVAL})?{_MARKS}"
+)
+_IN_BRACKETS = re.compile(rf"(?:[(\[]|{PLUS_MINUS}) ?({UNSIGNED})%? ?[)\]]?")
+_MEAN_WORD = r"(?:M(?:age|diff)?|(?i:means?|average|avg\.?))"
+_SPREAD_WORD = rf"(?<!\w)(?:(?P<sd>{SD})|(?P<se>{SE}))(?!\w)"
+_WITH_SPREAD = re.compile(rf"(?:[(\[] ?{PLUS_MINUS}?|{PLUS_MINUS}) ?{_SPREAD_WORD} ?[)\]]?")
+_SAMPLE = re.compile(r"[,;]? ?\(?\b[nN] ?= ?(\d{1,3}(?:,\d{3})+|\d{1,9})\)?")
+_ROLES: dict[Role, re.Pattern[str]] = {
+    "sd": re.compile(rf"(?<![\w+-])(?<!\d )\(?{SD}\)?(?!\w)"),
+    "se": re.compile(rf"(?<![\w+-])\(?{SE}\)?(?!\w)"),
+    "n": re.compile(r"^[nN]$"),
+    "ci": re.compile(r"(?:\d\d ?% ?)?(?:\bCI\b|(?i:confidence interval))"),
+    "other": re.compile(
+        r"^[Δ∆]?(?:[tFpPbBβrRdzZgαωηχ%]|df|OR|MSE?|BF|LL|UL|Mdn|ICC)[pz]?\d{0,2}p?\b(?:[- ]values?)?(?: ?\(.*)?$"
+        r"|(?i:\b(?:estimates?$|estimate \(|coeff\w*|beta|median|range|min|max|minimum|maximum|skew\w*|kurtosis|"
+        r"alpha|cohen|effect size|odds|lower$|upper$|correlation))|\b(?:[nN]|No\.?) ?[(,] ?%"
+    ),
+    "mean": re.compile(rf"(?<![\w-]){_MEAN_WORD}(?![\w-])"),
+}
+_MEAN_ROW = re.compile(rf"(?:^|[(,] ?)(?:M(?:age)?|[Mm]eans?)\b|{_WITH_SPREAD.pattern}|\bM$")
+_NO_TABLE_OF_MEANS = re.compile(r"(?i)regression|coefficient|correlation|loading|fixed effects|parameter estimates")
+_STUDY = re.compile(r"(?i)^(?:experiment|study|exp\.?) ?(\d+[a-z]?)\b")
+_UNIT_IN_WORDS = re.compile(r"\((?:in )?(ms|msec|s|sec|%)\)")
+
+
+@dataclass(frozen=True)
+class _Value:
+    """A number of a table, and what its labels say that it is."""
+
+    entry: Entry
+    role: Role | None
+    by_row: bool
+    """The role comes from the row's label, not the column's."""
+    row_names: tuple[str, ...]
+    column_names: tuple[str, ...]
+
+
+def table_means(table: Table) -> list[Descriptive]:
+    if max(map(len, table.rows), default=0) > WIDEST:
+        return []
+    caption, panels = lay_out(table)
+    table = replace(table, caption=caption, note=plain(table.note))
+    return [mean for entries in panels for mean in _panel_means(table, [_value(each) for each in entries])]
+
+
+def _value(entry: Entry) -> _Value:
+    column_role, row_role = _role(entry.column_labels), _role(entry.row_labels[-1:])
+    if row_role == "mean" and not _MEAN_ROW.search(entry.row_labels[-1]):
+        row_role = None
+    by_row = column_role is None or (column_role == "mean" and row_role in ("sd", "se", "n"))
+    # A row that is merely named like a statistic, such as "Range of motion", still holds a mean in a mean's column.
+    role = row_role if by_row else column_role
+    return _Value(entry, role, by_row, _names(entry.row_labels), _names(entry.column_labels))
+
+
+def _role(labels: tuple[str, ...]) -> Role | None:
+    for label in [*reversed(labels), " ".join(labels)]:
+        bare = _SAMPLE.sub("", label).strip()
+        if _WITH_SPREAD.search(bare) and (rest := _WITH_SPREAD.sub("", bare).strip()):
+            return (
+                "other"
+                if _ROLES["other"].search(rest)
+                else "mean"
+                if _spread_in(bare) == "sd" or _ROLES["mean"].search(rest)
+                else None
+            )
+        if re.match(rf"{_MEAN_WORD} ?[(\[]", bare):
+            return "mean"
+        if role := next((role for role, pattern in _ROLES.items() if pattern.search(bare)), None):
+            return role
+    return None
+
+
+def _names(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """The labels, less what only names a statistic."""
+    names: list[str] = []
+    for label in labels:
+        name = _WITH_SPREAD.sub("", _SAMPLE.sub("", label))
+        for role in ("sd", "se", "n", "ci"):
+            name = _ROLES[role].sub("", name)
+        name = re.sub(rf"^{_MEAN_WORD}\b(?: or ?%)?|(?<=\(){_MEAN_WORD}\b ?|\bM\b", "", name.replace("Mage", "age"))
+        name = " ".join(re.sub(r"[(\[]\W*[)\]]|^\d+\. ", "", name).split()).strip(" ,;:")
+        if names and name[:1].islower() and names[-1][:1].isupper():
+            names[-1] += name if names[-1].endswith("-") else f" {name}"
+        elif re.search(r"\w", name):
+            names.append(name)
+    return tuple(names)
+
+
+def _spread_in(text: str) -> Spread | None:
+    """Whether the text speaks of SDs or of SEs. If of both, the one that it says is in brackets."""
+    for part in [text, *(each for each in re.split(r"[.;] ", text) if re.search(r"parenthes|bracket|±", each))]:
+        kinds = {found.lastgroup for found in re.finditer(_SPREAD_WORD, part)}
+        if len(kinds) == 1:
+            return "sd" if "sd" in kinds else "se"
+    return None
+
+
+def _panel_means(table: Table, values: list[_Value]) -> Iterator[Descriptive]:
+    about = f"{table.caption} {table.note}"
+    says_means = bool(re.search(rf"\b{_MEAN_WORD}\b(?!-)|(?i:descriptive)", about)) or _spread_in(about) == "sd"
+    if _NO_TABLE_OF_MEANS.search(table.caption) and not re.search(r"(?i)\bmeans?\b|descriptive", table.caption):
+        says_means = False
+    has_roles = any(value.role == "mean" for value in values)
+    titled_means = bool(re.match(r"(?i)(?:\S+ ){0,6}(?:means?|average)\b", table.caption))
+    only_means = titled_means and not has_roles and not _NO_TABLE_OF_MEANS.search(table.caption)
+    beside = _beside(values)
+    means = []
+    for value in values:
+        cell = _CELL.fullmatch(_with_next_line(value, beside))
+        if (
+            not cell
+            or value.role not in ("mean", None)
+            or (cell["spread_unit"] == "%" and not cell["unit"] and not value.role)
+        ):
+            continue
+        found = beside.get(id(value), {})
+        has_sd = bool(cell["sd"] or cell["plus_minus"] or "sd" in found)
+        if value.role or only_means or has_sd or (says_means and (cell["spread"] or cell["low"] or "se" in found)):
+            means.append((value, cell, found))
+    shared = _shared_heading([value for value, _, _ in means])
+    for value, cell, found in means:
+        yield _descriptive(table, about, value, cell, found, shared)
+
+
+def _beside(values: list[_Value]) -> dict[int, dict[str, _Value]]:
+    """By the id of a mean, the cells that hold its SD, SE, n or CI, and a bracketed number on the next line."""
+    lines: dict[tuple[bool, int], list[_Value]] = {}
+    for value in values:
+        lines.setdefault((False, value.entry.row), []).append(value)
+        lines.setdefault((True, value.entry.column), []).append(value)
+    beside: dict[int, dict[str, _Value]] = {}
+    for (downward, _), line in lines.items():
+        by_name: dict[tuple[str, ...], list[_Value]] = {}
+        for value in line:
+            if value.role == "mean":
+                by_name.setdefault(value.row_names if downward else value.column_names, []).append(value)
+        for previous, value in zip([None, *line], line, strict=False):
+            if downward and previous and _is_next_line(previous, value):
+                beside.setdefault(id(previous), {})["below"] = value
+            elif value.role in ("sd", "se", "n", "ci") and value.by_row == downward:
+                for mean in _owners(value, previous, line, by_name):
+                    beside.setdefault(id(mean), {}).setdefault(value.role, value)
+    return beside
+
+
+def _is_next_line(above: _Value, value: _Value) -> bool:
+    same_label = value.entry.row_labels == above.entry.row_labels and value.entry.row == above.entry.row + 1
+    return same_label and value.entry.cell.text.startswith(("(", "["))
+
+
+def _owners(
+    value: _Value, previous: _Value | None, line: list[_Value], by_name: dict[tuple[str, ...], list[_Value]]
+) -> list[_Value]:
+    """The means that an SD, SE, n or CI belongs to: those of the same name, or else the number just before."""
+    names = value.row_names if value.by_row else value.column_names
+
+    def place(other: _Value) -> int:
+        return other.entry.row if value.by_row else other.entry.column
+
+    namesakes = by_name.get(names, [])
+    if value.role == "n":
+        if (
+            sum(
+                other.role == "n" and (other.row_names if value.by_row else other.column_names) == names
+                for other in line
+            )
+            > 1
+        ):
+            return []
+        return [
+            other for other in line if (other.row_names if value.by_row else other.column_names)[: len(names)] == names
+        ]
+    earlier = [mean for mean in namesakes if place(mean) < place(value)]
+    if earlier and (value.role == "sd" or previous is None or previous.role != "other"):
+        return earlier[-1:]
+    adjacent = previous and place(previous) == place(value) - 1 and previous.role in ("mean", None)
+    if not previous or not adjacent:
+        return []
+    return [previous] if set(names) <= {*previous.row_names, *previous.column_names} else []
+
+
+def _with_next_line(value: _Value, beside: dict[int, dict[str, _Value]]) -> str:
+    below = beside.get(id(value), {}).get("below")
+    return f"{value.entry.cell.text} {below.entry.cell.text}" if below else value.entry.cell.text
+
+
+def _shared_heading(means: list[_Value]) -> str | None:
+    """A heading above all columns names their factor, as "Condition" does, and tells no group from another."""
+    outermost = {value.column_names[0] if len(value.column_names) > 1 else None for value in means}
+    return outermost.pop() if len(outermost) == 1 else None
+
+
+def _descriptive(
+    table: Table, about: str, value: _Value, cell: re.Match[str], found: dict[str, _Value], shared: str | None
+) -> Descriptive:
+    entry = value.entry
+    labels = (*entry.row_labels, *entry.column_labels)
+    names = [*value.row_names, *(name for name in value.column_names if name != shared)]
+    mean = read_number(cell["value"])
+    numbers = {key: _number(each.entry.cell.text) for key, each in found.items() if key in ("sd", "se", "n")}
+    if cell["spread"] and (kind := _kind_of_spread(cell, labels, about)):
+        numbers.setdefault(kind, read_number(cell["spread"]).value)
+    samples = [read_number(each[1]).value for label in labels if (each := _SAMPLE.search(label))]
+    n = numbers.get("n") or (samples[0] if len(samples) == 1 else None)
+    unit = _UNIT_IN_WORDS.search(f"{' '.join(labels)} ")
+    study = next((each[1].lower() for name in names if (each := _STUDY.match(name))), table.study)
+    descriptive = Descriptive(
+        ", ".join(dict.fromkeys(names)) or None,
+        mean.value,
+        numbers.get("sd"),
+        numbers.get("se"),
+        n=int(n) if n and n == int(n) else None,
+        spread=numbers.get("spread"),
+        unit=cell["unit"] or (unit[1] if unit else None),
+        text=cell.string,
+        decimals=mean.decimals,
+        doubtful=UNREADABLE in cell.string,
+        page=table.page,
+        study=study,
+        where="table",
+        boxes=(entry.cell.box, *(each.entry.cell.box for key, each in found.items() if key != "n")),
+    )
+    interval = re.fullmatch(_INTERVAL, found["ci"].entry.cell.text) if "ci" in found else cell
+    if (
+        interval
+        and interval["low"]
+        and re.search(r"\bCIs?\b|(?i:confidence)", " ".join([*labels, about, "CI" * ("ci" in found)]))
+    ):
+        low, high = read_number(interval["low"]).value, read_number(interval["high"]).value
+        return replace(descriptive, ci=(low, high)) if low <= mean.value <= high else descriptive
+    return descriptive
+
+
+def _kind_of_spread(cell: re.Match[str], labels: tuple[str, ...], about: str) -> Spread | None:
+    """None where the brackets are said to hold something else, such as error rates."""
+    if cell["sd"] or cell["se"]:
+        return "sd" if cell["sd"] else "se"
+    in_labels = " ".join(found[0] for label in labels for found in _WITH_SPREAD.finditer(label))
+    said = _spread_in(in_labels) or _spread_in(about)
+    return said or (None if re.search(r"parenthes|bracket", about) and not cell["plus_minus"] else "spread")
+
+
+def _number(text: str) -> float | None:
+    found = _IN_BRACKETS.fullmatch(text) or re.fullmatch(rf"[$£€]?({UNSIGNED}) ?{UNIT}?{_MARKS}", text)
+    return read_number(found[1]).value if found else None
