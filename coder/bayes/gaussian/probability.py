@@ -4,7 +4,7 @@ import numpy as np
 
 from coder.bayes import polyhedra
 from coder.bayes.arrays import Floats, Mask
-from coder.bayes.gaussian import bivariate, normal, orderings, separation
+from coder.bayes.gaussian import bivariate, normal, orderings, separation, trees
 from coder.bayes.gaussian.normal import Probability
 
 TOLERANCE = 2e-4
@@ -28,7 +28,7 @@ def probability(
         if len(parts) == len(rows):
             return normal.independent(low / sds, high / sds)
         if len(parts) == 1:
-            return _dependent(rows, low / sds, high / sds, covariance, sds, correlation, tolerance)
+            return _dependent(rows, low / sds, high / sds, covariance, correlation, tolerance)
         each = [probability(rows[at], low[:, at], high[:, at], covariance, tolerance) for at in parts]
         inside, outside, error = (np.stack(column, axis=1) for column in zip(*each, strict=True))
         return normal.all_of(inside, outside, error.sum(axis=1))
@@ -44,13 +44,13 @@ def _parts(linked: Mask) -> list[list[int]]:
 
 
 def _dependent(
-    rows: Floats, low: Floats, high: Floats, covariance: Floats, sds: Floats, correlation: Floats, tolerance: float
+    rows: Floats, low: Floats, high: Floats, covariance: Floats, correlation: Floats, tolerance: float
 ) -> Probability:
-    """The bounds are in units of `sds`. Data sets that a special method can't do go to the general one."""
+    """The bounds are standardised. Data sets that a special method can't do go to the general one."""
     if len(rows) == 2:
         result = bivariate.rectangle(low, high, correlation[:, 0, 1])
     else:
-        result = _as_ordering(rows, low * sds, high, covariance, tolerance) or Probability.unknown(len(low))
+        result = _of_differences(rows, low, high, covariance, tolerance) or Probability.unknown(len(low))
     pending = np.flatnonzero(~(result.error <= tolerance))
     if len(pending):
         rank = polyhedra.rank(rows / np.abs(rows).max(axis=1, keepdims=True))
@@ -67,20 +67,30 @@ def _root(correlation: Floats, rank: int) -> Floats:
     return root
 
 
-def _as_ordering(rows: Floats, low: Floats, high: Floats, covariance: Floats, tolerance: float) -> Probability | None:
-    """The result if the constraints only order independent variables, once each of these is moved by a constant."""
+def _of_differences(
+    rows: Floats, low: Floats, high: Floats, covariance: Floats, tolerance: float
+) -> Probability | None:
+    """The result if each constraint is on the difference of two independent variables, in an ordering or a tree."""
     used = rows.any(axis=0)
     rows, covariance = rows[:, used], covariance[:, used][:, :, used]
-    if np.isfinite(high).any() or rows.sum(axis=1).any() or np.count_nonzero(rows) != 2 * len(rows):
+    if rows.sum(axis=1).any() or np.count_nonzero(rows) != 2 * len(rows):
         return None
     sds = np.sqrt(covariance.diagonal(axis1=1, axis2=2))
-    if np.count_nonzero(np.abs(covariance) > _UNCORRELATED * sds[:, :, None] * sds[:, None]) != sds.size:
+    linked = np.abs(covariance) > _UNCORRELATED * sds[:, :, None] * sds[:, None]
+    if np.count_nonzero(linked) != sds.size or not sds.all():
         return None
-    differences, gaps = np.sign(rows), low / rows.max(axis=1)
+    differences = np.sign(rows)
+    if np.isposinf(high).all():
+        return _of_ordering(differences, low * np.sqrt(sds**2 @ np.abs(differences.T)), sds, tolerance)
+    return trees.tree(differences, low, high, sds, tolerance) if len(rows) == rows.shape[1] - 1 else None
+
+
+def _of_ordering(differences: Floats, gaps: Floats, sds: Floats, tolerance: float) -> Probability | None:
+    """differences · x > gaps is a plain ordering if moving each variable by a constant closes all the gaps."""
     # The rows link all the variables, so adding 1 to their cross-products only fixes the mean at zero.
     means = -gaps @ differences @ np.linalg.inv(differences.T @ differences + 1)
     if (np.abs(means @ differences.T + gaps).max(axis=1) > 1e-8 * sds.min(axis=1)).any():
         return None
-    pairs = list(zip(rows.argmin(axis=1).tolist(), rows.argmax(axis=1).tolist(), strict=True))
-    sweep = orderings.sweep_of(pairs, rows.shape[1])
+    pairs = list(zip(differences.argmin(axis=1).tolist(), differences.argmax(axis=1).tolist(), strict=True))
+    sweep = orderings.sweep_of(pairs, differences.shape[1])
     return orderings.ordered(sweep, means, sds, tolerance) if sweep else None

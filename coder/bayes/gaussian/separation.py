@@ -6,6 +6,7 @@ corrected for the shifts. With good shifts that product hardly varies, however f
 Constraints may outnumber dimensions: several then bound the same coordinate.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,14 @@ from scipy.special import log_ndtr, ndtr, ndtri, ndtri_exp
 
 from coder.bayes.arrays import Floats, Indices, Mask
 from coder.bayes.gaussian import lattice
-from coder.bayes.gaussian.normal import Probability, log_between, log_beyond, log_sum
+from coder.bayes.gaussian.failures import both_ways
+from coder.bayes.gaussian.normal import Probability, log_between, log_sum
 from coder.bayes.gaussian.tilting import pulls
 
 _SPANNED = 1e-7  # a row with less than this left lies in the span of the earlier axes
 _CHUNK = 100_000  # numbers in one array of draws
 _MAX_WORK = 3_000_000  # draws × dimensions in the last pass over one probability
-_RARELY_FAILS = 0.1  # below this, 1 − p is too small to be taken from p
+_RARE = 0.1  # below this, 1 − p is too small to be taken from p
 _ROUGH = 1e-3  # a tolerance above this is for sorting data sets, and starts from the smallest lattice
 _CONFIDENCE = 3.0  # standard errors
 
@@ -35,48 +37,12 @@ class Step(NamedTuple):
 
 def polyhedron(rows: Floats, low: Floats, high: Floats, tolerance: float) -> Probability:
     """P(low < rows · z < high) for z ~ N(0, I). `rows` is (data sets, constraints, dimensions), each of length 1."""
-    result = Probability.unknown(len(rows))
-    at_most = np.exp(log_sum(log_beyond(low, high)))
-    likely = at_most < (_RARELY_FAILS if tolerance < _ROUGH else _RARELY_FAILS / 100)
-    if likely.any():
-        result.put(likely, _by_first_failure(rows[likely], low[likely], high[likely], tolerance))
-    if not likely.all():
-        rest = ~likely
-        goals = np.full(rest.sum(), tolerance)
-        found = _integrate(rows[rest], low[rest], high[rest], goals, _MAX_WORK, also_outside=True)
-        result.put(rest, Probability.of_inside(*found))
-    return result
+    return both_ways(partial(_integrate, rows), low, high, tolerance, _RARE if tolerance < _ROUGH else _RARE / 100)
 
 
-def _by_first_failure(rows: Floats, low: Floats, high: Floats, tolerance: float) -> Probability:
-    """1 − p as a sum of positive terms: one bound fails, and all the constraints that fail more often hold."""
-    count = low.shape[1]
-    turn = np.argsort(np.argsort(-log_beyond(low, high), axis=1, kind="stable"), axis=1)
-    tails = log_ndtr(np.concatenate([low, -high], axis=1))
-    likeliest = tails.max(axis=1, keepdims=True)
-    shares = np.exp(tails - likeliest)
-    is_first = np.tile(turn == 0, 2)
-    terms, errors = tails.copy(), np.where(is_first, 0.0, 1.0)
-    sets, bounds = np.nonzero(~is_first & (shares > tolerance / (20 * count)))
-    if len(sets):
-        each, failing, is_high = np.arange(len(sets)), bounds % count, bounds >= count
-        holds = turn[sets] < turn[sets, failing, None]
-        term_low, term_high = np.where(holds, low[sets], -np.inf), np.where(holds, high[sets], np.inf)
-        term_low[each, failing] = np.where(is_high, high[sets, failing], -np.inf)
-        term_high[each, failing] = np.where(is_high, np.inf, low[sets, failing])
-        goals = tolerance / 2 * np.sqrt(shares.sum(axis=1)[sets] / shares[sets, bounds])
-        budget = 2 * _MAX_WORK // np.bincount(sets).max()
-        terms[sets, bounds], found = _integrate(rows[sets], term_low, term_high, goals, budget)
-        errors[sets, bounds] = np.where(np.isfinite(found), found, 0)
-    outside = log_sum(terms)
-    error = np.sqrt(((errors * np.exp(terms - outside[:, None])) ** 2).sum(axis=1))
-    return Probability.of_inside(outside, error).opposite()
-
-
-def _integrate(
-    rows: Floats, low: Floats, high: Floats, goals: Floats, budget: int, *, also_outside: bool = False
-) -> tuple[Floats, Floats]:
-    """log p and its relative error, from ever larger lattices until that, or also that of 1 − p, meets the goal."""
+def _integrate(all_rows: Floats, sets: Indices, low: Floats, high: Floats, goals: Floats) -> tuple[Floats, Floats]:
+    """log p and its relative error, from ever larger lattices until both p and 1 − p meet the goal."""
+    rows, budget = all_rows[sets], _MAX_WORK * min(1, 2 / np.bincount(sets).max())
     steps = _separate(rows, low, high, pulls(rows, low, high))
     log_p, error = np.empty(len(rows)), np.full(len(rows), np.inf)
     pending = np.arange(len(rows))
@@ -89,7 +55,7 @@ def _integrate(
             log_p[chunk] = log_sum(by_shift) - np.log(lattice.SHIFTS)
             scatter = np.exp(by_shift - log_p[chunk, None]).std(axis=1, ddof=1)
             error[chunk] = _CONFIDENCE * scatter / np.sqrt(lattice.SHIFTS)
-        reached = Probability.of_inside(log_p, error).error if also_outside else error
+        reached = Probability.of_inside(log_p, error).error
         pending = pending[~(reached[pending] <= goals[pending])]
         if not len(pending):
             break

@@ -53,3 +53,16 @@ def test_a_wide_variable_dragged_past_narrow_ones():
 def test_each_lattice_integrates_a_smooth_function(size):
     cube, log_weights = lattice.points(size, 3)
     assert (np.exp(log_weights) * np.prod(2 * cube, axis=0)).mean() == pytest.approx(1, abs=30 / size**2)
+
+
+@pytest.mark.parametrize("half_width", [0.001, 0.5, 3, 9, 60])
+@pytest.mark.parametrize("miss", [0, 1, 4, 40])
+def test_trees_of_intervals_agree_with_the_general_method(half_width, miss):
+    random = np.random.default_rng([int(half_width * 1000), miss])
+    rows = np.eye(6)[1:] - np.eye(6)[[random.integers(child) for child in range(1, 6)]]
+    rows *= random.choice([-2, 1], (5, 1))
+    centres, variances = miss * random.normal(size=(1, 5)), np.diag(np.exp(random.normal(size=6)))[None]
+    low, high = centres - half_width, centres + half_width + [0, 0, np.inf, 0, 0]
+    fast, general = (probability(rows, low, high, variances + noise) for noise in (0, 1))
+    assert np.ravel(fast[:2]) == pytest.approx(np.ravel(general[:2]), abs=2 * general.error[0] + 1e-5)
+    assert fast.error < 2e-5

@@ -1,0 +1,93 @@
+"""Bayes factors beside R's bain: the reference cases, batches, and large designs."""
+
+import json
+import shutil
+import statistics
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import coder
+from benchmarks.measure import SHARED, Cost, Row, call, scratch
+from coder.bayes.batch import evaluate_batch
+from coder.bayes.estimates import from_summaries
+
+CASES = Path(__file__).parents[1] / "tests" / "bayes" / "data" / "informative.json"
+TIMER = SHARED / "reference" / "time_bain.R"
+BATCH = 10_000
+BATCH_IN_BAIN = 20
+
+Case = dict[str, Any]
+
+
+def run() -> Iterator[Row]:
+    yield from reference_cases()
+    yield from (batch("abcdef"[:size]) for size in (3, 6))
+    yield from twenty_groups()
+
+
+def bain(cases: list[Case]) -> list[Cost | None]:
+    """bain's median time on each case. None where it refuses the case, or is not installed."""
+    missing = not (TIMER.exists() and shutil.which("Rscript"))
+    if missing or subprocess.run(["Rscript", "-e", "library(bain)"], capture_output=True).returncode:
+        return [None] * len(cases)
+    with scratch() as folder:
+        given, answered = Path(folder, "cases.json"), Path(folder, "times.json")
+        given.write_text(json.dumps(cases), encoding="utf-8")
+        subprocess.run(["Rscript", TIMER, given, answered, "3"], capture_output=True, check=True)
+        answers = json.loads(answered.read_text(encoding="utf-8"))
+    return [None if "NA" in each["bf_c"] else Cost(each["ms"] / 1000) for each in answers]
+
+
+def reference_cases() -> Iterator[Row]:
+    cases, rows, errors = json.loads(CASES.read_text(encoding="utf-8")), [], []
+    for case, peer in zip(cases, bain(cases), strict=True):
+        work = partial(coder.bayes_factors, pd.DataFrame(case["groups"]), case["hypothesis"], case["fraction"])
+        errors.append(abs(work().hypotheses[0].bf_c / case["exact"]["bf_c"] - 1))
+        rows.append(Row(case["name"], call(work, 15), peer, f"error {errors[-1]:.0e}"))
+    yield from rows
+    pairs = [(row.ours.seconds, row.peer.seconds) for row in rows if row.ours and row.peer]
+    if pairs:
+        ours, peer = (Cost(statistics.geometric_mean(times)) for times in zip(*pairs, strict=True))
+        note = f"least gain {min(theirs / mine for mine, theirs in pairs):.1f}×; largest error {max(errors):.0e}"
+        yield Row(f"Geometric mean of the {len(pairs)} cases that bain takes", ours, peer, note)
+
+
+def batch(names: str) -> Row:
+    """Simulated studies with 50 a group and steps of 0.2 SD."""
+    random, text = np.random.default_rng(len(names)), " < ".join(names)
+    means = random.normal(0.2 * np.arange(len(names)), 50**-0.5, (BATCH, len(names)))
+    sds = np.sqrt(random.chisquare(49, means.shape) / 49)
+    ours = call(lambda: evaluate_batch(from_summaries(names, means, sds, 50), text), 3)
+    tables = (
+        pd.DataFrame({"group": list(names), "mean": means[at], "sd": sds[at], "n": 50}) for at in range(BATCH_IN_BAIN)
+    )
+    cases = [{"name": text, "hypothesis": text, "fraction": 3, "groups": table.to_dict("records")} for table in tables]
+    times = [cost.seconds for cost in bain(cases) if cost]
+    return Row(
+        f"A batch of {len(names)} groups, each data set",
+        Cost(ours.seconds / BATCH, ours.megabytes),
+        Cost(statistics.median(times)) if times else None,
+        f"{BATCH:,} data sets; bain's median on the first {BATCH_IN_BAIN}",
+    )
+
+
+def twenty_groups() -> Iterator[Row]:
+    random, names = np.random.default_rng(20), [f"group{index:02}" for index in range(20)]
+    means, sds = random.normal(0.1 * np.arange(20), 0.1), random.uniform(0.8, 1.2, 20)
+    shapes = {
+        "an ordering": " < ".join(names),
+        "ten below ten": f"({', '.join(names[:10])}) < ({', '.join(names[10:])})",
+        "intervals on differences": " & ".join(
+            f"-0.3 < {b} - {a} < 0.5" for a, b in zip(names, names[1:], strict=False)
+        ),
+    }
+    for design, options in {"between": {}, "within": {"blocks": [names], "correlation": 0.5}}.items():
+        for shape, text in shapes.items():
+            work = partial(coder.bayes_factors, from_summaries(names, means, sds, 100, **options), text)
+            yield Row(f"Twenty groups {design}, {shape}", call(work, 3), note=f"error {work().hypotheses[0].error:.0e}")

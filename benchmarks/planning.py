@@ -1,0 +1,36 @@
+"""Design analysis: 10,000 sequential studies with ten looks, for each kind of hypothesis and design."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from benchmarks.measure import Row, call
+from coder.bayes.kinds import MinimalDifference
+from coder.bayes.language import parse_hypotheses
+from coder.bayes.planning import Population, design_analysis, smallest_n
+
+LOOKS = range(20, 201, 20)
+STEPS = {"steps of 0.3 SD": 0.3, "steps of 0.15 SD": 0.15, "no effect": 0.0}
+
+
+def run() -> Iterator[Row]:
+    three, equal, intervals, four, six, interaction = parse_hypotheses(
+        "a<b<c; a=b=c; -0.1<b-a<0.7 & -0.1<c-b<0.7; a<b<c<d; a<b<c<d<e<f; d-c>b-a & a<b<d", "abcdef"
+    )
+    plans = [
+        ("Three groups, ordering", three, "abc", {}),
+        ("Three groups, minimal difference", MinimalDifference(three), "abc", {}),
+        ("Three groups, all equal", equal, "abc", {}),
+        ("Three groups, intervals, unequal variances", intervals, "abc", {"unequal_variances": True}),
+        ("Four cells within, ordering", four, "abcd", {"blocks": ["abcd"], "correlation": 0.5}),
+        ("2 × 2 mixed, interaction", interaction, "abcd", {"blocks": ["ab", "cd"], "correlation": 0.5}),
+        ("Six groups, ordering", six, "abcdef", {}),
+    ]
+    for label, hypothesis, names, design in plans:
+        for scenario, step in STEPS.items():
+            population = Population(names, step * np.arange(len(names)), 1, **design)
+            work = partial(design_analysis, hypothesis, population, looks=LOOKS, support=10, seed=1)
+            yield Row(f"{label}, {scenario}", call(work, 1), note=f"expected n {work().expected_n.value:.0f}")
+    search = partial(smallest_n, three, Population("abc", [0, 0.3, 0.6], 1), support=10, seed=1)
+    yield Row("Three groups, ordering, the smallest fixed n", call(search, 1))
