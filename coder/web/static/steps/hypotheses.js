@@ -1,0 +1,96 @@
+// The study's hypotheses, and offers to start a new one from.
+
+import { view } from "../api.js";
+import { h } from "../dom.js";
+import { pageButton } from "../paper.js";
+import { failure, notice, removeButton, section } from "../parts.js";
+import { accepted, marksOf, show, tested, wording } from "../statements.js";
+import { change, confirmed, edit, store } from "../store.js";
+import { compose, composer, composing, offers } from "./composer.js";
+import { doubtful, formula, inWords, KINDS, verdicts } from "./reading.js";
+
+export const readings = () => view("hypotheses", confirmed("design", "original", "hypotheses"));
+
+function drop({ name }, index) {
+  if (!window.confirm(`Remove the hypothesis ${name}?`)) return;
+  const rivals = store.study.comparisons.map((one) => ({ ...one, hypotheses: one.hypotheses.filter((other) => other !== name) }));
+  const comparisons = change("study", ["comparisons"], rivals.filter((one) => one.hypotheses.length > 1));
+  edit("study", [change("study", ["hypotheses", index], null), comparisons], { about: `Removing ${name}` });
+}
+
+function card(choice, index) {
+  const reading = readings().value?.[choice.name];
+  const ids = tested().map((item) => item.id);
+  const untested = (choice.statements ?? []).filter((id) => !ids.includes(id));
+  return h(
+    "div.card",
+    { key: choice.name },
+    h(
+      "div.line",
+      h("b", choice.name),
+      h("span.tag", choice.kind === "ordering" ? "Ordering" : KINDS[choice.kind]),
+      h("span.hint", choice.statements?.length > 0 && `from ${choice.statements.join(", ")}`),
+      h("span.spacer"),
+      h("button.quiet", { "aria-label": `Edit ${choice.name}`, onclick: () => compose(choice, choice) }, "Edit"),
+      removeButton(choice.name, () => drop(choice, index)),
+    ),
+    reading && (reading.problem ? notice("bad", reading.problem) : [formula(reading), choice.kind === "minimal difference" && inWords(reading, choice), doubtful(reading) && verdicts(reading)]),
+    untested.length > 0 && notice("warn", `${untested.join(", ")} is not among the accepted and tested expectations.`),
+  );
+}
+
+function fromExpectation(item) {
+  const draft = offers().value?.drafts[item.id];
+  const start = () => {
+    compose({ formula: draft ?? "", statements: [item.id] });
+    show(item);
+  };
+  return h(
+    "div.card",
+    h("div.line", h("blockquote.quote", h("b", `${item.id} `), wording(item)), pageButton(item.page, () => show(item))),
+    h(
+      "div.line",
+      draft ? h("span", "Its wording suggests ", h("code", draft)) : h("span.hint", offers().value && "Its wording gives no ordering of your groups."),
+      h("span.spacer"),
+      h("button", { "aria-label": `${draft ? "Check the draft" : "Write it"} for ${item.id}`, onclick: start }, draft ? "Check the draft" : "Write it"),
+    ),
+  );
+}
+
+function fromGrid() {
+  const formulas = offers().value?.formulas ?? [];
+  const ordering = store.study.hypotheses.find((choice) => choice.kind === "ordering") ?? { formula: formulas[0]?.formula ?? "", basis: "results" };
+  const offer = (label, detail, values) => h("button.offer", { onclick: () => compose(values) }, h("b", label), h("span.hint", detail));
+  const inherited = { formula: ordering.formula, statements: ordering.statements ?? [], basis: ordering.basis ?? null };
+  return h(
+    "div.offers",
+    formulas.map(({ label, formula: text }) => offer(label, text, { formula: text, basis: text.includes("=") ? null : "results" })),
+    offer(KINDS["minimal difference"], "An ordering, with a gap that matters", { ...inherited, kind: "minimal difference" }),
+    offer(KINDS["mean intervals"], "Each mean is near the original's", { kind: "mean intervals" }),
+    store.cells.length > 1 && offer(KINDS["difference intervals"], "Each difference is near the original's", { kind: "difference intervals" }),
+    offer("Your own formula", "Any linear equality or inequality", {}),
+  );
+}
+
+function panel() {
+  if (!store.cells.length) return notice("info", "There are no groups yet. ", h("a", { href: "#groups" }, "Go to Groups"));
+  if (composing()) return composer();
+  const dropped = accepted("expectation").filter((item) => !tested().includes(item));
+  const open = tested().filter((item) => !store.study.hypotheses.some((choice) => choice.statements?.includes(item.id)));
+  return [
+    failure(readings()),
+    store.study.hypotheses.length > 0 && section("In the study", store.study.hypotheses.map(card)),
+    open.length > 0 && section("From the paper's expectations", open.map(fromExpectation)),
+    dropped.length > 0 && h("p.hint", `Dropped as untested: ${dropped.map((item) => item.id).join(", ")}.`),
+    section("From the original's results", failure(offers()), fromGrid()),
+  ];
+}
+
+export const hypotheses = {
+  name: "Hypotheses",
+  title: "What will you evaluate?",
+  lead: "Each hypothesis is weighed against its complement: everything else that could be true.",
+  done: () => store.study.hypotheses.length > 0,
+  marks: () => marksOf(tested()),
+  panel,
+};

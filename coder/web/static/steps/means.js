@@ -1,0 +1,184 @@
+// The grid of the original's means, SDs and n, filled from the paper.
+
+import { view } from "../api.js";
+import { h, redraw } from "../dom.js";
+import { descriptiveOf, doubts, gathered, meanText, placeButton, setHeading, usableTests, valueMarks } from "../extracted.js";
+import { field, input, remove, select } from "../fields.js";
+import { brief, decimals, NUMBER, RANGE } from "../formats.js";
+import { paper, showPlace } from "../paper.js";
+import { failure, notice, removeButton, switcher } from "../parts.js";
+import { change, confirmed, edit, set, store } from "../store.js";
+import { reportedTests } from "./reconstruction.js";
+
+const QUANTITIES = { mean: "Mean", sd: "SD", n: "n" };
+let [target, tab] = [null, "values"];
+
+export const grid = () => view("grid", confirmed("design", "original"));
+const pathOf = (name) => ["original", "descriptives", name];
+const given = (name) => store.study.original.descriptives[name] ?? {};
+const hasMean = (name) => (given(name).mean ?? null) !== null || given(name).collapse?.length > 0;
+const chosen = () => (store.cells.includes(target) ? target : (store.cells.find((name) => !hasMean(name)) ?? store.cells[0]));
+
+function choose(name) {
+  target = name;
+  redraw();
+}
+
+function use(item) {
+  const name = chosen();
+  set(pathOf(name), { ...descriptiveOf(item), n: item.n ?? given(name).n, note: given(name).note }, { about: `The values of ${name}` });
+  target = store.cells.find((other) => !hasMean(other)) ?? name;
+  showPlace(item.page, item.boxes);
+}
+
+const cellOf = ({ mean, sd = null, n = null }) => ({ mean, sd, n });
+
+/** A group's own numbers become the first of its merged cells. */
+function merge(name, cell, done) {
+  const own = given(name);
+  const collapse = [...(own.collapse?.length ? own.collapse : [cellOf(own)]), cellOf(cell)];
+  const single = own.collapse?.length ? {} : { mean: null, sd: null, se: null, ci: null, n: null };
+  set(pathOf(name), { ...own, ...single, collapse }, { about: `Merging cells into ${name}`, done });
+}
+
+function unmerge(name, index) {
+  const own = given(name);
+  const left = own.collapse.toSpliced(index, 1);
+  set(pathOf(name), left.length > 1 ? { ...own, collapse: left } : { ...own, ...left[0], collapse: [] });
+}
+
+function gridRow(name) {
+  const group = grid().value?.groups?.[name];
+  const cell = ([quantity, label]) => {
+    const worked = group?.sources[quantity] === "reconstructed" && `≈ ${(quantity === "n" ? brief : decimals)(group[quantity])}`;
+    return h("td", input(`${label} of ${name}`, [...pathOf(name), quantity], { format: NUMBER, placeholder: worked || null, class: "number" }));
+  };
+  const { page, mean, collapse } = given(name);
+  const place = placeButton(page, paper.descriptives, (item) => item.mean === (mean ?? collapse?.[0]?.mean));
+  return h(
+    "tr",
+    { key: name, class: name === chosen() ? "chosen" : "" },
+    h("th", { scope: "row" }, h("label.check", h("input", { type: "radio", name: "target", checked: name === chosen(), onchange: () => choose(name) }), h("span", name))),
+    Object.entries(QUANTITIES).map(cell),
+    h("td", place || h("span.hint", hasMean(name) && "typed")),
+  );
+}
+
+function gridTable() {
+  const head = ["Group", ...Object.values(QUANTITIES), "From"].map((name) => h("th", { scope: "col" }, name));
+  return h("div.grid", h("table", h("thead", h("tr", head)), h("tbody", store.cells.map(gridRow))));
+}
+
+/** Numbers whose group was renamed or removed. Where they belong is for a person to say. */
+function orphan(name) {
+  const free = store.cells.filter((other) => !hasMean(other));
+  const move = (to) => edit("study", [change("study", pathOf(name), null), change("study", pathOf(to), given(name))]);
+  return notice(
+    "warn",
+    h("p", `“${name}” is no longer a group${given(name).mean ? `, but has M = ${given(name).mean}` : ""}.`),
+    h("div.chips", free.map((to) => h("button", { onclick: () => move(to) }, `Move to ${to}`)), h("button", { onclick: () => remove(pathOf(name)) }, "Remove")),
+  );
+}
+
+/** The group that a label from the paper names, if it holds all the levels of exactly one. */
+function namedBy(item) {
+  const words = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const said = words(item.group ?? "");
+  const fits = store.cells.filter((name) => words(name).every((word) => said.includes(word)));
+  return fits.length === 1 ? fits[0] : null;
+}
+
+function foundSet(found) {
+  const names = found.items.map(namedBy);
+  const fits = found.items.length > 1 && names.every(Boolean) && new Set(names).size === names.length;
+  const fill = () => {
+    edit("study", found.items.map((item, index) => change("study", pathOf(names[index]), descriptiveOf(item))));
+    showPlace(found.page, found.items.flatMap((item) => item.boxes));
+  };
+  const holder = (item) => store.cells.find((name) => given(name).page === item.page && [given(name), ...(given(name).collapse ?? [])].some((one) => one.mean === item.mean));
+  const row = (item) =>
+    h(
+      "div.line.value",
+      h("div", item.group && [h("b", item.group), ": "], meanText(item), doubts(item)),
+      h("span.spacer"),
+      holder(item) && h("span.state.accepted", `✓ ${holder(item)}`),
+      hasMean(chosen()) && !holder(item) && h("button.quiet", { title: `Merge with what ${chosen()} has`, onclick: () => merge(chosen(), item) }, "Merge"),
+      h("button", { "aria-label": `Use ${meanText(item)} for ${chosen()}`, onclick: () => use(item) }, "Use"),
+    );
+  return h("div.card", { key: found.name }, setHeading(found), found.items.map(row), fits && !found.items.every(holder) && h("div", h("button", { onclick: fill }, `Fill ${names.join(", ")} by name`)));
+}
+
+function foundValues() {
+  const sets = gathered(paper.descriptives);
+  if (!sets.length) return notice("info", "No means were found in this study's text or tables. Type them into the grid, from a figure if need be.");
+  return [h("p.hint", "“Use” puts a value into ", h("b", chosen()), ". Click a sentence in the paper to bring its values to the top."), sets.map(foundSet)];
+}
+
+function mergedCells(name) {
+  const { collapse = [], same_participants: same = null, mean = null } = given(name);
+  const part = (index, quantity) => input(`${QUANTITIES[quantity]} of cell ${index + 1}`, [...pathOf(name), "collapse", index, quantity], { format: NUMBER, class: "number", placeholder: QUANTITIES[quantity] });
+  const people = [["", "As the design suggests"], ["true", "The same people"], ["false", "Different people"]];
+  return [
+    h("h2", "Merged cells"),
+    h("p.hint", `Where the paper splits ${name} by a factor that you leave out, give each of its cells.`),
+    collapse.map((_, index) => h("div.line", `${index + 1}.`, Object.keys(QUANTITIES).map((quantity) => h("div", part(index, quantity))), removeButton(`cell ${index + 1}`, () => unmerge(name, index)))),
+    h(
+      "div.line",
+      hasMean(name) ? h("button", { onclick: () => merge(name, { mean: mean ?? collapse[0].mean }) }, "Add a cell") : h("span.hint", "First put one cell's mean into the grid."),
+      collapse.length > 0 && select("Who is in the cells", String(same ?? ""), people, (value) => set([...pathOf(name), "same_participants"], value ? value === "true" : null)),
+    ),
+  ];
+}
+
+function details(name) {
+  const path = (setting) => [...pathOf(name), setting];
+  return [
+    h(
+      "div.row",
+      field("SE of the mean", path("se"), { format: NUMBER }),
+      field(`${brief(100 * (given(name).ci_level ?? 0.95))}% CI of the mean`, path("ci"), { format: RANGE, placeholder: "3.69 to 4.37" }),
+      field("Page", path("page"), { format: NUMBER }),
+    ),
+    field("Note", path("note"), { placeholder: "Such as: read by eye from Figure 1" }),
+    mergedCells(name),
+  ];
+}
+
+function summary() {
+  const { groups, checks = [], problem } = grid().value ?? {};
+  const lacking = Object.keys(QUANTITIES).filter((quantity) => Object.values(groups ?? {}).some((group) => group[quantity] === null));
+  const telling = checks.filter((check) => check && check.agrees !== null);
+  const failed = telling.find((check) => !check.agrees);
+  const confirming = telling.find((check) => !check.circular);
+  if (problem) return notice("bad", problem);
+  if (failed) return notice("warn", `The grid does not reproduce ${failed.test}.`);
+  if (lacking.length) return notice("info", `Missing: ${lacking.map((name) => name.replace("sd", "SD")).join(", ")}. A reported test may give what the paper omits.`);
+  if (confirming) return notice("good", `The grid reproduces ${confirming.test}.`);
+  return notice("info", telling.length ? "The grid is complete. Numbers after ≈ are reconstructed." : "The grid is complete. Check it against a reported test.");
+}
+
+function panel() {
+  if (!store.cells.length) return notice("info", "There are no groups yet. ", h("a", { href: "#groups" }, "Go to Groups"));
+  const orphans = Object.keys(store.study.original.descriptives).filter((name) => !store.cells.includes(name));
+  const tabs = { values: "Values in the paper", tests: "Check and reconstruct", details: "SE, CI, merging" };
+  const show = (name) => {
+    tab = name;
+    redraw();
+  };
+  return [
+    gridTable(),
+    orphans.length ? orphans.map(orphan) : failure(grid()) || summary(),
+    switcher("Ways to fill the grid", tab, tabs, show),
+    h("div.candidates", { key: tab }, tab === "values" ? foundValues() : tab === "tests" ? reportedTests(grid().value) : [h("h2", chosen()), details(chosen())]),
+  ];
+}
+
+export const means = {
+  name: "Means",
+  title: "What did the original find?",
+  lead: "Fill the grid from the paper. Leave empty what it omits.",
+  done: () => store.cells.length > 0 && store.cells.every(hasMean),
+  marks: () => valueMarks(tab === "tests" ? usableTests() : paper.descriptives),
+  picked: () => redraw(() => document.querySelector(".candidates")?.scrollTo(0, 0)),
+  panel,
+};

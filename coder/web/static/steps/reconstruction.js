@@ -1,0 +1,73 @@
+// Reported tests: each checks the grid, and gives the n or SD that the paper omits.
+
+import { h } from "../dom.js";
+import { doubts, gathered, placeButton, setHeading, testText, usableTests } from "../extracted.js";
+import { checkbox, checkboxes, field, input, remove } from "../fields.js";
+import { NUMBER } from "../formats.js";
+import { showPlace } from "../paper.js";
+import { more, notice, removeButton } from "../parts.js";
+import { append, set, store } from "../store.js";
+
+const PATH = ["original", "reconstruct"];
+const listed = () => store.study.original.reconstruct;
+
+function add(item) {
+  append(PATH, item, { about: "Adding a test" });
+  document.querySelector(".candidates").scrollTo(0, 0);
+}
+
+function settings(item, path) {
+  const number = (label, name) => field(label, path(name), { format: NUMBER });
+  const factors = Object.keys(store.study.design.factors);
+  const compared = item.groups?.length ? item.groups : store.cells;
+  const names = (legend, all, name) => checkboxes(legend, all, item[name] ?? [], (value) => set(path(name), value));
+  return more(
+    "Effect size, total n and more",
+    false,
+    h("div.row", number("Cohen's d", "d"), number("η²", "eta_squared"), number("Total n", "total_n"), number("Page", "page")),
+    compared.length === 1 && number("The value that the mean was tested against", "against"),
+    factors.length > 1 && names("It tests the effect of (several for an interaction)", factors, "effect"),
+    compared.length > 2 && names("No mean is given, so it is taken to lie halfway", compared.slice(1, -1), "halfway"),
+    compared.length < store.cells.length && checkbox("Its error term comes from all groups", item.error_from_all_groups, (on) => set(path("error_from_all_groups"), on)),
+  );
+}
+
+function card(item, index, check) {
+  const path = (name) => [...PATH, index, name];
+  const tone = check?.agrees === false ? "warn" : check?.agrees && !check.circular ? "good" : "info";
+  return h(
+    "div.card",
+    h(
+      "div.line",
+      h("div.grows", input(`Test ${index + 1}`, path("test"), { placeholder: "F(2, 81) = 4.97" })),
+      placeButton(item.page, usableTests(), (test) => testText(test) === item.test),
+      removeButton(`test ${index + 1}`, () => remove([...PATH, index])),
+    ),
+    store.cells.length > 2 && checkboxes("It compares (all, if none is ticked)", store.cells, item.groups ?? [], (value) => set(path("groups"), value)),
+    check && notice(tone, check.message),
+    settings(item, path),
+  );
+}
+
+function foundSet(found) {
+  const row = (test) => {
+    const used = listed().some((item) => item.test === testText(test) && item.page === test.page);
+    const use = () => {
+      add({ test: testText(test), page: test.page });
+      showPlace(test.page, test.boxes);
+    };
+    return h("div.line.value", h("div", testText(test), doubts(test)), h("span.spacer"), used ? h("span.state.accepted", "✓ Used") : h("button", { "aria-label": `Use ${testText(test)}`, onclick: use }, "Use"));
+  };
+  return h("div.card", { key: found.name }, setHeading(found), found.items.map(row));
+}
+
+export function reportedTests(grid) {
+  const { checks = [], assumptions = [], notes = [] } = grid ?? {};
+  return [
+    listed().map((item, index) => card(item, index, checks.length === listed().length && checks[index])),
+    notes.map((note) => notice("warn", note)),
+    assumptions.length > 0 && [h("h2", "Assumptions, as the documents will state them"), h("ul", assumptions.map((text) => h("li", text)))],
+    h("div.line", h("h2", "Tests in the paper"), h("span.spacer"), h("button.quiet", { onclick: () => add({ test: "" }) }, "Type a test or effect size")),
+    gathered(usableTests()).map(foundSet),
+  ];
+}

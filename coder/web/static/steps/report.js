@@ -1,0 +1,53 @@
+// The report, and a reason for each deviation from the registered plan.
+
+import { forgetViews, job, request, view } from "../api.js";
+import { documentPane } from "../documents.js";
+import { h } from "../dom.js";
+import { allSaved, field } from "../fields.js";
+import { failure, jobButton, notice, section } from "../parts.js";
+import { confirmed, store } from "../store.js";
+import { differences } from "./register.js";
+
+const PLAN = ["design", "original", "hypotheses", "comparisons", "sampling", "planning", "analysis", "data", "answers", "coding"];
+
+const reporting = job(async () => {
+  await allSaved();
+  const { revision } = store;
+  await request("report", {});
+  forgetViews("report");
+  return revision;
+});
+
+function deviations({ registered, deviations: found }) {
+  if (!registered) return notice("warn", "The plan is not registered, and the report will say so at the top.");
+  if (!found.length) return notice("good", "Nothing deviates from the registered plan.");
+  const card = (one) => h("div.card", { key: one.key }, differences(one), field("Why?", ["report", "reasons", one.key], { rows: 2 }));
+  return section("Deviations from the registered plan", found.map(card));
+}
+
+function panel() {
+  if (!store.study.data.files.length) return notice("info", "Come back when you have data. ", h("a", { href: "#data" }, "Go to Data"));
+  const found = view("deviations", confirmed(...PLAN));
+  return [
+    failure(found),
+    found.value ? deviations(found.value) : found.busy && h("p.hint", "Comparing with the registered plan…"),
+    h("div", jobButton("button.primary", reporting, "Make the report", "Analysing and rendering…")),
+    reporting.error !== found.error && failure(reporting),
+  ];
+}
+
+function pane() {
+  const files = view("report", null).value;
+  const age = !reporting.value ? "Made earlier: make it again to be sure that it is current" : reporting.value !== store.revision && "The study has changed since";
+  return documentPane("Report", files, files?.html && h("span.hint", age), h("p.hint", "The report will show here."));
+}
+
+export const report = {
+  name: "Report",
+  title: "Report the replication",
+  lead: "The report evaluates the registered plan on your data, and lists every deviation.",
+  done: () => store.reported,
+  enter: () => forgetViews("deviations", "report"),
+  pane,
+  panel,
+};
