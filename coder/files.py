@@ -43,5 +43,4 @@ def spreadsheet_safe(text: str) -> str:
 def shipped(name: str) -> Path:
     """A top-level folder of the project (templates, corpus, reports), which a wheel carries inside the package."""
     package = Path(__file__).parent
-    in_checkout = package.parent / name
-    return in_checkout if (package.parent / "pyproject.toml").is_file() else package / "shipped" / name
+    return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name

@@ -59,6 +59,12 @@ def front_matter(name: str) -> str:
     return f"---\npagetitle: {name}\nlang: en\nengine: markdown\n---\n\n"
 
 
+def find_quarto() -> str | None:
+    found = shutil.which("quarto")
+    # Windows also searches the current folder, which may be a stranger's study.
+    return found if found and Path(found).is_absolute() else None
+
+
 def _with_quarto(quarto: str, work: Path, stem: str, formats: Sequence[str]) -> None:
     # Being a project of its own also stops Quarto from looking for one in the folders above.
     project = {
@@ -89,9 +95,7 @@ def convert(work: Path, stem: str, tree: dict[str, Any], formats: Sequence[str])
     for asset in ("layout.lua", "page.html", "page.typ"):
         shutil.copyfile(ASSETS / asset, work / asset)
     (work / "reference.docx").write_bytes(_word_reference())
-    quarto = shutil.which("quarto")
-    # Windows also searches the current folder, which may be a stranger's study.
-    if quarto and Path(quarto).is_absolute():
+    if quarto := find_quarto():
         _with_quarto(quarto, work, stem, formats)
         return
     (work / _TREE).write_text(json.dumps(tree), encoding="utf-8")

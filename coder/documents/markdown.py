@@ -13,6 +13,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _BLANKS = re.compile(r"[^\S\xa0]+")
 _SPECIAL = re.compile(r"""[\\`*_{}\[\]<>#$@|~^&!"'=]|([-.:])(?=\1)|(?<=[-.:])[-.:]|^[-+:(%]""")
 _LIST_MARKER = re.compile(r"^(\w+)([.)])(?=\s|$)")
+_SYMBOL = re.compile(r"\b[tFrpdz](?= ?[(\\])")
 MISSING = "—"
 NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -61,6 +62,24 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
+def _surname(name: str) -> str:
+    """From `Prooijen, J. van` or `Jan-Willem van Prooijen`: what precedes a comma, else from the first particle on."""
+    words = name.split(",")[0].split()
+    if "," in name or not words:
+        return " ".join(words)
+    return " ".join(words[next((i for i, word in enumerate(words) if word.islower()), -1) :])
+
+
+def _statistic(test: str) -> Markup:
+    """A test as typed, with its symbols in italics and true minus signs."""
+    return Markup(_SYMBOL.sub(r"*\g<0>*", literal(re.sub(r"(?<=[ =])-(?=[.\d])", "−", test))))
+
+
+def _estimate(simulated: dict[str, float], decimals: int, factor: float = 1) -> str:
+    value, error = (formatting.number(factor * simulated[key], decimals) for key in ("value", "error"))
+    return f"{value}{NO_BREAK}({error})"
+
+
 def _short(value: float) -> str:
     return formatting.number(value, 4).rstrip("0").removesuffix(".")
 
@@ -94,6 +113,8 @@ def rule(columns: str) -> Markup:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "bf": _or_missing(formatting.from_log10),
+    "chance": _or_missing(lambda simulated: _estimate(simulated, 1, 100)),
+    "estimate": _or_missing(_estimate),
     "formula": formula,
     "number": _or_missing(formatting.number),
     "paragraphs": paragraphs,
@@ -104,4 +125,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "sentence": sentence,
     "series": series,
     "short": _or_missing(_short),
+    "statistic": _statistic,
+    "surname": _surname,
 }

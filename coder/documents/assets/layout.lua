@@ -40,6 +40,12 @@ if FORMAT == "typst" then
     return plain
   end
 
+  -- Quarto carries alt text over by itself, and would expand a shortcode in this attribute.
+  function Image(image)
+    if not quarto then image.attributes.alt = pandoc.utils.stringify(image.caption) end
+    return image
+  end
+
   function Str(word)
     if word.text:match("%-[%-?]") or word.text:match("%.%.%.") then
       return pandoc.RawInline("typst", '#"' .. word.text:gsub('[\\"]', "\\%0") .. '";')

@@ -1,0 +1,158 @@
+"""The commands that work on a study folder."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from coder.project import Study
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study folder.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Formats = Annotated[str, typer.Option("--to", metavar="FORMATS", help="The formats to make.")]
+ALL_FORMATS = "html,pdf,docx"
+
+
+def _open(folder: Path) -> "Study":
+    from coder.project import Study
+
+    return Study(folder)
+
+
+def _show(result: Any, as_json: bool) -> None:
+    typer.echo(json.dumps(result.to_dict(), ensure_ascii=False) if as_json else str(result))
+
+
+def _list(heading: str, paths: Iterable[Path]) -> None:
+    typer.echo("\n  ".join([heading, *map(str, paths)]))
+
+
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new folder.")] = Path("repcoder-demo"),
+) -> None:
+    """Run the worked examples from paper to report.
+
+    Example: repcoder demo
+    """
+    from coder.demo import EXAMPLES, run_example, unused_folders
+
+    for name, target in zip(EXAMPLES, unused_folders(folder), strict=True):
+        typer.echo(f"Working on {name} …", err=True)
+        results, documents = run_example(name, target)
+        _list(f"\n{results.title}\n{results}\n\nFiles:", [*documents, target / "study.yaml"])
+    typer.echo(f'\nTo see how a paper is coded, run: repcoder code "{target}"')
+
+
+def new(
+    pdf: Annotated[Path, typer.Argument(metavar="PDF", help="The original paper.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder for the study.")],
+    study: Annotated[str, typer.Option(help="Keep only this study's sentences, such as 2a.")] = "",
+) -> None:
+    """Start a study from the original paper.
+
+    Example: repcoder new paper.pdf my-study
+    """
+    from coder.project import Study
+
+    started = Study.new(pdf, folder, study=study)
+    document = started.read()
+    coding = started.coding(document.value.coder)
+    kinds = [statement.kind for statement in coding.value.root.values()]
+    for warning in started.scan()["warnings"]:
+        typer.echo(f"Warning: {warning}", err=True)
+    typer.echo(
+        f"Flagged {kinds.count('expectation')} possible expectations and {kinds.count('test')} test reports.\n"
+        f'Next, run: repcoder code "{folder}"\nOr edit {coding.path} and {document.path} in a text editor.'
+    )
+
+
+def status(
+    folder: Folder,
+    pilot: Annotated[Path | None, typer.Option(metavar="FILE", help="Try the plan on pilot or simulated data.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Say what is done, what is wrong and what comes next.
+
+    Example: repcoder status my-study
+    """
+    found = _open(folder).status(pilot)
+    _show(found, as_json)
+    if any(step.state == "problem" for step in found.steps):
+        raise typer.Exit(2)
+
+
+def plan(folder: Folder, as_json: Json = False) -> None:
+    """Simulate the sampling plan (design analysis).
+
+    Example: repcoder plan my-study
+    """
+    _show(_open(folder).plan(), as_json)
+
+
+def prereg(
+    folder: Folder,
+    draft: Annotated[bool, typer.Option("--draft", help="Only render; freeze nothing.")] = False,
+    amend: Annotated[str, typer.Option(metavar="REASON", help="Register a changed plan as a new version.")] = "",
+    formats: Formats = ALL_FORMATS,
+) -> None:
+    """Freeze the plan and render the preregistration.
+
+    Example: repcoder prereg my-study --draft
+    """
+    _list("Draft:" if draft else "Frozen:", _open(folder).prereg(draft=draft, amend=amend, formats=formats.split(",")))
+    if not draft:
+        typer.echo(
+            "Only a public registry's timestamp proves the date. Before you collect data, upload the file that\n"
+            f'this command makes: repcoder bundle "{folder}"'
+        )
+
+
+def report(folder: Folder, formats: Formats = ALL_FORMATS, as_json: Json = False) -> None:
+    """Analyse the data and render the report.
+
+    Example: repcoder report my-study
+    """
+    study = _open(folder)
+    results = study.analyse()
+    documents = study.report(formats=formats.split(","), results=results)
+    _show(results, as_json)
+    if not as_json:
+        _list("\nReport:", documents)
+
+
+def verify(folder: Folder, as_json: Json = False) -> None:
+    """Recompute a report from its files and compare.
+
+    Exits with status 1 if anything differs. Example: repcoder verify my-study
+    """
+    found = _open(folder).verify()
+    _show(found, as_json)
+    if not found:
+        raise typer.Exit(1)
+
+
+def bundle(
+    folder: Folder,
+    with_paper: Annotated[bool, typer.Option("--with-paper", help="Include the original PDF.")] = False,
+    with_data: Annotated[bool, typer.Option("--with-data", help="Include the data files.")] = False,
+) -> None:
+    """Pack the study for a registry such as OSF.
+
+    Example: repcoder bundle my-study
+    """
+    _list("Upload:", [_open(folder).bundle(with_paper=with_paper, with_data=with_data)])
+
+
+def templates(
+    folder: Folder,
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="By default, all.")] = None,
+) -> None:
+    """Copy templates into a study, to change them there.
+
+    Example: repcoder templates my-study report
+    """
+    copies = _open(folder).copy_templates(names or ())
+    _list("Copied:" if copies else "The study has its own copies already; they were left as they are.", copies)

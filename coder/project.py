@@ -1,0 +1,106 @@
+"""`coder.Study`: everything that can be done with a study folder. The commands and the page both call this."""
+
+# Each method imports what it needs, so that opening a study does not load pandas or Matplotlib.
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from coder.errors import UserError
+from coder.files import shipped
+from coder.study.folder import StudyFolder
+
+if TYPE_CHECKING:
+    from coder.study.analysis import Results
+    from coder.study.data.prepare import Prepared
+    from coder.study.planning import Planned
+    from coder.study.status import Status
+    from coder.study.verification import Verification
+
+ALL_FORMATS = ("html", "pdf", "docx")
+TEMPLATES = "templates"
+
+
+class Study(StudyFolder):
+    """A replication study: `Study("folder")` opens one, and `Study.new("paper.pdf", "folder")` starts one."""
+
+    def status(self, pilot: str | PathLike[str] | None = None) -> Status:
+        """What is done, what is wrong, and what comes next. With `pilot`, the plan is tried on that file."""
+        from coder.study.status import status
+
+        return status(self, Path(pilot) if pilot else None)
+
+    def plan(self) -> Planned:
+        """The design analysis of the plan as it now stands."""
+        from coder.study.plan import current_plan
+        from coder.study.planning import plan_design
+
+        plan = current_plan(self)
+        return plan_design(plan.study, plan.specified())
+
+    def data(self, pilot: str | PathLike[str] | None = None) -> Prepared:
+        """The data after scoring and exclusions, by the plan as it now stands. `pilot` is a file to try it on."""
+        from coder.study.analysis import read_data, read_pilot
+        from coder.study.plan import current_plan
+
+        study = current_plan(self).study
+        return read_pilot(study, Path(pilot)) if pilot else read_data(self, study, self.read().value.data.files)
+
+    def prereg(self, *, draft: bool = False, amend: str = "", formats: Sequence[str] = ALL_FORMATS) -> list[Path]:
+        """Freeze the plan and render the preregistration. `amend` is the reason for registering a changed plan."""
+        from coder.documents.studies import render_preregistration
+        from coder.study.plan import current_plan
+        from coder.study.preregistration import next_registration, preregistration
+        from coder.study.registration import registrations
+
+        templates = self.file(TEMPLATES)
+        if draft:
+            return render_preregistration(
+                preregistration(current_plan(self), []), self.file("draft"), templates, formats
+            )
+        with self.locked():
+            earlier = registrations(self)
+            new = next_registration(self, earlier, amend.strip())
+            with self.staging(new.folder) as stage:
+                made = render_preregistration(preregistration(new.plan, [*earlier, new]), stage, templates, formats)
+                new.write(stage)
+        return [self.file(new.folder) / path.name for path in made]
+
+    def analyse(self) -> Results:
+        """Evaluate the registered plan on the data. Nothing is written."""
+        from coder.study.analysis import analyse
+
+        return analyse(self)
+
+    def report(self, *, formats: Sequence[str] = ALL_FORMATS, results: Results | None = None) -> list[Path]:
+        """Render the report, from `results` if you have analysed already."""
+        from coder.documents.studies import render_report
+        from coder.study.verification import REPORT
+
+        with self.locked():
+            return render_report(results or self.analyse(), self.file(REPORT), self.file(TEMPLATES), formats)
+
+    def verify(self) -> Verification:
+        """Recompute the report from the folder. The result is true if nothing differs."""
+        from coder.study.verification import verify
+
+        return verify(self)
+
+    def bundle(self, *, with_paper: bool = False, with_data: bool = False) -> Path:
+        """A zip file for a registry, without the original PDF and the data unless they are asked for."""
+        from coder.study.bundle import bundle
+
+        return bundle(self, with_paper=with_paper, with_data=with_data)
+
+    def copy_templates(self, names: Sequence[str] = ()) -> list[Path]:
+        """Copy templates into the study, all of them by default, where they replace the standard ones."""
+        standard = {path.stem: path for path in sorted(shipped(TEMPLATES).glob("*.qmd")) if path.stem != "project"}
+        wanted = [name.removesuffix(".qmd") for name in names] or list(standard)
+        if unknown := [name for name in wanted if name not in standard]:
+            raise UserError(f"There is no template '{unknown[0]}'. The templates are: {', '.join(standard)}.")
+        copies = {standard[name]: self.file(f"{TEMPLATES}/{name}.qmd") for name in wanted}
+        self.file(TEMPLATES).mkdir(exist_ok=True)
+        return [Path(shutil.copyfile(source, copy)) for source, copy in copies.items() if not copy.exists()]

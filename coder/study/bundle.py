@@ -1,0 +1,39 @@
+"""One file to upload to a registry."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from coder.errors import UserError
+from coder.files import write_atomically
+from coder.study.analysis import read_data
+from coder.study.folder import PAPER, STUDY_FILE, StudyFolder
+from coder.study.registration import REGISTRATIONS, registrations
+from coder.study.verification import REPORT
+
+BUNDLE = "bundle.zip"
+# Named one by one, so that whatever else lies in the folder stays private.
+_DOCUMENTS = ("results.json", "figures/*.png", *(f"{{stem}}.{end}" for end in ("qmd", "html", "pdf", "docx")))
+_PATTERNS = (
+    STUDY_FILE,
+    "coding/*.yaml",
+    "templates/*.qmd",
+    f"{REGISTRATIONS}/*/plan.json",
+    *(f"{REGISTRATIONS}/*/{name.format(stem='preregistration')}" for name in _DOCUMENTS),
+    *(f"{REPORT}/{name.format(stem='report')}" for name in _DOCUMENTS),
+)
+
+
+def bundle(folder: StudyFolder, *, with_paper: bool = False, with_data: bool = False) -> Path:
+    if not registrations(folder):
+        raise UserError(f"{folder.path} has no registration to upload. Run repcoder prereg first.")
+    study = folder.read().value
+    names = [path.relative_to(folder.path).as_posix() for pattern in _PATTERNS for path in folder.path.glob(pattern)]
+    names += [PAPER] if with_paper else []
+    names += read_data(folder, study, study.data.files).hashes if with_data else []
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name in sorted(set(names)):
+            archive.write(folder.file(name), name)
+    write_atomically(folder.file(BUNDLE), packed.getvalue())
+    return folder.file(BUNDLE)

@@ -1,0 +1,87 @@
+"""A plan as both documents describe it."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from platform import python_version
+from typing import Any
+
+from coder import __version__
+from coder.study.data.plan import Step
+from coder.study.evidence import Evidence
+from coder.study.hypotheses import Appraisal, appraise, evaluated_with, original_of
+from coder.study.key_result import original_evidence, why_no_evidence
+from coder.study.outcomes import Reading
+from coder.study.plan import CoderAgreement, Expectation, Plan
+from coder.study.reconstruct import Original
+from coder.study.registration import Registration
+from coder.study.schema import Choice
+from coder.study.sensitivity import alternatives
+
+
+@dataclass(frozen=True)
+class PlannedHypothesis:
+    choice: Choice
+    reading: Reading
+    basis: str
+    rivals: list[str]
+    has_equality: bool
+    appraisal: Appraisal
+    too_wide: bool
+    alternatives: list[str]
+
+
+@dataclass(frozen=True)
+class Description:
+    study: dict[str, Any]
+    """Without the data section, whose rules may list participants' ids; `steps` says the same without them."""
+    groups: list[str]
+    looks: list[int]
+    original: Original
+    evidence: Evidence | None
+    why_no_evidence: str
+    expectations: list[Expectation]
+    agreement: list[CoderAgreement]
+    hypotheses: list[PlannedHypothesis]
+    steps: list[Step]
+    reads_raw_data: bool
+
+
+def describe(plan: Plan) -> Description:
+    study, original = plan.study, original_of(plan.study)
+    hypotheses = []
+    for name, one in plan.specified().items():
+        appraisal = appraise(one.hypothesis, study.design, original)
+        hypotheses.append(
+            PlannedHypothesis(
+                choice=one.choice,
+                reading=Reading.of(one.hypothesis),
+                basis=one.basis,
+                rivals=[rival for rival in evaluated_with(study, name) if rival != name],
+                has_equality=one.hypothesis.has_equality,
+                appraisal=appraisal,
+                too_wide=appraisal.too_wide,
+                alternatives=[label for label, _ in alternatives(study, one)],
+            )
+        )
+    return Description(
+        study=study.model_dump(mode="json", exclude={"data", "report", "hypotheses"}),
+        groups=list(study.design.cells),
+        looks=study.sampling.looks,
+        original=original,
+        evidence=original_evidence(study),
+        why_no_evidence=why_no_evidence(study),
+        expectations=plan.expectations,
+        agreement=plan.agreement,
+        hypotheses=hypotheses,
+        steps=study.data.describe(study.design),
+        reads_raw_data=study.data.reads_raw_data,
+    )
+
+
+def version_record(registration: Registration) -> dict[str, Any]:
+    return registration.model_dump(exclude={"plan"})
+
+
+def software() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("NumPy", "SciPy", "pandas")}
+    return {"repcoder": __version__, "Python": python_version(), **libraries}

@@ -1,0 +1,137 @@
+"""What differs from a registered plan, found by comparison."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from coder.study.accumulation import Part
+from coder.study.plan import Plan
+from coder.study.schema import Choice, Sampling
+
+# Neither a new title nor the arrival of data departs from the plan.
+_FREE_TO_CHANGE = {"format", "title", "authors", "notice", "form", "coder", "report", "answers.data_status"}
+_DECIDES_RESULTS = (
+    "design",
+    "hypotheses",
+    "comparisons",
+    "analysis",
+    "data",
+    "original.descriptives",
+    "original.recon",
+)
+_SECTIONS = {"answers": "Answer", "data": "Data handling", "hypotheses": "Hypothesis", "planning": "Design analysis"}
+
+
+@dataclass(frozen=True)
+class Deviation:
+    key: str
+    """Its reason goes in `study.yaml`, under report > reasons > this key."""
+    what: str
+    registered: str
+    now: str
+    reason: str = ""
+
+    @property
+    def decides_results(self) -> bool:
+        return self.key.startswith(_DECIDES_RESULTS)
+
+
+def _entries(plan: Plan) -> dict[str, Any]:
+    whole = plan.to_dict()
+    study = whole["study"] | {"hypotheses": {choice.name: choice for choice in plan.study.hypotheses}}
+    entries = {"coding": whole["expectations"], "paper": whole["paper_sha256"]}
+    for section, value in study.items():
+        if section not in _FREE_TO_CHANGE:
+            parts = {f"{section}.{key}": part for key, part in value.items()} if isinstance(value, dict) else None
+            entries |= {section: value} if parts is None else parts
+    return {key: value for key, value in entries.items() if key not in _FREE_TO_CHANGE}
+
+
+def _said(value: Any) -> str:
+    if isinstance(value, Choice):
+        return _said(value.model_dump(exclude_defaults=True, exclude={"name"}))
+    if isinstance(value, Mapping):
+        given = {key: part for key, part in value.items() if part not in (None, "", [], {})}
+        parts = (
+            f"{key} ({_said(part)})" if isinstance(part, dict) else f"{key}: {_said(part)}"
+            for key, part in given.items()
+        )
+        return ", ".join(parts) or "none"
+    if isinstance(value, list | tuple):
+        return ("; " if any(isinstance(item, dict) for item in value) else ", ").join(map(_said, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value in (None, "") else f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def _data_steps(plan: Plan, key: str) -> list[str]:
+    """In the words of the documents, because a rule as written may list participants' ids."""
+    steps = plan.study.data.describe(plan.study.design)
+    wanted = key.removeprefix("data.")
+    return [f"{step.sentence} {step.rule}".strip() for step in steps if step.key.split(".")[0] == wanted]
+
+
+def _only_differences(old: Any, new: Any) -> tuple[Any, Any]:
+    if isinstance(old, list) and isinstance(new, list) and all(isinstance(item, dict | str) for item in old + new):
+        trimmed = [item for item in old if item not in new], [item for item in new if item not in old]
+    elif isinstance(old, dict) and isinstance(new, dict):
+        trimmed = tuple(
+            {key: part for key, part in a.items() if b.get(key) != part} for a, b in ((old, new), (new, old))
+        )  # type: ignore[assignment]
+    else:
+        return old, new
+    return trimmed if any(trimmed) else (old, new)
+
+
+def _shown(key: str, plans: tuple[Plan, Plan], old: Any, new: Any) -> tuple[str, str]:
+    if key.startswith("data."):
+        before, after = (
+            " ".join(steps) or "none" for steps in _only_differences(*(_data_steps(p, key) for p in plans))
+        )
+        return before, after if after != before else "Changed in a detail that is not printed, such as a list of ids."
+    if key == "paper":
+        return f"SHA-256 {old[:12]}…", f"SHA-256 {new[:12]}…"
+    if key in ("coding", "original.descriptives", "original.reconstruct"):
+        old, new = _only_differences(old, new)
+    return _said(old), _said(new)
+
+
+def _label(key: str) -> str:
+    section, _, setting = key.partition(".")
+    name = _SECTIONS.get(section, section.capitalize())
+    return f"{name} {setting}" if section == "hypotheses" else f"{name}: {setting.replace('_', ' ')}".removesuffix(": ")
+
+
+def changes(registered: Plan, current: Plan) -> list[Deviation]:
+    before, after = _entries(registered), _entries(current)
+    # A bundle leaves the PDF out, and that is no change of plan.
+    after["paper"] = after["paper"] or before["paper"]
+    return [
+        Deviation(key, _label(key), *_shown(key, (registered, current), before.get(key), after.get(key)))
+        for key in before | after
+        if before.get(key) != after.get(key)
+    ]
+
+
+def sampling_deviations(
+    sampling: Sampling, sizes: list[float], batches: list[Part], final: Part
+) -> Iterator[Deviation]:
+    looks = sampling.looks
+    if not looks:
+        return
+    low, high = min(sizes), max(sizes)
+    analysed = f"{low:g} per group were analysed" if low == high else f"{low:g} to {high:g} per group were analysed"
+    if sum(sizes) < looks[0] * len(sizes):
+        yield Deviation("sample.too_small", "Sample size", f"At least {looks[0]} per group", analysed)
+    elif final.decision == "continue":
+        rule = f"Continue until the desired support, or {looks[-1]} per group"
+        yield Deviation("sample.stopped_early", "Stopping rule", rule, f"Neither is reached yet: {analysed}")
+    if sum(sizes) > looks[-1] * len(sizes):
+        yield Deviation("sample.too_large", "Sample size", f"At most {looks[-1]} per group", analysed)
+    if len(looks) > 1:
+        looked = [batch for batch in batches[:-1] if (batch.participants or 0) >= looks[0] * len(sizes)]
+        if passed := next((batch for batch in looked if batch.decision == "stop: support"), None):
+            now = f"It was reached after batch {passed.label}, and more data were collected"
+            yield Deviation("sample.continued", "Stopping rule", "Stop at the desired support", now)
+        if len(batches) > len(looks):
+            yield Deviation("sample.looks", "Number of looks", f"At most {len(looks)}", f"{len(batches)} batches")

@@ -1,0 +1,169 @@
+"""Design analysis of a study: how its sampling plan fares if the effect is as found, smaller, or absent."""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Any
+
+from coder.bayes.formatting import number
+from coder.bayes.planning import DesignAnalysis, Population, Simulated, design_analysis, smallest_n
+from coder.errors import UserError
+from coder.study.hypotheses import Specified, evaluated_with, original_of, specify_all
+from coder.study.plain import fields
+from coder.study.schema import StudyFile
+from coder.study.text import table
+
+LARGEST_N = 5000
+NO_EFFECT = "no effect"
+
+
+class CannotPlanError(UserError):
+    """The study does not yet say enough to be simulated."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    label: str
+    means: dict[str, float]
+    sds: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """One hypothesis in one scenario."""
+
+    scenario: str
+    simulated: DesignAnalysis
+    smallest_n: Simulated | None
+
+
+@dataclass(frozen=True)
+class Planned:
+    looks: list[int]
+    simulations: int
+    seed: int
+    target: float
+    largest_n: int
+    correlation: float | None
+    assumed: bool
+    """Whether the means or SD were chosen for planning rather than taken from the original."""
+    scenarios: list[Scenario]
+    prospects: dict[str, list[Prospect]]
+
+    def to_dict(self) -> dict[str, Any]:
+        return fields(self)
+
+    def __str__(self) -> str:
+        header = ["", "Scenario", "For", "Against", "Undecided", "Misleading", "Expected n", f"n for {self.target:.0%}"]
+        rows = [_row(name, prospect) for name, prospects in self.prospects.items() for prospect in prospects]
+        looks = ", ".join(map(str, self.looks))
+        return (
+            f"Chance of reaching the desired support, looking at n = {looks} per group\n\n{table(header, rows, left=2)}\n\n"
+            f"± is the simulation error: {self.simulations:,} studies a scenario, seed {self.seed}.\n"
+            "Misleading: support against a true hypothesis, or for one that is not true.\n"
+            f"n for {self.target:.0%}: the smallest fixed n per group with that chance of support; "
+            f"— if there is none up to {self.largest_n:,}."
+        )
+
+    __repr__ = __str__
+
+
+def _row(name: str, prospect: Prospect) -> list[str]:
+    found, needed = prospect.simulated, prospect.smallest_n
+    chances = [found.supported, found.refuted, found.undecided, found.misleading]
+    return [
+        name,
+        prospect.scenario,
+        *(f"{chance.value:.1%} ± {100 * chance.error:.1f}" if chance else "—" for chance in chances),
+        f"{number(found.expected_n.value, 1)} ± {number(found.expected_n.error, 1)}",
+        f"{needed.value:,.0f} ± {needed.error:,.0f}" if needed else "—",
+    ]
+
+
+def _populations(study: StudyFile) -> dict[str, Population]:
+    original, settings = original_of(study), study.planning
+    means, sds = [], []
+    for name, group in original.groups.items():
+        mean, sd = settings.means.get(name, group.mean), settings.sd or group.sd
+        if mean is None or sd is None:
+            what, setting = ("mean", "means") if mean is None else ("SD", "sd")
+            raise CannotPlanError(
+                f"The design analysis needs the {what} of '{name}'. Give it under original > descriptives, "
+                f"or assume one under planning > {setting}."
+            )
+        means.append(mean)
+        sds.append(sd)
+    correlation = original.correlation() if settings.correlation is None else settings.correlation
+    if study.design.within and correlation is None:
+        raise CannotPlanError("The design analysis of a within factor needs a value for planning > correlation.")
+    if len(means) == 1 and settings.no_effect is None:
+        raise CannotPlanError("The design analysis of one sample needs a value for planning > no_effect.")
+    level = fmean(means) if settings.no_effect is None else settings.no_effect
+    found = Population(
+        names=list(original.groups),
+        means=means,
+        sds=sds,
+        blocks=study.design.blocks,
+        correlation=correlation if study.design.within else None,
+        unequal_variances=study.design.unequal_variances,
+    )
+    whole = "assumed effect" if settings.means else "original effect"
+    shares = {whole: 1, f"{settings.shrink:.0%} of it": settings.shrink, NO_EFFECT: 0}
+    return {
+        label: replace(found, means=[level + share * (m - level) for m in means]) for label, share in shares.items()
+    }
+
+
+def _options(study: StudyFile, specified: dict[str, Specified], name: str) -> dict[str, Any]:
+    support = specified[name].choice.support
+    if support is None or not study.sampling.looks:
+        raise CannotPlanError(f"The design analysis needs sampling > first_batch and the desired support for {name}.")
+    return {
+        "support": support,
+        "fraction": study.analysis.fraction,
+        "rivals": [specified[rival].rule for rival in evaluated_with(study, name) if rival != name],
+        "simulations": study.planning.simulations,
+        "seed": study.planning.seed,
+        "target": study.planning.target,
+    }
+
+
+def _prospect(
+    label: str, one: Specified, population: Population, looks: list[int], options: dict[str, Any]
+) -> Prospect:
+    simulated = design_analysis(one.rule, population, looks=looks, **options)
+    needed = smallest_n(one.rule, population, largest=LARGEST_N, **options) if simulated.true_in_population else None
+    return Prospect(label, simulated, needed)
+
+
+def plan_design(study: StudyFile, specified: dict[str, Specified]) -> Planned:
+    if not specified:
+        raise CannotPlanError("The design analysis needs a hypothesis.")
+    populations, looks = _populations(study), study.sampling.looks
+    options = {name: _options(study, specified, name) for name in specified}
+    return Planned(
+        looks=looks,
+        simulations=study.planning.simulations,
+        seed=study.planning.seed,
+        target=study.planning.target,
+        largest_n=LARGEST_N,
+        correlation=populations[NO_EFFECT].correlation,
+        assumed=bool(study.planning.means or study.planning.sd),
+        scenarios=[
+            Scenario(label, dict(zip(one.names, one.means, strict=True)), dict(zip(one.names, one.sds, strict=True)))
+            for label, one in populations.items()
+        ],
+        prospects={
+            name: [_prospect(label, one, found, looks, options[name]) for label, found in populations.items()]
+            for name, one in specified.items()
+        },
+    )
+
+
+def support_without_effect(study: StudyFile, name: str) -> float | None:
+    """How likely the hypothesis is to reach its desired support when there is no effect, if that can be told yet."""
+    specified = specify_all(study)
+    try:
+        population, options = _populations(study)[NO_EFFECT], _options(study, specified, name)
+    except CannotPlanError:
+        return None
+    return design_analysis(specified[name].rule, population, looks=study.sampling.looks, **options).supported.value

@@ -1,0 +1,165 @@
+"""What is done, what is wrong, and what comes next."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from coder.bayes.formatting import number
+from coder.errors import UserError
+from coder.study.analysis import analyse, read_data, read_pilot
+from coder.study.data.prepare import Prepared
+from coder.study.deviations import changes
+from coder.study.folder import StudyFolder
+from coder.study.hypotheses import appraise, original_of
+from coder.study.key_result import reproduction
+from coder.study.outcomes import evaluate_plan
+from coder.study.plain import fields
+from coder.study.plan import Plan, current_plan, gaps
+from coder.study.registration import Registration, registrations
+from coder.study.text import table
+from coder.study.verification import REPORT, RESULTS_FILE, verify
+
+State = Literal["done", "todo", "problem", "note"]
+_MARKS = {"done": "[done]   ", "todo": "[to do]  ", "problem": "[problem]", "note": "[note]   "}
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    state: State
+    lines: list[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Status:
+    steps: list[Step]
+
+    @property
+    def next(self) -> Step | None:
+        return next((step for state in ("problem", "todo") for step in self.steps if step.state == state), None)
+
+    def to_dict(self) -> dict[str, Any]:
+        return fields(self)
+
+    def __repr__(self) -> str:
+        parts = [f"{_MARKS[s.state]} {s.name}\n" + textwrap.indent("\n".join(s.lines), " " * 10) for s in self.steps]
+        return "\n".join([*parts, "", f"Next: {self.next.name}." if self.next else "Everything is done."])
+
+
+def _coding(folder: StudyFolder, plan: Plan) -> Step:
+    coded = folder.coding(plan.study.coder).value.root.values()
+    undecided = sum(statement.kind == "expectation" and not statement.decision for statement in coded)
+    tested = sum(bool(expectation.tests) for expectation in plan.expectations)
+    lines = [f"Expectations: {len(plan.expectations)} accepted, {tested} linked to a test, {undecided} undecided."]
+    lines += [
+        f"Agreement with {found.coder}: kappa {'undefined' if found.kappa is None else number(found.kappa)}, "
+        f"{found.unsettled} disagreements to settle."
+        for found in plan.agreement
+    ]
+    if tested:
+        return Step("Coding", "done", lines)
+    remedy = f"Accept and link statements with repcoder code, or in coding/{plan.study.coder}.yaml."
+    return Step("Coding", "note" if plan.study.hypotheses else "todo", [*lines, remedy])
+
+
+def _groups(plan: Plan) -> Step:
+    if not plan.study.design.cells:
+        return Step("Groups", "todo", ["Name the groups under design > factors."])
+    original, check = original_of(plan.study), reproduction(plan.study)
+    whole = all(None not in (group.mean, group.sd, group.n) for group in original.groups.values())
+    agrees = check is None or check.agrees is not False
+    return Step("Groups", "done" if whole and agrees else "note", [str(original), *([str(check)] if check else [])])
+
+
+def _hypotheses(plan: Plan) -> Step:
+    if not plan.study.hypotheses:
+        return Step("Hypotheses", "todo", ["Add one under hypotheses."])
+    original, lines, doubts = original_of(plan.study), [], []
+    untested = {expectation.id for expectation in plan.expectations if not expectation.tests}
+    for name, one in plan.specified().items():
+        gap = f", by at least {one.choice.gap:g} SD ({one.choice.between})" * (one.choice.kind == "minimal difference")
+        lines.append(f"{name}: {one.hypothesis.text}{gap}")
+        found = appraise(one.hypothesis, plan.study.design, original)
+        if found.contradicted:
+            doubts.append(f"Check {name}: the original's own means break {found.contradicted[0]}. A reversed scale?")
+        if found.too_wide:
+            doubts.append(f"Check {name}: its intervals may be too wide to be refuted. Consider an ordering instead.")
+        doubts += [f"Check {name}: {id_} is linked to no test." for id_ in one.choice.statements if id_ in untested]
+    return Step("Hypotheses", "note" if doubts else "done", lines + doubts)
+
+
+def _registration(plan: Plan, registered: list[Registration]) -> Step:
+    if not registered:
+        missing = [f"{place}: {remedy}" for place, remedy in gaps(plan.study).items()]
+        return Step(
+            "Registration", "todo", missing or ["The plan is complete. Try repcoder plan, then repcoder prereg."]
+        )
+    latest = registered[-1]
+    lines = [f"Version {latest.version} of {latest.date}, fingerprint {latest.fingerprint[:16]}…"]
+    changed = [f"Changed since: {c.key}, from {c.registered} to {c.now}" for c in changes(latest.plan, plan)]
+    advice = ['The report will list these. To register them instead: repcoder prereg --amend "REASON"'] * bool(changed)
+    return Step("Registration", "note" if changed else "done", lines + changed + advice)
+
+
+def data_lines(data: Prepared) -> list[str]:
+    cells = list(data.flow[-1].n)
+    flow = [
+        [
+            step.label,
+            f"{step.removed:,} {step.unit}" if step.removed else "",
+            f"{step.undecided:,}" * bool(step.undecided),
+        ]
+        + [f"{step.n[cell]:g}" if cell in step.n else "" for cell in cells]
+        for step in data.flow
+    ]
+    ranges = [
+        [row.site, row.column, *("" if end is None else f"{end:g}" for end in (row.min, row.max)), f"{row.missing:,}"]
+        for row in data.ranges
+    ]
+    return [
+        table(["n after each step", "Removed", "Undecided", *cells], flow),
+        *(["", table(["Site", "Column", "Lowest", "Highest", "Missing"], ranges, left=2)] if ranges else []),
+        *data.notes,
+    ]
+
+
+def _report(folder: StudyFolder) -> Iterator[Step]:
+    unexplained = [found for found in analyse(folder).deviations if not found.reason]
+    if unexplained:
+        lines = [
+            f"{found.key}: {found.what}. Registered: {found.registered}. Now: {found.now}" for found in unexplained
+        ]
+        yield Step("Deviations", "todo", ["Give a reason for each, under report > reasons:", *lines])
+    if not folder.file(f"{REPORT}/{RESULTS_FILE}").exists():
+        yield Step("Report", "todo", ["Run repcoder report."])
+    elif verify(folder):
+        yield Step("Report", "done", [f"{folder.file(REPORT)} is up to date."])
+    else:
+        yield Step("Report", "todo", ["The files have changed since the report was made. Run repcoder report."])
+
+
+def _data_and_report(folder: StudyFolder) -> Iterator[Step]:
+    study, name = folder.read().value, "Data"
+    if not study.data.files:
+        yield Step(name, "todo", ["When you have data, copy them into the folder and name them under data > files."])
+        return
+    try:
+        yield Step(name, "done", data_lines(read_data(folder, study, study.data.files)))
+        name = "Report"
+        yield from _report(folder) if study.hypotheses else ()
+    except UserError as error:
+        yield Step(name, "problem", [str(error)])
+
+
+def _trial_run(plan: Plan, pilot: Path) -> Step:
+    data = read_pilot(plan.study, pilot)
+    outcomes = evaluate_plan(plan.study, plan.specified(), data.estimates())
+    return Step("Pilot data", "note", [*data_lines(data), "", str(outcomes), "This is a trial. Nothing was saved."])
+
+
+def status(folder: StudyFolder, pilot: Path | None = None) -> Status:
+    plan = current_plan(folder)
+    before = [_coding(folder, plan), _groups(plan), _hypotheses(plan), _registration(plan, registrations(folder))]
+    return Status([*before, *([_trial_run(plan, pilot)] if pilot else _data_and_report(folder))])
