@@ -45,7 +45,7 @@ def csv_files(folder: Path, more_test_columns: Sequence[str] = ()) -> Iterator[C
             def write(scan: Row) -> None:
                 for name, row in _rows(scan):
                     cells = (scan["file"] if column == "file" else row.get(column) for column in columns[name])
-                    writers[name].writerow(spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in cells)
+                    writers[name].writerow(map(_cell, cells))
 
             yield write
         for name, partial in partials.items():
@@ -53,6 +53,11 @@ def csv_files(folder: Path, more_test_columns: Sequence[str] = ()) -> Iterator[C
     finally:
         for partial in partials.values():
             partial.unlink(missing_ok=True)
+
+
+def _cell(value: object) -> object:
+    value = "; ".join(value) if isinstance(value, list) else value
+    return spreadsheet_safe(value) if isinstance(value, str) else value
 
 
 def _refuse_to_overwrite_other_work(path: Path, header: list[str]) -> None:
@@ -70,7 +75,6 @@ def _rows(scan: Row) -> Iterator[tuple[str, Row]]:
     yield (
         "papers",
         scan
-        | {key: "; ".join(scan[key]) for key in ("authors", "warnings")}
         | {key: len(scan[key]) for key in ("tests", "descriptives")}
         | {"pages": len(scan["page_sizes"])}
         | {"expectations": sum("expectation" in sentence["flags"] for sentence in scan["sentences"])},

@@ -1,7 +1,8 @@
 """Naming the group that a mean in running text belongs to, from the shape of its sentence."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 LONGEST_NAME = 5
@@ -23,7 +24,7 @@ _LINKS = _words(
 _DETERMINERS = _words("the a an their his her its our this these those each")
 _REPORTS = _words(
     "show shows showed reported rated scored produced elicited yielded revealed indicated exhibited displayed "
-    "expressed performed responded recalled remembered judged demonstrated resulted led"
+    "expressed performed responded recalled remembered judged demonstrated resulted led outperformed exceeded"
 )
 _VERBS = _REPORTS | _words(
     "is are was were be been being did do does had has have would could gave made took felt saw found chose spent "
@@ -43,11 +44,13 @@ _COMPARISON = re.compile(
     r"\b(?:than|versus|vs\b\.?|(?:as )?compared (?:to|with)|relative to|(?:in comparison|as opposed) to)"
 )
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_STATISTIC = re.compile(r"\w+ *[=<>≤≥] ?[-−–]?\d*\.?\d+")
 _NO_LABEL = re.compile(
     r"(?i)[=<>]|\b(?:fig(?:ure)?s?|tables?|see|panel|i\.e|e\.g)\b|\.\s\d|^\W*(?:\d+\w?|and|vs|with)?\W*$"
 )
 _NOT_A_GROUP = re.compile(r"(?i)diff\w*|adj\w*|change|rt|scores?|ratings?|values?")
 _AFTERWARDS = re.compile(r"\)?,? (?:respectively,? )?(?:for|in|among) (?P<names>(?:[^();.=]|\.\d){2,150})")
+_AHEAD = re.compile(r"[ ,]*(?:(?!and|than|but|compared|whereas)[a-z]+ +){0,3}?(?:for|in|among|of) (?P<names>.{2,150})")
 
 
 class Mention(NamedTuple):
@@ -77,27 +80,36 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
     """For each mention, a name for each of its means."""
     prose = _without_asides(text)
     names: list[list[str | None]] = []
+    outer: list[str | None] = []
     for first, last in _runs(text, mentions):
         previous = mentions[first - 1].end if first else 0
         following = mentions[last + 1].start if last + 1 < len(mentions) else len(text)
         start, end = mentions[first].start, mentions[last].end
         bracketed = prose[start] != text[start]
-        context = _Context(
-            text[max(previous, len(prose[:start].rstrip()) if bracketed else 0) : start],
-            prose[previous:start],
-            prose[:previous],
-            prose[end:following],
-            prose[end:],
-            bracketed,
-        )
+        parts = (prose[previous:start], prose[:previous], prose[end:following], prose[end:])
+        before, earlier, after, later = (_STATISTIC.sub("", part) for part in parts)
+        lead = text[max(previous, len(prose[:start].rstrip()) if bracketed else 0) : start]
+        context = _Context(lead, before, earlier, after, later, bracketed)
         run = mentions[first : last + 1]
         count = sum(mention.means for mention in run)
         tail = text[end:following]
         found = iter([_single(context, tail)] if count == 1 else _several(context, tail, count))
         for mention in run:
             own = None if mention.means > 1 or _NOT_A_GROUP.fullmatch(mention.subscript) else mention.subscript
+            outer.append(_closing_phrase(_WORD.findall(prose[:start])) if _label(context) else None)
             names.append([own or name for name in [next(found) for _ in range(mention.means)]])
-    return names
+    return _told_apart(names, outer)
+
+
+def _told_apart(names: list[list[str | None]], outer: list[str | None]) -> list[list[str | None]]:
+    """In "cats (day 1: …) and dogs (day 1: …)", the words before each bracket complete the name."""
+    counts = Counter(name for group in names for name in group)
+    return [
+        [f"{phrase}, {name}" if name and phrase and counts[name] > 1 and name not in phrase else name for name in group]
+        if len(set(outer)) > 1
+        else group
+        for group, phrase in zip(names, outer, strict=True)
+    ]
 
 
 def _without_asides(text: str) -> str:
@@ -124,7 +136,10 @@ def _single(context: _Context, tail: str) -> str | None:
         return label
     afterwards = _AFTERWARDS.match(tail)
     inside = context.bracketed and not tail.startswith(")")
-    if afterwards and (inside or not context.bracketed):
+    if not context.bracketed and (ahead := _AHEAD.match(context.after)):
+        name = _opening_phrase(_WORD.findall(ahead["names"]))
+        return name if name and " " in name else _named_group(_WORD.findall(context.before)) or name
+    if afterwards and inside:
         return _opening_phrase(_WORD.findall(afterwards["names"]))
     before = _WORD.findall(context.before)
     if not _COMPARISON.search(context.before) and (comparison := _COMPARISON.search(context.after)):
@@ -136,6 +151,9 @@ def _single(context: _Context, tail: str) -> str | None:
         if not between or not _closing_phrase(before):
             return _counterpart(before, other) or _subject(_WORD.findall(context.earlier))
     if context.bracketed and not _is_predicate(before):
+        acting = _subject(before) if _ends_in_object(before) else None
+        if acting and acting == _named_group(before):
+            return acting
         return _closing_phrase(before) or _named_group(before) or _subject(before)
     clause = before if _named_group(before) or _subject(before) else _WORD.findall(context.earlier)
     return _named_group(clause) or (None if context.bracketed else _measure(before)) or _subject(clause)
@@ -154,6 +172,9 @@ def _label(context: _Context) -> str | None:
 
 def _several(context: _Context, tail: str, count: int) -> list[str | None]:
     before = _WORD.findall(context.before)
+    labels = re.split(r" (?:vs\.?|versus) ", re.split(r"[(;]|[,:] (?=\S)", context.lead.rstrip(" ,:("))[-1])
+    if len(labels) == count and all(0 < len(label.split()) <= 3 for label in labels):
+        return [label.strip() for label in labels]
     afterwards = _AFTERWARDS.match(tail)
     if afterwards and len(items := _items(afterwards["names"].split("respectively")[0])) >= count:
         return [_opening_phrase(item) for item in items[:count]]
@@ -168,7 +189,8 @@ def _several(context: _Context, tail: str, count: int) -> list[str | None]:
     if len(named) == count:
         return named
     items = _items(context.before)[-count:]
-    if len(items) == count and all(len(item) <= LONGEST_NAME for item in items[1:]):
+    in_order = re.search(r"respectively|between|vs|versus", context.before) or "respectively" in tail
+    if in_order and len(items) == count and all(len(item) <= LONGEST_NAME for item in items[1:]):
         return [_closing_phrase(item) for item in items]
     return [None] * count
 
@@ -197,27 +219,41 @@ def _counterpart(left: list[str], right: list[str]) -> str | None:
     return _closing_phrase(left) or _named_group(left) or _subject(left)
 
 
-def _last_of(words: list[str], wanted: set[str]) -> int:
+def _ends_in_object(words: list[str]) -> bool:
+    """As in "the control group showed a clear benefit"."""
+    verb = _last_of(words, _VERBS)
+    return verb > 0 and not (_PREPOSITIONS - {"of"} | _LINKS) & set(words[verb:])
+
+
+def _last_of(words: list[str], wanted: Collection[str]) -> int:
     return max((index for index, word in enumerate(words) if word.lower() in wanted), default=0)
 
 
 def _is_predicate(words: list[str]) -> bool:
     """Whether the words end in what is said of a group ("were more accurate"), and not in the group."""
     for word in reversed(words[-LONGEST_NAME:]):
-        if word in _COMPARATIVES or word in ("was", "were"):
+        if word in _COMPARATIVES or word in ("was", "were", "be"):
             return not {"who", "when", "whether"} & set(words[-LONGEST_NAME:])
         if word.lower() in _BOUNDARIES:
             break
     return False
 
 
+def _is_boundary(words: list[str], index: int) -> bool:
+    """The A of "set A" is no article."""
+    return words[index].lower() in _BOUNDARIES and not (index and words[index] == "A")
+
+
 def _closing_phrase(words: list[str]) -> str | None:
     """The noun phrase or the short clause that ends the words."""
-    while words and (words[-1] in _LINKS or words[-1] == "of" or words[-1] in ("did", "do", "were", "was")):
+    idle = ("of",) if "who" in words[-4:] else ("of", "not", "did", "do", "were", "was")
+    while words and (words[-1] in _LINKS or words[-1] in idle):
         words = words[:-1]
     start = len(words)
-    while start and len(words) - start < LONGEST_NAME and words[start - 1].lower() not in _BOUNDARIES:
+    while start and len(words) - start < LONGEST_NAME and not _is_boundary(words, start - 1):
         start -= 1
+    if start == len(words) - 1 and start > 1 and words[start - 1] in ("of", "with", "without"):
+        start -= 1 if _is_boundary(words, start - 2) else 2
     if start < len(words) - 1 and words[-1] in _GROUP_NOUNS:
         return " ".join(words[start:])
     for index in range(len(words) - 2, max(-1, len(words) - LONGEST_CLAUSE), -1):
@@ -239,9 +275,15 @@ def _opening_phrase(words: list[str]) -> str | None:
             words[words[0] == "did" : next((i for i in range(3, len(words)) if words[i] in _REPORTS), None)]
         )
     start = 0
-    while start < len(words) and words[start].lower() in _BOUNDARIES:
+    while start < len(words) and _is_boundary(words, start):
         start += 1
-    end = next((index for index in range(start, len(words)) if words[index].lower() in _BOUNDARIES), len(words))
+    end = next((index for index in range(start, len(words)) if _is_boundary(words, index)), len(words))
+    if (
+        end == start + 1
+        and words[end : end + 1] in (["of"], ["for"], ["to"])
+        and (rest := _opening_phrase(words[end:]))
+    ):
+        return f"{words[start]} {words[end]} {rest}"
     return " ".join(words[start:end][:LONGEST_NAME]) or None
 
 

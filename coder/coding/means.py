@@ -12,8 +12,11 @@ from coder.coding.symbols import INTERVAL
 
 Spread = Literal["sd", "se", "spread"]
 
-SD = r"(?:S\.? ?D\.?s?|s\.?d\.?|[Ss]td?\.? ?[Dd]ev\.?|STD|(?i:standard deviations?))"
-SE = r"(?:S\.? ?E\.?(?:M\.?)?s?|s\.?e\.?(?:m\.?)?|[Ss]td\.? ?[Ee]rr(?:or)?\.?|(?i:standard errors?(?: of the means?)?))"
+SD = r"(?:S\.? ?D\.?s?|s\.?d\.?|[Ss]td?\.? ?[Dd]ev\.?|STD|std(?!\.? ?[Ee]rr)|(?i:standard deviations?))"
+SE = (
+    r"(?:S\.? ?E\.?(?:M\.?)?s?|s\.?e\.?(?:m\.?)?|STE|[Ss]td\.? ?[Ee]rr(?:or)?\.?"
+    r"|(?i:standard errors?(?: of the means?)?))"
+)
 PLUS_MINUS = r"(?:±|\+/-|\+ ?-)"
 UNIT = (
     r"(?:%|°|(?:ms(?:ec)?|milliseconds|s|secs?|seconds|min|minutes|h|hrs?|hours|days|weeks|months|years?|yrs?|points"
@@ -28,34 +31,36 @@ _NAMED = re.compile(
     rf"(?: ?(?:\(|{PLUS_MINUS}|\({PLUS_MINUS}) ?(?:{SD}|{SE})\)?|(?P<subscript>{_SUBSCRIPT}))??{_IS}{_VALUE}"
 )
 _IN_WORDS = re.compile(
-    r"\b(?:[Mm]eans?|[Aa]verage)(?:(?: (?!that|of \d)[a-zA-Z][\w'-]*){0,8}? (?:of|was|were)|,|(?<=ean)| age,?)"
+    r"\b(?:[Mm]eans?|[Aa]verage)(?:(?: (?!that|there|of \d)[a-zA-Z][\w'-]*){0,8}? (?:of|was|were)|,|(?<=ean)| age,?)"
     rf" {_VALUE}(?![\w-]| and \d+\b[^.,])"
 )
 _BEFORE_SPREAD = re.compile(
-    rf"(?<![\w.,)-]){_VALUE}(?= ?\(? ?{PLUS_MINUS} ?[\d.]|(?: [a-z]+){{0,3}}(?:[,;] | ?[(\[])(?:{SD}|{SE})[ =:,¼])"
+    rf"(?<![\w.,)-]){_VALUE}(?= ?[(\[]? ?{PLUS_MINUS} ?[\d.]|(?: [a-z]+){{0,3}}(?:[,;] | ?[(\[])(?:{SD}|{SE})[ =:,¼])"
 )
+_TO_NEXT_GROUP = re.compile(r" (?:for|in) [^,;()=]{1,60}?(?:,? and|,) (?=[-\d.])")
+_FOR_A_GROUP = re.compile(rf"{_VALUE}(?= (?:for|in) )")
 _BEFORE_BRACKET = re.compile(rf"(?<![\w.,)-]){_VALUE}(?= ?\((?:\d*\.\d+|\d{{1,3}}) ?{UNIT}?\))")
 _IN_BRACKETS = re.compile(rf"(?<=[a-z] \(){_VALUE}(?=\)| vs\.? \d)")
 _NEXT = re.compile(
     rf"(?:,? (?:and|&|vs\.?|versus)|,) {_VALUE}(?=[,;)\]]|\.(?!\d)|$| (?:and|for|in|vs|respectively)\b| \()"
 )
 _ITEM = re.compile(
-    rf"(?P<gap>(?: [a-z]+){{1,3}}(?= \(|,)|)[,; ]{{0,3}}[(\[]?(?:(?:with |and )(?:an? )?)?"
+    rf"(?P<gap>(?: [a-z]+){{1,14}}(?= \(|,)|)[,; ]{{0,3}}[(\[]?(?:(?:with |and )(?:an? )?)?"
     rf"(?:(?:(?P<sd>{SD})|(?P<se>{SE}))(?:{_SUBSCRIPT})??(?:{_IS}|,? | of )(?:± ?)?[$£€]?(?P<spread>{UNSIGNED})"
     rf"|[nN]s?{_IS}(?P<n>\d{{1,3}}(?:,\d{{3}})+|\d{{1,9}})"
     rf"|{INTERVAL}[\])]?"
     rf"|(?i:mdn|median|range|min|max){_IS}{SIGNED}(?: ?(?:-|to) ?{SIGNED})?)(?: ?{UNIT})?"
 )
 _UNNAMED_SPREAD = re.compile(
-    rf"(?: ?\(? ?(?P<plus_minus>{PLUS_MINUS}) ?| ?\((?={UNSIGNED} ?{UNIT}?\)))(?P<spread>{UNSIGNED})"
+    rf"(?: ?[(\[]? ?(?P<plus_minus>{PLUS_MINUS}) ?| ?\((?={UNSIGNED} ?{UNIT}?\)))(?P<spread>{UNSIGNED})"
     rf"(?: ?(?P<unit>{UNIT}))?(?:,? \(?(?:(?P<sd>{SD})|(?P<se>{SE}))(?![\w]| ?=))?"
 )
 _CONVENTION = re.compile(
     rf"\b(?:M|[Mm]eans?)(?: [a-z]+)? ?(?:(?P<plus_minus>\(?{PLUS_MINUS}) ?(?:1 |one )?|\()"
-    rf"(?:(?P<sd>{SD})|(?P<se>{SE}))(?!\w| ?[=\d]| [\d.])"
+    rf"(?:(?P<sd>{SD})|(?P<se>{SE}))(?!\w)(?(plus_minus)| ?\))"
 )
 _NO_MEAN = re.compile(r"(?i)s?(?:SE?|Se|S ?[a-z]+|dn|d|edian|ode|ax\w*|in\w*|odel ?\w*|squared?(?: error)?)")
-_USUAL_SUBSCRIPT = re.compile(r"(?i)age|diff\w*|adj\w*|pre|post|change|rt|acc\w*|overall|total|[A-Z\d].*")
+_USUAL_SUBSCRIPT = re.compile(r"(?i:age|diff\w*|adj\w*|pre|post|change|rt|acc\w*|overall|total)|[A-Z\d][\w-]*")
 _COEFFICIENT = re.compile(
     r"(?:(?<![^\W\d])[^\W\d]|(?i:beta|estimate|coefficient|slope|intercept|effect|OR))\W?\w? ?[=:] ?$"
 )
@@ -94,7 +99,7 @@ class _Statement:
 
 
 def find_means(
-    text: str, conventions: Conventions | None = None, doubtful: Collection[int] = (), *, in_results: bool = True
+    text: str, conventions: Conventions | None = None, doubtful: Collection[int] = (), in_results: bool = True
 ) -> list[Descriptive]:
     if not _MAY_HOLD_A_MEAN.search(text):
         return []
@@ -117,15 +122,38 @@ def find_means(
 
 def _heads(text: str, conventions: Conventions | None, in_results: bool) -> Iterator[re.Match[str]]:
     yield from (head for head in _NAMED.finditer(text) if _names_a_mean(head))
-    yield from _IN_WORDS.finditer(text)
-    for head in _BEFORE_SPREAD.finditer(text):
-        if not _COEFFICIENT.search(text, max(0, head.start() - 16), head.start()):
-            yield head
-    if conventions_of([text], conventions).brackets:
-        yield from (head for head in _BEFORE_BRACKET.finditer(text) if "." in head["value"] or head["unit"])
-    if in_results and re.search(r"\b(?:than|compared|relative to|versus|vs)\b", text):
+    for head in _IN_WORDS.finditer(text):
+        yield head
+        yield from _parallel(head)
+    yield from filter(_is_a_mean, _BEFORE_SPREAD.finditer(text))
+    compares = in_results and re.search(r"\b(?:than|compared|relative to|versus|vs)\b|different from", text)
+    paired = [
+        head for head in _BEFORE_BRACKET.finditer(text) if ("." in head["value"] or head["unit"]) and _is_a_mean(head)
+    ]
+    if paired and ((compares and len(paired) > 1) or conventions_of([text], conventions).brackets):
+        yield from paired
+    if compares:
         bare = [head for head in _IN_BRACKETS.finditer(text) if head["unit"] in ("ms", "msec", "s", "%")]
         yield from bare if len(bare) > 1 else []
+
+
+def _parallel(head: re.Match[str]) -> Iterator[re.Match[str]]:
+    """The later means of "the mean was 2.7 for set A, 2.9 for set B and 2.4 for set C"."""
+    while between := _TO_NEXT_GROUP.match(head.string, head.end()):
+        if not (following := _FOR_A_GROUP.match(head.string, between.end())):
+            return
+        yield (head := following)
+
+
+def _is_a_mean(head: re.Match[str]) -> bool:
+    """Whether the number before an SD or SE is its mean, and no coefficient, end of a range or number of a study."""
+    before = head.string[max(0, head.start() - 60) : head.start()]
+    if _COEFFICIENT.search(before[-16:]) or re.search(r"(?:from|between|range\w*|aged) [\d.]+ \w+ $", before):
+        return False
+    if "." in head["value"] or head["unit"]:
+        return True
+    counts_things = re.match(r" [a-z]", head.string[head.end() : head.end() + 2])
+    return not re.search(r"\b[A-Z][a-z]+ $", before) and bool(not counts_things or re.search(r"mean|average", before))
 
 
 def _names_a_mean(head: re.Match[str]) -> bool:
@@ -135,7 +163,9 @@ def _names_a_mean(head: re.Match[str]) -> bool:
         return True
     if _NO_MEAN.fullmatch(subscript if head["symbol"] else subscript.strip()):
         return False
-    if head["symbol"] and subscript[0].isalpha() and ":" in head[0]:
+    if subscript.count("(") != subscript.count(")"):
+        return False
+    if head["symbol"] and subscript[0].isalpha() and (":" in head[0] or re.search(r" [A-Za-z]$", subscript)):
         return False
     if not head["symbol"] or not subscript[0].isalpha() or _USUAL_SUBSCRIPT.fullmatch(subscript):
         return True
@@ -149,7 +179,8 @@ def _read(head: re.Match[str], conventions: Conventions) -> _Statement:
     start = head.start() if head.re is _NAMED else head.start("value")
     subscript = (head.groupdict().get("subscript") or "").strip(" _()")
     statement = _Statement(start, values[-1].end(), values, subscript, values[-1]["unit"] or head["unit"])
-    if unnamed := _UNNAMED_SPREAD.match(text, statement.end):
+    unnamed = _UNNAMED_SPREAD.match(text, statement.end)
+    if unnamed and len({statement.unit, unnamed["unit"]} - {None}) < 2:
         usual = conventions.plus_minus if unnamed["plus_minus"] else conventions.brackets
         kind = "sd" if unnamed["sd"] else "se" if unnamed["se"] else usual or "spread"
         statement.beside[kind] = [read_number(unnamed["spread"]).value]
@@ -157,6 +188,8 @@ def _read(head: re.Match[str], conventions: Conventions) -> _Statement:
     for _ in range(_MOST_ITEMS):
         item = _ITEM.match(text, statement.end)
         if not item or (item["gap"] and (statement.beside or not item["spread"])):
+            break
+        if item["gap"].count(" ") > 3 and head.re is not _IN_WORDS:
             break
         key = "sd" if item["sd"] else "se" if item["se"] else "n" if item["n"] else None
         if key in statement.beside:
@@ -188,6 +221,10 @@ def _descriptive(
     beside = {key: values[index] for key, values in statement.beside.items() if len(values) == len(statement.values)}
     printed = text[statement.start : statement.end]
     printed += ")" * (printed.count("(") > printed.count(")") and text.startswith(")", statement.end))
+    if re.match(r"(?i)diff|change", statement.subscript):
+        group = f"{group} (difference)" if group else "difference"
+    elif statement.unit in ("years", "yrs") and (not group or re.search(r"\bage\b|\d years$", group)):
+        group = "age"
     return Descriptive(
         group,
         mean.value,

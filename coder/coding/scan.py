@@ -21,6 +21,7 @@ from coder.coding.table_means import table_means
 from coder.papers.paper import Box, Paper, Sentence
 
 _ONE_TAILED = re.compile(r"\b(?:one|1|single)[-‐– ]?(?:tail(?:ed)?|sided)\b|\bdirectional (?:t[- ])?tests?\b", re.I)
+_ABOUT_AGE = re.compile(r"(?:[Mm]ean |M ?)[Aa]ge\b|\byears\b")
 
 
 @dataclass(frozen=True, repr=False)
@@ -133,9 +134,12 @@ def _place(mention: Sentence, sentence: Sentence) -> str:
 
 
 def _means(sentences: dict[int, Sentence]) -> Iterator[Descriptive]:
-    conventions = conventions_of(each.text for each in sentences.values() if each.kind in ("body", "footnote"))
+    # How the participants' age is given says nothing about the results.
+    declaring = (each.text for each in sentences.values() if re.search(r"[(±⫾-] ?(?:1 |one )?[Ss]", each.text))
+    conventions = conventions_of(text for text in declaring if not _ABOUT_AGE.search(text))
     for index, sentence in sentences.items():
-        for mean in find_means(sentence.text, conventions, sentence.doubtful, in_results=sentence.role == "results"):
+        in_results = sentence.role == "results"
+        for mean in find_means(sentence.text, conventions if in_results else None, sentence.doubtful, in_results):
             yield replace(mean, **_located(index, sentence, mean.span))
 
 

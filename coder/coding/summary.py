@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from coder.coding.reported import PROBLEMS, Descriptive, ReportedTest
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def summary(scan: "Scan", width: int = 100, remarks: Sequence[str] = ()) -> str:
-    """`remarks` holds a further line for each test, or an empty one."""
+def summary(scan: "Scan", width: int = 100, remarks: Mapping[int, str] | None = None) -> str:
+    """`remarks` holds further lines for tests, by their index."""
     paper = scan.paper
     source = [", ".join(paper.authors), str(paper.year or ""), f"doi:{paper.doi}" if paper.doi else ""]
     lines = [
@@ -27,7 +27,7 @@ def summary(scan: "Scan", width: int = 100, remarks: Sequence[str] = ()) -> str:
     parts: dict[str, list[tuple[Sentence | ReportedTest | Descriptive, str]]] = {
         "Expectations, likeliest first": list(_expectations(scan)),
         "Tests": [
-            (test, _test(test) + (f"\n{remarks[index]}" if remarks and remarks[index] else ""))
+            (test, _test(test) + (f"\n{remarks[index]}" if remarks and index in remarks else ""))
             for index, test in enumerate(scan.tests)
         ],
         "Means": [(mean, str(mean) + (" (doubtful glyph)" if mean.doubtful else "")) for mean in scan.descriptives],
@@ -43,12 +43,13 @@ def summary(scan: "Scan", width: int = 100, remarks: Sequence[str] = ()) -> str:
     return printable("\n".join(lines))
 
 
-def brief(scan: "Scan") -> str:
-    """A line of counts, and one for each thing to check."""
+def brief(scan: "Scan", remarks: Mapping[int, str]) -> str:
+    """A line of counts, and one for each remark on a test and each thing to check."""
     expectations = sum(flag.kind == "expectation" for flag in scan.flags)
     counts = {"expectation": expectations, "test": len(scan.tests), "mean": len(scan.descriptives)}
     lines = [f"{scan.file}: {', '.join(counted(number, noun) for noun, number in counts.items())}"]
     lines += [f"  Warning: {warning}" for warning in scan.paper.warnings]
+    lines += [f"  p. {scan.tests[index].page}: {scan.tests[index]}: {remark}" for index, remark in remarks.items()]
     return printable("\n".join([*lines, *(f"  p. {item.page}: {text}" for item, text in problems(scan))]))
 
 

@@ -115,7 +115,7 @@ def _split(rows: Sequence[Row], margin: float) -> list[_Panel]:
     for row, following in pairwise([*rows, []]):
         panel = panels[-1]
         is_section = len(row) == 1 and (panel.body or _opens_the_body(row[0], following, panel, margin))
-        if is_section or (_holds_data(row) and (panel.header or not _holds_only_labels(row))):
+        if is_section or (_holds_data(row) and (panel.body or not _numbers_the_columns(row, panel, margin))):
             panel.body.append(row)
         elif not any(map(_holds_data, panel.body)):
             panel.header.append(row)
@@ -134,9 +134,15 @@ def _holds_data(row: Row) -> bool:
     return bool(numbers) and not counts_up and len(statistics) < 2 and row[-1] not in statistics
 
 
-def _holds_only_labels(row: Row) -> bool:
-    """In a table's first row, whole numbers such as delays or set sizes name the columns."""
-    return all(re.fullmatch(r"[^.(]*", cell.text) for cell in row[1:])
+def _numbers_the_columns(row: Row, panel: _Panel, margin: float) -> bool:
+    """Whole numbers above the first row of data, such as delays or set sizes, name the columns."""
+    if any(re.search(r"[.(\[±]", cell.text) for cell in row[1:]):
+        return False
+    unlabelled = row[0].is_number and row[0].left > margin + INDENT
+    names_a_factor = _NUMBERED_FACTOR.fullmatch(row[0].text) or re.fullmatch(
+        r"(?i)condition|group|measure", row[0].text
+    )
+    return not panel.header or unlabelled or bool(names_a_factor)
 
 
 def _opens_the_body(cell: Piece, following: Row, panel: _Panel, margin: float) -> bool:
