@@ -15,7 +15,7 @@ from coder.study.folder import StudyFolder
 
 if TYPE_CHECKING:
     from coder.study.analysis import Results
-    from coder.study.data.prepare import Prepared
+    from coder.study.data.prepared import Prepared
     from coder.study.planning import Planned
     from coder.study.status import Status
     from coder.study.verification import Verification

@@ -7,7 +7,7 @@ import pandas as pd
 
 TRUE_MEANS = {"rest": 4.6, "game": 4.25}
 PER_BATCH = 64
-SEED = 1
+SEED = 8
 
 
 def batch(number: int, random: np.random.Generator) -> pd.DataFrame:

@@ -1,3 +1,4 @@
+import shutil
 import sys
 from dataclasses import dataclass
 
@@ -24,3 +25,17 @@ def repcoder(monkeypatch, capsys):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def without_quarto(monkeypatch):
+    monkeypatch.setattr("coder.documents.engines.find_quarto", lambda: None)
+
+
+@pytest.fixture(params=["bundled", "quarto"])
+def engine(request):
+    """Run a test once with each way of rendering."""
+    if request.param == "bundled":
+        request.getfixturevalue("without_quarto")
+    elif not shutil.which("quarto"):
+        pytest.skip("Quarto is not installed")

@@ -7,6 +7,11 @@ from typing import Annotated
 import typer
 
 from coder import __version__
+from coder.cli import study
+from coder.cli.bf import bf
+from coder.cli.code import code
+from coder.cli.evidence import evidence
+from coder.cli.scan import scan
 from coder.errors import UserError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -28,7 +33,12 @@ def repcoder(
     """
 
 
-# Commands, in the order of a study's life.
+# In the order of a study's life.
+for command in (
+    *(study.demo, scan, study.new, code, study.status, study.plan, study.prereg, study.bundle),
+    *(study.report, study.verify, study.templates, bf, evidence),
+):
+    app.command()(command)
 
 
 def main() -> None:

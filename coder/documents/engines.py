@@ -21,7 +21,7 @@ SECONDS = 300
 _TREE = "tree.json"
 _QUARTO_FORMATS = {
     "html": ("html", {"minimal": True, "template": "page.html", "embed-resources": True, "html-math-method": "mathml"}),
-    "pdf": ("typst", {"template": "page.typ", "wrap": "none"}),
+    "pdf": ("typst", {"template": "page.typ", "syntax-highlighting": "none"}),
     "docx": ("docx", {"reference-doc": "reference.docx"}),
 }
 
@@ -69,6 +69,7 @@ def _with_quarto(quarto: str, work: Path, stem: str, formats: Sequence[str]) -> 
     # Being a project of its own also stops Quarto from looking for one in the folders above.
     project = {
         "project": {"type": "default"},
+        "wrap": "none",
         "filters": ["layout.lua"],
         "format": dict(_QUARTO_FORMATS[format_] for format_ in formats),
     }
@@ -77,13 +78,19 @@ def _with_quarto(quarto: str, work: Path, stem: str, formats: Sequence[str]) -> 
 
 
 def _with_wheels(work: Path, stem: str, format_: str) -> None:
-    common = (_TREE, "--lua-filter=layout.lua", f"--metadata=pagetitle:{stem.capitalize()}", "--metadata=lang:en")
+    common = (
+        _TREE,
+        "--wrap=none",
+        "--lua-filter=layout.lua",
+        f"--metadata=pagetitle:{stem.capitalize()}",
+        "--metadata=lang:en",
+    )
     if format_ == "html":
         _pandoc(*common, "--template=page.html", "--embed-resources", "--mathml", f"-o{stem}.html", work=work)
     elif format_ == "docx":
         _pandoc(*common, "--reference-doc=reference.docx", f"-o{stem}.docx", work=work)
     else:
-        _pandoc(*common, "--template=page.typ", "--to=typst", "--wrap=none", f"-o{stem}.typ", work=work)
+        _pandoc(*common, "--template=page.typ", "--to=typst", f"-o{stem}.typ", work=work)
         try:
             (work / f"{stem}.pdf").write_bytes(typst.compile(str(work / f"{stem}.typ"), root=str(work)))
         except typst.TypstError as error:

@@ -81,12 +81,12 @@ def intervals(checks: dict[str, list[IntervalCheck]]) -> Figure:
     figure = new_figure(min(TALLEST, 0.6 + 0.33 * sum(heights)))
     panels = figure.subplots(len(checks), squeeze=False, height_ratios=heights)[:, 0]
     for axes, (name, found) in zip(panels, checks.items(), strict=True):
+        axes.use_sticky_edges = False
         for row, check in enumerate(found):
             axes.barh(row, check.high - check.low, 0.65, check.low, color=PALE, label="Hypothesised interval")
             reach = check.estimate.high - check.estimate.estimate
             axes.errorbar(check.estimate.estimate, row, xerr=reach, fmt="o", color=ACCENT, label="Replication")
         axes.set_yticks(range(len(found)), [textwrap.fill(f"{name}: {check.label}", 38) for check in found])
-        axes.use_sticky_edges = False
         axes.set_ylim(len(found) - 0.5, -0.5)
         axes.tick_params(axis="y", length=0)
     _legend(figure, panels[0])

@@ -22,8 +22,9 @@ def literal(value: object) -> Markup:
     """Markup is what a template wrote itself. Anything else may be a user's text, and stays text."""
     if isinstance(value, Markup):
         return value
-    text = _BLANKS.sub(" ", _CONTROL.sub("", MISSING if value is None else str(value))).strip()
-    return Markup(_LIST_MARKER.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", text)))
+    text = _BLANKS.sub(" ", _CONTROL.sub("", MISSING if value is None else str(value)))
+    escaped = _LIST_MARKER.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", text.lstrip(" ")))
+    return Markup(" " * text.startswith(" ") + escaped)
 
 
 def paragraphs(text: str) -> Markup:
@@ -62,12 +63,23 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
-def _surname(name: str) -> str:
-    """From `Prooijen, J. van` or `Jan-Willem van Prooijen`: what precedes a comma, else from the first particle on."""
-    words = name.split(",")[0].split()
-    if "," in name or not words:
-        return " ".join(words)
-    return " ".join(words[next((i for i, word in enumerate(words) if word.islower()), -1) :])
+def _name_parts(name: str) -> tuple[str, list[str]]:
+    """The surname and given names of `van Dam, A.` or `Anna van Dam`. A surname starts at its first particle."""
+    if "," in name:
+        surname, given = name.split(",", 1)
+        return surname, given.split()
+    words = name.split()
+    start = next((index for index, word in enumerate(words) if word.islower()), -1)
+    return " ".join(words[start:]), words[:start]
+
+
+def _authors(names: Sequence[str]) -> str:
+    """As a reference list has them: `van Dam, A.-M., & Li, B.`"""
+    listed = []
+    for surname, given in map(_name_parts, names):
+        initials = " ".join(re.sub(r"([^\W\d])\w*\.?", r"\1.", word) for word in given)
+        listed.append(f"{surname}, {initials}" if initials else surname)
+    return ", & ".join(filter(None, (", ".join(listed[:-1]), listed[-1])))
 
 
 def _statistic(test: str) -> Markup:
@@ -76,8 +88,8 @@ def _statistic(test: str) -> Markup:
 
 
 def _estimate(simulated: dict[str, float], decimals: int, factor: float = 1) -> str:
-    value, error = (formatting.number(factor * simulated[key], decimals) for key in ("value", "error"))
-    return f"{value}{NO_BREAK}({error})"
+    value, error = factor * simulated["value"], factor * simulated["error"]
+    return f"{formatting.number(value, decimals)}{NO_BREAK}({formatting.number(error, 1)})"
 
 
 def _short(value: float) -> str:
@@ -112,6 +124,7 @@ def rule(columns: str) -> Markup:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
+    "authors": _authors,
     "bf": _or_missing(formatting.from_log10),
     "chance": _or_missing(lambda simulated: _estimate(simulated, 1, 100)),
     "estimate": _or_missing(_estimate),
@@ -126,5 +139,5 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "series": series,
     "short": _or_missing(_short),
     "statistic": _statistic,
-    "surname": _surname,
+    "surname": lambda name: _name_parts(name)[0],
 }

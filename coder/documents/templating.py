@@ -14,6 +14,8 @@ from coder.errors import UserError
 from coder.files import inside, shipped
 
 MAX_CHARACTERS = 20_000_000
+# Jinja's own line statements swallow the blank lines after them, which Markdown needs.
+_STATEMENT = re.compile(r"^%% (.*)$", re.MULTILINE)
 
 
 class Numbering:
@@ -40,7 +42,7 @@ def _environment(overrides: Path | None) -> ImmutableSandboxedEnvironment:
     def source(name: str) -> tuple[str, str, None]:
         for folder in filter(None, (overrides, shipped("templates"))):
             if (path := inside(folder, name)).is_file():
-                return path.read_text(encoding="utf-8-sig"), str(path), None
+                return _STATEMENT.sub(r"{% \1 %}", path.read_text(encoding="utf-8-sig")), str(path), None
         raise TemplateNotFound(name, f"there is no template {name}")
 
     # Autoescaping marks what macros return as Markup; `finalize` then escapes all else as Markdown.
@@ -51,7 +53,6 @@ def _environment(overrides: Path | None) -> ImmutableSandboxedEnvironment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        line_statement_prefix="%%",
     )
     environment.filters.update(FILTERS)
     return environment

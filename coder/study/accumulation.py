@@ -6,7 +6,7 @@ from typing import Literal
 
 from coder.bayes.estimates import Estimates
 from coder.errors import UserError
-from coder.study.data.prepare import Prepared
+from coder.study.data.prepared import Prepared
 from coder.study.hypotheses import Specified, original_estimates
 from coder.study.outcomes import Judgement, Outcomes, evaluate_plan, judge
 from coder.study.schema import StudyFile

@@ -1,16 +1,17 @@
 """The registered plan evaluated on the replication's data."""
 
-import glob
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from coder.bayes.classical import FTest, omnibus
+from coder.bayes.display import Displayed, Table
 from coder.errors import UserError
 from coder.study import accumulation, estimation
 from coder.study.accumulation import Part, WithOriginal
 from coder.study.data.plan import DataFile
-from coder.study.data.prepare import Prepared, prepare
+from coder.study.data.prepare import prepare
+from coder.study.data.prepared import Prepared
 from coder.study.description import Description, describe, software
 from coder.study.deviations import Deviation, changes, sampling_deviations
 from coder.study.estimation import Difference, GroupMean, IntervalCheck
@@ -39,7 +40,7 @@ class Exploration:
 
 
 @dataclass(frozen=True, repr=False)
-class Results:
+class Results(Displayed):
     title: str
     authors: list[str]
     notice: str
@@ -74,11 +75,13 @@ class Results:
     def to_dict(self) -> dict[str, Any]:
         return fields(self)
 
-    def __repr__(self) -> str:
+    def _content(self) -> list[str | Table]:
         basis = f"Registered plan, version {len(self.versions)}" if self.versions else "Not registered: exploratory"
-        return (
-            f"{basis}. Fraction {self.study.analysis.fraction:g}. Deviations: {len(self.deviations)}.\n{self.outcomes}"
-        )
+        deviations = ", ".join(deviation.key for deviation in self.deviations) or "none"
+        return [
+            f"{basis}. Fraction: {self.study.analysis.fraction:g}. Deviations: {deviations}.",
+            *self.outcomes._content(),
+        ]
 
 
 def read_data(folder: StudyFolder, study: StudyFile, files: list[DataFile]) -> Prepared:
@@ -92,7 +95,7 @@ def read_data(folder: StudyFolder, study: StudyFile, files: list[DataFile]) -> P
 
 def read_pilot(study: StudyFile, path: Path) -> Prepared:
     """The user names this file themselves, so it may lie anywhere."""
-    files = [DataFile(path=glob.escape(path.name))]
+    files = [DataFile(path=path.name)]
     return prepare(path.parent, study.data.model_copy(update={"files": files}), study.design)
 
 

@@ -68,7 +68,11 @@ def _data_steps(plan: Plan, key: str) -> list[str]:
     """In the words of the documents, because a rule as written may list participants' ids."""
     steps = plan.study.data.describe(plan.study.design)
     wanted = key.removeprefix("data.")
-    return [f"{step.sentence} {step.rule}".strip() for step in steps if step.key.split(".")[0] == wanted]
+    return [
+        f"{step.sentence} Rule: {step.rule}." if step.rule else step.sentence
+        for step in steps
+        if step.key.split(".")[0] == wanted
+    ]
 
 
 def _only_differences(old: Any, new: Any) -> tuple[Any, Any]:

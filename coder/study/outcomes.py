@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
+from coder.bayes.display import Displayed, Table, power_of_ten
 from coder.bayes.estimates import Estimates
 from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
@@ -13,7 +14,6 @@ from coder.bayes.hypothesis import Hypothesis
 from coder.bayes.results import BayesFactors
 from coder.study.hypotheses import Specified, evaluated_with
 from coder.study.schema import StudyFile
-from coder.study.text import table
 
 Verdict = Literal["supported", "refuted", "undecided"]
 _VERDICTS = {"supported": "reached, for", "refuted": "reached, against", "undecided": "not reached"}
@@ -36,7 +36,7 @@ def judge(log10_bf: float, support: float | None) -> Judgement:
     odds_against = 10 ** -abs(log10_bf)
     return Judgement(
         log10_bf=log10_bf,
-        bf=10**log10_bf if log10_bf < 308 else math.inf,
+        bf=power_of_ten(log10_bf),
         support=support,
         verdict="undecided" if not reached else "supported" if log10_bf > 0 else "refuted",
         error_probability=odds_against / (1 + odds_against),
@@ -86,8 +86,8 @@ class Rivalry:
     """The hypothesis that beats every rival by the desired support."""
 
 
-@dataclass(frozen=True)
-class Outcomes:
+@dataclass(frozen=True, repr=False)
+class Outcomes(Displayed):
     hypotheses: dict[str, Outcome]
     rivalries: list[Rivalry]
 
@@ -97,15 +97,20 @@ class Outcomes:
         alone = all(one.against_complement.verdict != "undecided" for one in self.hypotheses.values())
         return alone and all(rivals.winner for rivals in self.rivalries if rivals.support and rivals.duels)
 
-    def __str__(self) -> str:
-        def row(name: str, text: str, found: Judgement) -> list[str]:
-            support = f"{found.support:g}: {_VERDICTS[found.verdict]}" if found.support else "not chosen"
-            return [name, from_log10(found.log10_bf), probability(found.error_probability), support, text]
-
-        rows = [row(name, one.reading.text, one.against_complement) for name, one in self.hypotheses.items()]
-        duels = [duel for rivalry in self.rivalries for duel in rivalry.duels]
-        rows += [row(duel.first, f"against {duel.second}", duel.judgement) for duel in duels]
-        return table(["", "BF", "Error probability", "Desired support", "Hypothesis"], rows, left=5)
+    def _content(self) -> list[str | Table]:
+        judged = {f"{name} against its complement": one.against_complement for name, one in self.hypotheses.items()}
+        judged |= {f"{d.first} against {d.second}": d.judgement for rivalry in self.rivalries for d in rivalry.duels}
+        rows = [
+            [
+                label,
+                from_log10(found.log10_bf),
+                probability(found.error_probability),
+                f"{found.support:g}: {_VERDICTS[found.verdict]}" if found.support else "not chosen",
+            ]
+            for label, found in judged.items()
+        ]
+        key = "\n".join(f"{name}: {one.reading.text}" for name, one in self.hypotheses.items())
+        return [key, [["", "Bayes factor", "Error probability", "Desired support"], *rows]]
 
 
 def _rivalry(names: list[str], factors: BayesFactors, support: float | None) -> Rivalry:

@@ -1,19 +1,19 @@
 """Design analysis of a study: how its sampling plan fares if the effect is as found, smaller, or absent."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from coder.bayes.display import Displayed, Table
 from coder.bayes.formatting import number
 from coder.bayes.planning import DesignAnalysis, Population, Simulated, design_analysis, smallest_n
 from coder.errors import UserError
+from coder.study.design import Design
 from coder.study.hypotheses import Specified, evaluated_with, original_of, specify_all
 from coder.study.plain import fields
 from coder.study.schema import StudyFile
-from coder.study.text import table
 
 LARGEST_N = 5000
-NO_EFFECT = "no effect"
 
 
 class CannotPlanError(UserError):
@@ -25,6 +25,17 @@ class Scenario:
     label: str
     means: dict[str, float]
     sds: dict[str, float]
+    correlation: float | None
+
+    def population(self, design: Design) -> Population:
+        return Population(
+            names=list(self.means),
+            means=list(self.means.values()),
+            sds=list(self.sds.values()),
+            blocks=design.blocks,
+            correlation=self.correlation,
+            unequal_variances=design.unequal_variances,
+        )
 
 
 @dataclass(frozen=True)
@@ -36,14 +47,13 @@ class Prospect:
     smallest_n: Simulated | None
 
 
-@dataclass(frozen=True)
-class Planned:
+@dataclass(frozen=True, repr=False)
+class Planned(Displayed):
     looks: list[int]
     simulations: int
     seed: int
     target: float
     largest_n: int
-    correlation: float | None
     assumed: bool
     """Whether the means or SD were chosen for planning rather than taken from the original."""
     scenarios: list[Scenario]
@@ -52,36 +62,32 @@ class Planned:
     def to_dict(self) -> dict[str, Any]:
         return fields(self)
 
-    def __str__(self) -> str:
-        header = ["", "Scenario", "For", "Against", "Undecided", "Misleading", "Expected n", f"n for {self.target:.0%}"]
+    def _content(self) -> list[str | Table]:
+        needed = f"n for {self.target:.0%}"
         rows = [_row(name, prospect) for name, prospects in self.prospects.items() for prospect in prospects]
-        looks = ", ".join(map(str, self.looks))
-        return (
-            f"Chance of reaching the desired support, looking at n = {looks} per group\n\n{table(header, rows, left=2)}\n\n"
+        return [
+            f"Chance of reaching the desired support, looking at n = {', '.join(map(str, self.looks))} per group",
+            [["", "For", "Against", "Undecided", "Misleading", "Expected n", needed], *rows],
             f"± is the simulation error: {self.simulations:,} studies a scenario, seed {self.seed}.\n"
             "Misleading: support against a true hypothesis, or for one that is not true.\n"
-            f"n for {self.target:.0%}: the smallest fixed n per group with that chance of support; "
-            f"— if there is none up to {self.largest_n:,}."
-        )
-
-    __repr__ = __str__
+            f"{needed}: the smallest fixed n per group with that chance of support, up to {self.largest_n:,}.",
+        ]
 
 
 def _row(name: str, prospect: Prospect) -> list[str]:
     found, needed = prospect.simulated, prospect.smallest_n
     chances = [found.supported, found.refuted, found.undecided, found.misleading]
     return [
-        name,
-        prospect.scenario,
-        *(f"{chance.value:.1%} ± {100 * chance.error:.1f}" if chance else "—" for chance in chances),
+        f"{name}, {prospect.scenario}",
+        *(f"{chance.value:.1%} ± {100 * chance.error:.1f}" for chance in chances),
         f"{number(found.expected_n.value, 1)} ± {number(found.expected_n.error, 1)}",
-        f"{needed.value:,.0f} ± {needed.error:,.0f}" if needed else "—",
+        f"{needed.value:,.0f} ± {needed.error:,.1f}" if needed else "—",
     ]
 
 
-def _populations(study: StudyFile) -> dict[str, Population]:
+def _scenarios(study: StudyFile) -> list[Scenario]:
     original, settings = original_of(study), study.planning
-    means, sds = [], []
+    means, sds = {}, {}
     for name, group in original.groups.items():
         mean, sd = settings.means.get(name, group.mean), settings.sd or group.sd
         if mean is None or sd is None:
@@ -90,27 +96,24 @@ def _populations(study: StudyFile) -> dict[str, Population]:
                 f"The design analysis needs the {what} of '{name}'. Give it under original > descriptives, "
                 f"or assume one under planning > {setting}."
             )
-        means.append(mean)
-        sds.append(sd)
+        means[name], sds[name] = mean, sd
     correlation = original.correlation() if settings.correlation is None else settings.correlation
     if study.design.within and correlation is None:
         raise CannotPlanError("The design analysis of a within factor needs a value for planning > correlation.")
     if len(means) == 1 and settings.no_effect is None:
         raise CannotPlanError("The design analysis of one sample needs a value for planning > no_effect.")
-    level = fmean(means) if settings.no_effect is None else settings.no_effect
-    found = Population(
-        names=list(original.groups),
-        means=means,
-        sds=sds,
-        blocks=study.design.blocks,
-        correlation=correlation if study.design.within else None,
-        unequal_variances=study.design.unequal_variances,
-    )
+    level = fmean(means.values()) if settings.no_effect is None else settings.no_effect
     whole = "assumed effect" if settings.means else "original effect"
-    shares = {whole: 1, f"{settings.shrink:.0%} of it": settings.shrink, NO_EFFECT: 0}
-    return {
-        label: replace(found, means=[level + share * (m - level) for m in means]) for label, share in shares.items()
-    }
+    shares = {whole: 1, f"{settings.shrink:.0%} of it": settings.shrink, "no effect": 0}
+    return [
+        Scenario(
+            label=label,
+            means={name: level + share * (mean - level) for name, mean in means.items()},
+            sds=sds,
+            correlation=correlation if study.design.within else None,
+        )
+        for label, share in shares.items()
+    ]
 
 
 def _options(study: StudyFile, specified: dict[str, Specified], name: str) -> dict[str, Any]:
@@ -138,7 +141,7 @@ def _prospect(
 def plan_design(study: StudyFile, specified: dict[str, Specified]) -> Planned:
     if not specified:
         raise CannotPlanError("The design analysis needs a hypothesis.")
-    populations, looks = _populations(study), study.sampling.looks
+    scenarios, looks = _scenarios(study), study.sampling.looks
     options = {name: _options(study, specified, name) for name in specified}
     return Planned(
         looks=looks,
@@ -146,14 +149,10 @@ def plan_design(study: StudyFile, specified: dict[str, Specified]) -> Planned:
         seed=study.planning.seed,
         target=study.planning.target,
         largest_n=LARGEST_N,
-        correlation=populations[NO_EFFECT].correlation,
         assumed=bool(study.planning.means or study.planning.sd),
-        scenarios=[
-            Scenario(label, dict(zip(one.names, one.means, strict=True)), dict(zip(one.names, one.sds, strict=True)))
-            for label, one in populations.items()
-        ],
+        scenarios=scenarios,
         prospects={
-            name: [_prospect(label, one, found, looks, options[name]) for label, found in populations.items()]
+            name: [_prospect(s.label, one, s.population(study.design), looks, options[name]) for s in scenarios]
             for name, one in specified.items()
         },
     )
@@ -163,7 +162,7 @@ def support_without_effect(study: StudyFile, name: str) -> float | None:
     """How likely the hypothesis is to reach its desired support when there is no effect, if that can be told yet."""
     specified = specify_all(study)
     try:
-        population, options = _populations(study)[NO_EFFECT], _options(study, specified, name)
+        population, options = _scenarios(study)[-1].population(study.design), _options(study, specified, name)
     except CannotPlanError:
         return None
     return design_analysis(specified[name].rule, population, looks=study.sampling.looks, **options).supported.value

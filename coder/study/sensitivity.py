@@ -34,7 +34,7 @@ def alternatives(study: StudyFile, one: Specified) -> Iterator[tuple[str, Specif
     changes: dict[str, dict[str, Any]] = {}
     if choice.kind == "minimal difference" and len(one.hypothesis.mentioned) > 2:
         other = "extremes" if choice.between == "adjacent" else "adjacent"
-        changes[f"gap between {'the extremes' if other == 'extremes' else 'adjacent groups'}"] = {"between": other}
+        changes[f"the gap between {'the extremes' if other == 'extremes' else 'adjacent groups'}"] = {"between": other}
     if one.terms:
         changes |= {f"{level}% intervals": {"level": level} for level in LEVELS if level != choice.level}
         groups = list(dict.fromkeys(name for term in one.terms for name in term.weights))

@@ -9,7 +9,6 @@ from typing import Any, Literal
 from coder.bayes.formatting import number
 from coder.errors import UserError
 from coder.study.analysis import analyse, read_data, read_pilot
-from coder.study.data.prepare import Prepared
 from coder.study.deviations import changes
 from coder.study.folder import StudyFolder
 from coder.study.hypotheses import appraise, original_of
@@ -18,7 +17,6 @@ from coder.study.outcomes import evaluate_plan
 from coder.study.plain import fields
 from coder.study.plan import Plan, current_plan, gaps
 from coder.study.registration import Registration, registrations
-from coder.study.text import table
 from coder.study.verification import REPORT, RESULTS_FILE, verify
 
 State = Literal["done", "todo", "problem", "note"]
@@ -103,28 +101,6 @@ def _registration(plan: Plan, registered: list[Registration]) -> Step:
     return Step("Registration", "note" if changed else "done", lines + changed + advice)
 
 
-def data_lines(data: Prepared) -> list[str]:
-    cells = list(data.flow[-1].n)
-    flow = [
-        [
-            step.label,
-            f"{step.removed:,} {step.unit}" if step.removed else "",
-            f"{step.undecided:,}" * bool(step.undecided),
-        ]
-        + [f"{step.n[cell]:g}" if cell in step.n else "" for cell in cells]
-        for step in data.flow
-    ]
-    ranges = [
-        [row.site, row.column, *("" if end is None else f"{end:g}" for end in (row.min, row.max)), f"{row.missing:,}"]
-        for row in data.ranges
-    ]
-    return [
-        table(["n after each step", "Removed", "Undecided", *cells], flow),
-        *(["", table(["Site", "Column", "Lowest", "Highest", "Missing"], ranges, left=2)] if ranges else []),
-        *data.notes,
-    ]
-
-
 def _report(folder: StudyFolder) -> Iterator[Step]:
     unexplained = [found for found in analyse(folder).deviations if not found.reason]
     if unexplained:
@@ -146,7 +122,7 @@ def _data_and_report(folder: StudyFolder) -> Iterator[Step]:
         yield Step(name, "todo", ["When you have data, copy them into the folder and name them under data > files."])
         return
     try:
-        yield Step(name, "done", data_lines(read_data(folder, study, study.data.files)))
+        yield Step(name, "done", [str(read_data(folder, study, study.data.files))])
         name = "Report"
         yield from _report(folder) if study.hypotheses else ()
     except UserError as error:
@@ -156,7 +132,7 @@ def _data_and_report(folder: StudyFolder) -> Iterator[Step]:
 def _trial_run(plan: Plan, pilot: Path) -> Step:
     data = read_pilot(plan.study, pilot)
     outcomes = evaluate_plan(plan.study, plan.specified(), data.estimates())
-    return Step("Pilot data", "note", [*data_lines(data), "", str(outcomes), "This is a trial. Nothing was saved."])
+    return Step("Pilot data", "note", [str(data), "", str(outcomes), "This is a trial. Nothing was saved."])
 
 
 def status(folder: StudyFolder, pilot: Path | None = None) -> Status:

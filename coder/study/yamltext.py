@@ -16,12 +16,12 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, FoldedScalarString, LiteralScalarString
 
 MAX_DEPTH = 20
 _ENTRY_START = re.compile(r"^\w[\w-]* *:(?=\s|$)", re.MULTILINE)
 _TRAILING_COMMENTS = re.compile(r"(?:#.*\n|[ \t]*\n)*")
-_READS_AS_OTHER_TYPE = re.compile(r"(?i)^(y|n|yes|no|on|off|true|false|null|~|[-+.]?\d[\d_.:eE+-]*)$")
+_READS_AS_OTHER_TYPE = re.compile(r"(?i)^(y|n|yes|no|on|off|true|false|null|~|[-+.]?\d[\d_.:eE+-]*|[:?].*)$")
 
 REMOVED = object()
 Place = tuple[str | int, ...]
@@ -76,18 +76,18 @@ def _plain(node: Any, place: Place, line: int, lines: dict[Place, int], seen: se
 
 @lru_cache(maxsize=4096)
 def _parse_entry(entry: str) -> Parsed:
+    lines: dict[Place, int] = {}
     try:
         node = _yaml().load(entry)
+        if node is not None and not isinstance(node, CommentedMap):
+            raise YamlError(1, "a line such as 'title: …' was expected here")
+        return Parsed(_plain(node, (), 1, lines, set()) or {}, lines)
     except MarkedYAMLError as error:
         unclosed = error.context_mark and "while scanning a" in (error.context or "")
         mark = error.context_mark if unclosed else error.problem_mark
         raise YamlError(mark.line + 1 if mark else 1, _cause(error.problem or "")) from None
     except (YAMLError, TypeError, ValueError, KeyError, AttributeError):
         raise YamlError(1, "this entry holds a control character or a YAML tag. Type it again") from None
-    if node is not None and not isinstance(node, CommentedMap):
-        raise YamlError(1, "a line such as 'title: …' was expected here")
-    lines: dict[Place, int] = {}
-    return Parsed(_plain(node, (), 1, lines, set()) or {}, lines)
 
 
 def _cause(problem: str) -> str:
@@ -125,11 +125,9 @@ def _text(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _scalar(value: object) -> str | None:
+def _scalar(value: object) -> Any:
     if value is None or value == "":
         return None
-    if isinstance(value, str) and "\n" in value and value.replace("\n", "").isprintable():
-        return LiteralScalarString(value)
     if isinstance(value, str) and (_READS_AS_OTHER_TYPE.match(value) or not value.isprintable()):
         return DoubleQuotedScalarString(value)  # so that other programs also read it as text
     return _text(value)
@@ -142,7 +140,7 @@ def _merged(old: Any, new: Any) -> Any:
         for key in [key for key in mapping if key not in new]:
             del mapping[key]
         for key, value in new.items():
-            mapping[key if key in mapping else _scalar(key)] = _merged(mapping.get(key), value)
+            _set(mapping, key, value)
         if mapping is old and [*mapping] != [*new]:
             for key in new:
                 mapping.move_to_end(key)
@@ -150,6 +148,19 @@ def _merged(old: Any, new: Any) -> Any:
     if isinstance(new, list | tuple):
         return _merged_list(old if isinstance(old, CommentedSeq) and old else CommentedSeq(), new)
     return old if isinstance(old, str) and new is not None and old == _text(new) else _scalar(new)
+
+
+def _set(mapping: CommentedMap, key: str, value: Any) -> None:
+    old = mapping.get(key)
+    new = _merged(old, value)
+    if new is old and key in mapping:
+        return
+    if isinstance(old, FoldedScalarString | LiteralScalarString):
+        # Such a block ends its own last line; after a plain value, the comment below it has to do that.
+        if below := mapping.ca.items.get(key, [None] * 3)[2]:
+            below.value = "\n" + " " * below.column * below.value.startswith("#") + below.value
+        mapping[key] = None  # or the new text would inherit the block's style
+    mapping[key if key in mapping else _scalar(key)] = new
 
 
 def _merged_list(items: CommentedSeq, new: Sequence[Any]) -> CommentedSeq:
@@ -179,7 +190,7 @@ def _rewritten(entry: str, changes: Mapping[str, Any]) -> str:
         if value is REMOVED:
             del node[key]
         else:
-            node[key] = _merged(node.get(key), value)
+            _set(node, key, value)
     if node:
         yaml.dump(node, out)
     return out.getvalue() + "".join(lines[end:])

@@ -1,6 +1,6 @@
 # The second worked example of Leplaa, Rietbergen and Hoijtink, "Bayesian Evaluation of Replication Studies".
 format: 1
-title: "Semantic interference in delayed naming: A replication, re-evaluated"
+title: "Semantic interference in delayed naming: A reanalysis"
 authors: [The repcoder project]
 notice: >-
   A worked example, not a real registration. It re-analyses the published summaries of a replication by Galak (2012),
@@ -14,7 +14,7 @@ design:
 
 original:
   title: "Semantic interference in a delayed naming task: Evidence for the response exclusion hypothesis"
-  authors: [Janssen, Schirm, Mahon, Caramazza]
+  authors: [N. Janssen, W. Schirm, B. Z. Mahon, A. Caramazza]
   year: 2008
   journal: "Journal of Experimental Psychology: Learning, Memory, and Cognition, 34, 249–256"
   doi: 10.1037/0278-7393.34.1.249

@@ -1,6 +1,6 @@
 # The first worked example of Leplaa, Rietbergen and Hoijtink, "Bayesian Evaluation of Replication Studies".
 format: 1
-title: "Spatial distance and bonds to home: A replication, re-evaluated"
+title: "Spatial distance and bonds to home: A reanalysis"
 authors: [The repcoder project]
 notice: >-
   A worked example, not a real registration. It re-analyses the published summaries of a replication by Joy-Gaba,
@@ -14,7 +14,7 @@ design:
 
 original:
   title: "Keeping one's distance: The influence of spatial distance cues on affect and evaluation"
-  authors: [Williams, Bargh]
+  authors: [L. E. Williams, J. A. Bargh]
   year: 2008
   journal: Psychological Science, 19, 302–308
   doi: 10.1111/j.1467-9280.2008.02084.x

@@ -7,6 +7,7 @@
 #show heading: set block(above: 1.4em, below: 0.8em)
 #show heading.where(level: 1): it => align(center, text(size: 12.5pt, it))
 #show heading.where(level: 3): emph
+#show list: set par(justify: false)
 #show link: set text(fill: rgb("#1f4e79"))
 #show raw: set text(size: 8.5pt)
 #show quote.where(block: true): set pad(x: 2em)
@@ -16,7 +17,7 @@
 #set table.hline(stroke: 0.4pt)
 #show table.cell.where(y: 0): set align(bottom)
 #show table: it => {
-  set text(size: 9.5pt, number-width: "tabular", hyphenate: true)
+  set text(size: 9.5pt, number-width: "tabular", hyphenate: false)
   set par(justify: false, leading: 0.45em)
   // A long name such as load_tempt_late may break after each of its parts.
   show "_": "_" + sym.zws
@@ -27,7 +28,7 @@
 #let horizontalrule = line(length: 100%)
 #let doc-title(body) = align(center, {
   set par(justify: false)
-  text(size: 17pt, weight: "bold", body)
+  text(size: 16pt, weight: "bold", body)
 })
 #let doc-byline(body) = align(center, {
   set par(justify: false, spacing: 0.7em)
@@ -39,10 +40,10 @@
   body
 })
 #let doc-note(body) = block(above: 0.7em, text(size: 9.5pt, body))
-#let doc-formula(body) = align(center, {
+#let doc-formula(body) = block(width: 100%, above: 0.9em, below: 1.3em, align(center, {
   set par(justify: false, leading: 0.9em)
   body
-})
+}))
 #let doc-references(body) = {
   set par(hanging-indent: 2em, justify: false, spacing: 0.7em)
   body

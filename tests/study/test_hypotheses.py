@@ -1,0 +1,72 @@
+import math
+
+import pytest
+
+from coder.errors import UserError
+from coder.study.hypotheses import appraise, original_of, parse_one
+from coder.study.plan import current_plan
+from tests.studies import make_study, rewrite
+
+
+@pytest.fixture
+def study(tmp_path):
+    return make_study(tmp_path)
+
+
+def appraised(study, formula):
+    values = study.read().value
+    return appraise(parse_one(formula, values.design), values.design, original_of(values))
+
+
+def test_an_interval_on_a_difference_is_the_methods(study):
+    (span,) = current_plan(study).specified()["H2"].hypothesis.intervals
+    reach = 1.959964 * math.sqrt(1.02**2 / 30 + 1.08**2 / 30)
+    assert span.weights == {"high": 1, "low": -1}
+    assert (span.low, span.high) == pytest.approx((0.64 - reach, 0.64 + reach))
+
+
+def test_a_difference_within_participants_needs_the_paired_test(study):
+    rewrite(study, "  factors:", "  within: [condition]\n  factors:")
+    with pytest.raises(UserError, match="same participants"):
+        current_plan(study)
+    rewrite(study, "  descriptives:", "  reconstruct: [{test: t(29) = 4}]\n  descriptives:")
+    assert current_plan(study).terms["H2"][0].se == pytest.approx(0.64 / 4)
+
+
+def test_a_reversed_scale_is_noticed(study):
+    assert appraised(study, "high < low").contradicted == ["high < low"]
+    assert appraised(study, "high > low").contradicted == appraised(study, "high = low").contradicted == []
+
+
+@pytest.mark.parametrize(
+    ("formula", "too_wide", "share"),
+    [
+        ("0.1 < high - low < 1.3", False, 0.1),
+        ("-0.1 < high - low < 1.1", True, 0.1),
+        ("4.6 < high < 5.2 & 3.9 < low < 4.5", False, 0.1),
+        ("4.4 < high < 5.0 & 3.9 < low < 4.5", True, 0.1),
+        ("3 < high < 6", True, 0.5),
+    ],
+)
+def test_intervals_that_cannot_be_refuted(study, formula, too_wide, share):
+    found = appraised(study, formula)
+    assert (found.too_wide, found.scale_share) == (too_wide, pytest.approx(share))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("high > low", "hihg > low", r"(?s)line 17.*hihg.*high, low"),
+        ("    low: {", "    lwo: {", r"line 13.*'lwo' is not a group"),
+        ("high > low", "high > low; high < low", "its own entry"),
+        ("high > low", "high = low", "kind 'free'"),
+        ("kind: difference intervals", "kind: difference intervals\n    with_original: true", "twice"),
+        ("kind: ordering", "kind: ordering\n    statements: [E1]", "not an accepted expectation"),
+        ("2.36}", "2.36, effect: low > high}", "means run against"),
+        ("sd: 1.08, ", "", "SD for low is missing"),
+    ],
+)
+def test_a_faulty_plan_is_refused(study, old, new, message):
+    rewrite(study, old, new)
+    with pytest.raises(UserError, match=message):
+        current_plan(study)
