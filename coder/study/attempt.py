@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 
@@ -144,8 +145,7 @@ def _typed_sizes(text: str, df: float) -> tuple[float, ...]:
     """1,200 is one number, 120,130 two and 40,00 a whole one with a decimal comma: the df tell them apart."""
     readings = []
     for spelled in (re.sub(r"[,.'’\s](?=\d{3}\b)", "", text), text, re.sub(r",(?=[05]0?$)", ".", text)):
-        parts = re.split(r"\s*(?:[,;+/&]|and|\s)\s*", spelled)
-        if all(re.fullmatch(r"[0-9]{1,10}(\.[0-9]+)?", part) for part in parts):
-            readings.append(tuple(map(float, parts)))
-    possible = [sizes for sizes in readings if len(sizes) <= 2 and min(sizes) >= 1]
+        with suppress(ValueError):
+            readings.append(tuple(map(float, re.split(r"(?:[,;/&\s]|and|(?<![eE])\+)+", spelled))))
+    possible = [sizes for sizes in readings if len(sizes) <= 2 and all(1 <= size <= MAX_DF for size in sizes)]
     return min(possible, key=lambda sizes: abs(math.log(sum(sizes) / (df + 2))), default=())

@@ -8,7 +8,16 @@ from typing import Any
 from coder.bayes.bias.mitigation import Settings
 from coder.bayes.formatting import from_log10
 from coder.errors import UserError
-from coder.study.weighed import Evidence, Pair, Printed, aligned, describe, pair_as_dict, settings_as_dict
+from coder.study.weighed import (
+    SIGNS_CAUTION,
+    Evidence,
+    Pair,
+    Printed,
+    aligned,
+    describe,
+    pair_as_dict,
+    settings_as_dict,
+)
 
 STRENGTHS = ("effect", "weak", "null")
 OUTCOMES = ("same", "unknown", "opposite", "weak", "null")
@@ -119,6 +128,8 @@ class Comparison(Printed):
             describe(self.settings),
             "BF_r0 is the replication Bayes factor: an effect like the original's over none.",
         ]
+        if any(pair.direction != "unknown" for pair in self.pairs):
+            remarks.append(SIGNS_CAUTION)
         if any(pair.direction == "unknown" for pair in self.pairs):
             remarks.append("An F has no sign. Say 'same' or 'opposite' in a column named direction to get its BF_r0.")
         if any(one and not one.design for entry in self.entries for one in (entry.original, entry.replication)):

@@ -1,5 +1,6 @@
 """A table of originals and replications: one row a study, with tests typed as papers print them."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +20,7 @@ MAX_ROWS = 200_000
 SIDES = ("original", "replication")
 _REQUIRED = ("study", *SIDES)
 _OPTIONAL = ("direction", "design", "n", *(f"{side}_{name}" for side in SIDES for name in ("design", "n")))
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _DIRECTIONS = {"same": True, "opposite": False, "unknown": None, "": None}
 
 
@@ -46,7 +48,7 @@ def read_pairs(table: "Path | DataFrame", settings: Settings, design: str | None
         name, headers, numbers, hashes = "the table", list(map(str, table.columns)), range(1, len(table) + 1), []
 
         def texts(header: str) -> list[str]:
-            return table.iloc[:, headers.index(header)].astype("string").fillna("").str.strip().tolist()
+            return table.iloc[:, headers.index(header)].astype("string").fillna("").tolist()
 
     if len(numbers) > MAX_ROWS:
         raise UserError(f"There are more than {MAX_ROWS:,} rows in {name}, which is the limit. Split it.")
@@ -71,7 +73,7 @@ def _records(
             f"such as t(31) = 2.27. Its columns are: {', '.join(headers[:30])}."
         )
     for place, number in enumerate(numbers):
-        cells = {key: column[place] for key, column in columns.items()}
+        cells = {key: _BLANKS.sub(" ", column[place]).strip() for key, column in columns.items()}
         if any(cells.values()):
             yield number, cells
 

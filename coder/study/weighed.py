@@ -3,7 +3,7 @@
 import html
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from coder.bayes.bias.filters import FILTERS
@@ -13,6 +13,7 @@ from coder.bayes.formatting import from_log10, probability
 from coder.study.attempt import Attempt
 
 Direction = Literal["same", "opposite", "unknown"]
+SIGNS_CAUTION = "Unless you state the direction, it follows the tests' signs. Papers often print t without its sign."
 
 
 class Printed:
@@ -42,7 +43,7 @@ class BiasModel:
         return FILTERS[self.name]
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | both_scales("bf", self.log10_bf) | {"description": self.description}
+        return vars(self) | both_scales("bf", self.log10_bf) | {"description": self.description}
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,12 +77,18 @@ class Evidence(Printed, Attempt):
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            **{key: getattr(self, key) for key in ("test", "t", "df", "signed", "p", "m", "n", "design", "convention")},
-            **both_scales("face_value", self.log10_face_value),
+            **self.at_face_value(),
             **both_scales("mitigated", self.log10_mitigated),
-            **both_scales("upper_bound", self.log10_upper_bound),
             "models": [model.to_dict() for model in self.models],
             **settings_as_dict(self.settings),
+        }
+
+    def at_face_value(self) -> dict[str, Any]:
+        """The part of `to_dict` that applies to a replication."""
+        return {
+            **{key: getattr(self, key) for key in ("test", "t", "df", "signed", "p", "m", "n", "design", "convention")},
+            **both_scales("face_value", self.log10_face_value),
+            **both_scales("upper_bound", self.log10_upper_bound),
             "notes": list(self.notes),
         }
 
@@ -159,6 +166,7 @@ class Pair(Printed):
         remarks = [
             f"Replication Bayes factor, for an effect like the original's over none: {self.replication_bf_text}.",
             self.direction_note,
+            *[SIGNS_CAUTION] * (original.signed and replication.signed),
             describe(original.settings),
             *(f"Original: {remark}" for remark in (original.convention, *original.notes)),
             *(f"Replication: {remark}" for remark in (replication.convention, *replication.notes)),
@@ -178,7 +186,7 @@ def pair_as_dict(original: Evidence | None, replication: Evidence | None, pair: 
         **both_scales("replication_bf_if_same", pair.log10_if_same if pair else None),
         **both_scales("replication_bf_if_opposite", pair.log10_if_opposite if pair else None),
         "original": original.to_dict() if original else None,
-        "replication": replication.to_dict() if replication else None,
+        "replication": replication.at_face_value() if replication else None,
     }
 
 

@@ -1,0 +1,97 @@
+"""`repcoder evidence`."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from coder.errors import UserError
+
+if TYPE_CHECKING:
+    from coder.study.evidence import Comparison, Evidence, Options, Pair
+
+
+def evidence(
+    given: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="TEST [REPLICATION] | PAIRS.csv | STUDY_FOLDER...",
+            help="A t, F(1, df) or r; an original's and its replication's; a table of such pairs; or study folders.",
+        ),
+    ],
+    design: Annotated[str | None, typer.Option(help="two-groups, one-sample or paired, if it is known.")] = None,
+    n: Annotated[str | None, typer.Option("--n", help="The participants, or each group's, as in 18+22.")] = None,
+    replication_n: Annotated[str | None, typer.Option(help="The same for the second of two tests.")] = None,
+    same: Annotated[
+        bool | None,
+        typer.Option("--same/--opposite", help="Which way the second test's effect runs. By default the signs decide."),
+    ] = None,
+    prior_scale: Annotated[float, typer.Option(help="The SD of the prior on the standardised effect.")] = 1.0,
+    alpha: Annotated[float, typer.Option(help="The p value up to which a result is always published.")] = 0.05,
+    weights: Annotated[str, typer.Option(help="Of no, extreme, constant and exponential bias.")] = "1,1,1,1",
+    threshold: Annotated[float, typer.Option(help="The Bayes factor that counts as strong in a project.")] = 10,
+    report: Annotated[Path | None, typer.Option(metavar="DIR", help="Render a project report into DIR.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Weigh a published test at face value and allowing for publication bias.
+
+    \b
+    repcoder evidence "t(31) = 2.27"
+    repcoder evidence "t(38) = 2.40" "t(118) = -0.61" --design two-groups
+    repcoder evidence pairs.csv --report project-report
+
+    A table has the columns study, original and replication, and may have design, n and direction.
+    """
+    options: Options = {"design": design, "n": n, "prior_scale": prior_scale, "alpha": alpha}
+    options |= {"weights": _numbers(weights), "threshold": threshold}
+    is_project = all(map(_is_path, given))
+    if (is_project or len(given) != 2) and (same is not None or replication_n):
+        raise UserError("--same, --opposite and --replication-n go with two tests. A table has columns for them.")
+    result: Evidence | Pair | Comparison
+    if is_project:
+        result = _project(list(map(Path, given)), options, report)
+    elif report:
+        raise UserError("--report needs a table of pairs or study folders: repcoder evidence pairs.csv --report DIR")
+    else:
+        result = _tests(given, options, replication_n, same)
+    typer.echo(json.dumps(result.to_dict(), ensure_ascii=False, allow_nan=False) if as_json else str(result))
+
+
+def _is_path(text: str) -> bool:
+    # Path.exists raises on a name that is too long, which a pasted sentence can be.
+    return os.path.exists(text) or bool(re.fullmatch(r"[^=<>]*(\.[A-Za-z]{3,4}|[/\\][^=<>]*)", text))  # noqa: PTH110
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in re.split(r"[,;:\s]+", text.strip())]
+    except ValueError:
+        raise UserError(f"--weights is '{text}'. Give four numbers, such as 1,1,1,1.") from None
+
+
+def _tests(tests: list[str], options: "Options", replication_n: str | None, same: bool | None) -> "Evidence | Pair":
+    from coder.study import evidence as library
+
+    if len(tests) > 2:
+        raise UserError('Give one test or two, each in quotation marks, as in "t(31) = 2.27". For more, use a table.')
+    original = library.evidence(tests[0], **options)
+    if len(tests) == 1:
+        return original
+    unfiltered = options | {"n": replication_n, "weights": (1, 0, 0, 0)}
+    return library.compare(original, library.evidence(tests[1], **unfiltered), same)
+
+
+def _project(paths: list[Path], options: "Options", report: Path | None) -> "Comparison":
+    from coder.study import evidence as library
+
+    comparison = library.evidence(paths if len(paths) > 1 else paths[0], **options)
+    if report:
+        from coder.documents.project import render_project
+
+        typer.echo("Rendering the project report…", err=True)
+        for path in render_project(comparison, report):
+            typer.echo(f"Wrote {path}", err=True)
+    return comparison
