@@ -6,6 +6,7 @@ import statistics
 import subprocess
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -83,9 +84,7 @@ def twenty_groups() -> Iterator[Row]:
     shapes = {
         "an ordering": " < ".join(names),
         "ten below ten": f"({', '.join(names[:10])}) < ({', '.join(names[10:])})",
-        "intervals on differences": " & ".join(
-            f"-0.3 < {b} - {a} < 0.5" for a, b in zip(names, names[1:], strict=False)
-        ),
+        "intervals on differences": " & ".join(f"-0.3 < {b} - {a} < 0.5" for a, b in pairwise(names)),
     }
     for design, options in {"between": {}, "within": {"blocks": [names], "correlation": 0.5}}.items():
         for shape, text in shapes.items():

@@ -57,6 +57,11 @@ def from_model(fitted: Any) -> Estimates:
     names = fitted.model.exog_names if labels is None else labels
     if np.ndim(fitted.params) != 1:
         raise UserError("This model has several equations. Pass its estimates through from_covariance.")
+    predictors = getattr(fitted.model, "exog", None)
+    if predictors is not None:
+        scaled = predictors / np.abs(predictors).max(axis=0).clip(1e-300)
+        if np.linalg.matrix_rank(scaled) < scaled.shape[1]:
+            raise UserError("A predictor follows from the others, so the coefficients are arbitrary. Leave it out.")
     return from_covariance([str(name) for name in names], fitted.params, fitted.cov_params(), float(fitted.nobs))
 
 

@@ -23,6 +23,10 @@ _NO_SHARED_PRIOR = (
     "These hypotheses have no boundary point in common, so they can't share a prior. Each is compared with its own "
     "complement, with its own J, and there are no Bayes factors or model probabilities between them."
 )
+_NARROW_PRIOR = (
+    "With this fraction and J, the prior holds more information than a group's data do. That counts against "
+    "equalities and intervals. Compare with a smaller fraction."
+)
 _COVERED = "Together the hypotheses cover every possibility, so they have no complement."
 _INTRICATE = "The hypotheses overlap in too many ways to compute their joint complement, so PMP c is not given."
 
@@ -41,6 +45,9 @@ def evaluate(estimates: Estimates, hypotheses: Sequence[Hypothesis], *, fraction
         _shares(estimates, h, prior, fraction * rank) for h, prior, rank in zip(hypotheses, own, ranks, strict=True)
     ]
     notes = [note for each in zip(hypotheses, own, found, strict=True) for note in _notes(*each)]
+    notes += [_NARROW_PRIOR] * any(
+        _outweighs(estimates, h, fraction * j) for h, j in zip(hypotheses, ranks, strict=True)
+    )
     log_bfs = [float(each.log_bf_u[0]) for each in found]
     # Each set of model probabilities ends with that of the model which it adds.
     a = b = c = _nothing(len(found) + 1)
@@ -87,6 +94,14 @@ def _notes(hypothesis: Hypothesis, prior: Prior, found: Shares) -> list[str]:
     if (error := found.error[0]) > _NOTEWORTHY_ERROR:
         notes.append(f"The Bayes factors of '{hypothesis.text}' have a numerical error of up to {error:.1%}.")
     return notes
+
+
+def _outweighs(estimates: Estimates, hypothesis: Hypothesis, observations: float) -> bool:
+    """Whether the prior is narrower than the posterior, for a hypothesis whose complexity depends on its width."""
+    if not (hypothesis.has_equality or np.isfinite(hypothesis.region.high).any()):
+        return False
+    at = estimates.positions(hypothesis.mentioned)
+    return bool((estimates.unit_covariance[at, at] < (observations - 1e-9) * estimates.covariance[at, at]).any())
 
 
 def _complement(

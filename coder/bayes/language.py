@@ -109,11 +109,10 @@ def parse_hypotheses(text: str, names: Sequence[str]) -> tuple[Hypothesis, ...]:
 
 def _hypothesis(scanner: Scanner, lexemes: list[Lexeme], names: Sequence[str]) -> Hypothesis:
     text, start, end = scanner.text, lexemes[0].start, lexemes[-1].end
-    bare = [each for each in lexemes if each.kind == "NAME" and not each.quoted and looks_numeric(each.value)]
+    bare = [each for each in lexemes if each.is_bare_number]
     if any(map(looks_numeric, names)):
         _check_numbers(text, lexemes, bare, names)
-    notes = (*scanner.notes, *(f"{each.value} was read as a group, not as a number." for each in bare))
-    hypothesis = Hypothesis(text[start:end], _chains(text, lexemes), tuple(dict.fromkeys(notes)))
+    hypothesis = Hypothesis(text[start:end], _chains(text, lexemes), scanner.notes(lexemes))
     if cause := _size_fault(hypothesis) or _constraint_fault(hypothesis, names):
         raise HypothesisError(cause, text, start, end)
     _check_bare_groups(text, hypothesis, bare)
@@ -194,7 +193,7 @@ def _check_numbers(text: str, lexemes: list[Lexeme], bare: list[Lexeme], names: 
             raise _ambiguous(text, lexeme)
         is_whole = lexeme.kind == "NUMBER" and lexeme.value.isdigit() and lexeme.value != "0"
         if is_whole and not uses_backticks and not is_factor:
-            cause = f"there is no group named {lexeme.value}. For the number, write {lexeme.value}.0."
+            cause = f"there is no group named {lexeme.value}. For the number, write {lexeme.value}.00."
             raise HypothesisError(f"{cause} {known_names(names)}", text, lexeme.start, lexeme.end)
 
 

@@ -14,9 +14,9 @@ _SIMPLE_NAME = re.compile(r"[^\W\d]\w*")
 _OPERATORS = re.compile(r"[-+*/<>=&;,()]")
 _TOKEN = re.compile(
     r"""(?P<QUOTED>`[^`]*`|"[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’)"""
-    r"|(?P<RELATION><=|>=|==|[<>=≤≥])|(?P<ADD>[-+−–])|(?P<MULTIPLY>[*×·/])|(?P<AND>&&?|and\b)"
+    r"|(?P<RELATION><=|>=|==|[<>=≤≥])|(?P<ADD>[-+−–])|(?P<MULTIPLY>[*×·/])|(?P<AND>&&?|(?i:and)\b)"
     r"|(?P<OPEN>\()|(?P<CLOSE>\))|(?P<COMMA>,)|(?P<END>;)"
-    rf"|(?P<NUMBER>{_NUMBER})|(?P<WORD>[^\W\d][\w.:]*(?: +(?!and\b)\w[\w.:]*)*)"
+    rf"|(?P<NUMBER>{_NUMBER})|(?P<WORD>(?i:or)\b|[^\W\d][\w.:]*(?: +(?!(?i:and|or)\b)\w[\w.:]*)*)"
 )
 # A continuous parameter never equals a bound, so ≤ and < are the same hypothesis.
 _SPELLINGS = {"<=": "<", "≤": "<", ">=": ">", "≥": ">", "==": "=", "-": "−", "–": "−", "*": "×", "·": "×"}
@@ -36,10 +36,15 @@ class Lexeme(NamedTuple):
     end: int
     quoted: bool = False
 
+    @property
+    def is_bare_number(self) -> bool:
+        """A group that is named by a number, and written without backticks."""
+        return self.kind == "NAME" and not self.quoted and looks_numeric(self.value)
+
 
 def written_name(name: str) -> str:
     """A name as it is written in a hypothesis: in backticks unless it is one plain word."""
-    return name if _SIMPLE_NAME.fullmatch(name) and name != "and" else f"`{name}`"
+    return name if _SIMPLE_NAME.fullmatch(name) and name.lower() != "and" else f"`{name}`"
 
 
 def looks_numeric(name: str) -> bool:
@@ -51,12 +56,11 @@ def known_names(names: Sequence[str]) -> str:
 
 
 class Scanner:
-    """Reads one text. `notes` gathers every name that was not written out exactly."""
+    """Reads one text, for one set of names."""
 
     def __init__(self, text: str, names: Sequence[str]) -> None:
         self.text = text
         self.names = {unicodedata.normalize("NFC", name): name for name in names}
-        self.notes: dict[str, None] = {}
         # Names that the token pattern would cut up, longest first.
         self._awkward = sorted((n for n in self.names if n and not _SIMPLE_NAME.fullmatch(n)), key=len, reverse=True)
 
@@ -71,6 +75,20 @@ class Scanner:
                 yield self._implied_product(previous, lexeme)
             yield lexeme
             position, previous = lexeme.end, lexeme
+
+    def notes(self, lexemes: Sequence[Lexeme]) -> tuple[str, ...]:
+        """Every reading that the writer may not expect, so that none is silent."""
+        has_bare_groups = any(each.is_bare_number for each in lexemes)
+        notes = []
+        for each in lexemes:
+            written = self.text[each.start + each.quoted : each.end - each.quoted]
+            if each.is_bare_number:
+                notes.append(f"{written} was read as a group, not as a number.")
+            elif each.kind == "NAME" and written not in self.names:
+                notes.append(f"'{written}' was read as {each.value}.")
+            elif each.kind == "NUMBER" and (has_bare_groups or any(n.startswith(written) for n in self._awkward)):
+                notes.append(f"{written} was read as a number, not as a group.")
+        return tuple(dict.fromkeys(notes))
 
     def _fault(self, cause: str, start: int, end: int) -> HypothesisError:
         return HypothesisError(cause, self.text, start, end)
@@ -117,10 +135,11 @@ class Scanner:
             found = [name for name in self.names if name.casefold().startswith(folded)]
         if len(found) > 1:
             raise self._fault(f"'{written}' could be {' or '.join(found)}. Write more of the name.", start, end)
+        if folded == "or":
+            raise self._fault(_STRAYS["|"], start, end)
         # 'dose1' is a mistake, and no abbreviation of 'dose10'.
         if not found or re.match(r"\d\.?\d", found[0][len(written) - 1 :]):
             raise self._fault(f"there is no group or estimate named '{written}'. {self._known()}", start, end)
-        self.notes[f"'{written}' was read as {found[0]}."] = None
         return self.names[found[0]]
 
     def _check_number(self, written: str, start: int, end: int) -> None:

@@ -58,6 +58,8 @@ def test_a_regression_coefficient():
     assert null.bf_u == pytest.approx(np.sqrt(fitted.nobs) * np.exp(-t * t / 2))
     assert positive.fit == pytest.approx(norm.cdf(t))
     assert bayes_factors(fitted, "C(arm)[T.high] > C(arm)[T.low]").hypotheses[0].complexity == pytest.approx(0.5)
+    with pytest.raises(UserError, match="follows from the others"), pytest.warns(match="rank"):
+        bayes_factors(smf.ols("score ~ age + I(2 * age)", BETWEEN).fit(), "age > 0")
     unlabelled = sm.OLS(BETWEEN["score"].to_numpy(), sm.add_constant(BETWEEN["age"].to_numpy())).fit()
     assert bayes_factors(unlabelled, "x1 > 0").hypotheses[0].fit == pytest.approx(norm.cdf(unlabelled.tvalues[1]))
 

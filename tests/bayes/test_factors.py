@@ -111,6 +111,12 @@ def test_redundant_constraints_change_nothing(wordy, short):
     assert (found.fit, found.complexity) == pytest.approx((expected.fit, expected.complexity))
 
 
+def test_a_prior_that_outweighs_the_data_is_noted():
+    small = from_summaries("abcd", FOUR.values, 1, 8, blocks=["abcd"], correlation=0.5)
+    assert "more information" in bayes_factors(small, "a = b = c = d").notes[0]
+    assert bayes_factors(small, "a = b = c = d", 1).notes == bayes_factors(small, "a < b < c < d").notes == ()
+
+
 def test_certainty_is_never_rounded_to():
     assert first(from_summaries("a", [1.2], [1], [100]), "a > 0").bf_c == pytest.approx(5.63e32, rel=1e-3)
     result = bayes_factors(from_summaries("abcd", [0, 1, 2, 3], 1, 10_000), "a < b < c < d; d < a")

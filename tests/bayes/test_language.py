@@ -73,6 +73,7 @@ def test_numbers_as_names():
     assert one("18-25 < 26-35", ["18-25", "26-35"]).mentioned == ("18-25", "26-35")
     assert stated("2-back - 1-back > 2", ["1-back", "2-back"]) == [({"2-back": 1, "1-back": -1}, 2, False)]
     assert "read as a group" in one("control < 10", ["control", "10"]).notes[0]
+    assert one("control < 10", ["control", "10mg"]).notes == ("10 was read as a number, not as a group.",)
 
 
 @pytest.mark.parametrize(
@@ -95,6 +96,7 @@ def test_numbers_as_names():
         ("1 / a > 0", "ab", "not linear", "/"),
         ("a^2 > b", "ab", "not linear", "^"),
         ("a / 0 > b", "ab", "by zero", "/"),
+        ("a < b or b < a", "ab", "its own hypothesis", "or"),
         ("a != b", "ab", "not equal", "!"),
         ("a > 0,5", "ab", "decimals with a point", "0,5"),
         ("a < < b", "ab", "missing", "<"),

@@ -93,7 +93,8 @@ def ordered(sweep: Sweep, means: Floats, sds: Floats, tolerance: float) -> Proba
         pending = np.flatnonzero(~(result.error <= tolerance) & (2 * fineness * widths * steps < _MAX_WORK))
         pending = pending[widths[pending].argsort()]
         while len(pending):
-            size = max(2, int(_CHUNK / (widths[pending[0]] * steps)))
+            alike = int(np.searchsorted(widths[pending], 2 * widths[pending[0]]))
+            size = max(2, min(alike, int(_CHUNK / (widths[pending[0]] * steps))))
             chunk, pending = pending[:size], pending[size:]
             fractions = np.linspace(0, 1, 2 * math.ceil(fineness * widths[chunk[-1]]) + 1)
             grid = start[chunk, None] + (stop - start)[chunk, None] * fractions
