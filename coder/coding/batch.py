@@ -68,15 +68,17 @@ def scan_files(files: Sequence[Path], rules: Sequence[Path] = ()) -> Iterator["S
 
 @contextmanager
 def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    pool = ProcessPoolExecutor(workers, initializer=_stop_quietly_on_interrupt)
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _stop_quietly_on_interrupt() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
+    if hasattr(os, "nice"):
+        os.nice(3)  # every result passes through the main process, which must not wait for a core
 
 
 def _alone(work: Callable[[Path], "Paper | Scan | Failure"], file: Path) -> "Paper | Scan | Failure":

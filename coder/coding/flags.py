@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache, reduce
+from itertools import chain, pairwise
 from math import prod
 from operator import or_
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
-from coder.coding.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pattern, Term, document
+from coder.coding.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pattern, Term
 from coder.coding.rules import FlagKind, Rule
 from coder.papers.paper import Sentence
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 THRESHOLD = 0.4
 STRONG = 0.6
@@ -22,6 +20,7 @@ LEAD_IN = 20
 """So many sentences at the end of an introduction lead in to the study."""
 REACH = 2
 LONGEST_SENTENCE = 250
+MOST_REMEMBERED = 50_000
 
 _YEAR = r"(?:(?:1[89]|20)\d\d[a-z]?\b|in press)"
 _CITATION = re.compile(rf"\((?=[^()]{{0,400}}?{_YEAR})[^()=]{{4,600}}\)|\[\d{{1,3}}(?:[,–-] ?\d{{1,3}}){{0,20}}\]")
@@ -41,10 +40,9 @@ class _Words:
     """A sentence as rules see it."""
 
     words: list[str]
+    each: list[int]
+    """For each word, a bit for each term that it satisfies."""
     terms: int
-    """A bit for each term that one of the words satisfies."""
-    matched: dict[int, bool] = field(default_factory=dict)
-    document: "Doc | None" = None
 
 
 class Flagger:
@@ -56,7 +54,8 @@ class Flagger:
         terms = dict.fromkeys(term for pattern in patterns for term in pattern.terms)
         bits = {term: 1 << index for index, term in enumerate(terms)}
         self._needs = {id(each): reduce(or_, (bits[term] for term in each.terms)) for each in patterns}
-        self._terms_of = lru_cache(maxsize=50_000)(_TermIndex(bits))
+        self._terms_of = lru_cache(maxsize=MOST_REMEMBERED)(_TermIndex(bits))
+        self._answers: dict[tuple[int, ...], bool] = {}
         self._in_force = lru_cache(maxsize=None)(self._select)
 
     def __call__(self, sentences: Sequence[Sentence], tests: Mapping[int, list[tuple[int, int]]]) -> list[Flag]:
@@ -77,7 +76,8 @@ class Flagger:
 
     def _read(self, text: str) -> _Words:
         words = [START, *TOKEN.findall(text.lower())[:LONGEST_SENTENCE]]
-        return _Words(words, reduce(or_, map(self._terms_of, words)))
+        each = list(map(self._terms_of, words))
+        return _Words(words, each, reduce(or_, each))
 
     def _select(self, kind: FlagKind, places: frozenset[str]) -> tuple[list[tuple[int, Rule]], list[Rule]]:
         """For such a place, the terms that each pattern of a scoring rule needs, and the rules with a factor."""
@@ -109,18 +109,21 @@ class Flagger:
     def _any(self, patterns: Iterable[Pattern], words: _Words) -> bool:
         for pattern in patterns:
             needed = self._needs[id(pattern)]
-            if needed & words.terms == needed and (len(pattern.steps) == 1 or self._matches(pattern, words)):
+            if needed & words.terms == needed and (len(pattern.steps) == 1 or self._matches(pattern, words, needed)):
                 return True
         return False
 
-    def _matches(self, pattern: Pattern, words: _Words) -> bool:
-        if id(pattern) not in words.matched:
-            if words.document is None:
-                # Words that no rule names are all alike, which keeps spaCy's vocabulary from growing.
-                known = (NUMBER if word.isdigit() else word for word in words.words)
-                words.document = document([word if self._terms_of(word) else "_" for word in known])
-            words.matched[id(pattern)] = bool(pattern.matcher(words.document))
-        return words.matched[id(pattern)]
+    def _matches(self, pattern: Pattern, words: _Words, needed: int) -> bool:
+        """The Matcher sees only the pattern's words and their distances, so alike sentences share its answer."""
+        places = [place for place, terms in enumerate(words.each) if terms & needed]
+        gaps = [min(place - last - 1, pattern.too_far) for last, place in pairwise([places[0] - 1, *places])]
+        key = (id(pattern), *gaps, *(words.each[place] & needed for place in places))
+        if key not in self._answers:
+            if len(self._answers) > MOST_REMEMBERED:
+                self._answers.clear()
+            outline = (["_"] * gap + [words.words[place]] for gap, place in zip(gaps, places, strict=True))
+            self._answers[key] = pattern.matches(list(chain(*outline)))
+        return self._answers[key]
 
 
 class _TermIndex:
@@ -136,7 +139,7 @@ class _TermIndex:
         self._any_starred = re.compile("|".join(starred))
 
     def __call__(self, word: str) -> int:
-        bits = self._exact.get(NUMBER if word.isdigit() else word, 0)
+        bits = self._exact.get(word, 0) | (self._exact.get(NUMBER, 0) if word.isdecimal() else 0)
         if self._any_starred.fullmatch(word):
             return reduce(or_, (bit for wildcard, bit in self._starred if wildcard.fullmatch(word)), bits)
         return bits

@@ -64,7 +64,9 @@ _USUAL_SUBSCRIPT = re.compile(r"(?i:age|diff\w*|adj\w*|pre|post|change|rt|acc\w*
 _COEFFICIENT = re.compile(
     r"(?:(?<![^\W\d])[^\W\d]|(?i:beta|estimate|coefficient|slope|intercept|effect|OR))\W?\w? ?[=:] ?$"
 )
-_MAY_HOLD_A_MEAN = re.compile(r"[=:¼≈\ufffd] ?[-−–$£€\ufffd]? ?\.?\d|[±⫾]|\+/|\d ?[(%]|\d m?s|[Mm]ean|verage|S\.?[DE]")
+_MAY_HOLD_A_MEAN = re.compile(
+    r"[\d±⫾](?:(?<!\d)|\.\d| ?[(%+]| ?m?s\b|(?<=[=:¼≈\ufffd].)|(?<=[=:¼≈\ufffd]..)|(?<=[=:¼≈\ufffd]...))"
+)
 _MOST_ITEMS = 12
 
 
@@ -101,7 +103,7 @@ class _Statement:
 def find_means(
     text: str, conventions: Conventions | None = None, doubtful: Collection[int] = (), in_results: bool = True
 ) -> list[Descriptive]:
-    if not _MAY_HOLD_A_MEAN.search(text):
+    if not (_MAY_HOLD_A_MEAN.search(text) or any(word in text for word in ("mean", "Mean", "verage", "SD", "SE"))):
         return []
     folded = plain(text)
     heads = list(_heads(folded, conventions, in_results))

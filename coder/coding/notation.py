@@ -11,7 +11,7 @@ from coder.coding.reported import ReportedTest, TestKind
 
 __all__ = ["ReportedTest", "find_tests"]
 
-_MAY_HOLD_A_TEST = re.compile(r"[=<>≤≥≈~¼\\\ufffd]|\d[)\]]|[pP] ?\S? ?0?\.\d")
+_MAY_HOLD_A_TEST = re.compile(r"[=<>≤≥≈~¼\\\ufffd.](?:(?<!\.)|\d)")
 _AFTER_A_COEFFICIENT = re.compile(r"\bS\.?E\.? ?= ?[\d.]+[,;] ?$")
 _JOINED = re.compile(r"[\s,;()\[\]]*(?:and )?")
 _MOST_ITEMS = 12

@@ -13,7 +13,6 @@ from coder.errors import UserError
 
 if TYPE_CHECKING:
     from spacy.matcher import Matcher
-    from spacy.tokens import Doc
     from spacy.vocab import Vocab
 
 START, CITATION, STATISTIC, NUMBER = "^", "<citation>", "<statistic>", "<number>"
@@ -30,13 +29,10 @@ class Term:
     wildcards: tuple[str, ...]
     """Regular expressions, for words that were written with a star."""
 
-    @cached_property
-    def expression(self) -> re.Pattern[str]:
-        return re.compile(f"^(?:{'|'.join([*self.wildcards, *map(re.escape, sorted(self.words))])})$")
-
     def attributes(self) -> dict[str, Any]:
-        if self.wildcards:
-            return {"ORTH": {"REGEX": self.expression.pattern}}
+        if self.wildcards or NUMBER in self.words:
+            words = (r"\d+" if word == NUMBER else re.escape(word) for word in sorted(self.words))
+            return {"ORTH": {"REGEX": f"^(?:{'|'.join([*self.wildcards, *words])})$"}}
         return {"ORTH": {"IN": sorted(self.words)} if len(self.words) > 1 else min(self.words)}
 
 
@@ -53,7 +49,18 @@ class Pattern:
         return [step for step in self.steps if isinstance(step, Term)]
 
     @cached_property
-    def matcher(self) -> "Matcher":
+    def too_far(self) -> int:
+        """So many words are more than any of the bounded gaps can hold."""
+        return 1 + sum(step for step in self.steps if isinstance(step, int))
+
+    def matches(self, words: list[str]) -> bool:
+        vocabulary = spacy_vocabulary()
+        from spacy.tokens import Doc
+
+        return bool(self._matcher(Doc(vocabulary, words=words)))
+
+    @cached_property
+    def _matcher(self) -> "Matcher":
         vocabulary = spacy_vocabulary()
         from spacy.matcher import Matcher
 
@@ -80,13 +87,6 @@ def spacy_vocabulary() -> "Vocab":
         if collecting:
             gc.enable()
     return Vocab()
-
-
-def document(words: list[str]) -> "Doc":
-    vocabulary = spacy_vocabulary()
-    from spacy.tokens import Doc
-
-    return Doc(vocabulary, words=words)
 
 
 def parse_pattern(text: str, lists: Mapping[str, Sequence[str]]) -> Pattern:

@@ -1,6 +1,6 @@
 """What a paper reports: tests and means, each with the outcome of its check."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from coder.coding.numbers import show_number
@@ -126,12 +126,18 @@ class Descriptive:
 
 
 def boxes_as_json(boxes: tuple[Box, ...]) -> list[list[float]]:
-    return [[box.page, *(round(edge, 1) for edge in box[1:])] for box in boxes]
+    """To a tenth of a point. Rounding to a whole number is several times faster than round(x, 1)."""
+    return [
+        [page, round(left * 10) / 10, round(top * 10) / 10, round(right * 10) / 10, round(bottom * 10) / 10]
+        for page, left, top, right, bottom in boxes
+    ]
 
 
-def _as_json(item: ReportedTest | Descriptive) -> dict[str, Any]:
+def _as_json(item: ReportedTest | Descriptive | Check) -> dict[str, Any]:
     fields = {name: getattr(item, name) for name in item.__slots__}
-    return {
-        name: list(value) if isinstance(value, tuple) else asdict(value) if isinstance(value, Check) else value
-        for name, value in fields.items()
-    } | {"boxes": boxes_as_json(item.boxes)}
+    for name, value in fields.items():
+        if isinstance(value, tuple):
+            fields[name] = boxes_as_json(value) if name == "boxes" else list(value)
+        elif isinstance(value, Check):
+            fields[name] = _as_json(value)
+    return fields

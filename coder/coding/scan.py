@@ -107,13 +107,12 @@ def _tests_in_tables(paper: Paper) -> Iterator[ReportedTest]:
 def _tests(sentences: dict[int, Sentence]) -> Iterator[ReportedTest]:
     one_tailed = {index: each for index, each in sentences.items() if _mentions_one_tail(each.text)}
     for index, sentence in sentences.items():
-        for test in find_tests(sentence.text, sentence.doubtful):
-            nearest = min(one_tailed, key=lambda other: abs(other - index), default=None)
-            test = checked(
-                test,
-                one_tailed=None if nearest is None else _place(sentences[nearest], sentence),
-                adjusted=_correction(sentences, index),
-            )
+        for found in find_tests(sentence.text, sentence.doubtful):
+            test = checked(found)
+            if test.check.failed:
+                nearest = min(one_tailed, key=lambda other: abs(other - index), default=None)
+                mention = None if nearest is None else _place(sentences[nearest], sentence)
+                test = checked(found, one_tailed=mention, adjusted=_correction(sentences, index))
             yield replace(test, **_located(index, sentence, test.span))
 
 

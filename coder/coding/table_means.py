@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from coder.coding.means import PLUS_MINUS, SD, SE, UNIT, Spread
@@ -75,6 +76,7 @@ def _value(entry: Entry) -> _Value:
     return _Value(entry, role, by_row, _names(entry.row_labels), _names(entry.column_labels))
 
 
+@lru_cache(maxsize=1000)
 def _role(labels: tuple[str, ...]) -> Role | None:
     for label in [*reversed(labels), " ".join(labels)]:
         bare = _SAMPLE.sub("", label).strip()
@@ -93,6 +95,7 @@ def _role(labels: tuple[str, ...]) -> Role | None:
     return None
 
 
+@lru_cache(maxsize=1000)
 def _names(labels: tuple[str, ...]) -> tuple[str, ...]:
     """The labels, less what only names a statistic."""
     names: list[str] = []
