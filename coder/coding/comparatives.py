@@ -38,8 +38,11 @@ _SPEED = re.compile(r"\b(speed|velocity|per (second|minute))\b")
 _FAILURE = re.compile(r"\b(errors?|mistakes?|incorrect\w*|inaccura\w+|misses|difficult\w*|forg[eo]t\w*)\b")
 _DELAY = re.compile(r"(response|reaction) tim|\brts?\b|latenc")
 _SUCCESS = re.compile(r"\b(accura\w+|correct\w*|hits?|recall\w*|remember\w*)\b")
-# More of these is as often a lower score as a higher one.
-_TWO_FACED = re.compile(r"\b(negativ|reluctan|hesita|unwilling|unlikel|polari[sz]|extrem|harsh|unfavo|lenien|averse)")
+# More of these is as often a lower score as a higher one, unless they are what is scored.
+_TWO_FACED = re.compile(
+    r"\b(negativ|reluctan|hesita|unwilling|unlikel|polari[sz]|extrem|harsh|unfavo|lenien|averse|rank|inhibit|suppress"
+    r"|prevent|protect|hinder|disrupt|remov|eliminat|undermin|deplet|counteract|buffer|dampen|mitigat|lack|absence)"
+)
 _OPPOSITE = re.compile(r"^(un|dis|in|im|non)(?=\w{4})")
 
 

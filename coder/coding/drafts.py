@@ -19,7 +19,9 @@ _PREMISE = re.compile(
 )
 _REASON = re.compile(r"\b(?:because|since|so that|thereby|in turn)\b.*|, which\b.*", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r";|\bwhereas\b|, (?:while|but)\b")
-_DENIAL = re.compile(r"not?|never|neither|nor|cannot|t|fail\w*|unless|except|little|opposite|revers\w+|whether")
+_DENIAL = re.compile(
+    r"not?|never|neither|nor|cannot|t|fail\w*|doubt\w*|unless|except|little|opposite|revers\w+|whether"
+)
 _NO_DIFFERENCE = re.compile(r"\b(no (\w+ )?differences?|not (\w+ )?differ)\b")
 _ABOUT_AN_EFFECT = re.compile(
     r"\b(effects?|differences?|bias\w*|advantage|gap|interference|cost|benefit|impact|influence|relation\w*|interaction|preference)\b"
@@ -151,6 +153,8 @@ def _sides(clause: list[Mark], levels: Mapping[str, list[str]]) -> tuple[str, li
         # "Compared with B, A will be higher", or "A (vs. B) will be higher".
         commas = [place for place, mark in enumerate(clause[: directions[0]]) if mark.text == "," and place > start]
         end = commas[-1] if commas else directions[0]
+        if end < directions[0] - 1 and clause[end + 1].text in ("who", "that", "which"):
+            raise UnclearError
     elif start < directions[-1]:
         raise UnclearError
     own, against = clause[:start] + clause[end:], clause[start:end]
@@ -169,7 +173,8 @@ def _implied_sides(
 ) -> tuple[str, list[str], list[str]]:
     """As in "A exceeds B", or "A increases X" where the only other group is a control."""
     named = [mark for mark in subject if mark.factor]
-    if len(named) != 1:
+    is_passive = rest[0].text.endswith("ed") and any(mark.text in ("be", "is", "are") for mark in subject[-2:])
+    if len(named) != 1 or is_passive:
         raise UnclearError
     factor, level = named[0].factor, named[0].level
     later, others = _named(rest, factor), [other for other in levels[factor] if other != level]

@@ -63,7 +63,11 @@ def attempt(test: str | ReportedTest, design: str | None = None, n: Sizes = None
     if sizes and design is None:
         notes.append("The n was not used, because what it means depends on the design. Give the design too.")
     elif sizes and abs(total - (implied := df + (2 if design == "two-groups" else 1))) > 0.5 and not df % 1:
-        notes.append(f"The df of {text} suggest {implied:,.0f} participants, but n is {total:,g}. Check n.")
+        reason = "takes its error term from further groups" if implied > total else "has further factors or covariates"
+        notes.append(
+            f"The df of {text} suggest {implied:,.0f} participants, but n is {total:,g}. "
+            f"Check n, unless the test {reason}."
+        )
     return Attempt(text, t, df, reported.kind != "F", m, total, design, convention, tuple(notes))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from coder.bayes.formatting import number
 from coder.coding.notation import ReportedTest
 from coder.errors import UserError
-from coder.study.descriptives import Original, check_groups, count, listed
+from coder.study.descriptives import Original, check_groups, listed
 from coder.study.design import Design
 from coder.study.effects import Effect, blocks_among, effects, with_factors
 from coder.study.typed_tests import as_t, degrees_of_freedom, from_t, read_test, rounding_of, written
@@ -193,7 +193,7 @@ def _miss(reading: _Reading, test: ReportedTest, df: float) -> float:
 def _verdict(original: Original, test: ReportedTest, best: _Reading, df: float) -> Check:
     text, groups = written(test), best.effect.groups
     computed = math.copysign(from_t(test.kind, best.t, best.df), test.value)
-    dfs = f"{best.effect.df}, {count(best.df)}" if test.kind == "F" else count(best.df)
+    dfs = f"{best.effect.df}, " * (test.kind == "F") + f"{round(best.df, 2):.10g}"
     gives = f"For {best.effect.name}{best.variant} the grid gives {test.kind}({dfs}) = {number(computed)}"
     fits, df_fits = _miss(best, test, df) == 0, _df_fits(best, df)
     circular = any(original.groups[name].sd_from_test == text for name in groups) or any(

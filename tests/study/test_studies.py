@@ -1,0 +1,36 @@
+import json
+
+import pytest
+
+from coder.study.analysis import evidence_pair
+from coder.study.evidence import evidence
+from tests.studies import make_study, scores
+
+
+@pytest.fixture
+def project(tmp_path):
+    make_study(tmp_path / "held", data=scores(effect=1.5))
+    make_study(tmp_path / "reversed", data=scores(effect=-1.5))
+    make_study(tmp_path / "waiting").path.joinpath("data.csv").unlink()
+    return tmp_path
+
+
+def test_study_folders_make_a_project_and_one_without_data_stops_nothing(project, repcoder):
+    outcome = repcoder("evidence", *sorted(project.iterdir()), "--json")
+    held, reversed_, waiting = json.loads(outcome.out)["pairs"]
+    assert (held["direction"], reversed_["direction"], waiting["direction"]) == ("same", "opposite", None)
+    assert held["replication_bf"] == pytest.approx(evidence_pair(project / "held").replication_bf)
+    assert "data.csv" in waiting["problems"][0]
+    assert str(project) not in outcome.out
+
+
+def test_a_folder_of_studies_stands_for_them_and_settings_apply(project):
+    found = evidence([project, project / "held"], prior_scale=0.5)
+    assert [entry.study for entry in found.entries] == ["held", "reversed", "waiting"]
+    assert found.pairs[0].original.mitigated == pytest.approx(evidence("t(58) = 2.36", prior_scale=0.5).mitigated)
+
+
+def test_a_folder_without_studies_is_refused(tmp_path, repcoder):
+    outcome = repcoder("evidence", tmp_path)
+    assert outcome.status == 2
+    assert "not a study folder" in outcome.err
