@@ -138,6 +138,7 @@ def _result(
         independent_constraints=rank,
         log10_fit=fit,
         log10_complexity=complexity,
+        log10_bf_u=fit - complexity,
         log10_bf_c=fit - complexity + float(found.complexity.outside[0] - found.fit.outside[0]) / _LN10,
         pmp_a=a,
         pmp_b=b,

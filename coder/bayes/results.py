@@ -15,35 +15,13 @@ _LEGEND = (
 
 
 @dataclass(frozen=True)
-class HypothesisResult:
-    """The logarithms always hold the value; the plain numbers are 0 or infinite beyond 10^±308."""
+class Support:
+    """One hypothesis' Bayes factors. Beyond 10^±308 only the logarithms hold the values."""
 
-    hypothesis: Hypothesis
-    independent_constraints: int
-    log10_fit: float
-    log10_complexity: float
+    log10_bf_u: float
     log10_bf_c: float
-    pmp_a: float | None
-    pmp_b: float | None
-    pmp_c: float | None
     error: float
     """The estimated relative error of the Bayes factors, from numerical integration."""
-
-    @property
-    def text(self) -> str:
-        return self.hypothesis.text
-
-    @property
-    def log10_bf_u(self) -> float:
-        return self.log10_fit - self.log10_complexity
-
-    @property
-    def fit(self) -> float:
-        return power_of_ten(self.log10_fit)
-
-    @property
-    def complexity(self) -> float:
-        return power_of_ten(self.log10_complexity)
 
     @property
     def bf_u(self) -> float:
@@ -52,6 +30,29 @@ class HypothesisResult:
     @property
     def bf_c(self) -> float:
         return power_of_ten(self.log10_bf_c)
+
+
+@dataclass(frozen=True)
+class HypothesisResult(Support):
+    hypothesis: Hypothesis
+    independent_constraints: int
+    log10_fit: float
+    log10_complexity: float
+    pmp_a: float | None
+    pmp_b: float | None
+    pmp_c: float | None
+
+    @property
+    def text(self) -> str:
+        return self.hypothesis.text
+
+    @property
+    def fit(self) -> float:
+        return power_of_ten(self.log10_fit)
+
+    @property
+    def complexity(self) -> float:
+        return power_of_ten(self.log10_complexity)
 
     def reading(self, label: str = "the hypothesis") -> str:
         """Which way the data point, by how much, and the Bayesian error probability of that preference."""

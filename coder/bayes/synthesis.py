@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from coder.bayes import formatting
 from coder.bayes.api import Written, bayes_factors
-from coder.bayes.display import Displayed, Table, json_power, power_of_ten
+from coder.bayes.display import Displayed, Table, json_power
 from coder.bayes.errors import UserError
 from coder.bayes.hypothesis import Hypothesis
-from coder.bayes.results import BayesFactors, HypothesisResult, preference
+from coder.bayes.results import BayesFactors, HypothesisResult, Support, preference
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,21 +27,10 @@ class Sensitivity(Displayed):
 
 
 @dataclass(frozen=True)
-class Product:
+class Product(Support):
     """One hypothesis' Bayes factors, multiplied over studies."""
 
     text: str
-    log10_bf_u: float
-    log10_bf_c: float
-    error: float
-
-    @property
-    def bf_u(self) -> float:
-        return power_of_ten(self.log10_bf_u)
-
-    @property
-    def bf_c(self) -> float:
-        return power_of_ten(self.log10_bf_c)
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"bf_u": json_power(self.log10_bf_u), "bf_c": json_power(self.log10_bf_c)}
@@ -96,8 +85,8 @@ def _product(results: Sequence[HypothesisResult]) -> Product:
     for other in (result.hypothesis for result in results):
         if set(other.mentioned) & set(first.mentioned) and _shape(other) != _shape(first):
             raise UserError(f"'{first.text}' and '{other.text}' differ. List each study's hypotheses in one order.")
-    totals = (math.fsum(getattr(result, key) for result in results) for key in ("log10_bf_u", "log10_bf_c", "error"))
-    return Product(first.text, *totals)
+    totals = {key.name: math.fsum(getattr(result, key.name) for result in results) for key in fields(Support)}
+    return Product(text=first.text, **totals)
 
 
 def _shape(hypothesis: Hypothesis) -> set[frozenset[tuple[str, bool]]]:

@@ -47,7 +47,9 @@ def _integrate(all_rows: Floats, sets: Indices, low: Floats, high: Floats, goals
     log_p, error = np.empty(len(rows)), np.full(len(rows), np.inf)
     pending = np.arange(len(rows))
     sizes = [size for size in lattice.SIZES if size * lattice.SHIFTS * len(steps) <= budget] or [lattice.SIZES[0]]
-    for size in sizes[min(len(sizes) - 1, 2 if goals.min() < _ROUGH else 0) :]:
+    # A small lattice can agree with its shifts by luck, and more easily so in many dimensions.
+    skipped = 0 if goals.min() >= _ROUGH else 2 if len(steps) <= 5 else 4
+    for size in sizes[min(len(sizes) - 1, skipped) :]:
         cube, log_weights = lattice.points(size, len(steps) - 1)
         for chunk in np.array_split(pending, min(len(pending), 1 + len(pending) * cube.size // _CHUNK)):
             logs = _log_integrand([Step(*(part[chunk] for part in step)) for step in steps], cube) + log_weights
