@@ -57,7 +57,7 @@ def _key(marker: str, label: str, size: float = 6, face: str = "white") -> Line2
 @styled
 def attempts(comparison: Comparison) -> Figure:
     """The mitigated original against the replication."""
-    figure = new_figure(4.3)
+    figure = new_figure(4.0)
     axes, threshold = figure.subplots(), math.log10(comparison.threshold)
     named = [(entry.study, entry.pair) for entry in comparison.entries if entry.pair]
     named.sort(key=lambda item: -item[1].replication.n)
@@ -122,7 +122,7 @@ def mitigation(comparison: Comparison) -> Figure:
     names = [_shortened(name) for _, name in originals] if count <= _MOST_NAMES else []
     longest = max(map(len, names), default=0)
     crowded = count * longest > 70
-    figure = new_figure(2.8 + 0.055 * longest * crowded)
+    figure = new_figure(2.55 + 0.055 * longest * crowded)
     axes, threshold = figure.subplots(), math.log10(comparison.threshold)
     places, (face, mitigated), edge = np.arange(count), _placed(logs).T, float(_placed(threshold))
     size = float(np.clip(280 / count, 1.5, 5.5))
@@ -131,7 +131,8 @@ def mitigation(comparison: Comparison) -> Figure:
     axes.vlines(places, mitigated, face, color=GREY, linewidth=size / 6)
     axes.plot(places, face, "o", markersize=size, mfc="white", mec=INK, mew=size / 6, label="At face value")
     axes.plot(places, mitigated, "o", markersize=size, color=ACCENT, mew=0, label="Mitigated")
-    axes.set_ylim(_mark_axis(axes.yaxis, logs.ravel().tolist(), threshold))
+    room_for_legend = threshold + 0.6
+    axes.set_ylim(_mark_axis(axes.yaxis, [*logs.ravel().tolist(), room_for_legend], threshold))
     axes.set_xlim(-0.8, count - 0.2)
     axes.set_xticks(places[: len(names)], names, rotation=90 * crowded, fontsize=min(9, 440 / count))
     axes.tick_params(axis="x", length=0)

@@ -55,6 +55,7 @@ def by_definition(t, df, m, settings):
 
 CASES = [(t, df, (df + 2) / 4, Settings()) for df in (4, 31, 373, 30_000) for t in (0.1, 1.95, 2.1, 2.8, 6)] + [
     (13, 1, 2, Settings()),
+    (25, 4, 1.5, Settings()),
     (3, 2.5, 3.5, Settings(prior_scale=3)),
     (2.5, 20, 21, Settings(prior_scale=0.05)),
     (2.5, 20, 21, Settings(alpha=0.005)),
