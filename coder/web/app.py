@@ -14,6 +14,7 @@ from coder.errors import ConflictError, UserError
 from coder.project import Study
 from coder.web import coders, documents, paper, state, views
 from coder.web.guards import Access, Guard
+from coder.web.messages import for_page
 
 
 def _explain(_: Request, error: Exception) -> JSONResponse:
@@ -21,7 +22,7 @@ def _explain(_: Request, error: Exception) -> JSONResponse:
         case ConflictError():
             status, message = 409, str(error)
         case UserError():
-            status, message = 400, str(error)
+            status, message = 400, for_page(str(error))
         case HTTPException():
             status, message = error.status_code, error.detail
         case OSError():

@@ -39,7 +39,7 @@ def _merged(written: Any, meant: Any, new: Any) -> Any:
     merged = {
         key: _merged(written.get(key), meant.get(key), item)
         for key, item in new.items()
-        if key in written or (item not in _BLANK and item != meant.get(key))
+        if (key in written if item == meant.get(key) else item not in _BLANK)
     }
     # The order of a mapping is the file's, unless the page reordered it: that of the factors names the groups.
     return merged if [*new] != [*meant] else {key: merged[key] for key in (*written, *merged) if key in merged}

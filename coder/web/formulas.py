@@ -14,7 +14,7 @@ from coder.study.schema import Choice, StudyFile
 from coder.study.statements import Coding
 from coder.study.yamlfile import Document
 from coder.web.coders import wording
-from coder.web.state import cause
+from coder.web.messages import cause
 
 
 def offers(study: StudyFile, coding: Coding) -> dict[str, Any]:
@@ -39,12 +39,14 @@ def reading(study: StudyFile, choice: Choice) -> dict[str, Any]:
     return {
         "tokens": list(spaced(hypothesis.tokens())),
         "plain": hypothesis.plain(),
+        "mentioned": hypothesis.mentioned,
         "notes": hypothesis.notes,
         "has_equality": hypothesis.has_equality,
         "intervals": [interval._asdict() for interval in hypothesis.intervals],
         "constraints": [
             {
                 "weights": dict(one.weights),
+                "sides": [dict(one.left.weights), dict(one.right.weights)],
                 "equality": one.is_equality,
                 "holds": one.margin(means) > 0 if one.weights.keys() <= means.keys() else None,
             }

@@ -8,7 +8,7 @@ from coder.study.hypotheses import original_of
 from coder.study.key_result import key_effect, original_evidence, why_no_evidence
 from coder.study.reconstruct import reproduce
 from coder.study.schema import StudyFile
-from coder.web.state import cause
+from coder.web.messages import cause
 
 
 def completed(study: StudyFile) -> dict[str, Any]:

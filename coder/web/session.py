@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, Request
 
+from coder.errors import UserError
 from coder.project import Study
 from coder.web.guards import Access
 
@@ -44,7 +45,7 @@ AnyCoder = Annotated[Session, Depends(_session)]
 def require_main(session: Session) -> None:
     main = session.folder.read().value.coder
     if session.coder != main:
-        raise HTTPException(403, f"Only the main coder ({main}) works on the study. You code independently.")
+        raise UserError(f"Only the main coder ({main}) works on the study. You code independently.")
 
 
 def _main_session(session: AnyCoder) -> Session:

@@ -1,7 +1,6 @@
 """The study file and a coder's decisions: reading them, and saving changes to them."""
 
 import hashlib
-import re
 from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException
@@ -12,21 +11,15 @@ from coder.study.schema import REQUIRED_ANSWERS, Answers, StudyFile
 from coder.study.statements import Coding
 from coder.study.yamlfile import Document
 from coder.web.changes import Change, edit_for
+from coder.web.messages import cause
 from coder.web.session import AnyCoder, Session, require_main
 
 router = APIRouter(prefix="/api")
-_PLACE_IN_FILE = re.compile(r"^.*?\.yaml(, line \d+)?( \(.*?\))?: ")
 
 
 class Edit(BaseModel):
     file: Literal["study", "coding"]
     changes: list[Change] = Field(min_length=1, max_length=200)
-
-
-def cause(error: UserError) -> str:
-    """The message without the file and the line, for showing beside the field that it is about."""
-    text = _PLACE_IN_FILE.sub("", str(error))
-    return text[:1].upper() + text[1:] if text[:1].islower() else text
 
 
 def _documents(session: Session) -> tuple[Document[StudyFile], Document[Coding]]:

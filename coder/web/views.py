@@ -5,6 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Request
 from starlette.concurrency import run_in_threadpool
 
+from coder.errors import UserError
+from coder.web.messages import cause
 from coder.web.session import MainCoder
 
 router = APIRouter(prefix="/api")
@@ -69,7 +71,21 @@ def table(session: MainCoder, pilot: Annotated[str, Body(embed=True)] = "") -> A
 
 @router.post("/cells")
 def cells(session: MainCoder, pilot: Annotated[str, Body(embed=True)] = "") -> Any:
-    return session.folder.data(session.folder.file(pilot) if pilot else None).to_dict()
+    try:
+        return session.folder.data(session.folder.file(pilot) if pilot else None).to_dict()
+    except UserError as error:
+        return {"problem": cause(error)}
+
+
+@router.get("/scoring")
+def scoring(session: MainCoder) -> Any:
+    """The data plan in the words of the preregistration. It needs no file."""
+    study = session.folder.read().value
+    try:
+        study.data.check(study.design)
+    except UserError as error:
+        return {"problem": cause(error)}
+    return {"steps": [{"sentence": step.sentence, "rule": step.rule} for step in study.data.describe(study.design)]}
 
 
 @router.post("/upload")

@@ -27,7 +27,8 @@ function create(parent, child) {
 }
 
 function setAttribute(node, name, value) {
-  if (name.startsWith("on")) node[name] = value ?? null;
+  // A handler that returned false would cancel the event.
+  if (name.startsWith("on")) node[name] = value ? (event) => void value(event) : null;
   else if (name === "style") Object.assign(node.style, value);
   else if (name.startsWith("aria-") && value != null) node.setAttribute(name, value);
   else if (value == null || value === false) node.removeAttribute(name);

@@ -1,13 +1,14 @@
 // The means and tests that were read from the paper, gathered by the sentence or table that holds them.
 
-import { h } from "./dom.js";
+import { h, redraw } from "./dom.js";
 import { shortened } from "./formats.js";
 import { cursor, pageButton, paper, showPlace } from "./paper.js";
 import { inStudy, linkedSentences } from "./statements.js";
 
+const SENTENCES_A_PAGE = 40;
 const minus = (text) => text.replaceAll("-", "−");
 
-/** Those in the selected sentence come first, then those in linked reports, then the rest of the study. */
+/** Those in the selected sentence come first, then the rest of the study, those nearest to a linked report first. */
 export function gathered(found) {
   const sets = new Map();
   const linked = linkedSentences();
@@ -16,7 +17,11 @@ export function gathered(found) {
     if (!sets.has(name)) sets.set(name, { name, page: item.page, sentence: item.sentence, linked: linked.has(item.sentence), items: [] });
     sets.get(name).items.push(item);
   }
-  const rank = (set) => (set.sentence !== null && set.sentence === cursor.clicked ? 0 : set.linked ? 1 : 2);
+  const distance = ({ sentence, page }, report) =>
+    sentence === null ? SENTENCES_A_PAGE * (0.1 + Math.abs(page - paper.sentences[report].page)) : Math.abs(sentence - report);
+  const reports = [...linked].filter((report) => report !== null);
+  const rank = (set) =>
+    set.sentence !== null && set.sentence === cursor.clicked ? -1 : Math.min(1e6, ...reports.map((report) => distance(set, report)));
   return [...sets.values()].sort((a, b) => rank(a) - rank(b));
 }
 
@@ -32,7 +37,8 @@ export function setHeading({ name, page, sentence, linked, items }) {
 }
 
 export function meanText({ mean, decimals, sd, se, n, ci, spread }) {
-  const named = Object.entries({ SD: sd, SE: se, n }).filter(([, value]) => value !== null);
+  const padded = (value) => (value !== null && Number(value.toFixed(decimals)) === value ? value.toFixed(decimals) : value);
+  const named = Object.entries({ SD: padded(sd), SE: padded(se), n }).filter(([, value]) => value !== null);
   const parts = [`M = ${mean.toFixed(decimals)}${spread ? ` ± ${spread}` : ""}`, ...named.map((pair) => pair.join(" = "))];
   return minus([...parts, ...(ci ? [`CI [${ci.join(", ")}]`] : [])].join(", "));
 }
@@ -46,7 +52,17 @@ export function testText({ kind, df1, df2, relation, value, decimals }) {
 }
 
 export const usableTests = () => paper.tests.filter((test) => "tFr".includes(test.kind) && test.df1);
-export const valueMarks = (found) => found.filter((one) => inStudy(one.study) && one.boxes.length).map(({ boxes }) => ({ boxes, look: "value" }));
+
+/** The id of the control that takes a value over. A click on the value in the paper leads to it. */
+export const controlId = (item) => `value-${paper.descriptives.indexOf(item)}-${paper.tests.indexOf(item)}`;
+
+export function valueMarks(found) {
+  const pick = (item) => () => {
+    showPlace(item.page, item.boxes);
+    redraw(() => document.getElementById(controlId(item))?.focus({ focusVisible: true }));
+  };
+  return found.filter((one) => inStudy(one.study) && one.boxes.length).map((item) => ({ boxes: item.boxes, look: "value", pick: pick(item) }));
+}
 
 /** Point to where a number of the study stands, if it was read from the paper. */
 export function placeButton(page, found, matches) {

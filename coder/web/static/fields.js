@@ -10,6 +10,12 @@ const drafts = new Map();
 export const fieldId = (path) => `field-${path.map(encodeURIComponent).join("/")}`;
 export const refusedDrafts = () => [...drafts.values()].filter((draft) => draft.error && !draft.typing);
 
+export function savingState() {
+  const all = [...drafts.values()];
+  if (all.some((draft) => draft.error) || (store.trouble && store.pending.length)) return "Not saved";
+  return store.pending.length || all.some((draft) => draft.changed) ? "Saving…" : "Saved";
+}
+
 function save(id) {
   const draft = drafts.get(id);
   if (!draft?.changed) return;

@@ -1,7 +1,7 @@
 // The frame of the page: the steps, the keys, and what is not saved.
 
 import { drawWith, focus, h, patch, redraw } from "./dom.js";
-import { discard, refusedDrafts, saveTyping } from "./fields.js";
+import { discard, refusedDrafts, saveTyping, savingState } from "./fields.js";
 import { counted } from "./formats.js";
 import { cursor, openPaper, paperPane, pickNeighbour } from "./paper.js";
 import { key, notice } from "./parts.js";
@@ -72,13 +72,12 @@ function stepLink(step, label = step.name) {
 }
 
 function header() {
-  const unsaved = refusedDrafts().length || (store.trouble && store.pending.length);
   return h(
     "header",
     h("nav", { "aria-label": "Steps" }, route().map((step) => stepLink(step))),
     h("span.spacer"),
     store.main ? stepLink(agreement, "Second coder") : h("span.hint", `Coding independently as ${store.session.coder}`),
-    h("span.saved", { id: "saved", class: unsaved ? "unsaved" : "" }, unsaved ? "Not saved" : store.pending.length ? "Saving…" : "Saved"),
+    h("span.saved", { id: "saved", class: savingState() === "Not saved" ? "unsaved" : "" }, savingState()),
     h("button.quiet", { "aria-label": "Keyboard shortcuts", title: "Keyboard shortcuts", onclick: showKeys }, "?"),
   );
 }

@@ -12,7 +12,7 @@ export const paper = { sentences: [], page_sizes: [], tests: [], descriptives: [
 /** The sentence that is selected, the one that the reader last chose in the paper, and a place that was pointed to. */
 export const cursor = { sentence: null, clicked: null, spot: [], picked: () => {} };
 
-const viewer = { zoom: 1, page: 1, hovered: null, query: "", hits: [], hit: -1 };
+const viewer = { zoom: 1, page: 1, inView: [1], loaded: new Set(), hovered: null, query: "", hits: [], hit: -1 };
 let boxesByPage = [];
 
 /** Text without what two readings of it may differ in. */
@@ -38,11 +38,14 @@ function scrollTo(page, top = null, bottom = top) {
   else if (y(top) < pages.scrollTop + 40 || y(bottom) > pages.scrollTop + pages.clientHeight - 60) {
     pages.scrollTop = y(top) - pages.clientHeight / 3;
   }
+  followScroll();
 }
 
 function reveal(boxes, page) {
   const [first] = boxes;
-  redraw(() => (first ? scrollTo(first[0], first[2], Math.max(first[4], boxes.at(-1)[4])) : scrollTo(page)));
+  // What runs on to the next page needs room below it.
+  const bottom = first && Math.max(...boxes.map((box) => (box[0] > first[0] ? first[4] + 250 : box[4])));
+  redraw(() => (first ? scrollTo(first[0], first[2], bottom) : scrollTo(page)));
 }
 
 /** Point to some boxes or, without any, go to the top of the page. */
@@ -71,13 +74,18 @@ export function pickNeighbour(step) {
   if (paper.sentences[index]) pick(index);
 }
 
-function sentenceAt(event, page) {
+/** Tells whether a box is under the pointer. */
+function under(event, page, slack) {
   const frame = event.currentTarget.getBoundingClientRect();
   const scale = paper.page_sizes[page - 1][0] / frame.width;
   const [x, y] = [(event.clientX - frame.left) * scale, (event.clientY - frame.top) * scale];
-  const within = (slack) => ([, [, left, top, right, bottom]]) =>
-    x >= left - slack && x <= right + slack && y >= top - slack && y <= bottom + slack;
-  return (boxesByPage[page - 1].find(within(0)) ?? boxesByPage[page - 1].find(within(3)))?.[0] ?? null;
+  return ([own, left, top, right, bottom]) =>
+    own === page && x >= left - slack && x <= right + slack && y >= top - slack && y <= bottom + slack;
+}
+
+function sentenceAt(event, page) {
+  const tests = [0, 3].map((slack) => under(event, page, slack));
+  return tests.map((hit) => boxesByPage[page - 1].find(([, box]) => hit(box))).find(Boolean)?.[0] ?? null;
 }
 
 function hover(index) {
@@ -113,9 +121,17 @@ function drawn({ boxes, look, sign }, page, width) {
       sign && h("line", { x1: left, x2: right, y1: y, y2: y }),
     ];
   });
-  const [first, left, top, , bottom] = boxes[0];
-  const margin = { x: left < width / 2 || boxes.some((box) => box[1] < width / 3) ? 13 : width - 13, y: (top + bottom) / 2 };
+  const [[first, left, top, , bottom], second] = boxes;
+  const column = second?.[0] === first && second[2] > top ? Math.min(left, second[1]) : left;
+  const margin = { x: column < 0.45 * width ? 13 : width - 13, y: (top + bottom) / 2 };
   return h("g.mark", { class: look }, lines, sign && first === page && h("text", margin, sign));
+}
+
+/** The pages in view are drawn first, and then their neighbours. */
+function wanted(page) {
+  const { inView, loaded } = viewer;
+  const reach = inView.every((one) => loaded.has(one)) ? 1 : 0;
+  return loaded.has(page) || (page >= inView[0] - reach && page <= inView.at(-1) + reach);
 }
 
 function sheet([width, height], index, marks) {
@@ -123,12 +139,18 @@ function sheet([width, height], index, marks) {
   const scale = Math.min(5, Math.ceil(2 * Math.max(1, viewer.zoom) * Math.max(1, devicePixelRatio / 1.5)));
   const onclick = (event) => {
     const sentence = sentenceAt(event, page);
-    if (sentence !== null) pick(sentence);
+    const value = marks.find((mark) => mark.pick && mark.boxes.some(under(event, page, PADDING)));
+    if (value) value.pick();
+    else if (sentence !== null) pick(sentence);
+  };
+  const onload = () => {
+    viewer.loaded.add(page);
+    followScroll();
   };
   return h(
     "div.sheet",
     { id: `page-${page}`, style: { aspectRatio: `${width} / ${height}`, width: `${viewer.zoom * 100}%` } },
-    h("img", { loading: "lazy", fetchpriority: page === 1 ? "high" : "auto", alt: `Page ${page}`, src: `pages/${page}.png?scale=${scale}` }),
+    wanted(page) && h("img", { alt: `Page ${page}`, src: `pages/${page}.png?scale=${scale}`, onload }),
     h(
       "svg",
       {
@@ -146,8 +168,8 @@ function sheet([width, height], index, marks) {
 
 function search(query) {
   const loose = (text) => text.normalize("NFKD").toLowerCase().replace(/[\s\p{M}]/gu, "").replace(/[−–]/g, "-");
-  const wanted = loose(query);
-  const hits = wanted.length < 2 ? [] : [...paper.sentences.keys()].filter((i) => loose(paper.sentences[i].text).includes(wanted));
+  const sought = loose(query);
+  const hits = sought.length < 2 ? [] : [...paper.sentences.keys()].filter((i) => loose(paper.sentences[i].text).includes(sought));
   Object.assign(viewer, { query, hits, hit: -1 });
   redraw();
 }
@@ -166,10 +188,11 @@ function zoom(step) {
   redraw(() => (pages.scrollTop = share * pages.scrollHeight - pages.clientHeight / 2));
 }
 
-function followScroll({ target }) {
-  const page = [...target.children].findLastIndex((one) => one.offsetTop <= target.scrollTop + target.clientHeight / 2) + 1;
-  if (page === viewer.page) return;
-  viewer.page = page || 1;
+function followScroll() {
+  const { children, scrollTop, clientHeight } = document.getElementById("pages");
+  const pageAt = (share) => [...children].findLastIndex((one) => one.offsetTop <= scrollTop + share * clientHeight) + 1 || 1;
+  viewer.page = pageAt(0.5);
+  viewer.inView = Array.from({ length: pageAt(1) - pageAt(0) + 1 }, (_, index) => pageAt(0) + index);
   redraw();
 }
 
@@ -201,7 +224,7 @@ function toolbar() {
   );
 }
 
-/** `marks` are `{boxes, look, sign}`. The pane keeps its place while a step covers it. */
+/** `marks` are `{boxes, look, sign, pick}`. The pane keeps its place while a step covers it. */
 export function paperPane(marks, covered) {
   const of = (index, look) => ({ boxes: paper.sentences[index]?.boxes ?? [], look });
   const all = [

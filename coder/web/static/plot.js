@@ -1,7 +1,7 @@
 // A small picture of a hypothesis against the original's means.
 
 import { h } from "./dom.js";
-import { brief, shortened } from "./formats.js";
+import { brief, decimals, shortened } from "./formats.js";
 
 const WIDTH = 500;
 const Z = 1.96;
@@ -14,7 +14,7 @@ function scale(values, from, to) {
 
 /** [higher, lower] if the weights are a plain difference of two groups. */
 function pairOf(weights) {
-  const [[a, first], [b, second] = [], ...rest] = Object.entries(weights);
+  const [[a, first] = [], [b, second] = [], ...rest] = Object.entries(weights);
   return rest.length || first !== -second ? null : first > 0 ? [a, b] : [b, a];
 }
 
@@ -34,8 +34,9 @@ function figure(height, caption, ...drawing) {
   return h("figure.plot", h("svg", { viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": caption }, drawing), h("figcaption", caption));
 }
 
-function meansPlot({ constraints, intervals }, original, ends) {
-  const names = Object.keys(original).filter((name) => constraints.some(({ weights }) => name in weights));
+function meansPlot({ constraints, intervals, mentioned }, original, ends) {
+  const names = mentioned.filter((name) => name in original);
+  if (names.length < mentioned.length) return null;
   const known = names.every((name) => original[name].mean !== null);
   const pairs = constraints.map((one) => ({ ...one, pair: pairOf(one.weights) })).filter((one) => one.pair);
   if (!known && (!pairs.length || intervals.length)) return null;
@@ -51,10 +52,10 @@ function meansPlot({ constraints, intervals }, original, ends) {
 
   const link = ({ pair, holds, equality }) => {
     const [a, b] = pair.map(point);
-    const judged = known && !equality;
+    const judged = known && !equality && holds !== null;
     return h(
       "g.link",
-      { class: judged && !holds ? "broken" : "" },
+      { class: !judged ? "neutral" : holds ? "" : "broken" },
       h("line", { x1: a.cx, y1: a.cy, x2: b.cx, y2: b.cy }),
       (judged || equality) && h("text", { x: (a.cx + b.cx) / 2, y: (a.cy + b.cy) / 2 }, equality ? "=" : holds ? "✓" : "✕"),
     );
@@ -64,24 +65,25 @@ function meansPlot({ constraints, intervals }, original, ends) {
     return [
       h("line.whisker", { x1: x(name), x2: x(name), y1: y(mean - margin(groups[name])), y2: y(mean + margin(groups[name])) }),
       h("circle", { ...point(name), r: 4, class: known ? "" : "hollow" }),
-      known && names.length < 9 && h("text.value", { x: x(name) + (spans.length ? 18 : 8), y: y(mean) }, brief(mean)),
+      known && names.length < 12 && h("text.name.soft", { x: x(name), y: 133 }, decimals(mean)),
       h("text.name", { x: x(name), y: 118 }, h("title", name), shortened(name, Math.floor(76 / names.length))),
     ];
   };
   const whiskers = names.some((name) => margin(groups[name])) ? ", with 95% intervals" : "";
   return figure(
-    126,
+    known ? 141 : 126,
     !known ? "The predicted pattern." : spans.length ? "Bars: what the hypothesis allows. Points: the original's means." : `The original's means${whiskers}.`,
     h("line.axis", { x1: 0, x2: WIDTH, y1: 106, y2: 106 }),
     limits.map((end) => [h("line.guide", { x1: 26, x2: WIDTH, y1: y(end), y2: y(end) }), h("text.value", { x: 0, y: y(end) }, brief(end))]),
     spans.map(([name, low, high]) => h("rect.band", { x: x(name) - 13, width: 26, y: y(high), height: y(low) - y(high) })),
+    constraints.flatMap(({ sides }) => sides.map(pairOf)).filter(Boolean).map((pair) => link({ pair, holds: null })),
     pairs.map(link),
     names.map(group),
   );
 }
 
 function differencesPlot(intervals) {
-  const x = scale([0, ...intervals.flatMap(({ low, high }) => [low, high])], 215, WIDTH - 20);
+  const x = scale([0, ...intervals.flatMap(({ low, high }) => [low, high])], 230, WIDTH - 30);
   const row = ({ weights, low, high }, index) => {
     const middle = 14 + 24 * index;
     const terms = Object.entries(weights).sort((a, b) => b[1] - a[1]);
@@ -89,8 +91,8 @@ function differencesPlot(intervals) {
     return [
       h("text.value", { x: 0, y: middle }, h("title", label), shortened(label, 32)),
       h("rect.band", { x: x(low), width: x(high) - x(low), y: middle - 7, height: 14 }),
-      h("text.value.before", { x: x(low) - 4, y: middle }, brief(low)),
-      h("text.value", { x: x(high) + 4, y: middle }, brief(high)),
+      h("text.value.before", { x: x(low) - 4, y: middle }, decimals(low)),
+      h("text.value", { x: x(high) + 4, y: middle }, decimals(high)),
     ];
   };
   const bottom = 24 * intervals.length + 4;

@@ -4,7 +4,7 @@ import { forgetViews, request } from "./api.js";
 import { redraw } from "./dom.js";
 
 const POLL_MS = 1500;
-const REFUSED = [400, 409, 413];
+const REFUSED = [400, 409, 413, 500];
 
 export const store = {
   session: null,
@@ -109,7 +109,7 @@ async function send() {
       saved = await request("state").catch(() => saved);
     }
     answers += 1;
-    store.pending.shift();
+    store.pending = store.pending.filter((other) => other !== entry);
     recovered();
     if (refusal) refuse(entry, refusal);
     show();
@@ -132,6 +132,7 @@ export async function poll() {
   const before = answers;
   try {
     const state = await request(`state?known=${saved.revision}`);
+    adoptUnsaved((key) => !key.endsWith(location.pathname)); // from tabs of an earlier launch
     const news = Object.keys(state).some((name) => state[name] !== saved[name]);
     if (news && before === answers && !sending) saved = { ...saved, ...state };
     else if (!store.trouble) return;
@@ -142,21 +143,31 @@ export async function poll() {
   show();
 }
 
-/** Take over what an earlier tab could not save. The server ignores an edit that it already has. */
-function adoptUnsaved(prefix) {
-  for (const key of Object.keys(localStorage).filter((name) => name.startsWith(prefix)).sort()) {
+/** Take over what other tabs could not save. The server ignores an edit that it already has. */
+function adoptUnsaved(chosen) {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(`unsaved ${store.session.id} `) && chosen(key));
+  for (const key of keys.sort()) {
     store.pending.push(...JSON.parse(localStorage.getItem(key)));
     localStorage.removeItem(key);
   }
+  if (!keys.length) return;
+  show();
+  send();
+}
+
+/** A tab that cannot save lets go of what another has taken over, so that nothing is done twice. */
+function letGo({ key, newValue }) {
+  if (key !== storageKey || newValue !== null || !store.trouble) return;
+  store.pending = [];
+  redraw();
 }
 
 export async function openStudy() {
   [store.session, saved] = await Promise.all([request("session"), request("state")]);
-  const prefix = `unsaved ${store.session.id} `;
-  storageKey = prefix + Date.now();
-  adoptUnsaved(prefix);
+  storageKey = `unsaved ${store.session.id} ${Date.now()} ${location.pathname}`;
   show();
-  send();
+  adoptUnsaved(() => true);
+  addEventListener("storage", letGo);
   setInterval(poll, POLL_MS);
   addEventListener("focus", poll);
 }

@@ -21,7 +21,10 @@ export const offers = () => view("offers", confirmed("design", "original", "codi
 export function compose(values, seen = null) {
   const names = store.study.hypotheses.map((choice) => choice.name);
   const name = Array.from({ length: names.length + 1 }, (_, index) => `H${index + 1}`).find((free) => !names.includes(free));
-  const draft = { name, ...BLANK, ...values };
+  // Within participants, only the differences that a paired test gave have an interval.
+  const { paired = [], groups } = grid().value ?? {};
+  const pairs = paired.map((pair) => pair.groups.toSorted((a, b) => groups[b].mean - groups[a].mean));
+  const draft = { name, ...BLANK, pairs, ...values };
   Object.assign(kept, { draft: { ...draft, kind: draft.kind === "ordering" ? "free" : draft.kind }, seen, error: "" });
   focus(draft.kind.endsWith("intervals") ? "scratch-level" : "scratch-formula");
 }

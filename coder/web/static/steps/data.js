@@ -96,23 +96,38 @@ function rowsTable({ path, count, rows, columns, names }) {
   const total = Object.keys(names).length;
   const body = rows.map((row, index) => [row, ...columns.map((column) => column.first[index])]);
   return [
-    h("div.line", h("h2", path), h("span.hint", `${counted(count, "row")}, ${counted(total, "column")}; ${total > columns.length || count > rows.length ? "the first" : "all"} are shown`)),
+    h("div.line", h("h2", path), h("span.hint", `${counted(count, "row")}, ${counted(total, "column")}${count > rows.length ? `; the first ${rows.length} rows are shown` : ""}`)),
     h("div.rows.scrolls", { tabindex: 0, role: "group", "aria-label": "First rows" }, table(["Row", ...columns.map((column) => column.name)], body)),
   ];
 }
 
+function wording(open) {
+  const { steps, problem } = view("scoring", confirmed("data", "design")).value ?? {};
+  const step = ({ sentence, rule }) => h("li", sentence, rule && [" ", h("code", rule)]);
+  if (problem) return open && notice("bad", problem);
+  return steps?.length > 0 && more("As the preregistration will state it", open, h("ul", steps.map(step)));
+}
+
+function counts() {
+  const { value } = cells();
+  if (!value?.problem) return value ? flowTable(value) : failure(cells());
+  // Only a table of summaries needs no settings, and its faults are worth showing.
+  const summaries = ["mean", "sd"].every((name) => Object.keys(firstRows().value?.names ?? {}).some((column) => column.toLowerCase() === name));
+  if (store.study.data.outcome || summaries) return notice("warn", value.problem);
+  return notice("info", "Choose the outcome and the groups' columns, and the counts will show here.");
+}
+
 function pane() {
-  const [found, rows] = [cells(), firstRows()];
-  const unscored = !store.study.data.outcome && found.error;
   if (!hasFile()) {
     const text = "Before you have data, try the plan on a pilot or simulated file with the same columns, or type the columns' names. The preregistration then states how you score and whom you exclude.";
-    return h("div.document", h("h2", "No file yet"), h("p.hint", text));
+    return h("div.document", h("h2", "No file yet"), h("p.hint", text), wording(true));
   }
+  const rows = firstRows();
   return h(
     "div.document",
-    h("div.line", h("h2", trying.pilot ? "Groups and exclusions, in the pilot file" : "Groups and exclusions"), h("span.hint", found.busy && "Working…")),
-    rows.error ? failure(rows) : unscored && rows.value ? notice("info", "Choose the outcome and the groups' columns, and the counts will show here.") : failure(found),
-    found.value && flowTable(found.value),
+    h("div.line", h("h2", trying.pilot ? "Groups and exclusions, in the pilot file" : "Groups and exclusions"), h("span.hint", cells().busy && "Working…")),
+    cells().value?.flow ? counts() : failure(rows) || counts(),
+    wording(false),
     rows.value && rowsTable(rows.value),
   );
 }

@@ -2,7 +2,7 @@
 
 import { view } from "../api.js";
 import { h } from "../dom.js";
-import { doubts, gathered, placeButton, setHeading, testText, usableTests, valueMarks } from "../extracted.js";
+import { controlId, doubts, gathered, placeButton, setHeading, testText, usableTests, valueMarks } from "../extracted.js";
 import { field } from "../fields.js";
 import { showPlace } from "../paper.js";
 import { failure, more, notice, table } from "../parts.js";
@@ -18,7 +18,7 @@ function foundSet(found) {
       showPlace(test.page, test.boxes);
     };
     const checked = result().test === testText(test) && result().page === test.page;
-    return h("label.check", h("input", { type: "radio", name: "result", checked, onchange }), h("span", testText(test), doubts(test)));
+    return h("label.check", h("input", { id: controlId(test), type: "radio", name: "result", checked, onchange }), h("span", testText(test), doubts(test)));
   };
   return h("div.card", { key: found.name }, setHeading(found), found.items.map(option));
 }
@@ -28,8 +28,8 @@ function weighed({ face_value, mitigated, upper_bound, models, notes }) {
     h(
       "div.figures",
       h("div", h("b", { id: "face-value" }, face_value), "BF₁₀ at face value"),
-      h("div", h("b", { id: "mitigated" }, mitigated), "allowing for publication bias"),
-      upper_bound && h("div", h("b", upper_bound), "the most that its p allows"),
+      h("div", h("b", { id: "mitigated" }, mitigated), "mitigated for bias"),
+      upper_bound && h("div", h("b", upper_bound), "upper bound from p"),
     ),
     more(
       "How this was worked out",
@@ -68,7 +68,7 @@ function panel() {
 export const evidence = {
   name: "Evidence",
   title: "How strong was the original's evidence?",
-  lead: "Choose the test of the effect that you replicate. This is optional.",
+  lead: "Choose the test of the effect that you replicate, to see what is left of its evidence once publication bias is allowed for. This is optional.",
   done: () => !!result().test,
   marks: () => valueMarks(usableTests()),
   picked: () => document.querySelector(".candidates").scrollTo(0, 0),

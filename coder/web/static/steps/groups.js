@@ -9,6 +9,7 @@ import { failure, removeButton, section } from "../parts.js";
 import { change, edit, remembered, set, store } from "../store.js";
 
 const SETS_OFFERED = 4;
+const MOST_LEVELS = 8;
 const CLOSED = { editing: null, name: "", levels: "", within: false, seen: null, error: "" };
 const form = remembered("factor", CLOSED);
 
@@ -28,13 +29,13 @@ function confirm() {
   const position = entries.findIndex(([old]) => old === form.editing);
   const factors = Object.fromEntries(entries.toSpliced(position < 0 ? entries.length : position, 1, [name, levels]));
   const within = toggled(toggled(design().within, form.editing, false), name, form.within);
-  const done = (error) => Object.assign(form, error ? { error: error.message, seen: null } : CLOSED);
+  const done = (error) => (error ? Object.assign(form, { error: error.message, seen: null }) : open({}));
   saveFactors(factors, within, { seen: form.seen ?? design().factors, done });
 }
 
 function open(values) {
   Object.assign(form, CLOSED, values);
-  redraw(() => document.getElementById("scratch-name").focus());
+  redraw(() => document.getElementById("scratch-name")?.focus());
 }
 
 function factorRow([name, levels]) {
@@ -72,24 +73,30 @@ function factorForm() {
   );
 }
 
-const levelName = (item) => (item.group ?? "").replace(/[`\s]+/g, " ").trim().slice(0, 80);
+/** The paper's labels without the words that they all share: "high" and "low" for "high load" and "low load". */
+function levelNames({ items }) {
+  const labels = items.map((item) => (item.group ?? "").split(/[`\s]+/).filter(Boolean));
+  const own = labels.map((words) => words.filter((word) => !labels.every((other) => other.includes(word))));
+  return (own.every((words) => words.length) ? own : labels).map((words) => words.join(" ").slice(0, 80));
+}
 
 function offer(found) {
+  const names = levelNames(found);
   const use = () => {
-    const descriptives = found.items.map((item) => change("study", ["original", "descriptives", levelName(item)], descriptiveOf(item)));
-    saveFactors({ condition: found.items.map(levelName) }, [], { also: descriptives });
+    const descriptives = found.items.map((item, index) => change("study", ["original", "descriptives", names[index]], descriptiveOf(item)));
+    saveFactors({ condition: names }, [], { also: descriptives });
     showPlace(found.page, found.items.flatMap((item) => item.boxes));
   };
   return h(
     "div.card",
     setHeading(found),
-    h("div.line", h("ul.plain", found.items.map((item) => h("li", h("b", levelName(item)), `: ${meanText(item)}`))), h("span.spacer"), h("button", { onclick: use }, "Use these groups")),
+    h("div.line", h("ul.plain", found.items.map((item, index) => h("li", h("b", names[index]), `: ${meanText(item)}`))), h("span.spacer"), h("button", { onclick: use }, "Use these")),
   );
 }
 
 function offers() {
-  const named = ({ items }) => items.length > 1 && items.length <= 8 && items.every(levelName) && new Set(items.map(levelName)).size === items.length;
-  const found = gathered(paper.descriptives).filter(named).slice(0, SETS_OFFERED);
+  const distinct = (names) => names.length > 1 && names.length <= MOST_LEVELS && names.every(Boolean) && new Set(names).size === names.length;
+  const found = gathered(paper.descriptives).filter((one) => distinct(levelNames(one))).slice(0, SETS_OFFERED);
   return found.length > 0 && section("Or take them from the paper", found.map(offer));
 }
 

@@ -3,10 +3,11 @@
 import { view } from "../api.js";
 import { h } from "../dom.js";
 import { pageButton } from "../paper.js";
-import { failure, notice, removeButton, section } from "../parts.js";
+import { failure, more, notice, removeButton, section } from "../parts.js";
 import { accepted, marksOf, show, tested, wording } from "../statements.js";
 import { change, confirmed, edit, store } from "../store.js";
 import { compose, composer, composing, offers } from "./composer.js";
+import { grid } from "./means.js";
 import { doubtful, formula, inWords, KINDS, verdicts } from "./reading.js";
 
 export const readings = () => view("hypotheses", confirmed("design", "original", "hypotheses"));
@@ -59,22 +60,30 @@ function fromExpectation(item) {
 
 function fromGrid() {
   const formulas = offers().value?.formulas ?? [];
-  const ordering = store.study.hypotheses.find((choice) => choice.kind === "ordering") ?? { formula: formulas[0]?.formula ?? "", basis: "results" };
+  const ordering = store.study.hypotheses.find((choice) => choice.kind === "ordering") ?? { formula: formulas.find((one) => !one.null)?.formula ?? "", basis: "results" };
   const offer = (label, detail, values) => h("button.offer", { onclick: () => compose(values) }, h("b", label), h("span.hint", detail));
   const inherited = { formula: ordering.formula, statements: ordering.statements ?? [], basis: ordering.basis ?? null };
-  return h(
+  const effect = (one) => offer(one.label, one.formula, { formula: one.formula, basis: one.null ? null : "results" });
+  const further = (title, list) => list.length > 0 && more(title, false, h("div.offers", list.map(effect)));
+  const general = h(
     "div.offers",
-    formulas.map(({ label, formula: text }) => offer(label, text, { formula: text, basis: text.includes("=") ? null : "results" })),
+    formulas.filter((one) => !one.null && one.kind === "ordering").map(effect),
     offer(KINDS["minimal difference"], "An ordering, with a gap that matters", { ...inherited, kind: "minimal difference" }),
     offer(KINDS["mean intervals"], "Each mean is near the original's", { kind: "mean intervals" }),
     store.cells.length > 1 && offer(KINDS["difference intervals"], "Each difference is near the original's", { kind: "difference intervals" }),
     offer("Your own formula", "Any linear equality or inequality", {}),
   );
+  return [
+    general,
+    further("Main effects, simple effects and interactions", formulas.filter((one) => !one.null && one.kind !== "ordering")),
+    further("Hypotheses of no effect", formulas.filter((one) => one.null)),
+  ];
 }
 
 function panel() {
   if (!store.cells.length) return notice("info", "There are no groups yet. ", h("a", { href: "#groups" }, "Go to Groups"));
   if (composing()) return composer();
+  grid(); // a new hypothesis starts from it
   const dropped = accepted("expectation").filter((item) => !tested().includes(item));
   const open = tested().filter((item) => !store.study.hypotheses.some((choice) => choice.statements?.includes(item.id)));
   return [
@@ -89,7 +98,7 @@ function panel() {
 export const hypotheses = {
   name: "Hypotheses",
   title: "What will you evaluate?",
-  lead: "Each hypothesis is weighed against its complement: everything else that could be true.",
+  lead: "Each hypothesis is weighed against everything else that could be true.",
   done: () => store.study.hypotheses.length > 0,
   marks: () => marksOf(tested()),
   panel,

@@ -2,8 +2,8 @@
 
 import { view } from "../api.js";
 import { h, redraw } from "../dom.js";
-import { descriptiveOf, doubts, gathered, meanText, placeButton, setHeading, usableTests, valueMarks } from "../extracted.js";
-import { field, input, remove, select } from "../fields.js";
+import { controlId, descriptiveOf, doubts, gathered, meanText, placeButton, setHeading, usableTests, valueMarks } from "../extracted.js";
+import { field, input, remove, scratch, select } from "../fields.js";
 import { brief, decimals, NUMBER, RANGE } from "../formats.js";
 import { paper, showPlace } from "../paper.js";
 import { failure, notice, removeButton, switcher } from "../parts.js";
@@ -11,13 +11,16 @@ import { change, confirmed, edit, set, store } from "../store.js";
 import { reportedTests } from "./reconstruction.js";
 
 const QUANTITIES = { mean: "Mean", sd: "SD", n: "n" };
-let [target, tab] = [null, "values"];
+const newCell = { mean: "", error: "" };
+let [target, lastFilled, tab] = [null, null, "values"];
 
 export const grid = () => view("grid", confirmed("design", "original"));
 const pathOf = (name) => ["original", "descriptives", name];
 const given = (name) => store.study.original.descriptives[name] ?? {};
 const hasMean = (name) => (given(name).mean ?? null) !== null || given(name).collapse?.length > 0;
 const chosen = () => (store.cells.includes(target) ? target : (store.cells.find((name) => !hasMean(name)) ?? store.cells[0]));
+
+const mergesInto = () => [chosen(), lastFilled].find((name) => store.cells.includes(name) && hasMean(name));
 
 function choose(name) {
   target = name;
@@ -27,7 +30,7 @@ function choose(name) {
 function use(item) {
   const name = chosen();
   set(pathOf(name), { ...descriptiveOf(item), n: item.n ?? given(name).n, note: given(name).note }, { about: `The values of ${name}` });
-  target = store.cells.find((other) => !hasMean(other)) ?? name;
+  [target, lastFilled] = [store.cells.find((other) => !hasMean(other)) ?? name, name];
   showPlace(item.page, item.boxes);
 }
 
@@ -51,17 +54,20 @@ function gridRow(name) {
   const group = grid().value?.groups?.[name];
   const cell = ([quantity, label]) => {
     const worked = group?.sources[quantity] === "reconstructed" && `≈ ${(quantity === "n" ? brief : decimals)(group[quantity])}`;
-    return h("td", input(`${label} of ${name}`, [...pathOf(name), quantity], { format: NUMBER, placeholder: worked || null, class: "number" }));
+    const options = { format: NUMBER, placeholder: worked || null, class: "number", onfocus: () => choose(name) };
+    return input(`${label} of ${name}`, [...pathOf(name), quantity], options);
   };
+  const inputs = Object.entries(QUANTITIES).map(cell);
   const { page, mean, collapse } = given(name);
   const place = placeButton(page, paper.descriptives, (item) => item.mean === (mean ?? collapse?.[0]?.mean));
-  return h(
+  const row = h(
     "tr",
     { key: name, class: name === chosen() ? "chosen" : "" },
     h("th", { scope: "row" }, h("label.check", h("input", { type: "radio", name: "target", checked: name === chosen(), onchange: () => choose(name) }), h("span", name))),
-    Object.entries(QUANTITIES).map(cell),
+    inputs.map(([box]) => h("td", box)),
     h("td", place || h("span.hint", hasMean(name) && "typed")),
   );
+  return [row, inputs.map(([, problem]) => problem && h("tr", h("td", { colspan: 5 }, problem)))];
 }
 
 function gridTable() {
@@ -99,11 +105,11 @@ function foundSet(found) {
   const row = (item) =>
     h(
       "div.line.value",
-      h("div", item.group && [h("b", item.group), ": "], meanText(item), doubts(item)),
+      h("div", h("div.hint", item.group), meanText(item), doubts(item)),
       h("span.spacer"),
       holder(item) && h("span.state.accepted", `✓ ${holder(item)}`),
-      hasMean(chosen()) && !holder(item) && h("button.quiet", { title: `Merge with what ${chosen()} has`, onclick: () => merge(chosen(), item) }, "Merge"),
-      h("button", { "aria-label": `Use ${meanText(item)} for ${chosen()}`, onclick: () => use(item) }, "Use"),
+      mergesInto() && !holder(item) && h("button.quiet", { "aria-label": `Merge ${meanText(item)} into ${mergesInto()}`, onclick: () => merge(mergesInto(), item) }, "Merge"),
+      h("button", { id: controlId(item), "aria-label": `Use ${meanText(item)} for ${chosen()}`, onclick: () => use(item) }, "Use"),
     );
   return h("div.card", { key: found.name }, setHeading(found), found.items.map(row), fits && !found.items.every(holder) && h("div", h("button", { onclick: fill }, `Fill ${names.join(", ")} by name`)));
 }
@@ -111,22 +117,30 @@ function foundSet(found) {
 function foundValues() {
   const sets = gathered(paper.descriptives);
   if (!sets.length) return notice("info", "No means were found in this study's text or tables. Type them into the grid, from a figure if need be.");
-  return [h("p.hint", "“Use” puts a value into ", h("b", chosen()), ". Click a sentence in the paper to bring its values to the top."), sets.map(foundSet)];
+  const second = mergesInto() ? ["“Merge” adds it to ", h("b", mergesInto()), "."] : "Click one in the paper to find it here.";
+  return [h("p.hint.pinned", "“Use” puts a value into ", h("b", chosen()), ". ", second), sets.map(foundSet)];
 }
 
 function mergedCells(name) {
-  const { collapse = [], same_participants: same = null, mean = null } = given(name);
-  const part = (index, quantity) => input(`${QUANTITIES[quantity]} of cell ${index + 1}`, [...pathOf(name), "collapse", index, quantity], { format: NUMBER, class: "number", placeholder: QUANTITIES[quantity] });
-  const people = [["", "As the design suggests"], ["true", "The same people"], ["false", "Different people"]];
+  const { collapse = [], same_participants: same = null } = given(name);
+  const part = (index) => ([quantity, label]) =>
+    h("div", input(`${label} of cell ${index + 1}`, [...pathOf(name), "collapse", index, quantity], { format: NUMBER, class: "number" }));
+  const row = (_, index) => [Object.entries(QUANTITIES).map(part(index)), removeButton(`cell ${index + 1}`, () => unmerge(name, index))];
+  const people = [["", "Same or different people: as the design suggests"], ["true", "The cells hold the same people"], ["false", "The cells hold different people"]];
+  const add = () => {
+    if (!newCell.mean.trim()) return;
+    merge(name, { mean: NUMBER.read(newCell.mean) }, (error) => Object.assign(newCell, error ? { error: error.message } : { mean: "", error: "" }));
+  };
+  const adder = scratch("The mean of another cell", newCell, "mean", { placeholder: "The mean of another cell", onkeydown: (event) => event.key === "Enter" && add() });
   return [
     h("h2", "Merged cells"),
-    h("p.hint", `Where the paper splits ${name} by a factor that you leave out, give each of its cells.`),
-    collapse.map((_, index) => h("div.line", `${index + 1}.`, Object.keys(QUANTITIES).map((quantity) => h("div", part(index, quantity))), removeButton(`cell ${index + 1}`, () => unmerge(name, index)))),
-    h(
-      "div.line",
-      hasMean(name) ? h("button", { onclick: () => merge(name, { mean: mean ?? collapse[0].mean }) }, "Add a cell") : h("span.hint", "First put one cell's mean into the grid."),
-      collapse.length > 0 && select("Who is in the cells", String(same ?? ""), people, (value) => set([...pathOf(name), "same_participants"], value ? value === "true" : null)),
-    ),
+    h("p.hint", `Where the paper splits ${name} by a factor that you leave out.${hasMean(name) ? "" : " First put one cell's mean into the grid."}`),
+    collapse.length > 0 && [
+      h("div.cells", [...Object.values(QUANTITIES), ""].map((label) => h("span.hint", label)), collapse.map(row)),
+      select("Who is in the cells", String(same ?? ""), people, (value) => set([...pathOf(name), "same_participants"], value ? value === "true" : null)),
+    ],
+    hasMean(name) && h("div.line", adder, h("button", { onclick: add }, "Merge it in")),
+    failure(newCell),
   ];
 }
 
@@ -150,7 +164,10 @@ function summary() {
   const telling = checks.filter((check) => check && check.agrees !== null);
   const failed = telling.find((check) => !check.agrees);
   const confirming = telling.find((check) => !check.circular);
+  const [lowest, highest] = store.study.design.scale ?? [];
+  const outside = Object.keys(groups ?? {}).find((name) => groups[name].mean !== null && (groups[name].mean < lowest || groups[name].mean > highest));
   if (problem) return notice("bad", problem);
+  if (outside) return notice("warn", `The mean of ${outside} lies outside the scale, ${lowest} to ${highest}. Is it of another outcome?`);
   if (failed) return notice("warn", `The grid does not reproduce ${failed.test}.`);
   if (lacking.length) return notice("info", `Missing: ${lacking.map((name) => name.replace("sd", "SD")).join(", ")}. A reported test may give what the paper omits.`);
   if (confirming) return notice("good", `The grid reproduces ${confirming.test}.`);

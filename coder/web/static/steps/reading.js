@@ -12,8 +12,13 @@ export const KINDS = {
 };
 
 export function formula({ tokens }) {
-  const token = ([space, kind, text]) => [space, kind === "name" ? h("i", text) : text];
-  return h("p.formula", tokens.map(token));
+  // A line breaks between the parts that & joins, where it can.
+  const parts = [[]];
+  for (const [space, kind, text] of tokens) {
+    if (kind === "and") parts.push([]);
+    parts.at(-1).push([parts.at(-1).length > 0 && space, kind === "name" ? h("i", text) : text]);
+  }
+  return h("p.formula", parts.map((part, index) => [index > 0 && " ", h("span", part)]));
 }
 
 export function inWords({ plain, notes }, choice) {

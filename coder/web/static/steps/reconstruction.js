@@ -1,7 +1,7 @@
 // Reported tests: each checks the grid, and gives the n or SD that the paper omits.
 
 import { h } from "../dom.js";
-import { doubts, gathered, placeButton, setHeading, testText, usableTests } from "../extracted.js";
+import { controlId, doubts, gathered, placeButton, setHeading, testText, usableTests } from "../extracted.js";
 import { checkbox, checkboxes, field, input, remove } from "../fields.js";
 import { NUMBER } from "../formats.js";
 import { showPlace } from "../paper.js";
@@ -56,7 +56,7 @@ function foundSet(found) {
       add({ test: testText(test), page: test.page });
       showPlace(test.page, test.boxes);
     };
-    return h("div.line.value", h("div", testText(test), doubts(test)), h("span.spacer"), used ? h("span.state.accepted", "✓ Used") : h("button", { "aria-label": `Use ${testText(test)}`, onclick: use }, "Use"));
+    return h("div.line.value", h("div", testText(test), doubts(test)), h("span.spacer"), used ? h("span.state.accepted", "✓ Used") : h("button", { id: controlId(test), "aria-label": `Use ${testText(test)}`, onclick: use }, "Use"));
   };
   return h("div.card", { key: found.name }, setHeading(found), found.items.map(row));
 }

@@ -133,7 +133,7 @@ async function enter() {
 export const register = {
   name: "Register",
   title: "Preregister the plan",
-  lead: "Answer in your own words. Everything else in the document comes from the earlier steps.",
+  lead: "Answer in your own words. The rest comes from the earlier steps.",
   done: () => store.registered,
   enter,
   pane,

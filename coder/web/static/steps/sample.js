@@ -9,6 +9,7 @@ import { confirmed, set, store } from "../store.js";
 import { readings } from "./hypotheses.js";
 import { formula } from "./reading.js";
 
+const SUPPORT_HEAD = h("div.support.hint", h("span"), h("span"), h("span", "BF"), h("span", "Error probability"));
 const basis = () => JSON.stringify(confirmed("design", "original", "hypotheses", "comparisons", "sampling", "planning", "analysis"));
 const number = (label, path, options) => field(label, path, { format: NUMBER, ...options });
 
@@ -25,7 +26,7 @@ function support(choice, index) {
     h("b", choice.name),
     h("div.grows", reading?.tokens && formula(reading), choice.kind === "minimal difference" && h("span.hint", "with a minimal difference")),
     h("div", input(`Desired support for ${choice.name}`, ["hypotheses", index, "support"], { format: NUMBER, class: "number" })),
-    h("span.hint", choice.support > 1 && `error probability ${percent(1 / (1 + choice.support))}`),
+    h("span.hint", choice.support > 1 && percent(1 / (1 + choice.support))),
   );
 }
 
@@ -63,7 +64,7 @@ function prospects([name, scenarios], target) {
     [scenario, bar(simulated)],
     ...[simulated.supported, simulated.undecided, simulated.refuted, simulated.misleading].map(({ value }) => percent(value)),
     Math.round(simulated.expected_n.value),
-    smallest_n ? `${brief(smallest_n.value)} ± ${Math.round(smallest_n.error)}` : "—",
+    smallest_n ? [brief(smallest_n.value), smallest_n.error >= 0.5 && ` ± ${Math.round(smallest_n.error)}`] : "—",
   ];
   const reading = readings().value?.[name];
   const head = ["If the truth is", "For", "Undecided", "Against", "Misleading", "Expected n", `n for ${percent(target)}`];
@@ -100,7 +101,7 @@ export const sample = {
   done: () => store.study.hypotheses.length > 0 && store.study.hypotheses.every((choice) => choice.support) && !!store.study.sampling.first_batch,
   pane,
   panel: () => [
-    section("Desired support", store.study.hypotheses.length ? store.study.hypotheses.map(support) : notice("info", "There are no hypotheses yet. ", h("a", { href: "#hypotheses" }, "Go to Hypotheses"))),
+    section("Desired support", store.study.hypotheses.length ? [SUPPORT_HEAD, store.study.hypotheses.map(support)] : notice("info", "There are no hypotheses yet. ", h("a", { href: "#hypotheses" }, "Go to Hypotheses"))),
     section(
       "Participants per group",
       h("div.row", number("First batch", ["sampling", "first_batch"]), number("Each further batch", ["sampling", "batch_size"]), number("At most", ["sampling", "maximum"])),

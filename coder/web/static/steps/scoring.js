@@ -6,7 +6,7 @@ import { LIST, mapping, NUMBER, RANGE, TEXT } from "../formats.js";
 import { failure, more, removeButton, section } from "../parts.js";
 import { append, remembered, set, store } from "../store.js";
 
-const UNITS = [["people", "People"], ["trials", "Trials"]];
+const UNITS = [["people", "Exclude people"], ["trials", "Exclude trials"]];
 const IF_MISSING = [["keep", "If missing: keep"], ["exclude", "If missing: exclude"], ["stop", "If missing: stop"]];
 const TRIALS = [["", "There is one row"], ["mean", "Take their mean"], ["median", "Take their median"], ["sum", "Take their sum"]];
 const NO_RULE = { unit: "people", rule: "", reason: "", error: "" };
@@ -28,14 +28,14 @@ function splitLevels() {
 
 function outcome() {
   const { factors } = store.study.design;
-  const layouts = [["", "In one place"], ...Object.keys(factors).map((name) => [name, `Apart for each ${name}`]), ...(Object.keys(factors).length > 1 ? [["*", "Apart for each group"]] : [])];
+  const layouts = [["", "One for all groups"], ...Object.keys(factors).map((name) => [name, `One for each ${name}`]), ...(Object.keys(factors).length > 1 ? [["*", "One for each group"]] : [])];
   const layout = !isSplit() ? "" : splitBy || (Object.keys(factors).find((name) => factors[name] === splitLevels()) ?? "*");
   const choose = (value) => {
     if (plan().outcome && !window.confirm("This clears the outcome that you gave. Go on?")) return redraw();
     splitBy = value;
     set(["data", "outcome"], null);
   };
-  const chooser = labelled("It stands", "layout", select("Where the outcome stands", layout, layouts, choose, { id: "layout" }));
+  const chooser = labelled("Outcome columns", "layout", select("Outcome columns", layout, layouts, choose, { id: "layout" }));
   const hint = "A column, or a formula such as mean(Q1 to Q5).";
   if (!isSplit()) return h("div.row.wide-first", column("Outcome", ["outcome"], { hint }), chooser);
   return h("div.row.wide-first", h("div.stack", splitLevels().map((level) => column(`Outcome for ${level}`, ["outcome", level])), h("span.hint", hint)), chooser);

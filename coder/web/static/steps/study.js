@@ -36,11 +36,10 @@ export const study = {
     paper.warnings.map((warning) => notice("warn", warning)),
     h("div.options", { role: "radiogroup", "aria-label": "Study" }, [...new Set([...studies(), chosenStudy(), ""])].map(option)),
     section(
-      "How the paper is cited",
-      h("p.hint", "Read from the PDF. Mend what is wrong."),
+      "How the paper is cited, as read from the PDF",
       field("Title", ["original", "title"], { rows: 2 }),
       field("Authors", ["original", "authors"], { format: LIST }),
-      h("div.row", field("Year", ["original", "year"], { format: NUMBER, class: "short" }), field("DOI", ["original", "doi"])),
+      h("div.row", field("Year", ["original", "year"], { format: NUMBER }), field("DOI", ["original", "doi"])),
       field("Journal, volume and pages", ["original", "journal"]),
     ),
   ],
