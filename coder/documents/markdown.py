@@ -14,6 +14,7 @@ _BLANKS = re.compile(r"[^\S\xa0]+")
 _SPECIAL = re.compile(r"""[\\`*_{}\[\]<>#$@|~^&!"'=]|([-.:])(?=\1)|(?<=[-.:])[-.:]|^[-+:(%]""")
 _LIST_MARKER = re.compile(r"^(\w+)([.)])(?=\s|$)")
 _SYMBOL = re.compile(r"\b[tFrpdz](?= ?[(\\])")
+_PARTICLES = {"Da", "De", "Del", "Den", "Der", "Di", "Du", "La", "Le", "Ten", "Van", "Von"}
 MISSING = "—"
 NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -42,6 +43,8 @@ def formula(tokens: Sequence[Sequence[str]]) -> Markup:
     for kind, text in tokens:
         if kind == "name":
             parts.append(f"*μ*{_subscript(text)}")
+        elif kind == "unit":
+            parts.append(f"{NO_BREAK}*{literal(text)}*")
         elif kind == "and":
             parts.append(f"{NO_BREAK}{NO_BREAK}\\&{NO_BREAK} ")
         elif kind == "relation" or (kind == "operator" and previous in ("name", "number", ")")):
@@ -69,7 +72,7 @@ def _name_parts(name: str) -> tuple[str, list[str]]:
         surname, given = name.split(",", 1)
         return surname, given.split()
     words = name.split()
-    start = next((index for index, word in enumerate(words) if word.islower()), -1)
+    start = next((index for index, word in enumerate(words) if word.islower() or (index and word in _PARTICLES)), -1)
     return " ".join(words[start:]), words[:start]
 
 
@@ -125,7 +128,7 @@ def rule(columns: str) -> Markup:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "authors": _authors,
-    "bf": _or_missing(formatting.from_log10),
+    "bf": _or_missing(lambda log10: formatting.from_log10(log10).replace(" ", NO_BREAK)),
     "chance": _or_missing(lambda simulated: _estimate(simulated, 1, 100)),
     "estimate": _or_missing(_estimate),
     "formula": formula,

@@ -1,6 +1,6 @@
 """A plan as both documents describe it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from platform import python_version
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from coder import __version__
 from coder.study.data.plan import Step
 from coder.study.evidence import Evidence
-from coder.study.hypotheses import Appraisal, appraise, evaluated_with, original_of
+from coder.study.hypotheses import Appraisal, Specified, appraise, evaluated_with, original_of
 from coder.study.key_result import original_evidence, why_no_evidence
 from coder.study.outcomes import Reading
 from coder.study.plan import CoderAgreement, Expectation, Plan
@@ -37,6 +37,8 @@ class Description:
     groups: list[str]
     looks: list[int]
     original: Original
+    reconstructed: bool
+    """Whether any of the original's means, SDs or n is."""
     evidence: Evidence | None
     why_no_evidence: str
     expectations: list[Expectation]
@@ -44,6 +46,20 @@ class Description:
     hypotheses: list[PlannedHypothesis]
     steps: list[Step]
     reads_raw_data: bool
+
+
+def _reading(one: Specified) -> Reading:
+    """Before there are data, a minimal difference has its gaps in SDs: a − b > 0.2 SD."""
+    reading, steps = Reading.of(one.hypothesis), one.hypothesis.constraints
+    if one.choice.kind != "minimal difference":
+        return reading
+    gap = one.choice.gap / (len(steps) if one.choice.between == "extremes" else 1)
+    tokens: list[tuple[str, str]] = []
+    for step in steps:
+        lower, higher = sorted(step.weights, key=step.weights.__getitem__)
+        tokens += [("and", "&"), ("name", higher), ("operator", "−"), ("name", lower), ("relation", ">")]
+        tokens += [("number", f"{gap:.3g}"), ("unit", "SD")]
+    return replace(reading, tokens=tuple(tokens[1:]))
 
 
 def describe(plan: Plan) -> Description:
@@ -54,7 +70,7 @@ def describe(plan: Plan) -> Description:
         hypotheses.append(
             PlannedHypothesis(
                 choice=one.choice,
-                reading=Reading.of(one.hypothesis),
+                reading=_reading(one),
                 basis=one.basis,
                 rivals=[rival for rival in evaluated_with(study, name) if rival != name],
                 has_equality=one.hypothesis.has_equality,
@@ -68,6 +84,7 @@ def describe(plan: Plan) -> Description:
         groups=list(study.design.cells),
         looks=study.sampling.looks,
         original=original,
+        reconstructed=any("reconstructed" in group.sources.values() for group in original.groups.values()),
         evidence=original_evidence(study),
         why_no_evidence=why_no_evidence(study),
         expectations=plan.expectations,
