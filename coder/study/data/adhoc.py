@@ -1,5 +1,6 @@
 """One file without a study: its columns are named on the command line, and the design follows from the data."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -107,6 +108,8 @@ def _of_rows(stack: Stack, request: Request, outcome: str) -> Estimates:
         pd.DataFrame(columns), outcome, request.groups, person, request.covariates, request.unequal_variances
     )
     stack.notes += notes
+    if empty := math.prod(len(np.unique(places[rows])) for places in levels) - len(estimates.names):
+        stack.notes.append(f"Nobody is in {empty:,} of the combinations of {' and '.join(request.groups)}.")
     return estimates
 
 

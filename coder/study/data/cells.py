@@ -7,7 +7,7 @@ import numpy as np
 
 from coder.errors import UserError
 from coder.study.data import grouping
-from coder.study.data.columns import Column, Ints, Mask, Vocabulary, listing, quoted
+from coder.study.data.columns import Column, Ints, Mask, Vocabulary, garbled, listing, quoted
 from coder.study.data.evaluation import Evaluator
 from coder.study.data.people import People
 from coder.study.data.recipe import Levels, Recipe, Source
@@ -88,7 +88,8 @@ def check_cells(cells: Cells, evaluator: Evaluator, people: People) -> None:
         meant = _meanings(source, column)
         if (levels[rows] == UNKNOWN).any():
             _refuse_unknown(source, reader, column, np.flatnonzero(levels[rows] == UNKNOWN), meant)
-        _note_spellings(source, reader, column)
+        if not any(map(evaluator.stack.is_id, source.expression.node.names)):
+            _note_spellings(source, reader, column)
     placed = rows[cells.placed[rows]]
     for factor, levels in cells.levels.items():
         if factor in design.within:
@@ -106,8 +107,8 @@ def _refuse_unknown(source: Source, reader: Evaluator, column: Column, places: I
     what = f"{quoted(column.label(own[0]))} is" if len(own) else "the participant's value is"
     reader.refuse(
         reader.kept[own if len(own) else places],
-        f"{what} none of {listing(list(source.meanings), 64)}. Say which level it stands for under `levels` in "
-        "data.factors, or exclude such rows by a rule",
+        f"{what} none of {listing(list(source.meanings), 64)}.{garbled(what)} Say which level it stands for "
+        "under `levels` in data.factors, or exclude such rows by a rule",
     )
 
 

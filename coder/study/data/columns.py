@@ -21,6 +21,7 @@ _MISSING = frozenset({"", ".", "na", "n/a", "nan", "<na>", "null", "undefined", 
 _TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---", "\0\ufeff\u200b")
 _WHOLE = re.compile(r"(-?)0*(\d+)(?:[.,]0{1,2})?")
 _FEW = 20_000
+_EXACT = 1e15  # longer numbers are ids, whose last digits a float loses
 
 
 def tidy(text: str) -> str:
@@ -54,6 +55,11 @@ def as_text(value: object) -> str:
 def quoted(text: str) -> str:
     """A value from a file, fit for a message."""
     return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def garbled(*texts: str) -> str:
+    """Advice to add where a name may fail to match because its file's encoding was not recognised."""
+    return "" if "".join(texts).isascii() else ' If letters look wrong, save the file as "CSV UTF-8".'
 
 
 def listing(items: Sequence[object], most: int = 8) -> str:
@@ -160,7 +166,26 @@ class Vocabulary:
                 return index
             return exact.get(text, loose.get(folded, -1))
 
-        return np.fromiter(map(place, self.labels, self.texts, self.keys), np.int32, len(self))
+        places = np.fromiter(map(place, self.labels, self.texts, self.keys), np.int32, len(self))
+        numbers = Vocabulary(wanted).numbers
+        for index, number in enumerate(numbers):
+            if abs(number) < _EXACT and np.count_nonzero(numbers == number) == 1:
+                places[(places < 0) & (self.numbers == number)] = index
+        return places
+
+    def among(self, wanted: Sequence[str], *, by_number: bool = True) -> Mask:
+        """Whether each value, or its label, is one of `wanted`: as a number, such as -99.000, or else as text."""
+        keys, labels, texts = set(map(key, wanted)), self.labels, self.texts
+        found, as_words = np.zeros(len(self), bool), np.ones(len(self), bool)
+        if by_number:
+            as_words = ~(np.abs(self.numbers) < _EXACT)
+            found = np.isin(self.numbers, Vocabulary(wanted).numbers) & ~as_words
+        if labels != texts:
+            found |= np.fromiter(
+                (label != text and key(label) in keys for label, text in zip(labels, texts, strict=True)), bool
+            )
+        found[as_words] |= np.fromiter((key(text) in keys for text in compress(texts, as_words.tolist())), bool)
+        return found
 
 
 class _Joined(Vocabulary):
@@ -219,6 +244,9 @@ class Column:
 
     def find(self, wanted: Sequence[str]) -> Ints:
         return self.vocabulary.find(wanted)[self.codes]
+
+    def among(self, wanted: Sequence[str], *, by_number: bool = True) -> Mask:
+        return self.vocabulary.among(wanted, by_number=by_number)[self.codes]
 
     @property
     def missing(self) -> Mask:

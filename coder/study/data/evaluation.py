@@ -12,7 +12,7 @@ import pandas as pd
 
 from coder.errors import UserError
 from coder.study.data import grouping
-from coder.study.data.columns import Coder, Column, Ints, Mask, Vocabulary, as_text, key, quoted, why_not_a_number
+from coder.study.data.columns import Coder, Column, Ints, Mask, Vocabulary, as_text, quoted, why_not_a_number
 from coder.study.data.expressions import Node
 from coder.study.data.functions import ACROSS_COLUMNS, ARITHMETIC, RELATIONS, TEXT, across, compare
 from coder.study.data.ids import is_personal
@@ -156,7 +156,7 @@ class Evaluator:
 
     def _blank(self, node: Node, rows: Ints) -> Value:
         column = self.text(node.args[0], rows)
-        return column.blanked(column.find(node.value) >= 0)
+        return column.blanked(column.among(node.value))
 
     def _labels(self, node: Node, rows: Ints) -> Value:
         column = self.text(node.args[0], rows)
@@ -227,19 +227,21 @@ class Evaluator:
         return np.where(absent, np.nan, np.where(np.isnan(as_numbers), left == right, as_numbers))
 
     def _in(self, node: Node, rows: Ints) -> Floats:
-        column = self.text(node.args[0], rows)
-        vocabulary = column.vocabulary
-        wanted, labels = set(map(key, node.value)), list(map(key, vocabulary.labels))
-        listed = np.array([bool(wanted & {*pair}) for pair in zip(vocabulary.keys, labels, strict=True)], dtype=bool)
-        absent = wanted - {*vocabulary.keys, *labels, ""}
-        if absent and self.strict and node.args[0].kind == "name":
-            secret = len(node.value) > 1 or is_personal(node.args[0].value) or self.stack.is_id(node.args[0].value)
-            what = f"{len(absent)} of the listed values" if secret else quoted(node.value[0])
-            self.stack.notes.append(f"data.{self.key}: {what} never occur(s) in {_subject(node.args[0])}.")
-        return np.where(listed, 1.0, np.where(vocabulary.missing, np.nan, 0.0))[column.codes]
+        subject = node.args[0]
+        column, are_ids = (
+            self.text(subject, rows),
+            any(is_personal(name) or self.stack.is_id(name) for name in subject.names),
+        )
+        listed = column.among(node.value, by_number=not are_ids)
+        if self.strict and subject.kind == "name" and self.stack.has(subject.value):
+            found = Vocabulary(node.value).among([*column.vocabulary.texts, *column.vocabulary.labels, ""])
+            if absent := np.count_nonzero(~found):
+                what = f"{absent} of the listed values" if are_ids or len(found) > 1 else quoted(node.value[0])
+                self.stack.notes.append(f"data.{self.key}: no row has {what} in {_subject(subject)}.")
+        return np.where(listed, 1.0, np.where(column.missing, np.nan, 0.0))
 
     def _not(self, node: Node, rows: Ints) -> Floats:
-        return 1.0 - self.condition(node.args[0], rows)
+        return 1 - self.condition(node.args[0], rows)
 
     def _and(self, node: Node, rows: Ints) -> Floats:
         decisive = float(node.kind == "or")
@@ -252,7 +254,7 @@ class Evaluator:
     _or = _and
 
     def _missing(self, node: Node, rows: Ints) -> Floats:
-        return (is_missing(self.value(node.args[0], rows)) == (node.kind == "missing")).astype(np.float64)
+        return np.where(is_missing(self.value(node.args[0], rows)) == (node.kind == "missing"), 1.0, 0.0)
 
     _filled = _missing
 
@@ -275,7 +277,8 @@ class Evaluator:
         matches = holds.sum(axis=0)
         if (several := matches > 1).any():
             levels = " and ".join(np.array(node.value)[holds[:, several][:, 0]])
-            self.refuse(rows[several], f"the row fits both {levels}. Correct it, or exclude it with a rule")
+            remedy = "Exclude it by a rule or, if everyone sees every level, list the factor under design.within"
+            self.refuse(rows[several], f"the row fits both {levels}. {remedy}")
         return Column(np.where(matches == 1, holds.argmax(axis=0), len(node.value)), Vocabulary([*node.value, ""]))
 
     def _text_function(self, node: Node, rows: Ints) -> Value:

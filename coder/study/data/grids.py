@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from coder.study.data.columns import as_text, fold, listing, tidy
 Row = list[str]
 TOP_ROWS = 60
 _SEPARATORS = ",;\t| "
+# In order of preference. A table has too few words to judge by: left free, naïve is read as Baltic or Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _LONGEST_CELL = 2**27  # jsPsych stores whole pages and pictures in a cell
 _QUALTRICS_TITLES = {
     "startdate": "start date",
@@ -60,7 +63,8 @@ def _matches(row: Row, expected: Collection[str]) -> int:
 
 
 def text_grid(content: bytes, name: str, expected: Collection[str]) -> Grid:
-    decoded = from_bytes(content).best()
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if decoded is None:
         raise UserError(f"{name} is not a text file that can be read. Save it as CSV (UTF-8), .xlsx or .sav.")
     encoding = "utf-8-sig" if decoded.encoding == "utf_8" else decoded.encoding

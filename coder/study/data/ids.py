@@ -2,9 +2,9 @@
 
 import re
 
-_PERSON = r"(participant|subject|subj|sub|respondent|person|pp|ppn|ppt|vp|proefpersoon)"
+_PERSON = r"(participant|subject|subj|sub|respondent|person|pp|ppn|ppt|vp|vpn|proband|proefpersoon)"
 _NUMBER = r"(id|nr|no|num|number|code|publicid|privateid)"
-_ID = re.compile(rf"{_PERSON}{_NUMBER}?|(worker|mturk|response|prolific|user|sona|run|p|s)?p?id")
+_ID = re.compile(rf"{_PERSON}{_NUMBER}?|(worker|mturk|response|prolific|user|unique|part|sona|run|p|s)?p?id")
 _PERSONAL = re.compile(r".*e?mail.*|ip(address)?|(recipient)?(first|last|full)?name")
 _SITE = re.compile(r"(site|lab)(id|name)?")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from coder.errors import UserError
 from coder.study.data import grouping
-from coder.study.data.columns import Coder, Column, Ints, Mask, key, quoted
+from coder.study.data.columns import Coder, Column, Ints, Mask, quoted
 from coder.study.data.ids import is_id, is_site
 from coder.study.data.origins import Origins
 from coder.study.data.stack import Stack
@@ -72,8 +72,9 @@ def repeated_ids(stack: Stack, rows: Ints, sites: Ints) -> str | None:
     """Where rows are taken as people although a column of ids says otherwise: the place and the cause."""
     for name in filter(is_id, stack.shared_columns()):
         column = stack.column(name)
-        if len(set(map(key, column.vocabulary.labels))) == len(stack):
-            continue
+        hashes = np.sort(np.fromiter(map(hash, map(str.casefold, column.vocabulary.labels)), np.int64))
+        if len(hashes) == len(stack) and np.diff(hashes).all():
+            continue  # every row has an id of its own
         filled = rows[~column.missing[rows]]
         if len(pair := filled[grouping.first_varying(grouping.crossed(sites[filled], column.alike[filled]), filled)]):
             return f"{stack.place(pair)} both have {quoted(column.label(pair[0]))} in '{name}'"

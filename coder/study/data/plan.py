@@ -33,6 +33,8 @@ class DataFile(Model):
     """The sheet of an Excel workbook, where several have the columns."""
     columns: dict[str, str] = Field(default_factory=dict)
     """Columns that this file names differently: the plan's name, then the file's."""
+    absent: Texts = Field(default_factory=list)
+    """Columns that this file lacks, which count as missing in all its rows."""
     decimal: Literal["point", "comma"] | None = None
     """The decimal mark, where the file leaves it open (1,234)."""
     dates: Literal["day-first", "month-first"] | None = None

@@ -79,7 +79,12 @@ def _read_part(folder: Path, file: DataFile, expected: Collection[str]) -> Part:
             table.column(column)
     ours = {fold(theirs): name for name, theirs in file.columns.items()}
     columns = [ours.get(fold(column), "" if fold(column) in renamed else column) for column in table.columns]
-    return Part(replace(table, columns=columns), file.site, file.batch)
+    # The files are not part of a registration, so what their entries change must show in the report.
+    notes = [f"{file.path}: the column '{theirs}' stands for '{name}'." for name, theirs in file.columns.items()]
+    table = replace(table, columns=columns, notes=table.notes + notes)
+    for name in file.absent:
+        table = table.with_empty(name)
+    return Part(table, file.site, file.batch)
 
 
 class Stack:
@@ -117,7 +122,7 @@ class Stack:
         if name not in self._columns:
             column = Column.stacked([part.table.column(name) for part in self.parts])
             if self._missing_codes and not self.is_id(name):
-                coded = column.find(self._missing_codes) >= 0
+                coded = column.among(self._missing_codes)
                 column = column.blanked(coded)
                 if coded.any():
                     self.notes.append(f"{coded.sum():,} value(s) of '{name}' are a missing code.")

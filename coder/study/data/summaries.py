@@ -8,7 +8,7 @@ import numpy as np
 
 from coder.bayes.estimates import Estimates, from_summaries
 from coder.errors import UserError
-from coder.study.data.columns import Ints, listing, quoted
+from coder.study.data.columns import Ints, garbled, listing, quoted
 from coder.study.data.numerals import Floats
 from coder.study.data.origins import Origins, origins
 from coder.study.data.stack import Stack
@@ -152,8 +152,8 @@ def _cells(stack: Stack, names: Sequence[str]) -> Ints:
     cells = groups.find(names)
     if len(unknown := np.flatnonzero(cells < 0)):
         label = groups.label(unknown[0])
-        fault = f"{quoted(label)} is not a group" if label else "the group has no name"
-        raise UserError(f"{stack.place(unknown)}: {fault}. The groups are: {listing(names, 64)}.")
+        fault = f"{quoted(label)} is none of {listing(names, 64)}" if label else "the group has no name"
+        raise UserError(f"{stack.place(unknown)}: {fault}. Correct it, or remove the row.{garbled(label)}")
     return cells
 
 

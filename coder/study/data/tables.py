@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
@@ -21,6 +22,7 @@ from coder.study.data.columns import (
     Vocabulary,
     as_text,
     fold,
+    garbled,
     key,
     listing,
     quoted,
@@ -66,7 +68,7 @@ class Table:
             close = get_close_matches(name, named, 1) or [other for other in named if fold(name) in fold(other)]
             hint = f"Did you mean {quoted(close[0])}? " if close else ""
             shown = listing([quoted(column) for column in named], 30)
-            raise UserError(f"{self.name} has no column '{name}'. {hint}Its columns are: {shown}.")
+            raise UserError(f"{self.name} has no column '{name}'. {hint}Its columns are: {shown}.{garbled(name)}")
         return self._read[places[0]]
 
     def floats(self, name: str) -> Floats:
@@ -90,6 +92,13 @@ class Table:
         labels[found.vocabulary.missing] = None
         return pd.Series(labels[found.codes], index=self.rows, name=column, dtype=str)
 
+    def with_empty(self, column: str) -> "Table":
+        if self.has(column):
+            raise UserError(f"{self.name} does have a column '{column}'. Remove it from `absent`.")
+        read = self._read | {len(self.columns): Column.constant("", len(self))}
+        notes = [*self.notes, f"{self.name} has no column '{column}', so it counts as missing there."]
+        return replace(self, columns=[*self.columns, column], _read=read, notes=notes)
+
     def refuse_totals(self) -> None:
         if self.totals_row:
             raise UserError(
@@ -100,8 +109,15 @@ class Table:
         return f"{self.name}, row{'s' * (len(positions) > 1)} {listing(self.rows[positions].tolist())}"
 
     def _places(self, name: str) -> list[int]:
-        exact = [index for index, column in enumerate(self.columns) if column == name]
-        return exact or [index for index, column in enumerate(self.columns) if fold(column) == fold(name)]
+        alike = self._by_name.get(fold(name), [])
+        return [index for index in alike if self.columns[index] == name] or alike
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for index, column in enumerate(self.columns):
+            places.setdefault(fold(column), []).append(index)
+        return places
 
 
 def read_table(
