@@ -66,16 +66,30 @@ class Sample:
         holds = np.array([self._holds(rule, condition, slot) for slot in slots])
         met, decided = (holds == 1).any(axis=0), ~np.isnan(holds).all(axis=0)
         if rule.people:
-            if (self.any_row(met) & (holds == 0).all(axis=0)).any():
-                self.base.stack.notes.append(
-                    f"data.{condition.key} holds on only some of a person's rows. One such row excludes the person."
-                )
+            self._check_split(condition, self.any_row(met) & (holds == 0).all(axis=0))
             met, decided = self.any_row(met), self.any_row(decided)
         if rule.if_missing == "stop" and not decided.all():
             problem = "a missing value leaves the rule undecided. Fill it in, or change `if_missing`"
             self.base.of(condition).refuse(self.kept[~decided], problem)
         gone = met | ~decided if rule.if_missing == "exclude" else met
         self.remove(gone, rule_label(rule, self.recipe.plan), "people" if rule.people else "trials", ~decided)
+
+    def _check_split(self, condition: Expression, passing: Mask) -> None:
+        """`passing` rows do not meet a rule that excludes their person. Among single rows, that is a repeated id."""
+        if not passing.any():
+            return
+        persons = self.people.of_row[self.kept]
+        sizes = np.bincount(persons)
+        if np.count_nonzero(sizes > 1) < np.count_nonzero(sizes == 1):
+            rows = self.kept[persons == persons[passing][0]]
+            self.base.of(condition).refuse(
+                rows,
+                f"{self.people.name(rows[0])} has several rows, and only some meet the rule. To exclude just those "
+                "rows, write `trials` in place of `people`. If these are two people, name the `site` or change an id",
+            )
+        self.base.stack.notes.append(
+            f"data.{condition.key} holds on only some of a person's rows. One such row excludes the person."
+        )
 
     def _holds(self, rule: Exclusion, condition: Expression, slot: int) -> Floats:
         def outcome(rows: Ints) -> Floats:

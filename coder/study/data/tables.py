@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 2**31
 _CHUNK = 500  # rows that stay in the processor's cache while their columns are taken
-_TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average", "overall", "sd"})
+_TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average", "overall"})
 Wanted = Callable[[str], bool]
 
 

@@ -173,6 +173,7 @@ def test_other_spellings_of_a_level_are_read_and_announced(tmp_path):
         ("1,a,3", {}, "rows 2, 8: participant '1' has several scores"),
         ("1,a,3", {"participant": []}, "rows 2, 8 both have '1' in 'id'"),
         ("1,b,3", {"trials": "mean"}, "rows 2, 8: participant '1' is in both a and b"),
+        ("1,a,0", {"exclude": [{"people": "score = 0"}]}, "rows 2, 8: participant '1' has several rows, and only"),
         ("01,a,3", {}, "differ only in how they are written"),
         (",a,3", {}, "row 8: the participant is missing"),
         ("Mean,,4.5", {}, "row 8 is a total"),
