@@ -50,8 +50,9 @@ def _paragraph(text: str) -> str:
 
 def _columns(table: Table) -> str:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    aligned = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in table)
-    return "\n".join("  ".join(row).rstrip() for row in aligned)
+    words = [any(cell[:1].isalpha() for cell in column[1:]) for column in zip(*table, strict=True)]
+    layout = "  ".join(f"{{:{'<' if not at or words[at] else '>'}{width}}}" for at, width in enumerate(widths))
+    return "\n".join(layout.format(*row).rstrip() for row in table)
 
 
 def _html_table(table: Table) -> str:

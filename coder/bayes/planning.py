@@ -32,6 +32,8 @@ MAX_N = 10_000_000
 _CHUNK = 1_000_000  # numbers in the covariance matrices of the studies that are simulated together
 # Only the side of the threshold matters, so a Bayes factor is computed more closely only while that is in doubt.
 _TOLERANCES = (0.5, 0.05, 0.005)
+_PILOT = 400
+_CLOSE_ENOUGH = 0.005  # well within the simulation error of n
 
 Planned = Hypothesis | MinimalDifference
 
@@ -156,27 +158,42 @@ def smallest_n(
 ) -> Simulated | None:
     """The smallest fixed n per between-group at which the chance of support reaches the target, up to `largest`.
 
-    Every n is simulated with the same seed, so that the chance rises smoothly and can be bisected.
+    Every n is simulated with the same seed, so that the chance rises smoothly. A few studies find the region.
     """
     analyse = partial(design_analysis, hypothesis, population, support=support, fraction=fraction, rivals=rivals)
 
     @cache
-    def chance(n: int) -> float:
-        return analyse(looks=[n], simulations=simulations, seed=seed).supported.value
+    def chance(n: int, studies: int = simulations) -> float:
+        return analyse(looks=[n], simulations=studies, seed=seed).supported.value
 
     _check(population, [largest], support, simulations, seed, target)
-    short, enough = population.fewest - 1, population.fewest
-    while chance(enough) < target:
-        if enough == largest:
-            return None
-        short, enough = enough, min(4 * enough, largest)
-    while enough - short > 1:
-        middle = (short + enough) // 2
-        short, enough = (middle, enough) if chance(middle) < target else (short, middle)
+    sizes = range(population.fewest, largest + 1)
+    guess = _first_to_reach(partial(chance, studies=min(simulations, _PILOT)), target, sizes, sizes[0], 4) or largest
+    enough = _first_to_reach(chance, target, sizes, guess, 1.1)
+    if enough is None:
+        return None
     # The error of the chance, divided by how fast the chance rises with n.
-    fewer, more = max(population.fewest, math.floor(0.8 * enough)), min(MAX_N, math.ceil(1.25 * enough))
-    slope = max(chance(more) - chance(fewer), 1 / simulations) / (more - fewer)
+    fewer = max(sizes[0], math.floor(0.9 * enough) - 1)
+    slope = max(chance(enough) - chance(fewer), 1 / simulations) / max(1, enough - fewer)
     return Simulated(enough, min(float(enough), math.sqrt(target * (1 - target) / simulations) / slope))
+
+
+def _first_to_reach(chance: Callable[[int], float], target: float, sizes: range, start: int, step: float) -> int | None:
+    """Bracket the target by steps from `start`, then close in by interpolation, to 1 or to 0.5% of n."""
+    short = enough = start
+    while chance(enough) < target:
+        if enough == sizes[-1]:
+            return None
+        short, enough = enough, min(math.ceil(step * enough), sizes[-1])
+    while chance(short) >= target:
+        if short == sizes[0]:
+            return short
+        short, enough = max(math.floor(short / step), sizes[0]), short
+    while enough - short > max(1, _CLOSE_ENOUGH * enough):
+        share = (target - chance(short)) / (chance(enough) - chance(short))
+        middle = min(max(round(short + min(max(share, 0.1), 0.9) * (enough - short)), short + 1), enough - 1)
+        short, enough = (middle, enough) if chance(middle) < target else (short, middle)
+    return enough
 
 
 def _stops(studies: Studies, looks: Sequence[int], factors: Callable[..., BatchFactors], threshold: float) -> Floats:

@@ -187,11 +187,3 @@ def analyse(folder: StudyFolder) -> Results:
         software=software(),
         study=study,
     )
-
-
-def evidence_pair(folder: Path) -> Pair:
-    """The evidence of the original and of the replication, for a project report."""
-    results = analyse(StudyFolder(folder))
-    if results.evidence is None:
-        raise UserError(f"{folder}: {results.why_no_evidence}")
-    return results.evidence

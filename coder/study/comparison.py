@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from coder.bayes.bias.mitigation import Settings
+from coder.bayes.display import Displayed, Table
 from coder.bayes.formatting import from_log10
 from coder.errors import UserError
 from coder.study.weighed import (
     SIGNS_CAUTION,
     Evidence,
     Pair,
-    Printed,
-    aligned,
     describe,
     pair_as_dict,
     settings_as_dict,
@@ -33,13 +32,15 @@ class Entry:
     replication: Evidence | None = None
     pair: Pair | None = None
     problems: tuple[str, ...] = ()
+    notice: str = ""
+    """What the study says of itself, such as that its data are simulated."""
 
     @property
     def cautions(self) -> list[str]:
         """Its problems and its attempts' notes, less the note that every F carries."""
         attempts = {"Original": self.original, "Replication": self.replication}
         notes = [f"{name}: {note}" for name, one in attempts.items() if one for note in one.notes[not one.signed :]]
-        return [*self.problems, *notes]
+        return [*filter(None, [self.notice]), *self.problems, *notes]
 
     def to_dict(self) -> dict[str, Any]:
         numbers = pair_as_dict(self.original, self.replication, self.pair)
@@ -47,7 +48,7 @@ class Entry:
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Printed):
+class Comparison(Displayed):
     """A project's studies. A Bayes factor above `threshold`, or below its inverse, counts as strong."""
 
     entries: tuple[Entry, ...]
@@ -108,11 +109,10 @@ class Comparison(Printed):
             "hashes": dict(self.hashes),
         }
 
-    def __str__(self) -> str:
+    def _content(self) -> list[str | Table]:
         header = ("Study", "Original", "Replication", "Direction", "Face value", "Mitigated", "Replication", "BF_r0")
         cautions = [f"{entry.study}: {caution}" for entry in self.entries for caution in entry.cautions]
-        parts = [aligned([header, *map(cells, self.entries)], left=4), "\n".join(cautions), self._summary()]
-        return "\n\n".join(filter(None, parts))
+        return [[header, *map(cells, self.entries)], *filter(None, ["\n".join(cautions), self._summary()])]
 
     def _summary(self) -> str:
         counts = self.counts()

@@ -23,5 +23,6 @@ class Model(BaseModel):
     def _blank_means_default(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        known = {field.alias or name for name, field in cls.model_fields.items()}
-        return {key: value for key, value in given.items() if key not in known or value not in (None, "null")}
+        # Other programs write a blank as null, but a required name may well be that word.
+        blanks = {name: (None,) if field.is_required() else (None, "null") for name, field in cls.model_fields.items()}
+        return {key: value for key, value in given.items() if value not in blanks.get(key, ())}

@@ -90,6 +90,7 @@ class Rivalry:
 class Outcomes(Displayed):
     hypotheses: dict[str, Outcome]
     rivalries: list[Rivalry]
+    notes: list[str]
 
     @property
     def decided(self) -> bool:
@@ -110,7 +111,7 @@ class Outcomes(Displayed):
             for label, found in judged.items()
         ]
         key = "\n".join(f"{name}: {one.reading.text}" for name, one in self.hypotheses.items())
-        return [key, [["", "Bayes factor", "Error probability", "Desired support"], *rows]]
+        return [key, [["", "Bayes factor", "Error probability", "Desired support"], *rows], *self.notes]
 
 
 def _rivalry(names: list[str], factors: BayesFactors, support: float | None) -> Rivalry:
@@ -150,12 +151,13 @@ def evaluate_together(
 def evaluate_plan(study: StudyFile, specified: Mapping[str, Specified], estimates: Estimates) -> Outcomes:
     supports = {comparison.hypotheses[0]: comparison.support for comparison in study.comparisons}
     found: dict[str, Outcome] = {}
-    rivalries = []
+    rivalries, notes = [], []
     for name in specified:
         if name not in found:
             names = evaluated_with(study, name)
             factors, outcomes = evaluate_together([specified[one] for one in names], estimates, study.analysis.fraction)
             found |= {outcome.name: outcome for outcome in outcomes}
+            notes += [f"{', '.join(names)}: {note}" for note in factors.notes]
             if len(names) > 1:
                 rivalries.append(_rivalry(names, factors, supports[names[0]]))
-    return Outcomes({name: found[name] for name in specified}, rivalries)
+    return Outcomes({name: found[name] for name in specified}, rivalries, notes)

@@ -32,6 +32,7 @@ class Row:
     attempts: dict[str, Attempt]
     same_direction: bool | None
     problems: tuple[str, ...]
+    notice: str = ""
 
 
 def read_pairs(table: "Path | DataFrame", settings: Settings, design: str | None = None) -> Comparison:
@@ -127,7 +128,14 @@ def weigh_rows(rows: Sequence[Row], settings: Settings, source: str) -> Comparis
     complete = [(o, r, row.same_direction) for row, (o, r) in zip(rows, sides, strict=True) if o and r]
     pairs = iter(compare_all(complete))
     entries = tuple(
-        Entry(row.study, original, replication, next(pairs) if original and replication else None, row.problems)
+        Entry(
+            row.study,
+            original,
+            replication,
+            next(pairs) if original and replication else None,
+            row.problems,
+            row.notice,
+        )
         for row, (original, replication) in zip(rows, sides, strict=True)
     )
     return Comparison(entries, settings, source=source)

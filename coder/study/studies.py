@@ -5,9 +5,9 @@ from pathlib import Path
 
 from coder.bayes.bias.mitigation import Settings
 from coder.errors import UserError
-from coder.study.analysis import evidence_pair
+from coder.study.analysis import analyse
 from coder.study.comparison import Comparison
-from coder.study.folder import STUDY_FILE
+from coder.study.folder import STUDY_FILE, StudyFolder
 from coder.study.pairs import Row, weigh_rows
 
 
@@ -32,9 +32,11 @@ def _folders(path: Path) -> list[Path]:
 
 def _row(folder: Path, name: str) -> Row:
     try:
-        pair = evidence_pair(folder)
+        results = analyse(StudyFolder(folder))
     except UserError as error:
         # The report may be shared, so it names the study and not where it is kept.
-        return Row(name, {}, None, (str(error).removeprefix(f"{folder}: ").replace(str(folder), name),))
+        return Row(name, {}, None, (str(error).replace(str(folder), name),))
+    if (pair := results.evidence) is None:
+        return Row(name, {}, None, (results.why_no_evidence,), results.notice)
     same = None if pair.direction == "unknown" else pair.direction == "same"
-    return Row(name, {"original": pair.original, "replication": pair.replication}, same, ())
+    return Row(name, {"original": pair.original, "replication": pair.replication}, same, (), results.notice)

@@ -1,29 +1,17 @@
 """The evidence in one test, and in an original with its replication, as users see it."""
 
-import html
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from coder.bayes.bias.filters import FILTERS
 from coder.bayes.bias.mitigation import Settings
-from coder.bayes.bias.student import unlogged
+from coder.bayes.display import Displayed, Table, power_of_ten
 from coder.bayes.formatting import from_log10, probability
 from coder.study.attempt import Attempt
 
 Direction = Literal["same", "opposite", "unknown"]
 SIGNS_CAUTION = "Unless you state the direction, it follows the tests' signs. Papers often print t without its sign."
-
-
-class Printed:
-    """A result whose text also serves a prompt and a notebook."""
-
-    def __repr__(self) -> str:
-        return str(self)
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(str(self))}</pre>"
 
 
 @dataclass(frozen=True)
@@ -47,7 +35,7 @@ class BiasModel:
 
 
 @dataclass(frozen=True, repr=False)
-class Evidence(Printed, Attempt):
+class Evidence(Displayed, Attempt):
     """Two-sided Bayes factors for an effect over none. One too large for a float is infinite; its log10 is not."""
 
     p: float
@@ -59,15 +47,15 @@ class Evidence(Printed, Attempt):
 
     @property
     def face_value(self) -> float:
-        return unlogged(self.log10_face_value)
+        return power_of_ten(self.log10_face_value)
 
     @property
     def mitigated(self) -> float:
-        return unlogged(self.log10_mitigated)
+        return power_of_ten(self.log10_mitigated)
 
     @property
     def upper_bound(self) -> float:
-        return unlogged(self.log10_upper_bound)
+        return power_of_ten(self.log10_upper_bound)
 
     @property
     def with_p(self) -> str:
@@ -92,8 +80,9 @@ class Evidence(Printed, Attempt):
             "notes": list(self.notes),
         }
 
-    def __str__(self) -> str:
+    def _content(self) -> list[str | Table]:
         factors = [
+            ("Bayes factor for an effect over none", "BF₁₀"),
             ("At face value", from_log10(self.log10_face_value)),
             ("Mitigated for publication bias", from_log10(self.log10_mitigated)),
             ("Upper bound from the p value", from_log10(self.log10_upper_bound)),
@@ -107,13 +96,12 @@ class Evidence(Printed, Attempt):
             )
             for model in self.models
         ]
-        heading = f"{self.with_p}\n\nBayes factor for an effect over none (BF₁₀)"
         remarks = "\n".join([describe(self.settings), self.convention, *self.notes])
-        return f"{heading}\n{aligned(factors)}\n\n{aligned(models)}\n\n{remarks}"
+        return [self.with_p, factors, models, remarks]
 
 
 @dataclass(frozen=True, repr=False)
-class Pair(Printed):
+class Pair(Displayed):
     """An original and its replication. Only the original is mitigated: a replication is published either way."""
 
     original: Evidence
@@ -130,7 +118,7 @@ class Pair(Printed):
 
     @property
     def replication_bf(self) -> float | None:
-        return None if self.log10_replication_bf is None else unlogged(self.log10_replication_bf)
+        return None if self.log10_replication_bf is None else power_of_ten(self.log10_replication_bf)
 
     @property
     def direction_note(self) -> str:
@@ -156,7 +144,7 @@ class Pair(Printed):
     def to_dict(self) -> dict[str, Any]:
         return pair_as_dict(self.original, self.replication, self)
 
-    def __str__(self) -> str:
+    def _content(self) -> list[str | Table]:
         original, replication = self.original, self.replication
         rows = [
             ("", "Test", "Face value", "Mitigated"),
@@ -171,7 +159,7 @@ class Pair(Printed):
             *(f"Original: {remark}" for remark in (original.convention, *original.notes)),
             *(f"Replication: {remark}" for remark in (replication.convention, *replication.notes)),
         ]
-        return "\n".join([aligned(rows, left=2), "", *remarks])
+        return [rows, "\n".join(remarks)]
 
 
 def pair_as_dict(original: Evidence | None, replication: Evidence | None, pair: Pair | None) -> dict[str, Any]:
@@ -191,7 +179,7 @@ def pair_as_dict(original: Evidence | None, replication: Evidence | None, pair: 
 
 
 def both_scales(key: str, log10_value: float | None) -> dict[str, float | None]:
-    value = math.inf if log10_value is None else unlogged(log10_value)
+    value = math.inf if log10_value is None else power_of_ten(log10_value)
     return {key: value if math.isfinite(value) else None, f"log10_{key}": log10_value}
 
 
@@ -204,10 +192,3 @@ def describe(settings: Settings) -> str:
         f"H₁ is two-sided: the standardised effect is normal around 0 with SD {settings.prior_scale:g}. "
         f"Results with p ≤ {format(settings.alpha, 'g')[1:]} are taken to be always published."
     )
-
-
-def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> str:
-    """A plain table whose first columns hold text and the rest numbers."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    layout = "  ".join(f"{{:{'<' if place < left else '>'}{width}}}" for place, width in enumerate(widths))
-    return "\n".join("  " + layout.format(*row).rstrip() for row in rows)

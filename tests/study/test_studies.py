@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from coder.study.analysis import evidence_pair
+from coder.project import Study
 from coder.study.evidence import evidence
 from tests.studies import make_study, scores
 
@@ -19,7 +19,7 @@ def test_study_folders_make_a_project_and_one_without_data_stops_nothing(project
     outcome = repcoder("evidence", *sorted(project.iterdir()), "--json")
     held, reversed_, waiting = json.loads(outcome.out)["pairs"]
     assert (held["direction"], reversed_["direction"], waiting["direction"]) == ("same", "opposite", None)
-    assert held["replication_bf"] == pytest.approx(evidence_pair(project / "held").replication_bf)
+    assert held["replication_bf"] == pytest.approx(Study(project / "held").analyse().evidence.replication_bf)
     assert "data.csv" in waiting["problems"][0]
     assert str(project) not in outcome.out
 
@@ -34,3 +34,8 @@ def test_a_folder_without_studies_is_refused(tmp_path, repcoder):
     outcome = repcoder("evidence", tmp_path)
     assert outcome.status == 2
     assert "not a study folder" in outcome.err
+
+
+def test_a_studys_notice_reaches_the_project(project):
+    Study(project / "held").edit(lambda values: values.update(notice="Simulated data."))
+    assert "held: Simulated data." in str(evidence([project]))

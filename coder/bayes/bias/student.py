@@ -1,7 +1,5 @@
 """Central and noncentral t distributions, on the log scale and for any degrees of freedom."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaln, stdtr
@@ -64,8 +62,3 @@ def log_sum(logs: Array) -> Array:
     """The log of a sum over the last axis. SciPy's own costs ten times as much on a single test."""
     top = logs.max(axis=-1)
     return np.asarray(top + np.log(np.exp(logs - top[..., None]).sum(axis=-1)))
-
-
-def unlogged(log10_value: float) -> float:
-    """A Bayes factor from its logarithm, or infinity past the largest float."""
-    return math.inf if log10_value > 308 else float(10**log10_value)
