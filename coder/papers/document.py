@@ -11,6 +11,7 @@ from coder.errors import UserError
 
 MOST_PAGES = 2000
 MOST_MEGABYTES = 500
+PAGES_KEPT_OPEN = 16
 # PDFium must not be entered from two threads at once, not even for different files.
 _PDFIUM = threading.RLock()
 
@@ -33,6 +34,22 @@ def opened(path: Path) -> Iterator[pdfium.PdfDocument]:
                     f"{path.name} is encrypted. Open it with its password and save a copy without one."
                 ) from error
             raise UserError(f"{path.name} is damaged. Download it again.") from error
+
+
+class TextPages:
+    """Pages with their text, loaded when asked for. An article's stay open, since its glyphs are looked at later."""
+
+    def __init__(self, document: pdfium.PdfDocument) -> None:
+        self._document = document
+        self._open: dict[int, pdfium.PdfTextPage] = {}
+
+    def __getitem__(self, number: int) -> pdfium.PdfTextPage:
+        if number not in self._open:
+            # The new page is loaded first, so that the fonts that it shares with the old one stay loaded.
+            self._open[number] = self._document[number - 1].get_textpage()
+            if len(self._open) > PAGES_KEPT_OPEN:
+                self._open.pop(list(self._open)[-2]).page.close()
+        return self._open[number]
 
 
 def _is_whole(path: Path) -> bool:

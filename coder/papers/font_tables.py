@@ -1,7 +1,16 @@
-"""What is known of publishers' fonts by name."""
+"""What is known of publishers' fonts by name.
 
+Codes and glyph names come from pdfplumber, which is slow and only needed for a font that the PDF does not carry. It
+may raise anything on a file that PDFium can mend, and the glyph is then shown as unreadable.
+"""
+
+import logging
 import re
+from contextlib import suppress
 from pathlib import Path
+
+# Or Python would print its remarks on sloppy PDFs.
+logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 
 _SYMBOL_FONTS = re.compile(
     r"Math(?:ematical)?Pi|Universal-?(?:Greek|News)|Adv(?:Pi|MPi|P4C4E|P?S?7DA6|P7DA6|PSUnv|PSMP|PSMS|Math|MacMth|MT_?S|Greek"
@@ -56,22 +65,29 @@ def by_glyph_name(path: Path, page: int, font: str, code: int) -> str | None:
     return (_GLYPH_NAMES | (_TEX_GLYPH_NAMES if _TEX_SYMBOL_FONTS.search(font) else {})).get(name)
 
 
+def characters_at(path: Path, page: int, origins: list[tuple[float, float]]) -> list[str]:
+    """The characters that begin at these points, or their codes if they have no Unicode."""
+    import pdfplumber
+
+    with suppress(Exception), pdfplumber.open(path, pages=[page]) as pdf:
+        texts = {(round(one["matrix"][4]), round(one["matrix"][5])): one["text"] for one in pdf.pages[0].chars}
+        found = (texts.get((round(x), round(y)), "\ufffd") for x, y in origins)
+        return [re.sub(r"\(cid:(\d+)\)", lambda code: chr(int(code[1])), text) for text in found]
+    return ["\ufffd"] * len(origins)
+
+
 def _glyph_name(path: Path, page: int, font: str, code: int) -> str:
-    """The name that the font's encoding gives to a code. PDFium does not tell it."""
+    """The name that the font's encoding gives to a code."""
     import pdfplumber
     from pdfminer.pdftypes import dict_value, list_value
     from pdfminer.psparser import literal_name
 
-    try:
-        with pdfplumber.open(path, pages=[page]) as pdf:
-            for entry in map(dict_value, dict_value(pdf.pages[0].page_obj.resources.get("Font")).values()):
-                if literal_name(entry.get("BaseFont")).endswith(font):
-                    position = 0
-                    for item in list_value(dict_value(entry.get("Encoding")).get("Differences")):
-                        if not isinstance(item, int) and position == code:
-                            return literal_name(item)
-                        position = item if isinstance(item, int) else position + 1
-    except Exception:
-        # pdfminer raises anything on a file that only PDFium can mend. The glyph is then shown as unreadable.
-        return ""
+    with suppress(Exception), pdfplumber.open(path, pages=[page]) as pdf:
+        for entry in map(dict_value, dict_value(pdf.pages[0].page_obj.resources.get("Font")).values()):
+            if literal_name(entry.get("BaseFont")).endswith(font):
+                position = 0
+                for item in list_value(dict_value(entry.get("Encoding")).get("Differences")):
+                    if not isinstance(item, int) and position == code:
+                        return literal_name(item)
+                    position = item if isinstance(item, int) else position + 1
     return ""

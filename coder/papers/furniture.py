@@ -60,26 +60,30 @@ def remove_furniture(sheets: list[Sheet]) -> list[str]:
 
 
 def _outermost(sheet: Sheet) -> list[Line]:
-    """Lines in the top and bottom margins that a gap parts from the text."""
+    """Lines in the top and bottom margins: the last two, and any more that a gap parts from the text."""
     found: list[Line] = []
     for lines in (sheet.lines, sheet.lines[::-1]):
         count = 0
         for i, line in enumerate(lines[:12]):
             if MARGIN * sheet.height < line.baseline < (1 - MARGIN) * sheet.height:
                 break
-            if i + 1 == len(lines) or abs(lines[i + 1].baseline - line.baseline) > 1.45 * line.size:
+            if i < 2 or i + 1 == len(lines) or abs(lines[i + 1].baseline - line.baseline) > 1.45 * line.size:
                 count = i + 1
         found += lines[:count]
     return found
 
 
 def _lone_page_numbers(sheet: Sheet) -> list[Line]:
-    lines = sheet.lines
-    return [
-        line
-        for line, neighbour in ([(lines[0], lines[1]), (lines[-1], lines[-2])] if len(lines) > 1 else [])
-        if _PAGE_NUMBER.fullmatch(line.text) and abs(line.baseline - neighbour.baseline) > 1.6 * line.size
-    ]
+    """A number at the very top or bottom, with the running head on its line."""
+    found = []
+    for lines in (sheet.lines, sheet.lines[::-1]):
+        row = [line for line in lines[:4] if abs(line.baseline - lines[0].baseline) < 0.5 * line.size]
+        apart = len(lines) > len(row) and abs(lines[len(row)].baseline - row[0].baseline) > 1.6 * row[0].size
+        in_margin = apart and not 0.11 * sheet.height < row[0].baseline < 0.89 * sheet.height
+        numbers = [line for line in row if _PAGE_NUMBER.fullmatch(line.text)]
+        if apart and len(numbers) == 1 and (len(row) == 1 or (in_margin and len(row) == 2)):
+            found += [line for line in row if not line.text.lower().startswith(_RECURRING)]
+    return found
 
 
 def cover_pages(sheets: list[Sheet]) -> set[int]:

@@ -7,18 +7,20 @@ each character is checked against its shape. A font that the PDF does not carry 
 import re
 import unicodedata
 from collections import defaultdict
-from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-import pypdfium2 as pdfium
-
 from coder.papers import font_tables
-from coder.papers.shapes import GREEK, OPERATORS, glyph_likeness
+from coder.papers.document import TextPages
+from coder.papers.shapes import GREEK, OPERATORS, glyph_likeness, ink_of
 from coder.papers.sheet import Font, Run, Sheet
 
 UNREADABLE = "\ufffd"
 UNMAPPED = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
+# These say that a glyph has no Unicode, so one font may use them for several glyphs. Each is looked at on its own.
+_SHARED = "\x00\ufffd\ufffe\uffff"
+MOST_LOOKS = 3000
 _ODD = re.compile("[\x00-\x1f\x7f-\x9f\xad¼\ue000-\uf8ff\ufffd-\uffff]")
 _UNPLAIN = re.compile("[\u200b-\u200d\u2060\ufeff\ufb00-\ufb06µ‐‑\u2126∆ℎ\ud800-\udfff\U0001d400-\U0001d7ff]")
 _PLAIN = {"‐": "-", "‑": "-", "∆": "Δ"} | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", "")
@@ -47,32 +49,50 @@ class _Sighting(NamedTuple):
     offset: int
 
 
-def decode(document: pdfium.PdfDocument, path: Path, sheets: list[Sheet]) -> None:
+def decode(text_pages: TextPages, path: Path, sheets: list[Sheet]) -> None:
     """Rewrite the runs so that they say what is printed."""
     runs_of: dict[Font, list[tuple[Sheet, Run]]] = defaultdict(list)
     for sheet in sheets:
+        _name_missing_glyphs(path, sheet)
         for run in sheet.runs:
             runs_of[run.font].append((sheet, run))
-    readings: dict[Font, dict[str, Reading]] = {}
-    to_look_at: dict[int, list[_Sighting]] = defaultdict(list)
+    readings: dict[Font, dict[str, Reading]] = defaultdict(dict)
+    to_look_at: list[_Sighting] = []
     for font, runs in runs_of.items():
         text = " ".join([run.text for _, run in runs])
-        readings[font] = {}
         for character in _suspects(font, text):
-            sheet, run = next(pair for pair in runs if character in pair[1].text)
-            if known := _ligature(character, text) or _looked_up(font, character, path, sheet.page):
+            seen = (_Sighting(*pair, i) for pair in runs if character in pair[1].text for i in _all(character, pair[1]))
+            first = next(seen)
+            if known := _ligature(character, text) or _looked_up(font, character, path, first.sheet.page):
                 readings[font][character] = Reading(known)
-            else:
-                to_look_at[sheet.page].append(_Sighting(sheet, run, run.text.index(character)))
-    for number, sightings in to_look_at.items():
-        with closing(document[number - 1]) as page, closing(page.get_textpage()) as text_page:
-            for sheet, run, offset in sightings:
-                likeness = glyph_likeness(text_page, run.index + offset, run.size, sheet.turns)
-                readings[run.font][run.text[offset]] = _judged(run.font, run.text[offset], likeness)
-    for font, runs in runs_of.items():
-        _rewrite_all([run for _, run in runs], readings[font])
+                continue
+            to_look_at += [first, *islice(seen, MOST_LOOKS if character in _SHARED else 0)]
+    singly: dict[Run, dict[int, Reading]] = defaultdict(dict)
+    for sheet, run, offset in sorted(to_look_at, key=lambda sighting: sighting.sheet.page):
+        character, text_page = run.text[offset], text_pages[sheet.page]
+        ink = run.ink or ink_of(text_page, run.index + offset)
+        reading = _judged(run.font, character, glyph_likeness(text_page.page, ink, run.size, sheet.turns))
+        if character in _SHARED:
+            singly[run][offset], reading = reading, Reading(UNREADABLE, True)
+        if reading != (character, False):
+            readings[run.font][character] = reading
     for sheet in sheets:
+        for run in sheet.runs:
+            if run.font in readings or (not run.text.isascii() and _UNPLAIN.search(run.text)):
+                _rewrite(run, readings.get(run.font, {}), singly.get(run, {}))
         sheet.runs = [run for run in sheet.runs if run.text]
+
+
+def _name_missing_glyphs(path: Path, sheet: Sheet) -> None:
+    """Give the glyphs that PDFium could not draw the codes that they have in their fonts."""
+    if missing := [run for run in sheet.runs if run.ink and not run.font.embedded]:
+        origins = [(run.ink[0], run.ink[1]) for run in missing if run.ink]
+        for run, character in zip(missing, font_tables.characters_at(path, sheet.page, origins), strict=True):
+            run.text = character.strip(" \xa0")
+
+
+def _all(character: str, run: Run) -> list[int]:
+    return [i for i, own in enumerate(run.text) if own == character]
 
 
 def _suspects(font: Font, text: str) -> list[str]:
@@ -84,7 +104,7 @@ def _suspects(font: Font, text: str) -> list[str]:
 
 
 def _ligature(character: str, text: str) -> str | None:
-    if not UNMAPPED.match(character):
+    if not UNMAPPED.match(character) or character in _SHARED:
         return None
     votes = {
         letters: sum(text.count(part.replace("_", character)) for part in parts.split())
@@ -119,45 +139,37 @@ def _judged(font: Font, claimed: str, likeness: dict[str, float]) -> Reading:
         lead = score - likeness[claimed]
         if lead < (0.09 if familiar and best in GREEK else 0.2) or (claimed, best) == ("-", "−"):
             return Reading(claimed)
-        if not is_symbol and not familiar and (best.isalnum() or score < 0.8) and likeness[claimed] > 0.4:
-            return Reading(claimed)
+        if not familiar and (score < 0.75 if is_symbol else best.isalnum() or score < 0.85):
+            return Reading(claimed, doubtful=likeness[claimed] < 0.3)
     elif not unmapped and not (score > 0.85 and (best in OPERATORS + "()©" or familiar)):
         return Reading(claimed)
-    if score < (0.65 if is_symbol else 0.75):
+    if score < (0.65 if is_symbol and familiar else 0.75):
         return Reading(UNREADABLE, True)
     clear = score > 0.85 or score - likeness[ranked[1]] > 0.1
     return Reading(best, doubtful=not (familiar and clear))
 
 
-def _rewrite_all(runs: list[Run], readings: dict[str, Reading]) -> None:
-    changes = {character: reading for character, reading in readings.items() if reading != (character, False)}
-    for run in runs:
-        if (changes and not changes.keys().isdisjoint(run.text)) or (
-            not run.text.isascii() and _UNPLAIN.search(run.text)
-        ):
-            _rewrite(run, changes)
-
-
-def _rewrite(run: Run, changes: dict[str, Reading]) -> None:
+def _rewrite(run: Run, of_font: dict[str, Reading], singly: dict[int, Reading]) -> None:
+    if of_font.keys().isdisjoint(run.text) and not _UNPLAIN.search(run.text):
+        return
+    words: list[list[Reading]] = [[]]
     # PDFium gives a character beyond the first 65,536, such as a mathematical italic, as two halves.
-    words = run.text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").split(" ")
-    text, kept = "", []
-    for i, word in enumerate(words):
-        if changes or not word.isascii():
-            new = ""
-            for character in word:
-                reading = changes.get(character) or _plain(character)
-                if reading.doubtful:
-                    run.doubtful += (len(text) + len(new),)
-                new += reading.text
-            word = new
-        if word:
-            text += word + " "
-            kept.append(i)
-    run.text, run.lefts, run.rights = text[:-1], [run.lefts[i] for i in kept], [run.rights[i] for i in kept]
+    for found in re.finditer("[\ud800-\udbff][\udc00-\udfff]|.", run.text, re.DOTALL):
+        if found[0] == " ":
+            words.append([])
+        elif (reading := singly.get(found.start()) or of_font.get(found[0]) or _plain(found[0])).text:
+            words[-1].append(reading)
+    kept = [i for i, word in enumerate(words) if word]
+    run.text, run.lefts, run.rights = "", [run.lefts[i] for i in kept], [run.rights[i] for i in kept]
+    for i in kept:
+        run.text += " " if run.text else ""
+        for text, doubtful in words[i]:
+            run.doubtful += (len(run.text),) if doubtful else ()
+            run.text += text
 
 
 def _plain(character: str) -> Reading:
     if not _UNPLAIN.match(character):
         return Reading(character, character == UNREADABLE)
-    return Reading(_PLAIN.get(character, unicodedata.normalize("NFKC", character)))
+    whole = character.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return Reading(_PLAIN.get(whole, unicodedata.normalize("NFKC", whole)), whole == UNREADABLE)

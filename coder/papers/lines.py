@@ -1,4 +1,4 @@
-"""From runs to lines, with sub- and superscripts in their place and note marks left out."""
+"""Which runs make up each line."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -6,14 +6,9 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from coder.papers.runs import WIDE_GAP
+from coder.papers.scripts import line_of, words_of
 from coder.papers.sheet import Line, Run, Sheet
 
-_MARK = re.compile(r"(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#☆⋆✉�]+)(?:[,–−-]? ?(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#]+))*,?")
-# What can bear an exponent: a symbol of one or two letters, a unit, or the 10 of a power.
-_SQUARED = re.compile(
-    r"(?:(?<![^\W\d_])(?<!\d)(?:[^\W\d_]|[cmk]m|ms|deg|sr|pr|[Ee]ta|[Cc]hi|[^\W\da-zA-Z_]\w{1,7})|[ηχω�]) ?$"
-)
-_TEN = re.compile(r"(?:[×x*·∙⋅<>=≤≥�] ?10|\d[eE])$")
 _LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?|[•●▪◦■·–-]|\(?[a-z\d]{1,3}[.)]")
 
 
@@ -29,7 +24,7 @@ def text_size(sheets: list[Sheet]) -> float:
 def build_lines(runs: list[Run], usual_size: float) -> list[Line]:
     """The lines from top to bottom."""
     chains = _without_line_numbers(_chains(runs))
-    lines = _with_drop_caps([_line(chain, usual_size) for chain in _joined(chains)])
+    lines = _with_drop_caps([line_of(chain, usual_size) for chain in _joined(chains)])
     return sorted(lines, key=lambda line: line.baseline)
 
 
@@ -45,21 +40,13 @@ class _Chain:
     def absorb(self, other: "_Chain") -> None:
         if other.right - other.left > self.right - self.left:
             self.baseline, self.size = other.baseline, other.size
+        other.runs[0].spaced &= not self.runs[-1].ink
         self.runs += other.runs
         if other.left < self.right - 0.35 * self.size:
-            self.runs = sorted((word for run in self.runs for word in _words(run)), key=lambda run: run.lefts[0])
+            self.runs = sorted((word for run in self.runs for word in words_of(run)), key=lambda run: run.lefts[0])
+            for before, word in pairwise(self.runs):
+                word.spaced &= before.font is word.font
         self.left, self.right = min(self.left, other.left), max(self.right, other.right)
-
-
-def _words(run: Run) -> list[Run]:
-    words, start = [], 0
-    for text, left, right in zip(run.text.split(" "), run.lefts, run.rights, strict=True):
-        doubtful = tuple(i - start for i in run.doubtful if start <= i < start + len(text))
-        words.append(
-            Run(text, [left], [right], run.baseline, run.size, run.font, start > 0, run.index + start, doubtful)
-        )
-        start += len(text) + 1
-    return words
 
 
 def _chains(runs: list[Run]) -> list[_Chain]:
@@ -149,102 +136,6 @@ def _is_bridged(before: _Chain, after: _Chain, chains: list[_Chain], baselines: 
     reach = (1.5 if after.left - before.right > WIDE_GAP * before.size else 2.6) * before.size
     near = chains[bisect_left(baselines, before.baseline - reach) : bisect_right(baselines, before.baseline + reach)]
     return any(other.left < before.right - 1 and other.right > after.left + 1 for other in near)
-
-
-def _line(runs: list[Run], usual_size: float) -> Line:
-    first = runs[0]
-    if len(runs) == 1:
-        face, lefts, rights = first.font.face, first.lefts, first.rights
-        return Line(
-            *(first.text, lefts, rights, lefts[0], rights[-1], first.baseline, first.size, face, len(first.text), face),
-            doubtful=first.doubtful,
-        )
-    main = _main_run(runs, usual_size)
-    line = Line("", [], [], first.lefts[0], first.lefts[0], main.baseline, main.size, main.font.face)
-    leading, after_script, owed_space = True, False, False
-    for run in _with_whole_scripts(runs, main):
-        shift = (main.baseline - run.baseline) / main.size
-        small = run.size < 0.9 * main.size
-        raised = shift > (0.15 if small else 0.25) and (small or run.text.isdecimal())
-        script = raised or (small and shift < -0.05)
-        gap = (run.lefts[0] - line.right) / main.size
-        line.right = max(line.right, run.rights[-1])
-        if raised and _is_note_mark(run.text, line.text):
-            line.marked |= not line.text
-            owed_space |= gap > 0.2
-            continue
-        if script:
-            space = gap > (0.17 if after_script else 0.3)
-        else:
-            space = gap > 0.17 or (run.spaced and gap > (0.1 if after_script else -0.1))
-        _append(line, run, space=space or (owed_space and run.text[0].isalnum()), raised=raised)
-        after_script, owed_space = script, False
-        line.lead_face = line.lead_face or run.font.face
-        leading = leading and (run.font.face == line.lead_face or not any(map(str.isalpha, run.text)))
-        if leading and run.font.face == line.lead_face:
-            line.lead = len(line.text)
-    if not line.text:
-        _append(line, first, space=False, raised=False)
-    return line
-
-
-def _main_run(runs: list[Run], usual_size: float) -> Run:
-    """A run in the line's own typeface and size, as opposed to those of scripts, small capitals or a run-in heading."""
-    widths: dict[tuple[str, float], float] = defaultdict(float)
-    for run in runs:
-        widths[run.font.face, run.size] += run.rights[-1] - run.lefts[0]
-    face, size = max(widths, key=widths.__getitem__)
-    if size != usual_size:
-        usual = [key for key, width in widths.items() if key[1] == usual_size and width > 2 * usual_size]
-        face, size = max(usual, key=widths.__getitem__, default=(face, size))
-    main = max([run for run in runs if run.size == size and run.font.face == face], key=lambda run: len(run.text))
-    if size != usual_size and (main.text.isupper() or len(main.text) < 12):
-        return max([main, *(run for run in runs if run.text[0].isalpha())], key=lambda run: run.size)
-    return main
-
-
-def _with_whole_scripts(runs: list[Run], main: Run) -> list[Run]:
-    """An exponent's minus often comes from another font than its digits."""
-    whole = [runs[0]]
-    for run in runs[1:]:
-        last = whole[-1]
-        if (
-            run.size < 0.9 * main.size > last.size
-            and main.baseline - run.baseline > 0.15 * main.size
-            and abs(run.baseline - last.baseline) < 0.1 * main.size
-            and run.lefts[0] - last.rights[-1] < 0.3 * main.size
-        ):
-            doubtful = last.doubtful + tuple(i + len(last.text) for i in run.doubtful)
-            lefts, rights = last.lefts + run.lefts[1:], last.rights[:-1] + run.rights
-            whole[-1] = Run(
-                last.text + run.text, lefts, rights, run.baseline, run.size, run.font, last.spaced, 0, doubtful
-            )
-        else:
-            whole.append(run)
-    return whole
-
-
-def _is_note_mark(text: str, before: str) -> bool:
-    if not _MARK.fullmatch(text):
-        return False
-    tail = before[-12:]
-    return not (text.isdecimal() and (_TEN.search(tail) or (text in "23" and _SQUARED.search(tail))))
-
-
-def _append(line: Line, run: Run, *, space: bool, raised: bool) -> None:
-    if line.text and not space:
-        line.rights.pop()
-        line.lefts += run.lefts[1:]
-    else:
-        line.text += " " if line.text else ""
-        line.lefts += run.lefts
-    line.rights += run.rights
-    start = len(line.text)
-    line.text += run.text
-    if raised:
-        line.raised += tuple(range(start, len(line.text)))
-    if run.doubtful:
-        line.doubtful += tuple(start + i for i in run.doubtful)
 
 
 def _with_drop_caps(lines: list[Line]) -> list[Line]:

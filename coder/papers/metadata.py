@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import groupby, takewhile
 
 from coder.papers.blocks import Style
 from coder.papers.headings import meaning
+from coder.papers.sentences import Vocabulary, joined
 from coder.papers.sheet import Block, Line, Sheet
 
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
@@ -24,6 +26,7 @@ _NOT_A_NAME = re.compile(
 _PARTICLES = frozenset(["van", "von", "de", "der", "den", "del", "da", "di", "la", "le", "ten", "ter", "dos", "du"])
 _HALF_A_NAME = re.compile(r"(?:, |and |& )[^\s,]+(?: [A-Z]\.)*(?<!,)(?<! and)$")
 _ACCENT = re.compile(r"(\w)([´¨˜¸])")
+_VOLUME = re.compile(r"[ ,.|(]+(?:\d+ ?[(:,]|(?:19|20)\d\d\b|vol|www|xx)")
 _YEAR = r"((?:19|20)\d\d)"
 # From the surest sign of the year of publication to the least sure.
 _YEARS = [
@@ -33,8 +36,8 @@ _YEARS = [
         rf"(?:Vol|VOL)[^\n]{{0,40}}?[ (]{_YEAR}\b(?![–-]\d)",
         rf"(?:©|Copyright|\(c\))[^\n\d]{{0,50}}{_YEAR}\b",
         rf"(?:Published|published|Available online)[^\n]{{0,30}}?\b{_YEAR}\b",
-        rf"\b(?:January|February|March|April|May|June|July|August|September|October|November|December) \d\d?, {_YEAR} \|",
-        rf"(?:Accepted|accepted)[^\n]{{0,30}}?\b{_YEAR}\b",
+        rf"\| [A-Z][a-z]+ \d\d?, {_YEAR}\b",
+        rf"(?:Accepted|accepted|approved)[^\n]{{0,30}}?\b{_YEAR}\b",
     )
 ]
 
@@ -47,14 +50,12 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str], sta
     candidates = [block for block in blocks if _could_be_title(block)]
     if not candidates:
         return []
-    heads, stated = " ".join(running_heads).lower(), _letters(stated)
+    heads = "\n".join([*running_heads, *(block.text for block in blocks[:8])]).lower()
+    stated = _letters(stated)
 
     def prominence(block: Block) -> tuple[float, float]:
         words = len(re.findall(r"\w+", block.text))
-        is_journal = words < 7 and re.search(
-            re.escape(block.text.lower()) + r"[ ,|(]+(?:\d|vol|www|xx)",
-            heads + " ".join(b.text.lower() for b in blocks[:8] if b is not block),
-        )
+        is_journal = words < 7 and any(map(_VOLUME.match, heads.split(block.text.lower())[1:]))
         size = max(block.size, style.size) * (0.5 if is_journal or words < 2 else 0.85 if words < 4 else 1)
         size *= 0.7 if len(_names(block.text)) > 2 else 1
         size *= 1.5 if len(stated) > 20 and not is_journal and _letters(block.text)[:30] == stated[:30] else 1
@@ -80,8 +81,11 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str], sta
     return lines
 
 
-def tidy_title(title: str) -> str:
-    return title.removeprefix("OPEN ").rstrip("*∗☆⋆†� ")
+def title_text(lines: list[Line], vocabulary: Vocabulary) -> str:
+    """The title, with a colon before a subtitle in smaller type."""
+    parts = [joined(list(part), vocabulary)[0] for _, part in groupby(lines, key=lambda line: round(line.size))]
+    closed = [part if part[-1] in ":?!.—" else f"{part}:" for part in parts[:-1]]
+    return " ".join([*closed, parts[-1]]).removeprefix("OPEN ").rstrip("*∗☆⋆†� ")
 
 
 def _letters(text: str) -> str:
@@ -109,22 +113,28 @@ def authors(sheet: Sheet, title: list[Line]) -> tuple[str, ...]:
     first = next((line for line in below[:8] if _names(_before_affiliation(line))), None)
     if first is None:
         return ()
-    text, last = "", first
+    text, last, whole = "", first, True
     for line in below[below.index(first) :]:
         own = _before_affiliation(line)
         if line.baseline - last.baseline > 6 * first.size or meaning(line.text).name:
             break
-        if line.lead_face == first.lead_face and abs(line.size - first.size) < 0.3 and not _NOT_A_NAME.search(own):
+        if not whole and 3 < line.baseline - last.baseline < 1.5 * line.size:
+            # The affiliation goes on.
+            last = line
+            continue
+        if line.lead_face == first.lead_face and abs(line.size - first.size) < 0.3 and own:
             if len(re.findall(r" [a-z]{4,}", own)) > 2:
                 break
             text += (" " if _HALF_A_NAME.search(text) else ", ") + own
-            last = line
+            last, whole = line, not _NOT_A_NAME.search(line.text)
     names = (_ACCENT.sub(_accented, name) for name in _names(text, every=False))
     return tuple(dict.fromkeys(name.title() if name.isupper() else name for name in names))
 
 
 def _before_affiliation(line: Line) -> str:
-    return line.text[: line.lead] if line.lead > 8 and _NOT_A_NAME.search(line.text, line.lead) else line.text
+    text = line.text[: line.lead] if line.lead > 8 and _NOT_A_NAME.search(line.text, line.lead) else line.text
+    parts = re.sub(r" ?\([^)]*\)", "", text).split(",")
+    return ",".join(takewhile(lambda part: not _NOT_A_NAME.search(part), parts))
 
 
 def _accented(found: re.Match[str]) -> str:

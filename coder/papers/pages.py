@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from coder.papers import scans
+from coder.papers.document import TextPages
 from coder.papers.glyphs import decode
 from coder.papers.runs import Fonts, read_sheets
 from coder.papers.sheet import Sheet
@@ -22,16 +23,12 @@ class Pages(NamedTuple):
 
 def read_pages(document: pdfium.PdfDocument, path: Path) -> Pages:
     pages: dict[int, list[Sheet]] = {}
-    fonts, sizes, previous = Fonts(), [], None
+    fonts, text_pages, sizes = Fonts(), TextPages(document), []
     pictured, recognised = [], []
     for number in range(1, len(document) + 1):
-        page = document[number - 1]
-        # Fonts stay loaded for as long as an open page uses them.
-        if previous is not None:
-            previous.close()
-        previous = page
+        page = text_pages[number].page
         sizes.append(page.get_size())
-        pages[number] = read_sheets(page, number, fonts)
+        pages[number] = read_sheets(text_pages[number], number, fonts)
         if scans.needs_reading(page, pages[number]):
             pictured.append(number)
         elif scans.has_hidden_text(page):
@@ -49,7 +46,7 @@ def read_pages(document: pdfium.PdfDocument, path: Path) -> Pages:
         scans.even_out([sheet for number in recognised for sheet in pages[number]])
         warnings.append(f"This paper is a scan, with text that a program recognised. {_MISREADING}")
     typeset = pages.keys() - {*pictured, *recognised}
-    decode(document, path, [sheet for number in sorted(typeset) for sheet in pages[number]])
+    decode(text_pages, path, [sheet for number in sorted(typeset) for sheet in pages[number]])
     with_text = ([sheet for sheet in sheets if sheet.runs] for sheets in pages.values())
     return Pages([sheets for sheets in with_text if sheets], tuple(sizes), tuple(warnings))
 

@@ -40,7 +40,7 @@ def read_paper(path: Path) -> Paper:
     title = metadata.title_lines(build_blocks(first, style), style, heads, stated_title)
     particulars = [*heads, *(line.text for line in first.lines)]
     return Paper(
-        title=metadata.tidy_title(joined(title, vocabulary)[0]) if title else None,
+        title=metadata.title_text(title, vocabulary) if title else None,
         authors=metadata.authors(first, title),
         year=metadata.year(particulars),
         doi=metadata.doi(particulars),

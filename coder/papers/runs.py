@@ -6,7 +6,9 @@ about single characters only where a word holds several objects.
 
 import ctypes
 import re
+import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import repeat
 from typing import Any
 
@@ -15,7 +17,9 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from coder.papers import calls
 from coder.papers.sheet import Font, Run, Sheet
+from coder.papers.silent import add_silent_runs, silent_objects, symbol_fonts
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -23,75 +27,61 @@ Floats = NDArray[np.float64]
 WIDE_GAP = 0.9
 """In ems. A wider gap may part columns or cells."""
 SMALLEST_SIZE = 3.0
+SUPERIORS = dict(zip("0123456789−abcde", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵃᵇᶜᵈᵉ", strict=True))
 _BLANK = np.zeros(0x10000, dtype=bool)
 _BLANK[[0x20, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000, 0xA0]] = True
 _SUBSET = re.compile(r"^[A-Z]{6}\+")
 _VARIANT = re.compile(r"\+\w+$|-Identity-H$")
 
 
-def _quick(function: Any, result: Any, pointers: int = 0) -> Callable[..., Any]:
-    """A function of a text page and a character, made to take plain addresses, which halves the cost of a call."""
-    prototype = ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *[ctypes.c_void_p] * pointers)
-    return prototype(_address(function))
-
-
-def _address(pointer: Any) -> int:
-    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
-
-
-_unicode = _quick(raw.FPDFText_GetUnicode, ctypes.c_uint)
-_is_hyphen = _quick(raw.FPDFText_IsHyphen, ctypes.c_int)
-_object = _quick(raw.FPDFText_GetTextObject, ctypes.c_ssize_t)
-_size = _quick(raw.FPDFText_GetFontSize, ctypes.c_double)
-_box = _quick(raw.FPDFText_GetLooseCharBox, ctypes.c_int, 1)
-_matrix = _quick(raw.FPDFText_GetMatrix, ctypes.c_int, 1)
-_origin = _quick(raw.FPDFText_GetCharOrigin, ctypes.c_int, 2)
-_font = ctypes.PYFUNCTYPE(ctypes.c_ssize_t, ctypes.c_void_p)(_address(raw.FPDFTextObj_GetFont))
-
-
 class Fonts:
-    """The fonts of one document. PDFium may give a font's address to another once its page is closed."""
+    """The fonts of one document. An address stands for a font only while a page that uses the font is open."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[str, int], Font] = {}
-        self._buffer = ctypes.create_string_buffer(256)
+        self._by_content: dict[tuple[str, int], Font] = {}
+        self._on_last_page: dict[int, Font] = {}
 
-    def at(self, address: int) -> Font:
-        handle, length = ctypes.cast(address, raw.FPDF_FONT), ctypes.c_size_t()
-        self._buffer.value = b""
-        raw.FPDFFont_GetBaseFontName(handle, self._buffer, len(self._buffer))
+    def of_page(self, addresses: set[int]) -> dict[int, Font]:
+        fonts = {address: self._on_last_page[address] for address in addresses & self._on_last_page.keys()}
+        for address in sorted(addresses - fonts.keys()):
+            font = self._described(ctypes.cast(address, raw.FPDF_FONT))
+            # One font file under two encodings is two fonts.
+            fonts[address] = replace(font) if font in fonts.values() else font
+        self._on_last_page = fonts
+        return fonts
+
+    def _described(self, handle: Any) -> Font:
+        name_buffer, length = ctypes.create_string_buffer(256), ctypes.c_size_t()
+        raw.FPDFFont_GetBaseFontName(handle, name_buffer, len(name_buffer))
+        name = _SUBSET.sub("", name_buffer.value.decode("latin-1"))
         raw.FPDFFont_GetFontData(handle, None, 0, length)
-        full_name = self._buffer.value.decode("latin-1")
-        key = (full_name, length.value or address)
-        if key not in self._known:
-            name = _SUBSET.sub("", full_name)
-            face = _VARIANT.sub("", name) or str(address)
-            self._known[key] = Font(name, face, bool(raw.FPDFFont_GetIsEmbedded(handle)))
-        return self._known[key]
+        if not length.value:
+            # A Type 3 font is a set of drawings, with no file and seldom a name.
+            return Font(name, name or f"drawn {calls.address_of(handle)}")
+        content = (ctypes.c_uint8 * length.value)()
+        raw.FPDFFont_GetFontData(handle, content, length.value, length)
+        font = Font(name, _VARIANT.sub("", name), bool(raw.FPDFFont_GetIsEmbedded(handle)))
+        return self._by_content.setdefault((name, zlib.crc32(content)), font)
 
 
-def read_sheets(page: pdfium.PdfPage, number: int, fonts: Fonts) -> list[Sheet]:
+def read_sheets(text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> list[Sheet]:
     """The page's text, a sheet for each direction, the fullest first."""
-    text_page = page.get_textpage()
-    try:
-        return _sheets(page, text_page, number, fonts)
-    finally:
-        text_page.close()
-
-
-def _sheets(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> list[Sheet]:
-    handle = _address(text_page.raw)
+    page = text_page.page
+    handle = calls.address_of(text_page.raw)
     codes, blank, hyphens = _characters(text_page, handle)
     if blank.all():
+        fonts.of_page(set())
         return []
     starts, ends, objects = _tokens(handle, blank, hyphens)
     starts, ends, objects, first_boxes, last_boxes = _measured(handle, codes, starts, ends, objects)
     is_first = np.append(True, objects[1:] != objects[:-1])
     owner = np.cumsum(is_first) - 1
     firsts = starts[is_first].tolist()
-    font_ids = np.array(list(map(_font, objects[is_first].tolist())))[owner]
-    font_at = {address: fonts.at(address) for address in set(font_ids[is_first].tolist())}
+    font_ids = np.array(list(map(calls.font_of, objects[is_first].tolist())))[owner]
+    silent = silent_objects(page, set(objects[is_first].tolist()))
+    font_at = fonts.of_page({*font_ids[is_first].tolist(), *silent.values()})
     sizes, turns, origins = (values[owner] for values in _placements(handle, firsts))
+    _raise_superior_digits(handle, codes, starts, origins, turns, sizes)
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
     spaced = (codes[starts - 1] == 0x20) & (starts > 0)
     sheets = []
@@ -107,6 +97,9 @@ def _sheets(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, number: int, fo
             sheet = Sheet(number, (turn - page.get_rotation() // 90) % 4, width, height)
             columns = (starts, ends, lefts, rights, baselines, size, font_ids, spaced)
             sheet.runs = _runs(text, font_at, *(column[kept] for column in columns))
+            if silent and turn == 0:
+                symbols = symbol_fonts({font_at[font] for font in silent.values()}, sheet)
+                add_silent_runs(page, sheet, {one: font_at[i] for one, i in silent.items() if font_at[i] in symbols})
             sheets.append((len(kept), sheet))
     return [sheet for _, sheet in sorted(sheets, key=lambda pair: -pair[0])]
 
@@ -119,8 +112,8 @@ def _characters(text_page: pdfium.PdfTextPage, handle: int) -> tuple[Integers, N
     codes = units[:count].astype(np.int64)
     if written != count + 1:
         # The text leaves out control characters, and symbol fonts keep their minus signs there.
-        codes = np.fromiter(map(_unicode, repeat(handle), range(count)), np.int64, count).clip(0, 0x10FFFF)
-    hyphens = [i for i in np.flatnonzero((codes == 2) | (codes == 0xFFFE)).tolist() if _is_hyphen(handle, i)]
+        codes = np.fromiter(map(calls.unicode_of, repeat(handle), range(count)), np.int64, count).clip(0, 0x10FFFF)
+    hyphens = [i for i in np.flatnonzero((codes == 2) | (codes == 0xFFFE)).tolist() if calls.is_hyphen(handle, i)]
     codes[hyphens] = ord("-")
     blank = _BLANK[np.minimum(codes, 0xFFFF)]
     codes[blank] = 0x20
@@ -154,7 +147,10 @@ def _measured(
 
     Equation editors and tables set characters far apart with no space between. Such a token is split into characters.
     """
-    first, last = _ask(_box, handle, starts.tolist(), 4), _ask(_box, handle, (ends - 1).tolist(), 4)
+    first, last = (
+        _ask(calls.loose_box, handle, starts.tolist(), 4),
+        _ask(calls.loose_box, handle, (ends - 1).tolist(), 4),
+    )
     lengths = ends - starts
     widths = first[:, 2] - first[:, 0], last[:, 2] - last[:, 0]
     stride = (last[:, 0] - first[:, 0]) / np.maximum(lengths - 1, 1)
@@ -165,12 +161,12 @@ def _measured(
     token = np.repeat(np.arange(len(starts)), np.where(spread, lengths, 1))
     starts = starts[token] + np.arange(len(token)) - np.searchsorted(token, token)
     split, first, last = spread[token], first[token], last[token]
-    first[split] = last[split] = _ask(_box, handle, starts[split].tolist(), 4)
+    first[split] = last[split] = _ask(calls.loose_box, handle, starts[split].tolist(), 4)
     return starts, np.where(split, starts + 1, ends[token]), objects[token], first, last
 
 
 def _objects(handle: int, indices: Integers) -> Integers:
-    return np.fromiter(map(_object, repeat(handle), indices.tolist()), np.int64, len(indices))
+    return np.fromiter(map(calls.object_of, repeat(handle), indices.tolist()), np.int64, len(indices))
 
 
 def _ask(function: Callable[..., Any], handle: int, indices: list[int], floats: int) -> Floats:
@@ -183,15 +179,36 @@ def _ask(function: Callable[..., Any], handle: int, indices: list[int], floats: 
 
 def _placements(handle: int, indices: list[int]) -> tuple[Floats, Integers, Floats]:
     """Size, direction in quarter turns (-1 if slanting, as watermarks are) and origin of each character."""
-    a, b, c, d = _ask(_matrix, handle, indices, 6).T[:4]
-    nominal = np.array(list(map(_size, repeat(handle), indices)))
+    a, b, c, d = _ask(calls.matrix_of, handle, indices, 6).T[:4]
+    nominal = np.array(list(map(calls.size_of, repeat(handle), indices)))
     sizes = np.abs(nominal * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9)
     quarters = np.arctan2(b, a) / (np.pi / 2) + 2 * (nominal < 0)
     turns = np.where(np.abs(quarters - np.rint(quarters)) < 0.06, np.rint(quarters).astype(np.int64) % 4, -1)
     origins = np.zeros((len(indices), 2))
     start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
-    list(map(_origin, repeat(handle), indices, range(start, end, 16), range(start + 8, end, 16)))
+    list(map(calls.origin_of, repeat(handle), indices, range(start, end, 16), range(start + 8, end, 16)))
     return sizes, turns, origins
+
+
+def _raise_superior_digits(
+    handle: int, codes: Integers, starts: Integers, origins: Floats, turns: Integers, sizes: Floats
+) -> None:
+    """Fonts have ready-made raised digits, which extract as plain ones: 3.41 with note 2 would become 3.412."""
+    is_digit = (codes >= ord("0")) & (codes <= ord("9"))
+    # A table's notes are lettered.
+    digits = np.flatnonzero(is_digit | (np.roll(is_digit, 1) & (codes >= ord("a")) & (codes <= ord("e"))))
+    boxes = np.zeros((len(digits), 4))
+    start, end = boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes
+    list(map(calls.ink_box, repeat(handle), digits.tolist(), *(range(start + 8 * i, end, 32) for i in range(4))))
+    token = np.searchsorted(starts, digits, "right") - 1
+    up_x, up_y = np.array([(0, 1), (-1, 0), (0, -1), (1, 0), (0, 0)])[turns[token]].T
+    heights = (boxes[:, :2].T - origins[token, 0]) * up_x + (boxes[:, 2:].T - origins[token, 1]) * up_y
+    bottom, top = np.sort(heights, axis=0) / np.maximum(sizes[token], SMALLEST_SIZE)
+    superior = digits[(bottom > 0.2) & (top > 0.55) & (top < 1.1) & (top > bottom + 0.2)]
+    for i in superior.tolist():
+        codes[i] = ord(SUPERIORS[chr(codes[i])])
+        if codes[i - 3 : i].tolist() in ([*map(ord, "10−")], [*map(ord, "10-")], [*map(ord, "10–")]):
+            codes[i - 1] = ord(SUPERIORS["−"])
 
 
 def _true_sizes(sizes: Floats, font_ids: Integers, widths: Floats, lengths: Integers) -> Floats:

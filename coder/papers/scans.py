@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from coder.errors import UserError
@@ -145,9 +146,17 @@ def even_out(sheets: list[Sheet]) -> None:
         return
     counts = [len(run.lefts) for run in runs]
     sizes = np.repeat([run.size for run in runs], counts)
-    usual = round(float(np.median(sizes)), 1)
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(sizes, 25, "edge"), 51)
-    for run, around in zip(runs, np.median(windows[np.cumsum(counts) - 1], axis=1).tolist(), strict=True):
+    pitches = np.repeat([(sum(run.rights) - sum(run.lefts)) / len(run.text.replace(" ", "")) for run in runs], counts)
+    usual, ends = round(float(np.median(sizes)), 1), np.cumsum(counts) - 1
+    # The height and the width of the letters nearby are two measures of size, and each is unsteady alone.
+    nearby = (_running_median(sizes) + usual * _running_median(pitches) / max(np.median(pitches), 0.1)) / 2
+    for run, around in zip(runs, nearby[ends].tolist(), strict=True):
         small = round(0.85 * usual, 1) if around > 0.65 * usual else round(around)
         run.size = round(run.size) if run.size > 1.4 * usual else usual if around > 0.91 * usual else small
         run.font = _FONT
+
+
+def _running_median(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(values, 25, "edge"), 51)
+    medians: NDArray[np.float64] = np.median(windows, axis=1)
+    return medians

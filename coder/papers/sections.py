@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from coder.papers.blocks import Style
 from coder.papers.headings import ROLES, Meaning, meaning, studies_named
@@ -13,7 +13,7 @@ _FRONT_MATTER = re.compile(
     r"Key ?words|KEY ?WORDS|Received|Accepted|©|Copyright|Correspond|Address correspond|E-?mail|Citation:|Editor:"
     r"|Funding:|Competing [Ii]nterests|Supplemental materials?:|This article was published|Author Note|Word count"
 )
-_FIRST_REFERENCE = re.compile(r"1\. ?(?:[A-Z]\. )*[A-Z][\w’'-]+,? (?:[A-Z]{1,3}\b|et al)")
+_FIRST_REFERENCE = re.compile(r"1\. ?(?:(?:[A-Z]\.[ -])+[A-Z]|[A-Z][\w’'-]+,? (?:[A-Z]{1,3}\b|et al))")
 _TESTED = re.compile(r"\b[pP] ?[<=>≤] ?0?\.\d|\b[tF] ?\(\d")
 _RECRUITED = re.compile(
     r"\b(?:[Ww]e (?:recruited|tested \d)|(?:were|was) (?:recruited|randomly assigned)|participated|took part|[Nn] = \d)"
@@ -29,6 +29,8 @@ class _Place:
     opener: Paragraph | None = None
     """The heading that set the role."""
     study_opener: Paragraph | None = None
+    within_section: bool = False
+    """Whether the study is a part of its section, and not the other way round."""
 
 
 def assign_sections(paragraphs: list[Paragraph], style: Style) -> None:
@@ -36,7 +38,8 @@ def assign_sections(paragraphs: list[Paragraph], style: Style) -> None:
     _mark_front(paragraphs[:start])
     rest = paragraphs[start:]
     meanings = {p: meaning(p.text) for p in rest if p.kind == "heading"}
-    last_of_studies = max((i for i, p in enumerate(rest) if p in meanings and _opens_work(meanings[p])), default=-1)
+    before_references = takewhile(lambda p: p not in meanings or meanings[p].name != "references", rest)
+    last_of_studies = max((i for i, p in enumerate(before_references) if _opens_work(meanings.get(p))), default=-1)
     place = _Place()
     for i, paragraph in enumerate(rest):
         if _begins_references(rest, i, place):
@@ -53,8 +56,14 @@ def assign_sections(paragraphs: list[Paragraph], style: Style) -> None:
         elif place.role == "references" and paragraph.kind in ("caption", "table note"):
             paragraph.role = "other"
     _number_first_study(rest)
-    for _, part in groupby((p for p in rest if p.role != "front"), key=lambda p: p.study):
-        _find_unheaded_sections(list(part), whole_paper=not any(p.role == "results" for p in rest))
+    if any(paragraph.study for paragraph in rest):
+        studies = {paragraph.study for paragraph in rest}
+        for study, part in groupby((p for p in rest if p.role != "front"), key=lambda p: p.study):
+            # The lead-in that Studies 2a and 2b share has no results of its own.
+            if study and f"{study}a" not in studies:
+                _find_unheaded_sections(list(part), "results")
+    else:
+        _find_unheaded_sections(rest, "discussion")
 
 
 def study_of_table(caption: str, citing: list[Sentence]) -> str | None:
@@ -85,9 +94,9 @@ def _number_first_study(paragraphs: list[Paragraph]) -> None:
                 paragraph.study = "1"
 
 
-def _find_unheaded_sections(paragraphs: list[Paragraph], *, whole_paper: bool) -> None:
+def _find_unheaded_sections(paragraphs: list[Paragraph], after_tests: Role) -> None:
     """In a study or a short report with no Results heading, method and results are told by what they say."""
-    if any(p.role == "results" for p in paragraphs) or not (paragraphs[0].study or whole_paper):
+    if any(p.role == "results" for p in paragraphs):
         return
     text = [p for p in paragraphs if p.role == "introduction"]
     body = [(i, p.text) for i, p in enumerate(text) if p.kind == "body"]
@@ -96,11 +105,11 @@ def _find_unheaded_sections(paragraphs: list[Paragraph], *, whole_paper: bool) -
         return
     recruited = next((i for i, words in body if _RECRUITED.search(words) and i < tested[0]), tested[0])
     for i, paragraph in enumerate(text[recruited:], recruited):
-        paragraph.role = "methods" if i < tested[0] else "results" if i <= tested[-1] else "discussion"
+        paragraph.role = "methods" if i < tested[0] else "results" if i <= tested[-1] else after_tests
 
 
-def _opens_work(says: Meaning) -> bool:
-    return bool(says.study) or says.name in ("results", "general")
+def _opens_work(says: Meaning | None) -> bool:
+    return says is not None and (bool(says.study) or says.name in ("results", "general"))
 
 
 def _is_front_matter(paragraph: Paragraph, style: Style) -> bool:
@@ -133,22 +142,34 @@ def _start_of_text(paragraphs: list[Paragraph], style: Style) -> int:
             elif says.name == "keywords" and page <= first_page + 2 and (start is None or in_abstract or i - start < 3):
                 start, in_abstract = None, False
             elif (says.name in ("introduction", "methods", "results") or says.study) and not structured:
-                opens = says.name == "introduction" and (start is None or page <= paragraphs[start].sheets[0].page + 1)
+                opens = "introduction" in paragraph.text.lower().replace(" ", "") and (
+                    start is None or page <= paragraphs[start].sheets[0].page + 1
+                )
                 return i if opens or start is None else start
         elif paragraph.kind == "body":
             follows = meaning(paragraphs[i - 1].text).name if i and paragraphs[i - 1].kind == "heading" else None
             labelled = follows in ("abstract", "keywords", "back") or (in_abstract and paragraphs[i - 1].stop)
-            if start is None and not labelled and _is_set_as_text([paragraph], style) and _is_substantial(paragraph):
+            wide = start is None and not in_abstract and _follows_abstract(paragraph, paragraphs[max(0, i - 20) : i])
+            as_text = _is_set_as_text([paragraph], style, widest=3 if wide else 1.25)
+            if start is None and not labelled and as_text and _is_substantial(paragraph):
                 start = i - (i > 2 and paragraphs[i - 1].kind == "heading" and page > first_page)
             if start is not None and page > paragraphs[start].sheets[0].page + 1:
                 break
     return start or 0
 
 
-def _is_set_as_text(paragraphs: list[Paragraph], style: Style) -> bool:
+def _follows_abstract(paragraph: Paragraph, before: list[Paragraph]) -> bool:
+    """Whether a long paragraph in other type came before."""
+    own = paragraph.lines[-1].face, paragraph.lines[-1].size
+    unlike = (p for p in before if p.kind == "body" and (p.lines[-1].face, p.lines[-1].size) != own)
+    return any(len(p.text) > 500 and _is_substantial(p) for p in unlike)
+
+
+def _is_set_as_text(paragraphs: list[Paragraph], style: Style, widest: float = 1.25) -> bool:
+    """An abstract may be in the text's type, but is then wider than its columns."""
     lines = [line for paragraph in paragraphs for line in paragraph.lines]
     own = [line for line in lines if style.fits(line.size) and line.face == style.face]
-    return 2 * len(own) > len(lines) and max(line.right - line.left for line in own[:3]) < 1.25 * style.width
+    return 2 * len(own) > len(lines) and max(line.right - line.left for line in own[:3]) < widest * style.width
 
 
 def _is_substantial(paragraph: Paragraph) -> bool:
@@ -174,45 +195,49 @@ def _mark_front(paragraphs: list[Paragraph]) -> None:
 
 
 def _enter(place: _Place, heading: Paragraph, says: Meaning, *, more_to_come: bool) -> None:
+    """`more_to_come` is whether a study, results or a general discussion still follow."""
     place.heading = heading.text.rstrip(".:—– ")
     role = ROLES.get(says.name or "")
-    run_in = heading.stop is not None
+    below_opener = place.opener is not None and _is_below(heading, place.opener)
+    beside_study = place.study_opener is not None and _same_rank(heading, place.study_opener)
     if says.study:
-        if place.role in ("references", "other") and not role:
-            return
-        within_section = place.role in ("methods", "results") and place.opener and _is_below(heading, place.opener)
-        if place.role == "discussion" and place.study is None and place.opener and _is_below(heading, place.opener):
-            return
-        place.study, place.study_opener = says.study, heading
-        if role or not within_section:
-            place.role, place.opener = role or "introduction", None
+        _enter_study(place, heading, says, below_opener=below_opener)
     elif says.name == "method_part":
-        if place.role == "introduction":
-            place.role = "methods"
+        place.role = "methods" if place.role == "introduction" else place.role
     elif role:
-        if says.name == "back" and (run_in and place.role == "methods" and more_to_come):
+        aside_in_methods = says.name == "back" and place.role == "methods" and below_opener and more_to_come
+        if aside_in_methods or (role == "introduction" and below_opener):
             return
-        if (
-            says.name == "introduction"
-            and place.role != "introduction"
-            and place.opener
-            and _is_below(heading, place.opener)
-        ):
-            return
-        above_study = place.study_opener and not more_to_come and _same_rank(heading, place.study_opener)
-        if role in ("references", "other") or says.name == "general" or (above_study and role == "discussion"):
+        closes_studies = role == "discussion" and beside_study and not more_to_come
+        leaves_parts = place.within_section and not below_opener
+        if role in ("references", "other") or says.name == "general" or closes_studies or leaves_parts:
             place.study = None
         place.role, place.opener = role, heading
     elif (
-        place.study_opener
+        beside_study
         and place.study
-        and _same_rank(heading, place.study_opener)
-        and not (place.opener and _same_rank(heading, place.opener))
         and place.opener
+        and not _same_rank(heading, place.opener)
+        and not place.within_section
     ):
+        # A heading of the studies' own rank ends the study.
         place.study, place.opener = None, None
         if says.depth:
             place.role = "introduction" if more_to_come else "discussion"
+
+
+def _enter_study(place: _Place, heading: Paragraph, says: Meaning, *, below_opener: bool) -> None:
+    role = ROLES.get(says.name or "")
+    in_general_discussion = place.role == "discussion" and place.study is None and below_opener
+    if in_general_discussion or (place.role in ("references", "other") and not role):
+        return
+    # Some journals have one Methods and one Results section, each with a part for every study.
+    place.within_section = (
+        below_opener and place.role in ("methods", "results") and (place.study is None or place.within_section)
+    )
+    place.study, place.study_opener = says.study, heading
+    if role or not (below_opener and place.role in ("methods", "results")):
+        place.role, place.opener = role or "introduction", heading if role else None
 
 
 def _same_rank(a: Paragraph, b: Paragraph) -> bool:

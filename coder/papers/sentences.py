@@ -22,6 +22,11 @@ _OPENER = re.compile(
 )
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
+_SUFFIX = re.compile(r"(?:ness|ment|abl|abilit|ful|less|ship|hood|wise|ward|light|[aiz]+t?(?:ion|iv|ing|ed|al|ie))\w*")
+_JOINER = re.compile(
+    r"there|where|some|under|over|through|counter|with|back|feed|further|every|never|inter|frame"
+    r"|more|after"
+)
 _PREFIX = re.compile(r"self|non|well|ill|high|low|long|short|one|two|three|four|five|between|within|cross|half|full")
 
 
@@ -29,7 +34,8 @@ class Vocabulary:
     """A paper's own words, which tell whether a hyphen at the end of a line belongs to the word."""
 
     def __init__(self, sheets: list[Sheet]) -> None:
-        text = " ".join([line.text for sheet in sheets for line in sheet.lines]).lower()
+        # A line's first word may be the end of a broken one.
+        text = " ".join([line.text.partition(" ")[2] for sheet in sheets for line in sheet.lines]).lower()
         self._words = {word.strip(".,;:()[]“”‘’\"'?!") for word in set(text.split(" "))}
         self._pairs = {pair for word in self._words if "-" in word for pair in pairwise(word.split("-"))}
 
@@ -42,7 +48,11 @@ class Vocabulary:
             return False
         if (first, second) in self._pairs or len(first) == 1:
             return True
-        return bool(_PREFIX.fullmatch(first)) and len(second) > 3 and not second.startswith(("est", "ness"))
+        if len(second) < 4 or _SUFFIX.fullmatch(second) or _JOINER.fullmatch(first):
+            return False
+        if _PREFIX.fullmatch(first):
+            return True
+        return len(first) > 3 and first in self._words and (second in self._words or len(first) > 6 < len(second))
 
 
 def sentences_of(paragraph: Paragraph, number: int, vocabulary: Vocabulary) -> list[Sentence]:
@@ -116,6 +126,7 @@ def _ends_sentence(text: str, start: int, stop: int, following: int) -> bool:
 
 
 def _box(sheet: Sheet, line: Line, start: int, end: int) -> Box:
+    """The box of a line's words from one character to another, which may lie beyond the line."""
     left = line.lefts[line.text.count(" ", 0, start) if start > 0 else 0]
     right = line.rights[line.text.count(" ", 0, end) if end < len(line.text) else -1]
-    return sheet.box(left, round(line.top, 2), max(left, right), round(line.bottom, 2))
+    return sheet.box(left, line.top, right if right > left else left, line.bottom)

@@ -43,22 +43,26 @@ class Shape(NamedTuple):
     """Top and bottom above the baseline, and width, in ems."""
 
 
-def glyph_likeness(text_page: pdfium.PdfTextPage, index: int, size: float, turns: int) -> dict[str, float]:
-    """How much a character of a page looks like each known one, from 1 down, best first. Empty if it has no ink."""
-    page = text_page.page
+def ink_of(text_page: pdfium.PdfTextPage, index: int) -> tuple[float, ...]:
+    """The origin and the box of a character."""
     x, y = ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetCharOrigin(text_page, index, x, y)
-    left, bottom, right, top = text_page.get_charbox(index)
+    return (x.value, y.value, *text_page.get_charbox(index))
+
+
+def glyph_likeness(page: pdfium.PdfPage, ink: tuple[float, ...], size: float, turns: int) -> dict[str, float]:
+    """How much a glyph on a page looks like each known character, from 1 down, best first. Empty if it is blank."""
+    x, y, left, bottom, right, top = ink
     if min(right - left, top - bottom) < 0.005 * size:
         return {}
     cos, sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[(turns + page.get_rotation() // 90) % 4]
-    corners = np.array([[left, bottom], [right, top]]) - [x.value, y.value]
+    corners = np.array([[left, bottom], [right, top]]) - [x, y]
     along, up = (np.sort(corners @ axis) * EM / size for axis in ([cos, sin], [-sin, cos]))
     width, height = int(np.ptp(along)) + 3, int(np.ptp(up)) + 3
     if max(width, height) > 3 * EM:
         return {}
     # The whole page is drawn upright for this text, at an offset that leaves only the glyph in the bitmap.
-    edges = np.array(page.get_bbox()).reshape(2, 2) - [x.value, y.value]
+    edges = np.array(page.get_bbox()).reshape(2, 2) - [x, y]
     page_along, page_up = (np.sort(edges @ axis) * EM / size for axis in ([cos, sin], [-sin, cos]))
     offset = (page_along[0] - along[0] + 1, up[1] - page_up[1] + 1, np.ptp(page_along), np.ptp(page_up))
     shape = _shape(_drawn(page, width, height, [round(value) for value in offset], turns), up[1] + 1)

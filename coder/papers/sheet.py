@@ -30,6 +30,8 @@ class Run:
     index: int = 0
     """PDFium's number for its first character."""
     doubtful: tuple[int, ...] = ()
+    ink: tuple[float, ...] | None = None
+    """For a glyph that PDFium has no number for: its origin and its box, in the page's own coordinates."""
 
 
 @dataclass(slots=True, eq=False)
@@ -50,14 +52,12 @@ class Line:
     """Whether it begins with a note mark."""
     raised: tuple[int, ...] = ()
     doubtful: tuple[int, ...] = ()
+    top: float = field(init=False)
+    bottom: float = field(init=False)
 
-    @property
-    def top(self) -> float:
-        return self.baseline - 0.8 * self.size
-
-    @property
-    def bottom(self) -> float:
-        return self.baseline + 0.22 * self.size
+    def __post_init__(self) -> None:
+        self.top = (self.baseline * 100 - 80 * self.size) // 1 / 100
+        self.bottom = (self.baseline * 100 + 22 * self.size) // 1 / 100
 
 
 @dataclass(slots=True, eq=False)
