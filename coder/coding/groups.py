@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 LONGEST_NAME = 5
 LONGEST_CLAUSE = 11
+REACH = 600
+"""So many characters around a mean can name it."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -36,6 +38,7 @@ _COMPARATIVES = _words(
 )
 _BOUNDARIES = _PREPOSITIONS | _LINKS | _DETERMINERS | _VERBS | _COMPARATIVES
 _CLAUSE_ENDS = _LINKS - _words("who that which also only then")
+_OPENS_A_NAME = _PREPOSITIONS | _words("the than vs versus ,")
 _GROUP_NOUNS = _words("condition conditions group groups")
 _PEOPLE = _words("participants subjects observers people individuals those children students patients men women")
 
@@ -86,9 +89,12 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
         following = mentions[last + 1].start if last + 1 < len(mentions) else len(text)
         start, end = mentions[first].start, mentions[last].end
         bracketed = prose[start] != text[start]
-        parts = (prose[previous:start], prose[:previous], prose[end:following], prose[end:])
+        near = max(0, start - REACH)
+        parts = (prose[previous:start], prose[near:previous], prose[end:following], prose[end : end + REACH])
         before, earlier, after, later = (_STATISTIC.sub("", part) for part in parts)
-        lead = text[max(previous, len(prose[:start].rstrip()) if bracketed else 0) : start]
+        lead = text[max(previous, near + len(prose[near:start].rstrip()) if bracketed else 0) : start]
+        if re.match(r" (?:for|in) ", lead) and start - len(lead) == previous:
+            lead = re.sub(r"^[^,;]*", "", lead)  # these words name the mean before
         context = _Context(lead, before, earlier, after, later, bracketed)
         run = mentions[first : last + 1]
         count = sum(mention.means for mention in run)
@@ -96,7 +102,7 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
         found = iter([_single(context, tail)] if count == 1 else _several(context, tail, count))
         for mention in run:
             own = None if mention.means > 1 or _NOT_A_GROUP.fullmatch(mention.subscript) else mention.subscript
-            outer.append(_closing_phrase(_WORD.findall(prose[:start])) if _label(context) else None)
+            outer.append(_closing_phrase(_WORD.findall(prose[near:start])) if _label(context) else None)
             names.append([own or name for name in [next(found) for _ in range(mention.means)]])
     return _told_apart(names, outer)
 
@@ -104,9 +110,10 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
 def _told_apart(names: list[list[str | None]], outer: list[str | None]) -> list[list[str | None]]:
     """In "cats (day 1: …) and dogs (day 1: …)", the words before each bracket complete the name."""
     counts = Counter(name for group in names for name in group)
+    differ = len(set(outer)) > 1
     return [
         [f"{phrase}, {name}" if name and phrase and counts[name] > 1 and name not in phrase else name for name in group]
-        if len(set(outer)) > 1
+        if differ
         else group
         for group, phrase in zip(names, outer, strict=True)
     ]
@@ -231,17 +238,22 @@ def _last_of(words: list[str], wanted: Collection[str]) -> int:
 
 def _is_predicate(words: list[str]) -> bool:
     """Whether the words end in what is said of a group ("were more accurate"), and not in the group."""
-    for word in reversed(words[-LONGEST_NAME:]):
-        if word in _COMPARATIVES or word in ("was", "were", "be"):
-            return not {"who", "when", "whether"} & set(words[-LONGEST_NAME:])
+    for index in reversed(range(len(words))[-LONGEST_NAME:]):
+        word = words[index]
+        if (word in _COMPARATIVES and _is_boundary(words, index)) or word in ("was", "were", "be"):
+            reach = LONGEST_NAME if word in _COMPARATIVES else LONGEST_CLAUSE
+            return not {"who", "when", "whether"} & set(words[-reach:])
         if word.lower() in _BOUNDARIES:
             break
     return False
 
 
 def _is_boundary(words: list[str], index: int) -> bool:
-    """The A of "set A" is no article."""
-    return words[index].lower() in _BOUNDARIES and not (index and words[index] == "A")
+    """The A of "set A" is no article, and "older" in "than older adults" is part of the name."""
+    word = words[index].lower()
+    if word in _COMPARATIVES and index + 1 < len(words) and words[index + 1].lower() not in _BOUNDARIES:
+        return bool(index) and words[index - 1].lower() not in _OPENS_A_NAME
+    return word in _BOUNDARIES and not (index and words[index] == "A")
 
 
 def _closing_phrase(words: list[str]) -> str | None:
@@ -297,13 +309,20 @@ def _named_group(words: list[str], *, first: bool = False) -> str | None:
     return _closing_phrase(words[: ends[0 if first else -1] + 1]) if ends else None
 
 
+def _is_verb(words: list[str], index: int) -> bool:
+    following = " ".join(words[index + 1 : index + 2])
+    if words[index] in _VERBS or (following in _COMPARATIVES and not _is_boundary(words, index)):
+        return True
+    return words[index].endswith("ed") and (words[index - 1].lower() in _PEOPLE or following.endswith("ly"))
+
+
 def _subject(words: list[str]) -> str | None:
     """What stands before the verb of the last clause that has one."""
     starts = [0, *(index + 1 for index, word in enumerate(words) if word in _LINKS - {"who", "and", "as"})]
     for start in reversed(starts):
         for index in range(start + 1, min(len(words), start + LONGEST_CLAUSE)):
             word = words[index]
-            if word in _VERBS or (word.endswith("ed") and words[index - 1].lower() in _PEOPLE):
+            if _is_verb(words, index):
                 if "who" in words[start:index] and words[index - 1] == "who":
                     continue
                 subject = _closing_phrase(words[start:index])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from coder.coding.groups import Mention, name_groups
+from coder.coding.groups import REACH, Mention, name_groups
 from coder.coding.numbers import SIGNED, UNREADABLE, UNSIGNED, plain, read_number
 from coder.coding.reported import Descriptive
 from coder.coding.symbols import INTERVAL
@@ -37,6 +37,7 @@ _IN_WORDS = re.compile(
 _BEFORE_SPREAD = re.compile(
     rf"(?<![\w.,)-]){_VALUE}(?= ?[(\[]? ?{PLUS_MINUS} ?[\d.]|(?: [a-z]+){{0,3}}(?:[,;] | ?[(\[])(?:{SD}|{SE})[ =:,¼])"
 )
+_AVERAGES_THINGS = re.compile(r"[Tt]he (?:mean|average) of \d+ [a-z]")
 _TO_NEXT_GROUP = re.compile(r" (?:for|in) [^,;()=]{1,60}?(?:,? and|,) (?=[-\d.])")
 _FOR_A_GROUP = re.compile(rf"{_VALUE}(?= (?:for|in) )")
 _BEFORE_BRACKET = re.compile(rf"(?<![\w.,)-]){_VALUE}(?= ?\((?:\d*\.\d+|\d{{1,3}}) ?{UNIT}?\))")
@@ -59,7 +60,7 @@ _CONVENTION = re.compile(
     rf"\b(?:M|[Mm]eans?)(?: [a-z]+)? ?(?:(?P<plus_minus>\(?{PLUS_MINUS}) ?(?:1 |one )?|\()"
     rf"(?:(?P<sd>{SD})|(?P<se>{SE}))(?!\w)(?(plus_minus)| ?\))"
 )
-_NO_MEAN = re.compile(r"(?i)s?(?:SE?|Se|S ?[a-z]+|dn|d|edian|ode|ax\w*|in\w*|odel ?\w*|squared?(?: error)?)")
+_NO_MEAN = re.compile(r"(?i)s?(?:SE?|Se|S ?[a-z]+|dn|d|ale|en|edian|ode|ax\w*|in\w*|odel ?\w*|squared?(?: error)?)")
 _USUAL_SUBSCRIPT = re.compile(r"(?i:age|diff\w*|adj\w*|pre|post|change|rt|acc\w*|overall|total)|[A-Z\d][\w-]*")
 _COEFFICIENT = re.compile(
     r"(?:(?<![^\W\d])[^\W\d]|(?i:beta|estimate|coefficient|slope|intercept|effect|OR))\W?\w? ?[=:] ?$"
@@ -125,8 +126,9 @@ def find_means(
 def _heads(text: str, conventions: Conventions | None, in_results: bool) -> Iterator[re.Match[str]]:
     yield from (head for head in _NAMED.finditer(text) if _names_a_mean(head))
     for head in _IN_WORDS.finditer(text):
-        yield head
-        yield from _parallel(head)
+        if not _AVERAGES_THINGS.match(text, max(0, head.start() - 4)):
+            yield head
+            yield from _parallel(head)
     yield from filter(_is_a_mean, _BEFORE_SPREAD.finditer(text))
     compares = in_results and re.search(r"\b(?:than|compared|relative to|versus|vs)\b|different from", text)
     paired = [
@@ -150,7 +152,9 @@ def _parallel(head: re.Match[str]) -> Iterator[re.Match[str]]:
 def _is_a_mean(head: re.Match[str]) -> bool:
     """Whether the number before an SD or SE is its mean, and no coefficient, end of a range or number of a study."""
     before = head.string[max(0, head.start() - 60) : head.start()]
-    if _COEFFICIENT.search(before[-16:]) or re.search(r"(?:from|between|range\w*|aged) [\d.]+ \w+ $", before):
+    if _COEFFICIENT.search(before[-16:]) or re.search(r"[)\]] ?= ?$", before):
+        return False
+    if re.search(r"(?:from|between|range\w*|aged) [\d.]+ \w+ $", before):
         return False
     if "." in head["value"] or head["unit"]:
         return True
@@ -165,15 +169,18 @@ def _names_a_mean(head: re.Match[str]) -> bool:
         return True
     if _NO_MEAN.fullmatch(subscript if head["symbol"] else subscript.strip()):
         return False
-    if subscript.count("(") != subscript.count(")"):
+    if subscript.count("(") != subscript.count(")") or (not head["symbol"] and len(subscript.strip()) == 1):
         return False
     if head["symbol"] and subscript[0].isalpha() and (":" in head[0] or re.search(r" [A-Za-z]$", subscript)):
         return False
     if not head["symbol"] or not subscript[0].isalpha() or _USUAL_SUBSCRIPT.fullmatch(subscript):
         return True
     item = _ITEM.match(head.string, head.end())
-    named_elsewhere = re.search(rf"(?i)\b{re.escape(subscript[:4])}", head.string)
-    return bool(named_elsewhere or (item and not item["n"]) or len(_NAMED.findall(head.string)) > 1)
+    around = head.string[max(0, head.start() - REACH) : head.end() + REACH]
+    named_elsewhere = f" {subscript[:4].lower()}" in f" {around.lower()}"
+    return bool(
+        named_elsewhere or (item and not item["n"]) or ("." in head["value"] and len(_NAMED.findall(around)) > 1)
+    )
 
 
 def _read(head: re.Match[str], conventions: Conventions) -> _Statement:
@@ -225,7 +232,7 @@ def _descriptive(
     printed += ")" * (printed.count("(") > printed.count(")") and text.startswith(")", statement.end))
     if re.match(r"(?i)diff|change", statement.subscript):
         group = f"{group} (difference)" if group else "difference"
-    elif statement.unit in ("years", "yrs") and (not group or re.search(r"\bage\b|\d years$", group)):
+    elif re.search(r"\bage$|\d years$", group or "") or (statement.unit in ("years", "yrs") and not group):
         group = "age"
     return Descriptive(
         group,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import get_args
 
 from coder.coding import symbols
@@ -14,6 +15,7 @@ __all__ = ["ReportedTest", "find_tests"]
 _MAY_HOLD_A_TEST = re.compile(r"[=<>≤≥≈~¼\\\ufffd.](?:(?<!\.)|\d)")
 _AFTER_A_COEFFICIENT = re.compile(r"\bS\.?E\.? ?= ?[\d.]+[,;] ?$")
 _JOINED = re.compile(r"[\s,;()\[\]]*(?:and )?")
+_THOUSANDS_AT_END = re.compile(r"(?:\d,|(?:[2-9]|\d\d), (?=\d{3}$))\d{3}(?:\.\d+)?[ ,]*$")
 _MOST_ITEMS = 12
 
 
@@ -174,7 +176,7 @@ def _read_dfs(kind: TestKind, printed: str) -> tuple[float | None, float | None,
     printed, *sample = re.split(r"[Nn]\D*(?:5 )?(?=\d)", printed.replace("(cid:", ""), maxsplit=1)
     n = int(re.sub(r"\D", "", sample[0])) if sample else None
     numbers = re.findall(r"\d+(?:\.\d+)?", printed)
-    if len(numbers) > (2 if kind == "F" else 1) and re.search(r"\d,\d{3}(?:\.\d+)?[ ,]*$", printed):
+    if len(numbers) > (2 if kind == "F" else 1) and _THOUSANDS_AT_END.search(printed):
         numbers[-2:] = [numbers[-2] + numbers[-1]]
     dfs = [float(number) for number in numbers]
     if kind == "z":
@@ -193,7 +195,7 @@ def _with_p(test: ReportedTest, found: re.Match[str]) -> ReportedTest:
     relation = "=" if operator in ("of", ":") else symbols.OPERATORS.get(operator) or symbols.LOOKALIKES.get(operator)
     digits = read_number(re.sub(r"^(-?),", r"\1.", found["p"] or "1"))
     exponent = int(found["exponent"] or found["bare_exponent"] or (2 if found["percent"] else 0))
-    p = float(f"{digits.value:.20f}e-{exponent}")
+    p = float(Decimal(repr(digits.value)).scaleb(-exponent))
     return replace(test, p_relation=relation or "?", p=p, p_decimals=digits.decimals + exponent)
 
 

@@ -75,7 +75,9 @@ def _read(path: Path) -> dict[str, Any]:
         content = YAML(typ="base").load(path.read_bytes())
     except OSError as error:
         raise UserError(f"{path}: the rule file cannot be read ({error.strerror}).") from None
-    except (YAMLError, RecursionError, ValueError) as error:
+    except RecursionError:
+        raise UserError(f"{path} is nested too deeply for a rule file.") from None
+    except (YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "it is not plain UTF-8 text"
         raise UserError(

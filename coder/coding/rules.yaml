@@ -39,7 +39,7 @@ words:
     strengthen* boost* disrupt* interfer* revers* disappear* emerge differ difference differences vary depend
     moderat* mediat* correlat* associated related affect influence impact lead cause produce elicit benefit
     outperform exceed interact* promote undermine inhibit decline overestimate underestimate prefer advantage
-    heighten* modulat* buffer* trigger transfer generalize generalise effect effects
+    favor favour result heighten* modulat* buffer* trigger transfer generalize generalise effect effects
   observe: observe observed find found see seen show exhibit obtain obtained display demonstrate reveal occur yield
   people: participants subjects observers people individuals children infants adults performance responses
   found: found showed shown demonstrated revealed reported observed indicated documented confirmed
@@ -95,13 +95,20 @@ rules:
       - "@modal|can ~1 predict ... @more|@change|<number>"
       - make|makes|made|yields|generates ~3 prediction|predictions
     where: [introduction, after-expectation]
+  - id: predicts-that
+    score: 0.5
+    patterns: ["predict|predicts|predicted that ... @modal", "@theory ~5 predict|predicts|predicted ~3 @more|that|no"]
+  - id: the-hypothesis-that
+    score: 0.3
+    patterns: ["@hypothesis|idea|notion|assumption that", "our|my ~2 @hypothesis"]
+    where: [introduction]
   - id: predicts
     score: 0.3
     patterns: [predict|predicts|prediction|predictions]
     where: [introduction, results]
   - id: predicts-pattern
     score: 0.25
-    patterns: ["predict|predicts ~6 @more|<number>|no"]
+    patterns: ["predict|predicts ~6 @more|<number>|no|pattern"]
   - id: if-then
     score: 0.6
     patterns:
@@ -152,14 +159,22 @@ rules:
     score: 0.25
     patterns: ["@people|they ~2 @should"]
     where: [introduction, results]
+  - id: should-in-results
+    score: 0.3
+    patterns: ["@should"]
+    where: [results]
   - id: will-differ
-    score: 0.35
+    score: 0.37
     patterns: ["@will ... @more|@change|@observe"]
+  - id: modal-in-introduction
+    score: 0.1
+    patterns: ["@modal"]
+    where: [introduction]
   - id: may-differ
-    score: 0.27
+    score: 0.29
     patterns: ["@may ... @more|@change", "likely to ... @more"]
   - id: people-may
-    score: 0.15
+    score: 0.17
     patterns: ["@people ~3 @modal"]
     where: [introduction, results]
   - id: compares-outcomes
@@ -175,8 +190,16 @@ rules:
     where: [introduction]
   - id: tested-whether
     score: 0.3
-    patterns: ["@test ~4 whether|if", "@aim|interested ~6 whether"]
+    patterns: ["@test ~4 whether|if", "@aim|interested ~6 whether", "@aim ~6 to show|demonstrate|replicate"]
     where: [introduction]
+  - id: tested-direction
+    score: 0.2
+    patterns: ["whether ... @more"]
+    where: [introduction]
+  - id: argument-implies
+    score: 0.25
+    patterns: ["this|these ~2 suggest|suggests|imply|implies that", "it follows that", "implies|entails ~2 @change"]
+    where: [lead-in]
   - id: lead-in
     score: 0.22
     patterns: ["@modal|whether|@predict|@hypothesis"]
@@ -223,8 +246,12 @@ rules:
     unless: ["@we|our|@should"]
   - id: procedure
     factor: 0.4
-    patterns: ["were|was|be ~2 @instructed", "you|your", "@we ~1 told|instructed|informed"]
+    patterns: ["were|was|be ~2 @instructed", "@we ~1 told|instructed|informed"]
     unless: ["@we ~3 @predict"]
+  - id: instructions
+    factor: 0.4
+    patterns: [you|your]
+    where: [methods]
   - id: analysis-plan
     factor: 0.5
     patterns:

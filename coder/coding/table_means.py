@@ -38,7 +38,7 @@ _ROLES: dict[Role, re.Pattern[str]] = {
         r"|(?i:\b(?:estimates?$|estimate \(|coeff\w*|beta|median|range|min|max|minimum|maximum|skew\w*|kurtosis|"
         r"alpha|cohen|effect size|odds|lower$|upper$|correlation))|\b(?:[nN]|No\.?) ?[(,] ?%"
     ),
-    "mean": re.compile(rf"(?<![\w-]){_MEAN_WORD}(?![\w-])"),
+    "mean": re.compile(rf"(?<![\w|-]){_MEAN_WORD}(?![\w|-])"),
 }
 _MEAN_ROW = re.compile(rf"(?:^|[(,] ?)(?:M(?:age)?|[Mm]eans?)\b|{_WITH_SPREAD.pattern}|\bM$")
 _NO_TABLE_OF_MEANS = re.compile(r"(?i)regression|coefficient|correlation|loading|fixed effects|parameter estimates")

@@ -1,0 +1,113 @@
+import random
+from itertools import combinations_with_replacement
+
+import pytest
+from scipy import stats
+
+from coder.coding.checks import checked, grim
+from coder.coding.notation import find_tests
+from coder.coding.reported import Descriptive
+
+
+def check(text, doubtful=(), **context):
+    (test,) = find_tests(text, doubtful)
+    return checked(test, **context)
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        # Critical values from printed tables.
+        ("t(10) = 2.228, p = .050", "consistent"),
+        ("F(3, 20) = 4.94, p = .010", "consistent"),
+        ("χ2(4) = 9.49, p = .050", "consistent"),
+        ("z = 2.576, p = .010", "consistent"),
+        ("r(18) = .444, p = .05", "consistent"),
+        ("r = .444, n = 20, p = .05", "consistent"),
+        ("t(10) = 2.2, p = .049", "consistent"),
+        ("t(10) = 2.20, p = .049", "changes significance"),
+        ("t(10) = 2.20, p < .05", "changes significance"),
+        ("t(10) = 3.00, p = .20", "changes significance"),
+        ("t(10) = 3.00, ns", "changes significance"),
+        ("t(10) = 3.00, p > .05", "changes significance"),
+        ("t(10) = 3.00, p = .04", "mismatch"),
+        ("t(10) = 3.00, p < .01", "mismatch"),
+        ("t(10) = 1.00, p < .10", "mismatch"),
+        ("t(90) = 9.00, p = .000", "consistent"),
+        ("F(1, 30) < 1, p > .30", "consistent"),
+        ("F(1, 30) < 1, p < .05", "changes significance"),
+        ("ts(30) > 2.1, ps < .05", "consistent"),
+        ("t(10) = 1.81, p = .05, one-tailed", "consistent"),
+        ("t(10) = 1.81, p = .95 (one-sided)", "consistent"),
+        ("t(10) = 1.81, p = .10, one-tailed", "mismatch"),
+        ("t(10) = 3.00, pBonf = .04", "unchecked"),
+        ("ρ(8) = .65, p = .06", "unchecked"),
+        ("t = 3.00, p = .04", "unchecked"),
+        ("t(10) = 3.00, p = 1.3", "impossible"),
+        ("t(90) = 9.00, p < .000", "impossible"),
+        ("r(10) = 1.30, p < .01", "impossible"),
+        ("F(1, 10) = −3.0, p = .11", "impossible"),
+    ],
+)
+def test_verdicts(text, verdict):
+    assert check(text).check.verdict == verdict
+
+
+def test_a_one_tailed_test_counts_only_where_the_paper_mentions_one():
+    text = "t(10) = 1.90, p = .043"
+    assert "would agree if one-tailed" in check(text).check.note
+    assert check(text, one_tailed="on page 2").check.note == "only if one-tailed, as mentioned on page 2"
+    assert check(f"{text}, two-tailed", one_tailed="on page 2").check.failed
+    assert check("F(2, 10) = 3.00, p = .048", one_tailed="on page 2").check.failed
+
+
+def test_a_correction_explains_only_a_larger_p():
+    assert check("t(10) = 3.00, p = .04", adjusted="in this sentence").check.verdict == "unchecked"
+    assert check("t(10) = 1.00, p = .04", adjusted="in this sentence").check.verdict == "changes significance"
+
+
+def test_correctly_rounded_results_pass_and_wrong_ones_fail():
+    chance = random.Random(3)
+    for _ in range(200):
+        df, value = chance.randint(3, 300), chance.uniform(0.3, 3)
+        name, p = chance.choice(
+            [
+                (f"t({df})", 2 * stats.t.sf(value, df)),
+                (f"F(2, {df})", stats.f.sf(value, 2, df)),
+                ("χ2(1)", stats.chi2.sf(value, 1)),
+                ("z", 2 * stats.norm.sf(value)),
+            ]
+        )
+        rounded = f"{name} = {value:.{chance.randint(1, 3)}f}, p = {p:.{chance.randint(2, 4)}f}"
+        assert check(rounded).check.verdict == "consistent", rounded
+        assert check(f"{name} = {value:.3f}, p = {p + 0.01:.3f}").check.failed
+
+
+def test_the_p_value_settles_a_doubtful_glyph():
+    test = check("t(20) = 5.10, p \ufffd .001")
+    assert (test.p_relation, test.settled) == ("<", ("p_relation",))
+    assert check("t(20) = 0.51, p \ufffd .05").p_relation == ">"
+    minus = check("t(20) 5 22.31, p 5 .032")
+    assert (minus.value, minus.check.verdict) == (-2.31, "consistent")
+    assert "value" in minus.settled
+
+
+def test_a_glyph_that_cannot_be_settled_stays_doubtful():
+    for text in ("t(20) = 2.1, p (cid:4) .05", "t = 2.5, p \ufffd .05"):
+        test = check(text)
+        assert (test.p_relation, test.settled, test.doubt) == ("?", (), "doubtful operator of p")
+    assert check("t(20) = \ufffd2.31, p = .032").doubt == "doubtful sign"
+    assert check("t(20) 5 22.31, p , .05").settled == ("p_relation",)
+
+
+def test_grim_agrees_with_listing_every_sample():
+    for n in (3, 7, 8):
+        means = {sum(scores) / n for scores in combinations_with_replacement((1, 2), n)}
+        for hundredths in range(100, 201):
+            possible = any(abs(mean * 100 - hundredths) <= 0.5 + 1e-9 for mean in means)
+            assert grim(Descriptive(None, hundredths / 100, n=n)).failed != possible
+
+
+@pytest.mark.parametrize("other", [{"n": None}, {"n": 100}, {"n": 28, "unit": "s"}, {"n": 28, "decimals": 1}])
+def test_grim_stays_silent_where_it_cannot_tell(other):
+    assert grim(Descriptive(None, 5.19, **other)).verdict == "unchecked"
