@@ -1,7 +1,9 @@
 """The commands that work on a study folder."""
 
 import json
+import sys
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,6 +22,13 @@ def _open(folder: Path) -> "Study":
     from coder.project import Study
 
     return Study(folder)
+
+
+def _working(what: str) -> AbstractContextManager[object]:
+    """A spinner on a terminal, and nothing in a pipe."""
+    from rich.console import Console
+
+    return Console(stderr=True).status(f"{what} …") if sys.stderr.isatty() else nullcontext()
 
 
 def _show(result: Any, as_json: bool) -> None:
@@ -89,7 +98,10 @@ def plan(folder: Folder, as_json: Json = False) -> None:
 
     Example: repcoder plan my-study
     """
-    _show(_open(folder).plan(), as_json)
+    study = _open(folder)
+    with _working("Simulating"):
+        planned = study.plan()
+    _show(planned, as_json)
 
 
 def prereg(
@@ -102,7 +114,10 @@ def prereg(
 
     Example: repcoder prereg my-study --draft
     """
-    _list("Draft:" if draft else "Frozen:", _open(folder).prereg(draft=draft, amend=amend, formats=formats.split(",")))
+    study = _open(folder)
+    with _working("Simulating and rendering"):
+        documents = study.prereg(draft=draft, amend=amend, formats=formats.split(","))
+    _list("Draft:" if draft else "Frozen:", documents)
     if not draft:
         typer.echo(
             "Only a public registry's timestamp proves the date. Before you collect data, upload the file that\n"

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, RootModel
 
 from coder.coding.agreement import cohen_kappa
 from coder.study.model import Model
-from coder.study.schema import Texts
+from coder.study.schema import AnyCase, Texts
 
 HEADER = """\
 # One coder's decisions. E1, E2, ... may state an expectation; T1, T2, ... may report a test.
@@ -29,7 +29,7 @@ Decision = Annotated[Literal["accept", "reject"], BeforeValidator(_usual_spellin
 
 
 class Statement(Model):
-    kind: Literal["expectation", "test"]
+    kind: Annotated[Literal["expectation", "test"], AnyCase]
     """Whether the sentence may state an expectation or report a test."""
     page: int = Field(ge=1)
     """Its page in the PDF."""

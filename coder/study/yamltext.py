@@ -56,6 +56,7 @@ def _yaml() -> YAML:
 
 
 def _entries(text: str) -> list[str]:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # from a web page: it looks like a space, but does not indent
     starts = [0, *(match.start() for match in _ENTRY_START.finditer(text)), len(text)]
     return [text[start:end] for start, end in pairwise(starts) if start < end]
 
