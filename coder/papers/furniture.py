@@ -14,6 +14,7 @@ _PAGE_NUMBER = re.compile(r"(?:Page |[-–] ?)?\d{1,5}(?: ?(?:of|/) ?\d+| ?[-–
 _STAMP = re.compile(
     r"Downloaded (?:from|by|on|at)\b|This content downloaded|All use subject to|Reproduced with permission of the c"
     r"|This (?:document is copyrighted|article is intended solely)|For Peer Review|(?:bio|med)Rxiv preprint"
+    r"|from the SAGE Social Science Collections|\W*(?i:insert (?:table|figure)s? .{1,12} (?:about )?here)"
     r"|Electronic copy available at|Author's personal copy|(?:ARTICLE IN PRESS|ACCEPTED MANUSCRIPT)$"
 )
 _COVER = re.compile(
@@ -23,7 +24,8 @@ _COVER = re.compile(
     r"rights|the online version of this article can be found|additional services and information for|this article "
     r"appeared in a journal published by elsevier|escholarship\.org|online first publication, |submit your article to"
     r"|this copy is for your personal|terms of use|citable link|recommended citation|follow this and additional works"
-    r"|this article was downloaded by|^citation$|manuscript draft|^permalink$|downloaded from|document version",
+    r"|this article was downloaded by|^citation$|manuscript draft|"
+    r"updated information and services|^permalink$|downloaded from|document version",
     re.MULTILINE,
 )
 _NOTICE = re.compile(r"(?:Corrigendum|Erratum|Correction|Retraction)(?: Notice| to\b.*|:.*)?", re.IGNORECASE)

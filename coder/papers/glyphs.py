@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from coder.papers import font_tables
 from coder.papers.document import TextPages
-from coder.papers.shapes import GREEK, OPERATORS, glyph_likeness, ink_of
+from coder.papers.shapes import GREEK, LIGATURES, OPERATORS, glyph_likeness, ink_of
 from coder.papers.sheet import Font, Run, Sheet
 
 UNREADABLE = "\ufffd"
@@ -24,7 +24,7 @@ MOST_LOOKS = 3000
 _ODD = re.compile("[\x00-\x1f\x7f-\x9f\xad¼\ue000-\uf8ff\ufffd-\uffff]")
 _UNPLAIN = re.compile("[\u200b-\u200d\u2060\ufeff\ufb00-\ufb06µ‐‑\u2126∆ℎ\ud800-\udfff\U0001d400-\U0001d7ff]")
 _PLAIN = {"‐": "-", "‑": "-", "∆": "Δ"} | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", "")
-_WORD = re.compile(r"[A-Za-z]{3}")
+_WORD = re.compile(r"[A-Za-z]{3}|a b s t r a c t")
 _SURELY_MEANT = frozenset(GREEK + "≤≥−≠≈∼–—‘’“”†‡∗⁎′″→•")
 # Parts of common words around each ligature, by which one that has no Unicode is recognised.
 _LIGATURES = {
@@ -71,7 +71,11 @@ def decode(text_pages: TextPages, path: Path, sheets: list[Sheet]) -> None:
     for sheet, run, offset in sorted(to_look_at, key=lambda sighting: sighting.sheet.page):
         character, text_page = run.text[offset], text_pages[sheet.page]
         ink = run.ink or ink_of(text_page, run.index + offset)
-        reading = _judged(run.font, character, glyph_likeness(text_page.page, ink, run.size, sheet.turns))
+        if offset and character in _SHARED and ink == ink_of(text_page, run.index + offset - 1):
+            # A ligature is one glyph under several characters.
+            reading = Reading("")
+        else:
+            reading = _judged(run.font, character, glyph_likeness(text_page.page, ink, run.size, sheet.turns))
         if character in _SHARED:
             singly[run][offset], reading = reading, Reading(UNREADABLE, True)
         if reading != (character, False):
@@ -134,6 +138,9 @@ def _judged(font: Font, claimed: str, likeness: dict[str, float]) -> Reading:
     # χ and X, or × and x, differ little, and a symbol font is there for its symbols, the statistical ones above all.
     ranked = sorted(likeness, key=lambda c: 0.05 * (c.isascii() and c.isalnum()) - 0.04 * (c in "χη") - likeness[c])
     best, score = ranked[0], likeness[ranked[0]]
+    ligature = max(LIGATURES, key=likeness.__getitem__)
+    if unmapped and not familiar and likeness[ligature] > max(score - 0.05, 0.7):
+        return Reading(unicodedata.normalize("NFKC", ligature))
     is_symbol = best in OPERATORS + GREEK
     if claimed in likeness:
         lead = score - likeness[claimed]

@@ -32,7 +32,7 @@ _NAMES: dict[str, str] = {
     "|(?:declarationof)?(?:conflicts?of|conflicting|competing)(?:financial)?interests?(?:statement)?"
     "|(?:author)?disclosures?(?:statement)?|openpractices(?:statement)?|orcid(?:ids?)?|actioneditor|additionalinformation"
     "|(?:supplementa(?:ry|l)|supporting)(?:materials?|information|data)|(?:data|code)availability(?:statement)?"
-    "|(?:foot|end)?notes|creditauthorshipcontributionstatement|declarations",
+    "|(?:foot|end)?notes|creditauthorshipcontributionstatement|declarations|transparency",
     "method part": "(?:participants?|subjects|observers|sample|stimuli|apparatus|materials?|procedures?|design"
     "|measures)(?:(?:and)?(?:design|procedures?|stimuli|apparatus|materials|measures|task)){0,2}",
 }

@@ -42,7 +42,7 @@ def _mark_boxes(blocks: list[Block], style: Style) -> None:
             below = [other for other in blocks if other.top > block.top and other.shares_column(block)]
             if len(block.lines) == 1 and below:
                 min(below, key=lambda other: other.top).kind = "box"
-        elif NOTE.match(first) and block.size < 0.955 * style.size:
+        elif NOTE.match(first) and (block.size < 0.955 * style.size or any(b.kind == "caption" for b in blocks)):
             block.kind = "caption"
         elif len(block.lines) < 3 and block.top > 0.85 * block.sheet.height and _IMPRINT.match(first):
             block.kind = "other"
@@ -51,9 +51,10 @@ def _mark_boxes(blocks: list[Block], style: Style) -> None:
 def _mark_notes(blocks: list[Block], style: Style, *, first_page: bool) -> None:
     """Mark small print at the foot of a column as footnotes."""
     body = sorted((block for block in blocks if block.kind == "body"), key=lambda block: block.top)
-    text = [block for block in body if block.prose and block.size > 0.955 * style.size]
-    for block in body:
-        if block.size > 0.955 * style.size or block.bottom < 0.5 * block.sheet.height:
+    small = [b for b in body if b.size < 0.955 * style.size or (b.lines[0].marked and b.top > 0.7 * b.sheet.height)]
+    text = [block for block in body if block.prose and block not in small]
+    for block in small:
+        if block.bottom < 0.5 * block.sheet.height:
             continue
         if any(other.top > block.top and other.shares_column(block) for other in text):
             continue
@@ -67,6 +68,7 @@ def _mark_notes(blocks: list[Block], style: Style, *, first_page: bool) -> None:
             nearest.kind == "footnote"
             or (first.marked and (block.prose or follows_text))
             or (follows_text and _FOOTNOTE.match(first.text) and not meaning(first.text).depth > 1)
+            or (follows_text and block.prose and not ENDED.search(nearest.lines[-1].text))
             or (first_page and (follows_text or nearest.kind == "box") and not meaning(first.text).study)
         ):
             block.kind = "footnote"

@@ -105,13 +105,14 @@ def _joined(chains: list[_Chain]) -> list[list[Run]]:
         if chain in gone:
             continue
         gone.add(chain)
-        reach = 0.5 * chain.size
+        reach = chain.size
         level = chains[bisect_left(baselines, chain.baseline - reach) : bisect_right(baselines, chain.baseline + reach)]
         for other in sorted((c for c in level if c not in gone), key=lambda chain: chain.left):
-            gap = (other.left - chain.right) / max(chain.size, other.size)
+            em = max(chain.size, other.size)
+            gap = (other.left - chain.right) / em
             if gap > 3:
                 break
-            if max(chain.size, other.size) > 2.1 * min(chain.size, other.size):
+            if em > 2.1 * min(chain.size, other.size) or abs(other.baseline - chain.baseline) > 0.5 * em:
                 continue
             both_long = other.right - other.left > 8 * other.size and chain.right - chain.left > 8 * chain.size
             if gap < -1 and both_long:

@@ -32,7 +32,8 @@ _YEAR = r"((?:19|20)\d\d)"
 _YEARS = [
     re.compile(pattern)
     for pattern in (
-        rf"\b{_YEAR}, Vol\b|\d \({_YEAR}\),? \d|\({_YEAR}\) \d+:\d|\b{_YEAR} ?[|;,•] (?:Vol|VOL|\d+ ?[(:])",
+        rf"\b{_YEAR},?\s(?:Vol|VOL)\b|\({_YEAR}\), \d+, \d|"
+        rf"\d \({_YEAR}\),? \d|\({_YEAR}\) \d+:\d|\b{_YEAR} ?[|;,•] (?:Vol|VOL|\d+ ?[(:])",
         rf"(?:Vol|VOL)[^\n]{{0,40}}?[ (]{_YEAR}\b(?![–-]\d)",
         rf"(?:©|Copyright|\(c\))[^\n\d]{{0,50}}{_YEAR}\b",
         rf"(?:Published|published|Available online)[^\n]{{0,30}}?\b{_YEAR}\b",
@@ -64,7 +65,8 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str], sta
     title = max(candidates, key=prominence)
     lines = title.lines[:1]
     for line in title.lines[1:]:
-        if title.size < 1.1 * style.size and (line.face != lines[0].face or _names(line.text)):
+        wrapped = lines[-1].right - lines[-1].left > 0.85 * style.width or lines[-1].text.endswith(":")
+        if title.size < 1.1 * style.size and (line.face != lines[0].face or (_names(line.text) and not wrapped)):
             break
         lines.append(line)
     for block in blocks:
@@ -95,11 +97,11 @@ def _letters(text: str) -> str:
 def _could_be_title(block: Block) -> bool:
     text = block.text
     return (
-        block.top < 0.65 * block.sheet.height
+        block.top < (0.9 if block.size > 15 else 0.65) * block.sheet.height
         and sum(map(str.isalpha, text)) > 3
         and not _NOT_A_TITLE.fullmatch(text)
         and not _NOT_A_TITLE.fullmatch(block.lines[0].text.replace(" ", ""))
-        and not meaning(text).name
+        and not (meaning(text).name or meaning(text).study)
     )
 
 

@@ -69,7 +69,8 @@ def build_paragraphs(blocks: list[Block], style: Style) -> list[Paragraph]:
             else:
                 paragraphs += _with_run_in_heading(lines, block, style)
                 earlier = paragraphs[-1]
-            unfinished = [p for p in unfinished[-4:] if p is not earlier]
+            oldest = block.sheet.page - 1 if block.prose and style.fits(block.size) else 0
+            unfinished = [p for p in unfinished[-4:] if p is not earlier and p.sheets[-1].page >= oldest]
             latest = [p for p in latest if p is not earlier and not (block.prose and _same_size(p.lines[-1], lines[0]))]
             if not ENDED.search(lines[-1].text) or lines[-1].text.endswith(_ABBREVIATED):
                 unfinished.append(earlier)
@@ -165,7 +166,7 @@ def _runs_on(last: Line, block: Block, style: Style) -> bool:
 
 def _broken_off(unfinished: list[Paragraph], first: Line, block: Block) -> Paragraph | None:
     """The paragraph that a line which begins in lower case goes on from: of its size if possible, and the latest."""
-    if not first.text[0].islower():
+    if not first.text[0].islower() or (len(block.lines) > 2 and not block.prose):
         return None
     near = [
         p
@@ -184,7 +185,7 @@ def _continued(latest: list[Paragraph], lines: list[Line], block: Block, style: 
     last = paragraph.lines[-1]
     indented = len(lines) > 1 and first.left - lines[1].left > 0.6 * first.size
     moved_on = paragraph.sheets[-1] is not block.sheet or first.baseline < last.baseline
-    if ENDED.search(last.text):
+    if ENDED.search(last.text) and not last.text.endswith(_ABBREVIATED):
         plain = first.lead_face == last.face and not indented and len(lines) > 1
         goes_on = moved_on and (plain or not first.text[0].isupper()) and not _NUMBERED.match(first.text)
     else:

@@ -35,9 +35,10 @@ def read_paper(path: Path) -> Paper:
         raise UserError(f"{path.name} has no text on its pages. Check that it is the paper.")
     upright = [sheets[0] for sheets in pages]
     style, vocabulary, first = body_style(upright), Vocabulary(upright), upright[0]
-    paragraphs, grids = _paragraphs(pages, style)
-    sentences = tuple([one for i, paragraph in enumerate(paragraphs) for one in sentences_of(paragraph, i, vocabulary)])
     title = metadata.title_lines(build_blocks(first, style), style, heads, stated_title)
+    paragraphs, grids = _paragraphs(pages, style)
+    assign_sections(paragraphs, style, title)
+    sentences = tuple([one for i, paragraph in enumerate(paragraphs) for one in sentences_of(paragraph, i, vocabulary)])
     particulars = [*heads, *(line.text for line in first.lines)]
     return Paper(
         title=metadata.title_text(title, vocabulary) if title else None,
@@ -64,9 +65,7 @@ def _paragraphs(pages: list[list[Sheet]], style: Style) -> tuple[list[Paragraph]
                 blocks += arranged(own, style, first_page=sheet is pages[0][0])
             else:
                 blocks += [block for block in own if block.kind != "body"]
-    paragraphs = build_paragraphs(blocks, style)
-    assign_sections(paragraphs, style)
-    return paragraphs, grids
+    return build_paragraphs(blocks, style), grids
 
 
 def _tables(

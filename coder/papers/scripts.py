@@ -67,9 +67,13 @@ def _main_run(runs: list[Run], usual_size: float) -> Run:
         usual = [key for key, width in widths.items() if key[1] == usual_size and width > 2 * usual_size]
         face, size = max(usual, key=widths.__getitem__, default=(face, size))
     main = max([run for run in runs if run.size == size and run.font.face == face], key=lambda run: len(run.text))
-    if size != usual_size and (main.text.isupper() or len(main.text) < 12):
+    if size != usual_size and (main.text.isupper() or len(main.text) < 12 or _has_small_capitals(runs)):
         return max([main, *(run for run in runs if run.text[0].isalpha())], key=lambda run: run.size)
     return main
+
+
+def _has_small_capitals(runs: list[Run]) -> bool:
+    return len(runs) > 2 and len(runs[0].text) == 1 and runs[0].text.isupper() and runs[0].font is runs[1].font
 
 
 def _with_whole_scripts(runs: list[Run], main: Run) -> list[Run]:

@@ -5,20 +5,17 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from coder.papers.blocks import Style
+from coder.papers.front import is_front_matter, mark_front, own_paragraphs, start_of_text
 from coder.papers.headings import ROLES, Meaning, meaning, studies_named
 from coder.papers.paper import Role, Sentence
 from coder.papers.paragraphs import Paragraph
+from coder.papers.sheet import Line
 
-_FRONT_MATTER = re.compile(
-    r"Key ?words|KEY ?WORDS|Received|Accepted|©|Copyright|Correspond|Address correspond|E-?mail|Citation:|Editor:"
-    r"|Funding:|Competing [Ii]nterests|Supplemental materials?:|This article was published|Author Note|Word count"
-)
 _FIRST_REFERENCE = re.compile(r"1\. ?(?:(?:[A-Z]\.[ -])+[A-Z]|[A-Z][\w’'-]+,? (?:[A-Z]{1,3}\b|et al))")
 _TESTED = re.compile(r"\b[pP] ?[<=>≤] ?0?\.\d|\b[tF] ?\(\d")
 _RECRUITED = re.compile(
     r"\b(?:[Ww]e (?:recruited|tested \d)|(?:were|was) (?:recruited|randomly assigned)|participated|took part|[Nn] = \d)"
 )
-_AFFILIATION = re.compile(r"Universit|Department|Institut|College|School of|@")
 
 
 @dataclass(slots=True)
@@ -33,9 +30,10 @@ class _Place:
     """Whether the study is a part of its section, and not the other way round."""
 
 
-def assign_sections(paragraphs: list[Paragraph], style: Style) -> None:
-    start = _start_of_text(paragraphs, style)
-    _mark_front(paragraphs[:start])
+def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]) -> None:
+    paragraphs = own_paragraphs(paragraphs, style, title)
+    start = start_of_text(paragraphs, style)
+    mark_front(paragraphs[:start])
     rest = paragraphs[start:]
     meanings = {p: meaning(p.text) for p in rest if p.kind == "heading"}
     before_references = takewhile(lambda p: p not in meanings or meanings[p].name != "references", rest)
@@ -50,7 +48,7 @@ def assign_sections(paragraphs: list[Paragraph], style: Style) -> None:
         elif says:
             _enter(place, paragraph, says, more_to_come=i < last_of_studies)
         paragraph.role, paragraph.study, paragraph.heading = place.role, place.study, place.heading
-        if paragraph.sheets[0].page == rest[0].sheets[0].page and _is_front_matter(paragraph, style):
+        if is_front_matter(paragraph, style, paragraph.sheets[0].page - rest[0].sheets[0].page):
             paragraph.role = "front"
             paragraph.kind = "abstract" if paragraph.kind == "abstract" else "other"
         elif place.role == "references" and paragraph.kind in ("caption", "table note"):
@@ -112,88 +110,6 @@ def _opens_work(says: Meaning | None) -> bool:
     return says is not None and (bool(says.study) or says.name in ("results", "general"))
 
 
-def _is_front_matter(paragraph: Paragraph, style: Style) -> bool:
-    if paragraph.kind in ("abstract", "other"):
-        return True
-    if paragraph.kind == "footnote":
-        return not paragraph.lines[0].marked or bool(_AFFILIATION.search(paragraph.text))
-    return (
-        paragraph.kind == "body"
-        and not style.fits(paragraph.lines[0].size)
-        and bool(_FRONT_MATTER.match(paragraph.text))
-    )
-
-
-def _start_of_text(paragraphs: list[Paragraph], style: Style) -> int:
-    """The first paragraph after title, authors and abstract."""
-    if not paragraphs:
-        return 0
-    first_page = paragraphs[0].sheets[0].page
-    start, in_abstract = None, False
-    for i, paragraph in enumerate(paragraphs):
-        page = paragraph.sheets[0].page
-        if paragraph.kind == "heading":
-            says = meaning(paragraph.text)
-            structured = in_abstract and (
-                paragraph.stop is not None or not _is_set_as_text(paragraphs[i + 1 : i + 2], style)
-            )
-            if says.name == "abstract" and page <= first_page + 2:
-                start, in_abstract = None, True
-            elif says.name == "keywords" and page <= first_page + 2 and (start is None or in_abstract or i - start < 3):
-                start, in_abstract = None, False
-            elif (says.name in ("introduction", "methods", "results") or says.study) and not structured:
-                opens = "introduction" in paragraph.text.lower().replace(" ", "") and (
-                    start is None or page <= paragraphs[start].sheets[0].page + 1
-                )
-                return i if opens or start is None else start
-        elif paragraph.kind == "body":
-            follows = meaning(paragraphs[i - 1].text).name if i and paragraphs[i - 1].kind == "heading" else None
-            labelled = follows in ("abstract", "keywords", "back") or (in_abstract and paragraphs[i - 1].stop)
-            wide = start is None and not in_abstract and _follows_abstract(paragraph, paragraphs[max(0, i - 20) : i])
-            as_text = _is_set_as_text([paragraph], style, widest=3 if wide else 1.25)
-            if start is None and not labelled and as_text and _is_substantial(paragraph):
-                start = i - (i > 2 and paragraphs[i - 1].kind == "heading" and page > first_page)
-            if start is not None and page > paragraphs[start].sheets[0].page + 1:
-                break
-    return start or 0
-
-
-def _follows_abstract(paragraph: Paragraph, before: list[Paragraph]) -> bool:
-    """Whether a long paragraph in other type came before."""
-    own = paragraph.lines[-1].face, paragraph.lines[-1].size
-    unlike = (p for p in before if p.kind == "body" and (p.lines[-1].face, p.lines[-1].size) != own)
-    return any(len(p.text) > 500 and _is_substantial(p) for p in unlike)
-
-
-def _is_set_as_text(paragraphs: list[Paragraph], style: Style, widest: float = 1.25) -> bool:
-    """An abstract may be in the text's type, but is then wider than its columns."""
-    lines = [line for paragraph in paragraphs for line in paragraph.lines]
-    own = [line for line in lines if style.fits(line.size) and line.face == style.face]
-    return 2 * len(own) > len(lines) and max(line.right - line.left for line in own[:3]) < widest * style.width
-
-
-def _is_substantial(paragraph: Paragraph) -> bool:
-    text = paragraph.text
-    if _FRONT_MATTER.match(text) or len(_AFFILIATION.findall(text)) * 150 > len(text):
-        return False
-    return len(re.findall(r" [a-z]{2,}", text)) >= 6 and (len(text) > 200 or text.endswith("."))
-
-
-def _mark_front(paragraphs: list[Paragraph]) -> None:
-    heading = ""
-    named = any(p.kind == "heading" and meaning(p.text).name == "abstract" for p in paragraphs)
-    in_abstract = not named
-    for paragraph in paragraphs:
-        if paragraph.kind == "heading":
-            heading = paragraph.text
-            name = meaning(heading).name
-            in_abstract = name == "abstract" or (in_abstract and name not in ("keywords", "back")) or not named
-        elif paragraph.kind == "body":
-            is_abstract = in_abstract and _is_substantial(paragraph) and (named or len(paragraph.text) > 250)
-            paragraph.kind = "abstract" if is_abstract else "other"
-        paragraph.heading = heading
-
-
 def _enter(place: _Place, heading: Paragraph, says: Meaning, *, more_to_come: bool) -> None:
     """`more_to_come` is whether a study, results or a general discussion still follow."""
     place.heading = heading.text.rstrip(".:—– ")
@@ -242,6 +158,10 @@ def _enter_study(place: _Place, heading: Paragraph, says: Meaning, *, below_open
 
 def _same_rank(a: Paragraph, b: Paragraph) -> bool:
     return a.level == b.level and meaning(a.text).depth == meaning(b.text).depth
+
+
+def _outranks(heading: Paragraph, opener: Paragraph) -> bool:
+    return not _same_rank(heading, opener) and not _is_below(heading, opener)
 
 
 def _is_below(heading: Paragraph, opener: Paragraph) -> bool:

@@ -12,7 +12,7 @@ from coder.papers.sheet import Line, Sheet
 _END = re.compile(r"[.?!][\"”’')\]]* (?=[\"“‘(\[]?(?:[A-ZÀ-ÞΑ-Ω]|\d+%? [a-z]{2}|\(?[a-z\d]\) [A-Z]))")
 _ABBREVIATION = re.compile(
     r"(?<![^\W\d_])(?:e\.g|i\.e|cf|vs|viz|v|[Ff]igs?|FIG|[Ee]xpt?s?|[Ee]qs?|[Rr]efs?|pp?|[Vv]ols?|Nos?|Drs?|Prof|Mrs?|Ms|St"
-    r"|approx|ca|resp|incl|[Ee]ds?|[Cc]hap|Tab|Suppl?|U\.S|U\.K)$"
+    r"|approx|ca|resp|incl|[Ee]ds?|[Cc]hap|Tab|Suppl?|U\.S|U\.K|(?<=\d[ -])in)$"
 )
 _INITIAL = re.compile(r"(?:^|[ (.-])[A-Z]$")
 _LABEL = re.compile(r"(?:Hypothesis |Prediction |H|Figure |Fig\. |Table |FIGURE |TABLE )?[\d.]{1,6}[a-z]?|Notes?")
@@ -38,6 +38,12 @@ class Vocabulary:
         text = " ".join([line.text.partition(" ")[2] for sheet in sheets for line in sheet.lines]).lower()
         self._words = {word.strip(".,;:()[]“”‘’\"'?!") for word in set(text.split(" "))}
         self._pairs = {pair for word in self._words if "-" in word for pair in pairwise(word.split("-"))}
+
+    def leaves_hanging(self, before: str, after: str) -> bool:
+        """Whether the hyphen waits for a later word, as in "inner- and outer-loop"."""
+        head = before.rpartition(" ")[2].lower()
+        whole = head + after.partition(" ")[0]
+        return whole not in self._words and (after[0] != "o" or head in self._words or "-" in after[:20])
 
     def keeps_hyphen(self, before: str, after: str) -> bool:
         head, tail = _LAST_WORD.search(before[-30:]), _FIRST_WORD.match(after)
@@ -92,7 +98,7 @@ def joined(lines: list[Line], vocabulary: Vocabulary, stop: int | None = None) -
     for i, after in enumerate(texts[1:]):
         text = texts[i]
         if text[-1] == "-" and text[-2:-1].isalpha():
-            if after.startswith(("and ", "or ")) and vocabulary.keeps_hyphen(text[:-1], after):
+            if after.startswith(("and ", "or ", "versus ")) and vocabulary.leaves_hanging(text[:-1], after):
                 text += " "
             elif not vocabulary.keeps_hyphen(text[:-1], after):
                 text = text[:-1]
@@ -114,7 +120,7 @@ def _spans(text: str, start: int) -> Iterator[tuple[int, int]]:
 def _ends_sentence(text: str, start: int, stop: int, following: int) -> bool:
     tail = text[max(start, stop - 8) : stop]
     if text[stop] == "." and following == stop + 2:
-        if _ABBREVIATION.search(tail) and not (tail.endswith(("U.S", "U.K")) and _OPENER.match(text, following)):
+        if _ABBREVIATION.search(tail) and not (tail.endswith(("U.S", "U.K", "in")) and _OPENER.match(text, following)):
             return False
         if stop - start < 16 and _LABEL.fullmatch(text, start, stop):
             return False

@@ -22,11 +22,12 @@ EM = 48
 GRID = 16
 OPERATORS = "=<>≤≥−+±×≠≈∼"
 GREEK = "αβγδεζηθκλμνξπρστφχψωΔΣΦΩ"
+LIGATURES = "ﬀﬁﬂﬃﬄ"
 _ASCII = "".join(map(chr, range(33, 127)))
 _SIGNS = "©°′•→∗√∞†‡“”■☆"
 _MODELS = {
-    "STIXGeneral.ttf": _ASCII + OPERATORS + GREEK + _SIGNS + "⩽⩾",
-    "STIXGeneralItalic.ttf": _ASCII + GREEK,
+    "STIXGeneral.ttf": _ASCII + OPERATORS + GREEK + _SIGNS + "⩽⩾" + LIGATURES,
+    "STIXGeneralItalic.ttf": _ASCII + GREEK + LIGATURES,
     "DejaVuSans.ttf": _ASCII + OPERATORS + GREEK + "©✉",
     "DejaVuSerif.ttf": OPERATORS + GREEK,
     "DejaVuSerif-Italic.ttf": GREEK,

@@ -30,12 +30,12 @@ def take_tables(blocks: list[Block], style: Style) -> list[Grid]:
             lines = _region(caption, blocks, style, -1)
         if not _has_columns(lines):
             continue
+        _remove(blocks, set(lines))
         rows = _rows(lines)
         if len(caption.text) < 16 and len(rows[0]) == 1 and not _gaps(rows[0][0]) and rows[0][0].top > caption.top:
             caption.lines += rows.pop(0)
         count = _count_table_rows(rows)
         notes = [line for row in rows[count:] for line in row]
-        _remove(blocks, set(lines))
         grid = Grid(caption, tuple(_cells(row, caption.sheet) for row in rows[:count]), [])
         if notes:
             grid.notes.append(block_of(caption.sheet, notes, "table note"))
@@ -49,9 +49,11 @@ def take_tables(blocks: list[Block], style: Style) -> list[Grid]:
 def _release_header(caption: Block, blocks: list[Block]) -> None:
     """A header cell close below the caption is taken for a line of it, but has other cells beside it."""
     cells = [line for block in blocks if not block.prose and block is not caption for line in block.lines]
+    at_side = any(cell.left > caption.right and abs(cell.top - caption.top) < 1.5 * caption.size for cell in cells)
     for i, line in enumerate(caption.lines[1:], 1):
-        beside = (c for c in cells if abs(c.baseline - line.baseline) < 2 and caption.left < c.left < caption.right)
-        if any(beside) or _gaps(line) > 1 or (i > 1 and line.right - line.left < 3 * line.size and _is_numeric(line)):
+        beside = [c for c in cells if abs(c.baseline - line.baseline) < 2 and c.left > caption.left]
+        is_header = any(c.left < caption.right for c in beside) or (len(beside) > 1 and not at_side)
+        if is_header or _gaps(line) > 1 or (i > 1 and line.right - line.left < 3 * line.size and _is_numeric(line)):
             blocks.append(block_of(caption.sheet, caption.lines[i:]))
             del caption.lines[i:]
             caption.bottom = caption.lines[-1].bottom

@@ -95,7 +95,7 @@ def test_a_figure_at_the_top_left_and_a_sentence_that_crosses_to_the_right(tmp_p
 def test_line_numbers_stamps_and_a_cover_sheet_stay_out(tmp_path):
     sentences = invented(1, 40)
     cover = "#page[Research Repository \\ Citation for published version: Lind (2021).]\n"
-    stamp = """#set page(background: [#place(left + horizon, rotate(-90deg, reflow: true, text(8pt)[For your eyes only]))
+    stamp = """#set page(background: [#place(left + horizon, rotate(-90deg, reflow: true, text(8pt)[Confidential]))
       #rotate(-40deg, text(60pt, gray)[DRAFT COPY])])\n"""
     paper = read(tmp_path, cover + stamp + MANUSCRIPT + prose(sentences))
     assert [one.text for one in paper.sentences] == sentences
@@ -224,3 +224,51 @@ def test_boxes_lie_on_the_words_as_the_page_is_shown(tmp_path, rotation):
     rows, columns = (pixels[..., 0] - pixels[..., 2] > 60).nonzero()
     (box,) = read_paper(tmp_path / "turned.pdf").sentences[1].boxes
     assert box[1:] == pytest.approx((columns.min(), rows.min(), columns.max(), rows.max()), abs=3)
+
+
+def test_an_article_that_begins_below_the_end_of_another(tmp_path):
+    sentences = invented(5, 30)
+    ending = "".join(f"{i}. A. Lind, Gardens {i}, 12 (200{i}).\n\n" for i in range(1, 7))
+    other = f"#set enum(tight: true)\nIt was all that the last article had to say about the matter.\n\n{ending}"
+    title = '#text(16pt, weight: "bold")[Walking Helps Us to Remember]\n\n'
+    paper = read(tmp_path, other + title + prose(sentences) + "= Results\nIt did.")
+    assert paper.title == "Walking Helps Us to Remember"
+    assert [one.text for one in paper.sentences if one.role == "introduction"] == sentences
+    assert paper.sentences[0].role == "other"
+
+
+def test_a_report_without_headings_is_parted_by_what_it_says(tmp_path):
+    parts = {
+        "introduction": "Walkers have long been thought to remember more than those who stay at home all day.",
+        "methods": "We recruited 40 adults and asked half of them to go for a walk around the garden.",
+        "results": "The walkers remembered more of the words than the others did, t(38) = 2.50, p = .017.",
+        "discussion": "It seems that a walk is good for the memory as well as for the legs.",
+    }
+    paper = read(tmp_path, "#set page(width: 300pt)\n" + "\n\n".join(parts.values()))
+    assert {one.role: one.text for one in paper.sentences} == parts
+
+
+def test_a_manuscript_has_its_tables_after_the_references(tmp_path):
+    text = (
+        "= Study 1\n== Results\nThe means are all in Table 1 at the end.\n\nInsert Table 1 about here\n= References\n"
+    )
+    table = """Lind, A. (2001). On walking. _Gardens, 3_, 1–9. #pagebreak()
+    #set par(first-line-indent: 0em)
+    *Table 1*
+
+    _Recall by Group_
+    #table(columns: (1fr, 1fr, 1fr), stroke: none, [Group], [_M_], [_SD_], [Long walk], [−4.25], [1.10],
+      [Sitting], [3.50], [0.95])
+    _Note._ Scores run from −9 to 9."""
+    paper = read(tmp_path, MANUSCRIPT + prose(invented(6, 30)) + text + table)
+    (found,) = paper.tables
+    assert [[cell.text for cell in row] for row in found.rows] == ROWS
+    assert (found.caption, found.note, found.study) == (
+        "Table 1 Recall by Group",
+        "Note. Scores run from −9 to 9.",
+        "1",
+    )
+    assert [one.text for one in paper.sentences if one.role == "results"] == [
+        "Results",
+        "The means are all in Table 1 at the end.",
+    ]
