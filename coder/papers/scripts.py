@@ -13,9 +13,9 @@ _PLAIN_DIGITS = str.maketrans(_RAISED, "".join(SUPERIORS))
 _MARK = re.compile(r"(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#☆⋆✉�]+)(?:[,–−-]? ?(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#]+))*,?")
 # What can bear an exponent: a symbol of one or two letters, a unit, or the 10 of a power.
 _SQUARED = re.compile(
-    r"(?:(?<![^\W\d_])(?<!\d)(?:[^\W\d_]|[cmk]m|ms|deg|sr|pr|[Ee]ta|[Cc]hi|[^\W\da-zA-Z_]\w{1,7})|[ηχω�]) ?$"
+    r"(?:(?<![^\W\d_])(?<!\d)(?:[^\W\d_]|[cmk]m|ms|deg|sr|pr|[Ee]ta|[Cc]hi|[^\W\da-zA-Z_]\w{1,7})|[α-ω�]) ?$"
 )
-_TEN = re.compile(r"(?:[×x*·∙⋅<>=≤≥�] ?10|\d[eE])$")
+_TEN = re.compile(r"(?:[×x*·∙⋅<>=≤≥(�] ?10|\d[eE])$")
 
 
 def line_of(runs: list[Run], usual_size: float) -> Line:
@@ -98,10 +98,10 @@ def _with_whole_scripts(runs: list[Run], main: Run) -> list[Run]:
 
 
 def _is_note_mark(text: str, before: str) -> bool:
-    if not _MARK.fullmatch(text):
+    if not _MARK.fullmatch(text) or text[0] == "0" or before.endswith(tuple("=<>≤≥−")):
         return False
     tail = before[-12:]
-    return not (text.isdecimal() and (_TEN.search(tail) or (text in "23" and _SQUARED.search(tail))))
+    return not (text.isdecimal() and (_TEN.search(tail) or (text in ("2", "3") and _SQUARED.search(tail))))
 
 
 def _append(line: Line, run: Run, *, space: bool, raised: bool) -> None:
