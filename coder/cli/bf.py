@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from coder.bayes.display import Displayed, Table
-from coder.bayes.formatting import from_log10
 
 if TYPE_CHECKING:
     from coder.bayes.estimates import Estimates
     from coder.bayes.results import BayesFactors
-
-SENSITIVITY = (1, 2, 3)
+    from coder.bayes.synthesis import Sensitivity
 
 
 class Decimal(StrEnum):
@@ -58,6 +56,7 @@ def bf(
     Summaries have the columns group, mean, sd and n. In raw data, a factor that varies within participants is
     analysed within subjects, and a participant's trials are averaged.
     """
+    from coder.bayes import synthesis
     from coder.bayes.api import bayes_factors
     from coder.study.data.adhoc import Request, read_estimates
 
@@ -66,7 +65,7 @@ def bf(
     )
     result = bayes_factors(estimates, hypotheses, fraction)
     result = replace(result, notes=(*notes, *result.notes))
-    others = [bayes_factors(estimates, hypotheses, other) for other in SENSITIVITY if sensitivity]
+    others = synthesis.sensitivity(estimates, hypotheses) if sensitivity else None
     typer.echo(_json(estimates, result, others) if as_json else _text(estimates, result, others))
 
 
@@ -74,18 +73,13 @@ def _groups(estimates: "Estimates") -> list[tuple[str, float, float, float]]:
     return list(zip(estimates.names, estimates.values, estimates.sds, estimates.ns, strict=True))
 
 
-def _json(estimates: "Estimates", result: "BayesFactors", others: "list[BayesFactors]") -> str:
+def _json(estimates: "Estimates", result: "BayesFactors", others: "Sensitivity | None") -> str:
     groups = [dict(zip(("group", "mean", "sd", "n"), group, strict=True)) for group in _groups(estimates)]
-    extra = {"sensitivity": [other.to_dict() for other in others]} if others else {}
+    extra = {"sensitivity": others.to_dict()["results"]} if others else {}
     return json.dumps({**result.to_dict(), "groups": groups, **extra}, ensure_ascii=False, allow_nan=False)
 
 
-def _text(estimates: "Estimates", result: "BayesFactors", others: "list[BayesFactors]") -> str:
+def _text(estimates: "Estimates", result: "BayesFactors", others: "Sensitivity | None") -> str:
     header = ["Group", "Adjusted mean" if estimates.covariates else "Mean", "SD", "n"]
     groups = [[name, f"{mean:z.5g}", f"{sd:.5g}", f"{n:.12g}"] for name, mean, sd, n in _groups(estimates)]
-    parts = [_Shown([header, *groups]), result]
-    if others:
-        header = ["BF_c by fraction", *(f"H{number}" for number in range(1, len(result.hypotheses) + 1))]
-        rows = [[f"{each.fraction:g}", *(from_log10(one.log10_bf_c) for one in each.hypotheses)] for each in others]
-        parts.append(_Shown([header, *rows]))
-    return "\n\n".join(map(str, parts))
+    return "\n\n".join(str(part) for part in (_Shown([header, *groups]), result, others) if part)

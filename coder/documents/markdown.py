@@ -15,6 +15,7 @@ _SPECIAL = re.compile(r"""[\\`*_{}\[\]<>#$@|~^&!"'=]|([-.:])(?=\1)|(?<=[-.:])[-.
 _LIST_MARKER = re.compile(r"^(\w+)([.)])(?=\s|$)")
 _SYMBOL = re.compile(r"\b[tFrpdz](?= ?[(\\])")
 _PARTICLES = {"Da", "De", "Del", "Den", "Der", "Di", "Du", "La", "Le", "Ten", "Van", "Von"}
+_FORMULA_LINE = 100  # characters, past which each part of a hypothesis gets its own line
 MISSING = "—"
 NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -40,13 +41,14 @@ def _subscript(name: str) -> str:
 def formula(tokens: Sequence[Sequence[str]]) -> Markup:
     """A hypothesis, set as text: unlike an equation, that breaks across lines in every format."""
     parts, previous = [], ""
+    after_and = "\\\n" if sum(len(text) + 1 for _, text in tokens) > _FORMULA_LINE else f"{NO_BREAK} "
     for kind, text in tokens:
         if kind == "name":
             parts.append(f"*μ*{_subscript(text)}")
         elif kind == "unit":
             parts.append(f"{NO_BREAK}*{literal(text)}*")
         elif kind == "and":
-            parts.append(f"{NO_BREAK}{NO_BREAK}\\&{NO_BREAK} ")
+            parts.append(f"{NO_BREAK}{NO_BREAK}\\&{after_and}")
         elif kind == "relation" or (kind == "operator" and previous in ("name", "number", ")")):
             parts.append(f"{NO_BREAK}{literal(text)} ")
         else:

@@ -13,7 +13,7 @@ from coder.study.data.plan import DataFile
 from coder.study.data.prepare import prepare
 from coder.study.data.prepared import Prepared
 from coder.study.description import Description, describe, software
-from coder.study.deviations import Deviation, changes, sampling_deviations
+from coder.study.deviations import Deviation, changes, file_deviations, sampling_deviations
 from coder.study.estimation import Difference, GroupMean, IntervalCheck
 from coder.study.evidence import Pair
 from coder.study.folder import StudyFolder
@@ -148,11 +148,10 @@ def analyse(folder: StudyFolder) -> Results:
     batches = accumulation.by_batch(study, specified, data)
     sites = accumulation.by_site(study, specified, data)
     effect = key_effect(study)
-    found = (
-        [*changes(registered[-1].plan, current), *sampling_deviations(study.sampling, sizes, batches, final)]
-        if registered
-        else []
-    )
+    found: list[Deviation] = []
+    if registered:
+        found += [*changes(registered[-1].plan, current), *file_deviations(now.data.files)]
+        found += sampling_deviations(study.sampling, sizes, batches, final)
     return Results(
         title=now.title,
         authors=now.authors,

@@ -1,10 +1,11 @@
 """What differs from a registered plan, found by comparison."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from coder.study.accumulation import Part
+from coder.study.data.plan import DataFile
 from coder.study.plan import Plan
 from coder.study.schema import Choice, Sampling
 
@@ -69,7 +70,7 @@ def _data_steps(plan: Plan, key: str) -> list[str]:
     steps = plan.study.data.describe(plan.study.design)
     wanted = key.removeprefix("data.")
     return [
-        f"{step.sentence} Rule: {step.rule}." if step.rule else step.sentence
+        f"{step.sentence} {step.rule}." if step.rule else step.sentence
         for step in steps
         if step.key.split(".")[0] == wanted
     ]
@@ -139,3 +140,13 @@ def sampling_deviations(
             yield Deviation("sample.continued", "Stopping rule", "Stop at the desired support", now)
         if len(batches) > len(looks):
             yield Deviation("sample.looks", "Number of looks", f"At most {len(looks)}", f"{len(batches)} batches")
+
+
+def file_deviations(files: Sequence[DataFile]) -> Iterator[Deviation]:
+    """Files are named after registering, so their own settings could otherwise change the analysis unseen."""
+    altered = [
+        *(f"{name} is read from {other} in {file.path}" for file in files for name, other in file.columns.items()),
+        *(f"{name} is taken as missing in {file.path}" for file in files for name in file.absent),
+    ]
+    if altered:
+        yield Deviation("files.columns", "Data columns", "As the plan names them", "; ".join(altered))

@@ -41,7 +41,7 @@ def test_summaries_and_raw_data_give_the_closed_form(bf, content, options):
 def test_the_text_shows_the_groups_and_the_sensitivity(bf):
     lines = [line.split() for line in bf(SUMMARIES, "--sensitivity").out.splitlines()]
     assert lines[1] == ["a", "3", "2.6458", "3"]
-    assert [line[0] for line in lines[-3:]] == ["1", "2", "3"]
+    assert [line[2] for line in lines[-3:]] == ["1", "2", "3"]
 
 
 def test_an_equality_loses_support_with_the_root_of_the_fraction(bf):

@@ -52,6 +52,12 @@ def test_a_change_is_listed_and_does_not_touch_the_registered_result(study, old,
     assert results.to_dict()["outcomes"] == before != results.to_dict()["exploratory"]["outcomes"]
 
 
+def test_a_files_own_settings_are_a_deviation(study):
+    rewrite(study, "[data.csv]", "[{path: data.csv, absent: [age]}]")
+    scores().drop(columns="age").to_csv(study.file("data.csv"), index=False)
+    assert "files.columns" in [found.key for found in study.analyse().deviations]
+
+
 def test_a_new_title_or_a_written_default_is_no_deviation(study):
     rewrite(study, "title: A simulated study", "title: Another\nanalysis: {fraction: 3}")
     assert study.analyse().deviations == []

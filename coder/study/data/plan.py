@@ -112,7 +112,7 @@ class Exclusion(Model):
 
 @dataclass(frozen=True)
 class Step:
-    """One decision of the plan in plain words, free of participant ids."""
+    """One decision of the plan in plain words, free of participant ids. A sentence leads into its rule."""
 
     key: str
     topic: Literal["cells", "scoring", "exclusion", "missing", "model"]

@@ -9,9 +9,9 @@ from coder.study.data.recipe import Recipe, compile_plan
 from coder.study.design import Design
 
 _IF_MISSING = {
-    "keep": "stay in and are counted",
-    "exclude": "are excluded too, and counted",
-    "stop": "stop the analysis",
+    "keep": "but not if a missing value leaves it open",
+    "exclude": "or if a missing value leaves it open",
+    "stop": "and the analysis stops if a missing value leaves it open",
 }
 
 
@@ -49,31 +49,31 @@ def describe(plan: DataPlan, design: Design) -> list[Step]:
 
 
 def _reason(reason: str) -> str:
-    return f" ({reason.rstrip('.')})" if reason else ""
+    return f"{reason[0].upper()}{reason[1:].rstrip('.')}. " if reason else ""
 
 
 def _cells(recipe: Recipe) -> Iterator[Step]:
     plan = recipe.plan
     if plan.participant:
-        yield Step("participant", "cells", f"Participants are told apart by {' and '.join(plan.participant)}.")
+        yield Step("participant", "cells", "Participants are identified by:", ", ".join(plan.participant))
     else:
         yield Step("participant", "cells", "Each row of the data is one participant.")
     for source in recipe.sources:
         key, name = source.expression.key, " and ".join(source.factors)
         if key == "group":
-            yield Step(key, "cells", f"The level of {name} is read from the data.", without_ids(plan.group, plan))
+            yield Step(key, "cells", f"The level of {name} is read from:", without_ids(plan.group, plan))
         elif key == "outcome":
             yield Step(f"factors.{name}", "cells", f"The level of {name} is the one whose outcome was answered.")
         else:
             yield from _factor(key, name, plan.factors.get(name, Factor()), plan)
     for key, column in (("site", plan.site), ("batch", plan.batch)):
         if column:
-            yield Step(key, "cells", f"The {key} is read from the data.", column)
+            yield Step(key, "cells", f"The {key} is read from:", column)
 
 
 def _factor(key: str, name: str, factor: Factor, plan: DataPlan) -> Iterator[Step]:
     for level, condition in factor.when.items():
-        sentence = f"The level of {name} is {level} where this holds."
+        sentence = f"The level of {name} is {level} where this holds:"
         yield Step(f"{key}.when.{level}", "cells", sentence, without_ids(condition, plan))
     if not factor.when:
         by_ids = factor.column in plan.participant or is_personal(factor.column)
@@ -81,7 +81,7 @@ def _factor(key: str, name: str, factor: Factor, plan: DataPlan) -> Iterator[Ste
             f"{level} is coded {f'by {len(codes)} listed ids' if by_ids else ' or '.join(codes)}"
             for level, codes in factor.levels.items()
         )
-        sentence = f"The level of {name} is read from the data{': ' if codes else ''}{codes}."
+        sentence = f"The level of {name}{f' ({codes})' if codes else ''} is read from:"
         yield Step(key, "cells", sentence, without_ids(factor.column, plan) if factor.column else name)
 
 
@@ -92,9 +92,10 @@ def _recoding(key: str, recode: Recode, plan: DataPlan) -> Step:
     if recode.labels:
         changes.append("answers are scored " + ", ".join(f"{text} = {to:g}" for text, to in recode.labels.items()))
     if recode.to:
-        changes.append("each value is replaced by this")
+        changes.append("each value is replaced by")
     where = f", where {without_ids(recode.where, plan)}" if recode.where else ""
-    sentence = f"In {recode.columns}{where}, {', and '.join(changes)}{_reason(recode.reason)}."
+    end = ":" if recode.to else "."
+    sentence = f"{_reason(recode.reason)}In {recode.columns}{where}, {', and '.join(changes)}{end}"
     return Step(key, "scoring", sentence, without_ids(recode.to, plan) if recode.to else "")
 
 
@@ -104,12 +105,12 @@ def _scoring(plan: DataPlan) -> Iterator[Step]:
     for columns, (low, high) in plan.scales.items():
         yield Step(f"scales.{columns}", "scoring", f"Values of {columns} must lie between {low:g} and {high:g}.")
     for name, text in plan.compute.items():
-        yield Step(f"compute.{name}", "scoring", f"The value {name} is computed as follows.", without_ids(text, plan))
+        yield Step(f"compute.{name}", "scoring", f"The value {name} is computed as:", without_ids(text, plan))
     if isinstance(plan.outcome, str):
-        yield Step("outcome", "scoring", "The outcome is scored as follows.", without_ids(plan.outcome, plan))
+        yield Step("outcome", "scoring", "The outcome is scored as:", without_ids(plan.outcome, plan))
     else:
         for level, text in plan.outcome.items():
-            sentence = f"The outcome for {level} is scored as follows."
+            sentence = f"The outcome for {level} is scored as:"
             yield Step(f"outcome.{level}", "scoring", sentence, without_ids(text, plan))
     if plan.trials:
         sentence = f"A participant's score in a group is the {plan.trials} of the outcome over their remaining trials."
@@ -119,12 +120,7 @@ def _scoring(plan: DataPlan) -> Iterator[Step]:
 def _exclusions(plan: DataPlan) -> Iterator[Step]:
     for index, rule in enumerate(plan.exclude):
         who = "Participants" if rule.people else "Trials"
-        sentence = (
-            f"{who} who meet this condition are excluded{_reason(rule.reason)}. "
-            f"Those for whom a missing value leaves it undecided {_IF_MISSING[rule.if_missing]}."
-        )
-        if rule.trials:
-            sentence = sentence.replace(" who ", " that ", 1).replace("Those for whom", "Those for which")
+        sentence = f"{_reason(rule.reason)}{who} are excluded if this holds, {_IF_MISSING[rule.if_missing]}:"
         yield Step(f"exclude.{index}", "exclusion", sentence, without_ids(rule.people or rule.trials, plan))
 
 
@@ -139,7 +135,7 @@ def _missing(plan: DataPlan, design: Design) -> Iterator[Step]:
 
 def _model(plan: DataPlan, design: Design) -> Iterator[Step]:
     if plan.covariates:
-        sentence = "Means are adjusted for these covariates, centred, with slopes that the groups share."
+        sentence = "Means are adjusted, with centred covariates and slopes that the groups share, for:"
         yield Step("covariates", "model", sentence, ", ".join(without_ids(text, plan) for text in plan.covariates))
     if plan.correlation is not None and design.within:
         sentence = (
