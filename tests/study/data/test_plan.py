@@ -53,7 +53,7 @@ def test_the_description_holds_every_decision_and_no_id():
     assert "secret" not in repr(steps)
     assert steps["exclude.0"].rule == "who in [2 listed ids] or age < 18"
     assert "Ineligible." in steps["exclude.0"].sentence
-    assert "excluded too" in steps["exclude.1"].sentence
+    assert "or if a missing value" in steps["exclude.1"].sentence
     assert "a is coded 1" in steps["factors.condition"].sentence
     assert {step.topic for step in steps.values()} == {"cells", "scoring", "exclusion", "missing"}
 
