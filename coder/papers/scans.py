@@ -123,7 +123,8 @@ def _runs(line: ElementTree.Element, scale: float) -> list[Run]:
         text, of_word = "".join("".join(word.itertext()).split()), _properties(word)
         unsure = of_word["x_wconf"][0] < SURE
         for pattern, meant in _MISREAD:
-            text = pattern.sub(meant, text)
+            text, mended = pattern.subn(meant, text)
+            unsure |= mended > 0
         doubtful = tuple(found.start() for found in _SIGNS.finditer(text)) if unsure else ()
         if text:
             edges = [round(edge * scale, 2) for edge in of_word["bbox"]]
