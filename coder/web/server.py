@@ -31,8 +31,8 @@ class PageServer:
         main = folder.read().value.coder
         coder = main if coder is None or coder.casefold() == main.casefold() else coder
         folder.coding(coder)
-        self._socket = _listen(folder, port)
-        access = Access(self._socket.getsockname()[1])
+        self.socket = _listen(folder, port)
+        access = Access(self.socket.getsockname()[1])
         self.address = access.address(coder)
         # No access log: it would print the token.
         config = uvicorn.Config(
@@ -47,7 +47,7 @@ class PageServer:
         self._server = uvicorn.Server(config)
 
     def run(self) -> None:
-        self._server.run([self._socket])
+        self._server.run([self.socket])
 
     def stop(self) -> None:
         self._server.should_exit = True

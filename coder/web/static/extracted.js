@@ -12,16 +12,23 @@ const minus = (text) => text.replaceAll("-", "−");
 export function gathered(found) {
   const sets = new Map();
   const linked = linkedSentences();
-  for (const item of found.filter((one) => inStudy(one.study) || (one.sentence !== null && one.sentence === cursor.clicked))) {
+  for (const item of found.filter(
+    (one) => inStudy(one.study) || (one.sentence !== null && one.sentence === cursor.clicked),
+  )) {
     const name = item.where === "table" ? `table ${item.page}` : item.sentence;
-    if (!sets.has(name)) sets.set(name, { name, page: item.page, sentence: item.sentence, linked: linked.has(item.sentence), items: [] });
+    if (!sets.has(name))
+      sets.set(name, { name, page: item.page, sentence: item.sentence, linked: linked.has(item.sentence), items: [] });
     sets.get(name).items.push(item);
   }
   const distance = ({ sentence, page }, report) =>
-    sentence === null ? SENTENCES_A_PAGE * (0.1 + Math.abs(page - paper.sentences[report].page)) : Math.abs(sentence - report);
+    sentence === null
+      ? SENTENCES_A_PAGE * (0.1 + Math.abs(page - paper.sentences[report].page))
+      : Math.abs(sentence - report);
   const reports = [...linked].filter((report) => report !== null);
   const rank = (set) =>
-    set.sentence !== null && set.sentence === cursor.clicked ? -1 : Math.min(1e6, ...reports.map((report) => distance(set, report)));
+    set.sentence !== null && set.sentence === cursor.clicked
+      ? -1
+      : Math.min(1e6, ...reports.map((report) => distance(set, report)));
   return [...sets.values()].sort((a, b) => rank(a) - rank(b));
 }
 
@@ -32,14 +39,23 @@ export function setHeading({ name, page, sentence, linked, items }) {
     linked && h("span.tag", "Linked"),
     h("span.hint.clipped", { title: text }, shortened(text, 200)),
     h("span.spacer"),
-    pageButton(page, () => showPlace(page, items.flatMap((item) => item.boxes))),
+    pageButton(page, () =>
+      showPlace(
+        page,
+        items.flatMap((item) => item.boxes),
+      ),
+    ),
   );
 }
 
 export function meanText({ mean, decimals, sd, se, n, ci, spread }) {
-  const padded = (value) => (value !== null && Number(value.toFixed(decimals)) === value ? value.toFixed(decimals) : value);
+  const padded = (value) =>
+    value !== null && Number(value.toFixed(decimals)) === value ? value.toFixed(decimals) : value;
   const named = Object.entries({ SD: padded(sd), SE: padded(se), n }).filter(([, value]) => value !== null);
-  const parts = [`M = ${mean.toFixed(decimals)}${spread ? ` ± ${spread}` : ""}`, ...named.map((pair) => pair.join(" = "))];
+  const parts = [
+    `M = ${mean.toFixed(decimals)}${spread ? ` ± ${spread}` : ""}`,
+    ...named.map((pair) => pair.join(" = ")),
+  ];
   return minus([...parts, ...(ci ? [`CI [${ci.join(", ")}]`] : [])].join(", "));
 }
 
@@ -61,17 +77,25 @@ export function valueMarks(found) {
     showPlace(item.page, item.boxes);
     redraw(() => document.getElementById(controlId(item))?.focus({ focusVisible: true }));
   };
-  return found.filter((one) => inStudy(one.study) && one.boxes.length).map((item) => ({ boxes: item.boxes, look: "value", pick: pick(item) }));
+  return found
+    .filter((one) => inStudy(one.study) && one.boxes.length)
+    .map((item) => ({ boxes: item.boxes, look: "value", pick: pick(item) }));
 }
 
 /** Point to where a number of the study stands, if it was read from the paper. */
 export function placeButton(page, found, matches) {
-  return page && pageButton(page, () => showPlace(page, found.find((item) => item.page === page && matches(item))?.boxes));
+  return (
+    page && pageButton(page, () => showPlace(page, found.find((item) => item.page === page && matches(item))?.boxes))
+  );
 }
 
 export function doubts(item) {
   const check = item.check ?? item.grim;
   const failed = !["consistent", "unchecked"].includes(check.verdict);
-  const texts = [(item.doubt || item.doubtful === true) && "A symbol was hard to read: compare with the page.", failed && check.note, item.spread && "The paper does not say whether ± is an SD or an SE, so type it yourself."];
+  const texts = [
+    (item.doubt || item.doubtful === true) && "A symbol was hard to read: compare with the page.",
+    failed && check.note,
+    item.spread && "The paper does not say whether ± is an SD or an SE, so type it yourself.",
+  ];
   return texts.filter(Boolean).map((text) => h("span.doubt", `! ${text}`));
 }

@@ -105,7 +105,8 @@ export function input(name, path, { file = "study", format = TEXT, rows = 0, fal
   const draft = drafts.get(id);
   const refused = draft?.error && (!draft.typing || draft.error.status === 409);
   const oninput = ({ target }) => {
-    if (!drafts.has(id)) drafts.set(id, { id, name, file, path, format, seen: current, saving: 0, step: location.hash });
+    if (!drafts.has(id))
+      drafts.set(id, { id, name, file, path, format, seen: current, saving: 0, step: location.hash });
     const typed = Object.assign(drafts.get(id), { text: target.value, typing: true, changed: true });
     clearTimeout(typed.timer);
     typed.timer = setTimeout(() => save(id), PAUSE_MS);
@@ -157,7 +158,11 @@ export function choiceField(label, path, options, hint) {
 
 export function checkbox(label, checked, choose, attributes = {}) {
   const onchange = ({ target }) => choose(target.checked);
-  return h("label.check", h("input", { type: "checkbox", checked: !!checked, onchange, ...attributes }), h("span", label));
+  return h(
+    "label.check",
+    h("input", { type: "checkbox", checked: !!checked, onchange, ...attributes }),
+    h("span", label),
+  );
 }
 
 export const toggled = (list, item, on) => (on ? [...list, item] : list.filter((other) => other !== item));
@@ -166,7 +171,11 @@ export const toggled = (list, item, on) => (on ? [...list, item] : list.filter((
 export function checkboxes(legend, all, chosen, choose) {
   const listed = [...new Set([...all, ...chosen])];
   const toggle = (name) => (on) => choose(listed.filter((one) => toggled(chosen, name, on).includes(one)));
-  return h("fieldset.checks", h("legend", legend), listed.map((name) => checkbox(name, chosen.includes(name), toggle(name))));
+  return h(
+    "fieldset.checks",
+    h("legend", legend),
+    listed.map((name) => checkbox(name, chosen.includes(name), toggle(name))),
+  );
 }
 
 /** An input for something that is kept only in this tab until a button confirms it. */
@@ -176,7 +185,14 @@ export function scratch(name, holder, key, { rows = 0, ...attributes } = {}) {
     redraw();
   };
   const value = String(holder[key] ?? "");
-  return h(rows ? "textarea" : "input", { "aria-label": name, autocomplete: "off", rows: rows || null, value, oninput, ...attributes });
+  return h(rows ? "textarea" : "input", {
+    "aria-label": name,
+    autocomplete: "off",
+    rows: rows || null,
+    value,
+    oninput,
+    ...attributes,
+  });
 }
 
 export function scratchField(label, holder, key, { hint, id = `scratch-${key}`, ...attributes } = {}) {

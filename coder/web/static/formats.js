@@ -4,7 +4,10 @@ export const TEXT = { read: (text) => text.trim() || null, show: (value) => Stri
 
 /** A comma before three digits may separate thousands, so that one is left for the server to refuse. */
 function readNumber(text) {
-  const plain = text.trim().replace("−", "-").replace(/^(-?\d*),(\d{1,2})$/, "$1.$2");
+  const plain = text
+    .trim()
+    .replace("−", "-")
+    .replace(/^(-?\d*),(\d{1,2})$/, "$1.$2");
   return /^[-+]?(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : plain || null;
 }
 
@@ -13,7 +16,10 @@ export const NUMBER = { read: readNumber, show: TEXT.show };
 export const RANGE = {
   read(text) {
     if (!text.trim()) return null;
-    const ends = text.replace(/[[\]]/g, "").trim().split(/\s*(?:to|;|–|,\s|(?<=\d)\s*-(?=\s|\d))\s*/);
+    const ends = text
+      .replace(/[[\]]/g, "")
+      .trim()
+      .split(/\s*(?:to|;|–|,\s|(?<=\d)\s*-(?=\s|\d))\s*/);
     if (ends.length !== 2) throw new Error("Give two numbers, as in: 1 to 7.");
     return ends.map(readNumber);
   },
@@ -22,7 +28,11 @@ export const RANGE = {
 
 /** Separated by commas, or by semicolons if the items hold commas. */
 export const LIST = {
-  read: (text) => text.split(text.includes(";") ? ";" : ",").map((item) => item.trim()).filter(Boolean),
+  read: (text) =>
+    text
+      .split(text.includes(";") ? ";" : ",")
+      .map((item) => item.trim())
+      .filter(Boolean),
   show: (items) => (items?.some((item) => item.includes(",")) ? `${items.join("; ")};` : (items ?? []).join(", ")),
 };
 
@@ -33,7 +43,8 @@ export function decimals(value) {
 }
 
 export const brief = (value) => String(Number(value.toFixed(2))).replace("-", "−");
-export const percent = (share) => (share > 0 && share < 0.005 ? "< 1%" : share < 1 && share >= 0.995 ? "> 99%" : `${Math.round(share * 100)}%`);
+export const percent = (share) =>
+  share > 0 && share < 0.005 ? "< 1%" : share < 1 && share >= 0.995 ? "> 99%" : `${Math.round(share * 100)}%`;
 export const counted = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most).trimEnd()}…` : text);
 
@@ -45,9 +56,15 @@ export const mapping = (format) => ({
       if (!name) throw new Error(`“${line}” needs a name, a colon and a value.`);
       return [name.trim(), format.read(value)];
     };
-    const entries = text.split("\n").filter((line) => line.trim()).map(entry);
+    const entries = text
+      .split("\n")
+      .filter((line) => line.trim())
+      .map(entry);
     if (new Map(entries).size < entries.length) throw new Error("A name is given twice.");
     return Object.fromEntries(entries);
   },
-  show: (values) => Object.entries(values ?? {}).map(([name, value]) => `${name}: ${format.show(value)}`).join("\n"),
+  show: (values) =>
+    Object.entries(values ?? {})
+      .map(([name, value]) => `${name}: ${format.show(value)}`)
+      .join("\n"),
 });

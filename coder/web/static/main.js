@@ -74,7 +74,11 @@ function stepLink(step, label = step.name) {
 function header() {
   return h(
     "header",
-    h("nav", { "aria-label": "Steps" }, route().map((step) => stepLink(step))),
+    h(
+      "nav",
+      { "aria-label": "Steps" },
+      route().map((step) => stepLink(step)),
+    ),
     h("span.spacer"),
     store.main ? stepLink(agreement, "Second coder") : h("span.hint", `Coding independently as ${store.session.coder}`),
     h("span.saved", { id: "saved", class: savingState() === "Not saved" ? "unsaved" : "" }, savingState()),
@@ -83,7 +87,8 @@ function header() {
 }
 
 function banners() {
-  const kept = store.pending.length && `This browser keeps ${counted(store.pending.length, "change")} until saving works again.`;
+  const kept =
+    store.pending.length && `This browser keeps ${counted(store.pending.length, "change")} until saving works again.`;
   const dismiss = (refusal) => () => {
     store.refused = store.refused.filter((other) => other !== refusal);
     redraw();
@@ -93,7 +98,12 @@ function banners() {
     "div.banners",
     store.trouble && notice("bad", `${store.trouble} ${kept || ""}`),
     store.refused.map((refusal) =>
-      notice("bad", refusal.about && h("b", `${refusal.about}. `), `${refusal.message} `, h("button.link", { onclick: dismiss(refusal) }, "Dismiss")),
+      notice(
+        "bad",
+        refusal.about && h("b", `${refusal.about}. `),
+        `${refusal.message} `,
+        h("button.link", { onclick: dismiss(refusal) }, "Dismiss"),
+      ),
     ),
     elsewhere.map((draft) =>
       notice(
@@ -117,7 +127,8 @@ function panel(step) {
       "footer",
       back && h("button", { onclick: () => go(back) }, `Back: ${back.name}`),
       h("span.spacer"),
-      next && h("button", { class: step.done?.() ? "primary" : "", onclick: () => go(next) }, `Next: ${next.name}`, key("]")),
+      next &&
+        h("button", { class: step.done?.() ? "primary" : "", onclick: () => go(next) }, `Next: ${next.name}`, key("]")),
     ),
   );
 }
@@ -127,7 +138,10 @@ function shortcuts() {
     "dialog",
     { id: "keys", "aria-label": "Keyboard shortcuts" },
     h("h2", "Keyboard shortcuts"),
-    h("dl", SHORTCUTS.map(([keys, does]) => [h("dt", h("kbd", keys)), h("dd", does)])),
+    h(
+      "dl",
+      SHORTCUTS.map(([keys, does]) => [h("dt", h("kbd", keys)), h("dd", does)]),
+    ),
     h("button", { onclick: () => document.getElementById("keys").close() }, "Close"),
   );
 }

@@ -16,7 +16,11 @@ const viewer = { zoom: 1, page: 1, inView: [1], loaded: new Set(), hovered: null
 let boxesByPage = [];
 
 /** Text without what two readings of it may differ in. */
-export const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/[^a-z0-9]/g, "");
+export const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^a-z0-9]/g, "");
 
 export async function openPaper() {
   try {
@@ -106,32 +110,47 @@ function outline(boxes) {
     } else runs.push([line]);
   }
   const corners = (run) => [
-    ...run.flatMap(({ right, top, bottom }) => [[right, top], [right, bottom]]),
-    ...run.toReversed().flatMap(({ left, top, bottom }) => [[left, bottom], [left, top]]),
+    ...run.flatMap(({ right, top, bottom }) => [
+      [right, top],
+      [right, bottom],
+    ]),
+    ...run.toReversed().flatMap(({ left, top, bottom }) => [
+      [left, bottom],
+      [left, top],
+    ]),
   ];
   return runs.map((run) => h("polygon", { points: corners(run).join(" ") }));
 }
 
 function drawn({ boxes, look, sign }, page, width) {
   if (look === "selected") return h("g.mark.selected", outline(boxes.filter((box) => box[0] === page)));
-  const lines = boxes.filter((box) => box[0] === page).map(([, left, top, right, bottom]) => {
-    const y = look === "rejected" ? (top + bottom) / 2 : bottom + PADDING / 2;
-    return [
-      h("rect", { x: left - PADDING, y: top - PADDING, width: right - left + 2 * PADDING, height: bottom - top + 2 * PADDING, rx: 1.5 }),
-      sign && h("line", { x1: left, x2: right, y1: y, y2: y }),
-    ];
-  });
+  const lines = boxes
+    .filter((box) => box[0] === page)
+    .map(([, left, top, right, bottom]) => {
+      const y = look === "rejected" ? (top + bottom) / 2 : bottom + PADDING / 2;
+      return [
+        h("rect", {
+          x: left - PADDING,
+          y: top - PADDING,
+          width: right - left + 2 * PADDING,
+          height: bottom - top + 2 * PADDING,
+          rx: 1.5,
+        }),
+        sign && h("line", { x1: left, x2: right, y1: y, y2: y }),
+      ];
+    });
   const [[first, left, top, , bottom], second] = boxes;
   const column = second?.[0] === first && second[2] > top ? Math.min(left, second[1]) : left;
   const margin = { x: column < 0.45 * width ? 13 : width - 13, y: (top + bottom) / 2 };
   return h("g.mark", { class: look }, lines, sign && first === page && h("text", margin, sign));
 }
 
+const nearView = (page, reach) => page >= viewer.inView[0] - reach && page <= viewer.inView.at(-1) + reach;
+
 /** The pages in view are drawn first, and then their neighbours. */
 function wanted(page) {
   const { inView, loaded } = viewer;
-  const reach = inView.every((one) => loaded.has(one)) ? 1 : 0;
-  return loaded.has(page) || (page >= inView[0] - reach && page <= inView.at(-1) + reach);
+  return loaded.has(page) || nearView(page, inView.every((one) => loaded.has(one)) ? 1 : 0);
 }
 
 function sheet([width, height], index, marks) {
@@ -151,25 +170,32 @@ function sheet([width, height], index, marks) {
     "div.sheet",
     { id: `page-${page}`, style: { aspectRatio: `${width} / ${height}`, width: `${viewer.zoom * 100}%` } },
     wanted(page) && h("img", { alt: `Page ${page}`, src: `pages/${page}.png?scale=${scale}`, onload }),
-    h(
-      "svg",
-      {
-        class: viewer.hovered === null ? "" : "pointing",
-        viewBox: `0 0 ${width} ${height}`,
-        "aria-hidden": true,
-        onclick,
-        onmousemove: (event) => hover(sentenceAt(event, page)),
-        onmouseleave: () => hover(null),
-      },
-      marks.filter(({ boxes }) => boxes.some((box) => box[0] === page)).map((mark) => drawn(mark, page, width)),
-    ),
+    nearView(page, 1) &&
+      h(
+        "svg",
+        {
+          class: viewer.hovered === null ? "" : "pointing",
+          viewBox: `0 0 ${width} ${height}`,
+          "aria-hidden": true,
+          onclick,
+          onmousemove: (event) => hover(sentenceAt(event, page)),
+          onmouseleave: () => hover(null),
+        },
+        marks.filter(({ boxes }) => boxes.some((box) => box[0] === page)).map((mark) => drawn(mark, page, width)),
+      ),
   );
 }
 
 function search(query) {
-  const loose = (text) => text.normalize("NFKD").toLowerCase().replace(/[\s\p{M}]/gu, "").replace(/[−–]/g, "-");
+  const loose = (text) =>
+    text
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/[\s\p{M}]/gu, "")
+      .replace(/[−–]/g, "-");
   const sought = loose(query);
-  const hits = sought.length < 2 ? [] : [...paper.sentences.keys()].filter((i) => loose(paper.sentences[i].text).includes(sought));
+  const hits =
+    sought.length < 2 ? [] : [...paper.sentences.keys()].filter((i) => loose(paper.sentences[i].text).includes(sought));
   Object.assign(viewer, { query, hits, hit: -1 });
   redraw();
 }
@@ -190,7 +216,8 @@ function zoom(step) {
 
 function followScroll() {
   const { children, scrollTop, clientHeight } = document.getElementById("pages");
-  const pageAt = (share) => [...children].findLastIndex((one) => one.offsetTop <= scrollTop + share * clientHeight) + 1 || 1;
+  const pageAt = (share) =>
+    [...children].findLastIndex((one) => one.offsetTop <= scrollTop + share * clientHeight) + 1 || 1;
   viewer.page = pageAt(0.5);
   viewer.inView = Array.from({ length: pageAt(1) - pageAt(0) + 1 }, (_, index) => pageAt(0) + index);
   redraw();

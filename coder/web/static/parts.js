@@ -27,15 +27,34 @@ export function table(head, rows, attributes = {}) {
     h(
       "table",
       attributes,
-      h("thead", h("tr", head.map((name) => h("th", { scope: "col" }, name)))),
-      h("tbody", rows.map(([first, ...rest]) => h("tr", h("th", { scope: "row" }, first), rest.map((cell) => h("td", cell))))),
+      h(
+        "thead",
+        h(
+          "tr",
+          head.map((name) => h("th", { scope: "col" }, name)),
+        ),
+      ),
+      h(
+        "tbody",
+        rows.map(([first, ...rest]) =>
+          h(
+            "tr",
+            h("th", { scope: "row" }, first),
+            rest.map((cell) => h("td", cell)),
+          ),
+        ),
+      ),
     ),
   );
 }
 
 /** It stays focusable while it works, so that a keyboard user keeps their place. */
 export function jobButton(selector, work, label, busyLabel, ...given) {
-  return h(selector, { "aria-disabled": !!work.busy, onclick: () => work.run(...given) }, work.busy ? busyLabel : label);
+  return h(
+    selector,
+    { "aria-disabled": !!work.busy, onclick: () => work.run(...given) },
+    work.busy ? busyLabel : label,
+  );
 }
 
 export function removeButton(what, onclick) {
@@ -44,6 +63,7 @@ export function removeButton(what, onclick) {
 
 /** Buttons of which one is pressed. `options` maps each value to its label. */
 export function switcher(name, value, options, choose) {
-  const button = ([option, label]) => h("button", { "aria-pressed": option === value, onclick: () => choose(option) }, label);
+  const button = ([option, label]) =>
+    h("button", { "aria-pressed": option === value, onclick: () => choose(option) }, label);
   return h("div.switcher", { role: "group", "aria-label": name }, Object.entries(options).map(button));
 }

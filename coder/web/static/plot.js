@@ -22,7 +22,10 @@ function pairOf(weights) {
 function predictedRanks(names, pairs) {
   const ranks = Object.fromEntries(names.map((name) => [name, { mean: 0 }]));
   for (const _ of names) {
-    for (const { pair: [high, low], equality } of pairs) {
+    for (const {
+      pair: [high, low],
+      equality,
+    } of pairs) {
       ranks[high].mean = Math.max(ranks[high].mean, ranks[low].mean + !equality);
       if (equality) ranks[low].mean = ranks[high].mean;
     }
@@ -31,7 +34,11 @@ function predictedRanks(names, pairs) {
 }
 
 function figure(height, caption, ...drawing) {
-  return h("figure.plot", h("svg", { viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": caption }, drawing), h("figcaption", caption));
+  return h(
+    "figure.plot",
+    h("svg", { viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": caption }, drawing),
+    h("figcaption", caption),
+  );
 }
 
 function meansPlot({ constraints, intervals, mentioned }, original, ends) {
@@ -41,8 +48,13 @@ function meansPlot({ constraints, intervals, mentioned }, original, ends) {
   const pairs = constraints.map((one) => ({ ...one, pair: pairOf(one.weights) })).filter((one) => one.pair);
   if (!known && (!pairs.length || intervals.length)) return null;
   const groups = known ? original : predictedRanks(names, pairs);
-  const bands = intervals.map(({ weights, low, high }) => [Object.entries(weights), low, high]).filter(([terms]) => terms.length === 1);
-  const spans = bands.map(([[[name, weight]], ...limits]) => [name, ...limits.map((limit) => limit / weight).sort((a, b) => a - b)]);
+  const bands = intervals
+    .map(({ weights, low, high }) => [Object.entries(weights), low, high])
+    .filter(([terms]) => terms.length === 1);
+  const spans = bands.map(([[[name, weight]], ...limits]) => [
+    name,
+    ...limits.map((limit) => limit / weight).sort((a, b) => a - b),
+  ]);
   const margin = ({ sd, n }) => (sd && n && !spans.length ? (Z * sd) / Math.sqrt(n) : 0);
   const values = names.flatMap((name) => [-1, 1].map((side) => groups[name].mean + side * margin(groups[name])));
   const limits = spans.length && ends ? ends : [];
@@ -57,13 +69,19 @@ function meansPlot({ constraints, intervals, mentioned }, original, ends) {
       "g.link",
       { class: !judged ? "neutral" : holds ? "" : "broken" },
       h("line", { x1: a.cx, y1: a.cy, x2: b.cx, y2: b.cy }),
-      (judged || equality) && h("text", { x: (a.cx + b.cx) / 2, y: (a.cy + b.cy) / 2 }, equality ? "=" : holds ? "✓" : "✕"),
+      (judged || equality) &&
+        h("text", { x: (a.cx + b.cx) / 2, y: (a.cy + b.cy) / 2 }, equality ? "=" : holds ? "✓" : "✕"),
     );
   };
   const group = (name) => {
     const { mean } = groups[name];
     return [
-      h("line.whisker", { x1: x(name), x2: x(name), y1: y(mean - margin(groups[name])), y2: y(mean + margin(groups[name])) }),
+      h("line.whisker", {
+        x1: x(name),
+        x2: x(name),
+        y1: y(mean - margin(groups[name])),
+        y2: y(mean + margin(groups[name])),
+      }),
       h("circle", { ...point(name), r: 4, class: known ? "" : "hollow" }),
       known && names.length < 12 && h("text.name.soft", { x: x(name), y: 133 }, decimals(mean)),
       h("text.name", { x: x(name), y: 118 }, h("title", name), shortened(name, Math.floor(76 / names.length))),
@@ -72,11 +90,23 @@ function meansPlot({ constraints, intervals, mentioned }, original, ends) {
   const whiskers = names.some((name) => margin(groups[name])) ? ", with 95% intervals" : "";
   return figure(
     known ? 141 : 126,
-    !known ? "The predicted pattern." : spans.length ? "Bars: what the hypothesis allows. Points: the original's means." : `The original's means${whiskers}.`,
+    !known
+      ? "The predicted pattern."
+      : spans.length
+        ? "Bars: what the hypothesis allows. Points: the original's means."
+        : `The original's means${whiskers}.`,
     h("line.axis", { x1: 0, x2: WIDTH, y1: 106, y2: 106 }),
-    limits.map((end) => [h("line.guide", { x1: 26, x2: WIDTH, y1: y(end), y2: y(end) }), h("text.value", { x: 0, y: y(end) }, brief(end))]),
-    spans.map(([name, low, high]) => h("rect.band", { x: x(name) - 13, width: 26, y: y(high), height: y(low) - y(high) })),
-    constraints.flatMap(({ sides }) => sides.map(pairOf)).filter(Boolean).map((pair) => link({ pair, holds: null })),
+    limits.map((end) => [
+      h("line.guide", { x1: 26, x2: WIDTH, y1: y(end), y2: y(end) }),
+      h("text.value", { x: 0, y: y(end) }, brief(end)),
+    ]),
+    spans.map(([name, low, high]) =>
+      h("rect.band", { x: x(name) - 13, width: 26, y: y(high), height: y(low) - y(high) }),
+    ),
+    constraints
+      .flatMap(({ sides }) => sides.map(pairOf))
+      .filter(Boolean)
+      .map((pair) => link({ pair, holds: null })),
     pairs.map(link),
     names.map(group),
   );
@@ -87,7 +117,13 @@ function differencesPlot(intervals) {
   const row = ({ weights, low, high }, index) => {
     const middle = 14 + 24 * index;
     const terms = Object.entries(weights).sort((a, b) => b[1] - a[1]);
-    const label = terms.map(([name, weight]) => `${weight < 0 ? "−" : "+"} ${Math.abs(weight) === 1 ? "" : `${brief(Math.abs(weight))} `}${name}`).join(" ").replace("+ ", "");
+    const label = terms
+      .map(
+        ([name, weight]) =>
+          `${weight < 0 ? "−" : "+"} ${Math.abs(weight) === 1 ? "" : `${brief(Math.abs(weight))} `}${name}`,
+      )
+      .join(" ")
+      .replace("+ ", "");
     return [
       h("text.value", { x: 0, y: middle }, h("title", label), shortened(label, 32)),
       h("rect.band", { x: x(low), width: x(high) - x(low), y: middle - 7, height: 14 }),

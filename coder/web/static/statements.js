@@ -25,9 +25,14 @@ export function locate({ page, quote }) {
   if (!places.has(name)) {
     const onPage = [...paper.sentences.keys()].filter((index) => paper.sentences[index].page === page);
     const exact = onPage.find((index) => folded(paper.sentences[index].text) === folded(quote));
-    const words = quote.split(/\s+/).map(folded).filter((word) => word.length > 2);
-    const share = (index) => words.filter((word) => folded(paper.sentences[index].text).includes(word)).length / words.length;
-    const sentence = exact ?? onPage.filter((index) => share(index) >= 0.7).sort((a, b) => share(b) - share(a))[0] ?? null;
+    const words = quote
+      .split(/\s+/)
+      .map(folded)
+      .filter((word) => word.length > 2);
+    const share = (index) =>
+      words.filter((word) => folded(paper.sentences[index].text).includes(word)).length / words.length;
+    const sentence =
+      exact ?? onPage.filter((index) => share(index) >= 0.7).sort((a, b) => share(b) - share(a))[0] ?? null;
     places.set(name, { sentence, exact: exact !== undefined });
   }
   return places.get(name);
@@ -46,7 +51,8 @@ function gather(kind) {
   const items = entries.map(([id, entry]) => ({ ...entry, id, ...locate(entry) }));
   const taken = new Set(items.filter((item) => item.exact).map((item) => item.sentence));
   for (const [index, sentence] of paper.sentences.entries()) {
-    const first = sentence.flags.includes(kind) && locate({ page: sentence.page, quote: sentence.text }).sentence === index;
+    const first =
+      sentence.flags.includes(kind) && locate({ page: sentence.page, quote: sentence.text }).sentence === index;
     if (first && !taken.has(index)) items.push(fresh(kind, index));
   }
   return items.sort((a, b) => a.page - b.page || a.sentence - b.sentence);
@@ -73,15 +79,23 @@ export function testsOf(expectation) {
 }
 
 export const tested = () => accepted("expectation").filter((item) => testsOf(item).length);
-export const linkedSentences = () => new Set(tested().flatMap(testsOf).map((item) => item.sentence));
+export const linkedSentences = () =>
+  new Set(
+    tested()
+      .flatMap(testsOf)
+      .map((item) => item.sentence),
+  );
 
 export function marksOf(list) {
-  return list.filter((item) => item.sentence !== null).map((item) => ({ boxes: paper.sentences[item.sentence].boxes, ...stateOf(item) }));
+  return list
+    .filter((item) => item.sentence !== null)
+    .map((item) => ({ boxes: paper.sentences[item.sentence].boxes, ...stateOf(item) }));
 }
 
 /** The item's id, and the changes that give it these values. */
 export function entryFor(item, values) {
-  if (item.id) return [item.id, Object.entries(values).map(([name, value]) => change("coding", [item.id, name], value))];
+  if (item.id)
+    return [item.id, Object.entries(values).map(([name, value]) => change("coding", [item.id, name], value))];
   const letter = item.kind[0].toUpperCase();
   const numbers = Object.keys(store.coding).map((id) => Number(id.match(`^${letter}(\\d+)$`)?.[1] ?? 0));
   const id = letter + (Math.max(0, ...numbers) + 1);

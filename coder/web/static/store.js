@@ -59,7 +59,9 @@ export function change(file, path, value, seen = at(store[file], path) ?? null) 
 
 /** Another tab may have given a statement's number to another sentence. */
 function sameStatements(changes) {
-  const ids = new Set(changes.filter(({ path }) => path.length > 1 && store.coding[path[0]]).map(({ path }) => path[0]));
+  const ids = new Set(
+    changes.filter(({ path }) => path.length > 1 && store.coding[path[0]]).map(({ path }) => path[0]),
+  );
   return [...ids].map((id) => change("coding", [id, "quote"], store.coding[id].quote));
 }
 

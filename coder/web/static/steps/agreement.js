@@ -24,26 +24,45 @@ function settle(item, settled) {
 }
 
 function disagreement(found) {
-  const own = store.main && allItems(found.kind).find((one) => one.id && (one.id === found.id || (one.quote === found.quote && one.page === found.page)));
+  const own =
+    store.main &&
+    allItems(found.kind).find(
+      (one) => one.id && (one.id === found.id || (one.quote === found.quote && one.page === found.page)),
+    );
   const item = own || { ...found, id: null, ...locate(found) };
-  const vote = ({ coder, decision, note }) => h("li", h("b", coder), `: ${STATES[decision].sign} ${STATES[decision].word}`, note && ` (${note})`);
+  const vote = ({ coder, decision, note }) =>
+    h("li", h("b", coder), `: ${STATES[decision].sign} ${STATES[decision].word}`, note && ` (${note})`);
   return h(
     "div.card",
-    h("div.line", h("span.tag", found.kind === "test" ? "Test report" : "Expectation"), h("span.spacer"), pageButton(item.page, () => show(item))),
+    h(
+      "div.line",
+      h("span.tag", found.kind === "test" ? "Test report" : "Expectation"),
+      h("span.spacer"),
+      pageButton(item.page, () => show(item)),
+    ),
     h("blockquote.quote", found.quote),
     h("ul.plain", found.votes.map(vote)),
     h(
       "div.line",
       h("span.hint", item.settled ? `Settled: ${item.settled}` : "Not settled"),
       h("span.spacer"),
-      store.main && switcher("Settle", item.settled, { accept: "Settle as accepted", reject: "Settle as rejected" }, (value) => settle(item, value)),
+      store.main &&
+        switcher("Settle", item.settled, { accept: "Settle as accepted", reject: "Settle as rejected" }, (value) =>
+          settle(item, value),
+        ),
     ),
   );
 }
 
 function comparison({ coder, waiting, sentences, kappa, disagreements }) {
-  const left = Object.entries(waiting).map(([name, n]) => `${name} has ${counted(n, "flagged sentence")} left to decide.`).join(" ");
-  if (!disagreements) return notice("info", `Agreement with ${store.main ? coder : "the main coder"} shows once you have decided on every flagged sentence. ${left}`);
+  const left = Object.entries(waiting)
+    .map(([name, n]) => `${name} has ${counted(n, "flagged sentence")} left to decide.`)
+    .join(" ");
+  if (!disagreements)
+    return notice(
+      "info",
+      `Agreement with ${store.main ? coder : "the main coder"} shows once you have decided on every flagged sentence. ${left}`,
+    );
   const open = disagreements.filter((one) => !one.settled).length;
   return section(
     store.main ? `Agreement with ${coder}` : "Agreement with the main coder",
@@ -53,7 +72,9 @@ function comparison({ coder, waiting, sentences, kappa, disagreements }) {
       h("div", h("b", `${sentences - disagreements.length} of ${sentences}`), "decisions agree"),
       h("div", h("b", open), "left to settle"),
     ),
-    kappa === null && sentences > 0 && h("p.hint", "κ is undefined when both coders give one and the same answer throughout."),
+    kappa === null &&
+      sentences > 0 &&
+      h("p.hint", "κ is undefined when both coders give one and the same answer throughout."),
     left && notice("info", left),
     disagreements.map(disagreement),
   );
@@ -69,8 +90,16 @@ function invite() {
       jobButton("button", invitation, "Make their page", "Making…"),
     ),
     failure(invitation),
-    value && notice("good", h("a", { href: value.address, target: "_blank", rel: "noreferrer" }, `Open the page for ${value.name}`), ". It shows none of your decisions."),
-    h("p.hint", "On another computer, they run “repcoder code DIR --coder NAME” on a copy of this folder, and send you their file from its coding folder."),
+    value &&
+      notice(
+        "good",
+        h("a", { href: value.address, target: "_blank", rel: "noreferrer" }, `Open the page for ${value.name}`),
+        ". It shows none of your decisions.",
+      ),
+    h(
+      "p.hint",
+      "On another computer, they run “repcoder code DIR --coder NAME” on a copy of this folder, and send you their file from its coding folder.",
+    ),
   );
 }
 

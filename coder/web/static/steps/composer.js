@@ -2,7 +2,7 @@
 
 import { view } from "../api.js";
 import { focus, h, redraw } from "../dom.js";
-import { checkbox, checkboxes, labelled, scratchField, select } from "../fields.js";
+import { checkbox, checkboxes, labelled, scratch, scratchField, select } from "../fields.js";
 import { NUMBER } from "../formats.js";
 import { failure, more, notice, switcher } from "../parts.js";
 import { plot } from "../plot.js";
@@ -11,7 +11,19 @@ import { change, confirmed, edit, remembered, store } from "../store.js";
 import { grid } from "./means.js";
 import { doubtful, formula, inWords, KINDS, verdicts } from "./reading.js";
 
-const BLANK = { kind: "free", formula: "", gap: 0.2, between: "adjacent", groups: [], pairs: [], level: 95, statements: [], support: null, basis: null, with_original: false };
+const BLANK = {
+  kind: "free",
+  formula: "",
+  gap: 0.2,
+  between: "adjacent",
+  groups: [],
+  pairs: [],
+  level: 95,
+  statements: [],
+  support: null,
+  basis: null,
+  with_original: false,
+};
 const kept = remembered("hypothesis", { draft: null, seen: null, error: "" });
 
 export const composing = () => kept.draft !== null;
@@ -20,7 +32,9 @@ export const offers = () => view("offers", confirmed("design", "original", "codi
 /** `seen` is the saved hypothesis that this one will replace. */
 export function compose(values, seen = null) {
   const names = store.study.hypotheses.map((choice) => choice.name);
-  const name = Array.from({ length: names.length + 1 }, (_, index) => `H${index + 1}`).find((free) => !names.includes(free));
+  const name = Array.from({ length: names.length + 1 }, (_, index) => `H${index + 1}`).find(
+    (free) => !names.includes(free),
+  );
   // Within participants, only the differences that a paired test gave have an interval.
   const { paired = [], groups } = grid().value ?? {};
   const pairs = paired.map((pair) => pair.groups.toSorted((a, b) => groups[b].mean - groups[a].mean));
@@ -47,19 +61,31 @@ function choice() {
     free: { formula: draft.formula, basis: draft.basis },
     "minimal difference": { formula: draft.formula, gap: number("gap"), between: draft.between, basis: draft.basis },
     "mean intervals": { level: number("level"), groups: draft.groups },
-    "difference intervals": { level: number("level"), ...(draft.pairs.length ? { pairs: draft.pairs } : { groups: draft.groups }) },
+    "difference intervals": {
+      level: number("level"),
+      ...(draft.pairs.length ? { pairs: draft.pairs } : { groups: draft.groups }),
+    },
   }[draft.kind];
-  const rest = { statements: draft.statements, support: number("support"), with_original: ("basis" in own && draft.with_original) || null };
+  const rest = {
+    statements: draft.statements,
+    support: number("support"),
+    with_original: ("basis" in own && draft.with_original) || null,
+  };
   const given = Object.entries({ name: draft.name.trim(), kind: draft.kind, ...own, ...rest });
   return Object.fromEntries(given.filter(([, value]) => value !== null && value.length !== 0));
 }
 
 function confirm(reading) {
   const made = choice();
-  if (made.kind === "free" && !reading.has_equality && !reading.intervals.length && kept.seen?.kind !== "free") made.kind = "ordering";
+  if (made.kind === "free" && !reading.has_equality && !reading.intervals.length && kept.seen?.kind !== "free")
+    made.kind = "ordering";
   const { hypotheses, comparisons } = store.study;
   const index = hypotheses.findIndex((other) => other.name === kept.seen?.name);
-  const changes = [index < 0 ? change("study", ["hypotheses", hypotheses.length], made) : change("study", ["hypotheses", index], made, kept.seen)];
+  const changes = [
+    index < 0
+      ? change("study", ["hypotheses", hypotheses.length], made)
+      : change("study", ["hypotheses", index], made, kept.seen),
+  ];
   for (const [place, rivals] of comparisons.entries()) {
     const renamed = rivals.hypotheses.map((name) => (name === kept.seen?.name ? made.name : name));
     changes.push(change("study", ["comparisons", place, "hypotheses"], renamed));
@@ -83,12 +109,31 @@ function insert(text) {
 function formulaSettings(onkeydown) {
   const { draft } = kept;
   const pieces = [...Object.values(offers().value?.names ?? {}), ">", "<", "=", "-", "&"];
-  const steps = [["adjacent", "each adjacent pair"], ["extremes", "the extremes"]];
+  const steps = [
+    ["adjacent", "each adjacent pair"],
+    ["extremes", "the extremes"],
+  ];
   return [
-    scratchField("Formula", draft, "formula", { class: "code", spellcheck: "false", placeholder: "Type, or click the names below", onkeydown }),
-    h("div.chips", pieces.map((text) => h("button.chip", { tabindex: -1, onclick: () => insert(text) }, text))),
+    scratchField("Formula", draft, "formula", {
+      class: "code",
+      spellcheck: "false",
+      placeholder: "Type, or click the names below",
+      onkeydown,
+    }),
+    h(
+      "div.chips",
+      pieces.map((text) => h("button.chip", { tabindex: -1, onclick: () => insert(text) }, text)),
+    ),
     draft.kind === "minimal difference" &&
-      h("div.row", scratchField("Gap, in SDs of your data", draft, "gap"), labelled("Between", "between", select("Between", draft.between, steps, (value) => put("between", value), { id: "between" }))),
+      h(
+        "div.row",
+        scratchField("Gap, in SDs of your data", draft, "gap"),
+        labelled(
+          "Between",
+          "between",
+          select("Between", draft.between, steps, (value) => put("between", value), { id: "between" }),
+        ),
+      ),
   ];
 }
 
@@ -97,16 +142,42 @@ function pairs() {
   const listed = draft.groups.length ? draft.groups : store.cells;
   const shown = draft.pairs.length ? draft.pairs : listed.slice(1).map((name, index) => [listed[index], name]);
   const side = (index, end) =>
-    select(`Difference ${index + 1}, ${end ? "second" : "first"} group`, shown[index][end], store.cells, (name) => put("pairs", shown.with(index, shown[index].with(end, name))));
+    select(`Difference ${index + 1}, ${end ? "second" : "first"} group`, shown[index][end], store.cells, (name) =>
+      put("pairs", shown.with(index, shown[index].with(end, name))),
+    );
   const row = (_, index) =>
-    h("div.line", side(index, 0), "−", side(index, 1), shown.length > 1 && h("button.quiet", { "aria-label": `Remove difference ${index + 1}`, onclick: () => put("pairs", shown.toSpliced(index, 1)) }, "✕"));
-  return [shown.map(row), store.cells.length > 2 && h("div", h("button.quiet", { onclick: () => put("pairs", [...shown, store.cells.slice(-2)]) }, "Add a difference"))];
+    h(
+      "div.line",
+      side(index, 0),
+      "−",
+      side(index, 1),
+      shown.length > 1 &&
+        h(
+          "button.quiet",
+          { "aria-label": `Remove difference ${index + 1}`, onclick: () => put("pairs", shown.toSpliced(index, 1)) },
+          "✕",
+        ),
+    );
+  return [
+    shown.map(row),
+    store.cells.length > 2 &&
+      h(
+        "div",
+        h("button.quiet", { onclick: () => put("pairs", [...shown, store.cells.slice(-2)]) }, "Add a difference"),
+      ),
+  ];
 }
 
 function intervalSettings(onkeydown) {
   const { draft } = kept;
-  const groups = checkboxes("Groups (all, if none is ticked)", store.cells, draft.groups, (names) => put("groups", names));
-  return h("div.row.narrow-first", scratchField("Level, %", draft, "level", { onkeydown }), h("div.stack", draft.kind === "mean intervals" ? groups : pairs()));
+  const groups = checkboxes("Groups (all, if none is ticked)", store.cells, draft.groups, (names) =>
+    put("groups", names),
+  );
+  return h(
+    "div.row.narrow-first",
+    scratchField("Level, %", draft, "level", { onkeydown }),
+    h("div.stack", draft.kind === "mean intervals" ? groups : pairs()),
+  );
 }
 
 function origin() {
@@ -117,9 +188,12 @@ function origin() {
     `Name and origin: ${draft.name}, from ${draft.statements.join(", ") || (draft.basis === "results" || !fromFormula ? "the results" : "theory")}`,
     false,
     scratchField("Name", draft, "name"),
-    ids.length + draft.statements.length > 0 && checkboxes("It comes from the expectations", ids, draft.statements, (names) => put("statements", names)),
+    ids.length + draft.statements.length > 0 &&
+      checkboxes("It comes from the expectations", ids, draft.statements, (names) => put("statements", names)),
     fromFormula && [
-      checkbox("It comes from the original's results, not its theory", draft.basis === "results", (on) => put("basis", on ? "results" : null)),
+      checkbox("It comes from the original's results, not its theory", draft.basis === "results", (on) =>
+        put("basis", on ? "results" : null),
+      ),
       checkbox("Also multiply in the original's Bayes factor", draft.with_original, (on) => put("with_original", on)),
     ],
   );
@@ -131,8 +205,8 @@ function readBack(reading, made) {
     "div.card.readback",
     formula(reading),
     inWords(reading, made),
-    grid().value?.groups && plot(reading, grid().value.groups, store.study.design.scale),
     verdicts(reading, chance && !chance.busy && chance.value),
+    grid().value?.groups && plot(reading, grid().value.groups, store.study.design.scale),
   );
 }
 
@@ -151,10 +225,30 @@ export function composer() {
     h(
       "div.candidates",
       draft.kind.endsWith("intervals") ? intervalSettings(onkeydown) : formulaSettings(onkeydown),
-      h("div", { "aria-live": "polite" }, failure(trial), reading && (reading.problem ? notice("info", reading.problem) : readBack(reading, made))),
+      h(
+        "div",
+        { "aria-live": "polite" },
+        failure(trial),
+        reading && (reading.problem ? notice("info", reading.problem) : readBack(reading, made)),
+      ),
       origin(),
     ),
     failure(kept),
-    h("div.line", h("button.primary", { "aria-disabled": !ready, onclick: submit }, label), h("button", { onclick: close }, "Cancel"), h("span.hint", "Nothing enters the study until you confirm.")),
+    h(
+      "div.line",
+      h("button.primary", { "aria-disabled": !ready, onclick: submit }, label),
+      h("button", { onclick: close }, "Cancel"),
+      h("span.spacer"),
+      h("label.hint", { for: "scratch-support" }, "Desired support"),
+      h(
+        "div.short",
+        scratch("Desired support", draft, "support", {
+          id: "scratch-support",
+          class: "number",
+          placeholder: "BF",
+          onkeydown,
+        }),
+      ),
+    ),
   ];
 }

@@ -46,7 +46,8 @@ function uploadButton(label, pilot, suffixes) {
 }
 
 function fileRow({ path }, index) {
-  const setting = (label, name) => h("div", input(`${label} of ${path}`, [...FILES, index, name], { placeholder: label }));
+  const setting = (label, name) =>
+    h("div", input(`${label} of ${path}`, [...FILES, index, name], { placeholder: label }));
   const own = /\.xlsx$/i.test(path) ? { Sheet: "sheet" } : {};
   return h(
     "div.line.file",
@@ -64,16 +65,28 @@ function chooser() {
     h(
       "div.line",
       h("span.grows.clipped", path),
-      !path.startsWith("pilot/") && h("button.quiet", { "aria-label": `Use ${path} as data`, onclick: () => use(path) }, "Use as data"),
+      !path.startsWith("pilot/") &&
+        h("button.quiet", { "aria-label": `Use ${path} as data`, onclick: () => use(path) }, "Use as data"),
       h("button.quiet", { "aria-label": `Try ${path} as a pilot`, onclick: () => tryOn(path) }, "Try as a pilot"),
     );
   return section(
     "Files",
     files().map(fileRow),
-    trying.pilot && notice("info", `Trying the plan on ${trying.pilot}, which the report will not use. `, h("button.link", { onclick: () => tryOn("") }, "Stop")),
-    h("div.line", uploadButton("Add a data file…", false, suffixes), uploadButton("Try a pilot file…", true, suffixes), h("span.hint", { role: "status" }, upload.busy && "Copying…")),
+    trying.pilot &&
+      notice(
+        "info",
+        `Trying the plan on ${trying.pilot}, which the report will not use. `,
+        h("button.link", { onclick: () => tryOn("") }, "Stop"),
+      ),
+    h(
+      "div.line",
+      uploadButton("Add a data file…", false, suffixes),
+      uploadButton("Try a pilot file…", true, suffixes),
+      h("span.hint", { role: "status" }, upload.busy && "Copying…"),
+    ),
     failure(upload),
-    others.length > 0 && more(`${counted(others.length, "other file")} in the study folder`, !hasFile(), others.map(other)),
+    others.length > 0 &&
+      more(`${counted(others.length, "other file")} in the study folder`, !hasFile(), others.map(other)),
   );
 }
 
@@ -84,11 +97,24 @@ function flowTable({ flow, ranges, notes }) {
     removed ? (unit === "people" ? counted(removed, "person", "people") : counted(removed, "trial")) : "",
     ...names.map((name) => n[name] ?? ""),
   ];
-  const range = ({ site, column, min, max, missing }) => [[column, site && ` (${site})`], min === null ? "" : brief(min), max === null ? "" : brief(max), missing];
+  const range = ({ site, column, min, max, missing }) => [
+    [column, site && ` (${site})`],
+    min === null ? "" : brief(min),
+    max === null ? "" : brief(max),
+    missing,
+  ];
   return [
-    h("div.card", table(["People in each group", "Removed", ...names], flow.map(step), { class: "numbers flow", id: "flow" })),
+    h(
+      "div.card",
+      table(["People in each group", "Removed", ...names], flow.map(step), { class: "numbers flow", id: "flow" }),
+    ),
     notes.map((note) => notice("info", note)),
-    ranges.length > 0 && more("Ranges and missing values", ranges.length < 5, h("div.card", table(["Column", "Lowest", "Highest", "Missing"], ranges.map(range), { class: "numbers" }))),
+    ranges.length > 0 &&
+      more(
+        "Ranges and missing values",
+        ranges.length < 5,
+        h("div.card", table(["Column", "Lowest", "Highest", "Missing"], ranges.map(range), { class: "numbers" })),
+      ),
   ];
 }
 
@@ -96,8 +122,19 @@ function rowsTable({ path, count, rows, columns, names }) {
   const total = Object.keys(names).length;
   const body = rows.map((row, index) => [row, ...columns.map((column) => column.first[index])]);
   return [
-    h("div.line", h("h2", path), h("span.hint", `${counted(count, "row")}, ${counted(total, "column")}${count > rows.length ? `; the first ${rows.length} rows are shown` : ""}`)),
-    h("div.rows.scrolls", { tabindex: 0, role: "group", "aria-label": "First rows" }, table(["Row", ...columns.map((column) => column.name)], body)),
+    h(
+      "div.line",
+      h("h2", path),
+      h(
+        "span.hint",
+        `${counted(count, "row")}, ${counted(total, "column")}${count > rows.length ? `; the first ${rows.length} rows are shown` : ""}`,
+      ),
+    ),
+    h(
+      "div.rows.scrolls",
+      { tabindex: 0, role: "group", "aria-label": "First rows" },
+      table(["Row", ...columns.map((column) => column.name)], body),
+    ),
   ];
 }
 
@@ -112,20 +149,27 @@ function counts() {
   const { value } = cells();
   if (!value?.problem) return value ? flowTable(value) : failure(cells());
   // Only a table of summaries needs no settings, and its faults are worth showing.
-  const summaries = ["mean", "sd"].every((name) => Object.keys(firstRows().value?.names ?? {}).some((column) => column.toLowerCase() === name));
+  const summaries = ["mean", "sd"].every((name) =>
+    Object.keys(firstRows().value?.names ?? {}).some((column) => column.toLowerCase() === name),
+  );
   if (store.study.data.outcome || summaries) return notice("warn", value.problem);
   return notice("info", "Choose the outcome and the groups' columns, and the counts will show here.");
 }
 
 function pane() {
   if (!hasFile()) {
-    const text = "Before you have data, try the plan on a pilot or simulated file with the same columns, or type the columns' names. The preregistration then states how you score and whom you exclude.";
+    const text =
+      "Before you have data, try the plan on a pilot or simulated file with the same columns, or type the columns' names. The preregistration then states how you score and whom you exclude.";
     return h("div.document", h("h2", "No file yet"), h("p.hint", text), wording(true));
   }
   const rows = firstRows();
   return h(
     "div.document",
-    h("div.line", h("h2", trying.pilot ? "Groups and exclusions, in the pilot file" : "Groups and exclusions"), h("span.hint", cells().busy && "Working…")),
+    h(
+      "div.line",
+      h("h2", trying.pilot ? "Groups and exclusions, in the pilot file" : "Groups and exclusions"),
+      h("span.hint", cells().busy && "Working…"),
+    ),
     cells().value?.flow ? counts() : failure(rows) || counts(),
     wording(false),
     rows.value && rowsTable(rows.value),
@@ -140,7 +184,8 @@ export const data = {
   enter: () => (refreshed += 1),
   pane,
   panel() {
-    if (!store.cells.length) return notice("info", "There are no groups yet. ", h("a", { href: "#groups" }, "Go to Groups"));
+    if (!store.cells.length)
+      return notice("info", "There are no groups yet. ", h("a", { href: "#groups" }, "Go to Groups"));
     const file = firstRows().value ?? { names: {}, columns: [] };
     return [chooser(), columnSettings(file), exclusions(file), recoding()];
   },

@@ -54,7 +54,12 @@ export function deciding(kind) {
     const item = current();
     if (!item || (decision === "reject" && !item.id && !item.rule)) return;
     const [id, changes] = statements.entryFor(item, { [item.settled ? "settled" : "decision"]: decision });
-    statements.record(kind, id, changes, `${decision === "accept" ? "Accepting" : "Rejecting"} “${shortened(item.quote, 60)}”`);
+    statements.record(
+      kind,
+      id,
+      changes,
+      `${decision === "accept" ? "Accepting" : "Rejecting"} “${shortened(item.quote, 60)}”`,
+    );
     // After adding a sentence or revising a decision, the reader keeps their place.
     const left = undecided(kind);
     select(item.rule && !verdict(item) ? (left.find((other) => order(other, item) > 0) ?? left[0]) : { ...item, id });
@@ -84,7 +89,13 @@ export function deciding(kind) {
       "div.card.statement",
       h(
         "div.line",
-        h("span.state", { class: listed ? stateOf(item).look : "" }, listed ? `${stateOf(item).sign} ${stateOf(item).word}${item.settled ? " after discussion" : ""}` : "Not in your list"),
+        h(
+          "span.state",
+          { class: listed ? stateOf(item).look : "" },
+          listed
+            ? `${stateOf(item).sign} ${stateOf(item).word}${item.settled ? " after discussion" : ""}`
+            : "Not in your list",
+        ),
         h("span.hint.clipped", [item.id, study && `Study ${study}`, heading].filter(Boolean).join(" · ")),
         h("span.spacer"),
         pageButton(item.page, () => statements.show(item)),
@@ -112,7 +123,10 @@ export function deciding(kind) {
     return h(
       "div.card.statement.finished",
       { role: "status" },
-      h("b", left ? "No sentence is selected." : all ? `All decided: ${kept} of ${all} accepted.` : "Nothing was flagged."),
+      h(
+        "b",
+        left ? "No sentence is selected." : all ? `All decided: ${kept} of ${all} accepted.` : "Nothing was flagged.",
+      ),
       h("p", "Flags can miss a sentence. Skim the paper, and click any sentence to add it."),
     );
   }
@@ -138,7 +152,11 @@ export function deciding(kind) {
       h(
         "button.entry",
         { "aria-current": same(item, chosen) || null, tabindex: -1, onclick: () => select(item) },
-        h("span.state", { class: stateOf(item).look, role: "img", "aria-label": stateOf(item).word }, stateOf(item).sign),
+        h(
+          "span.state",
+          { class: stateOf(item).look, role: "img", "aria-label": stateOf(item).word },
+          stateOf(item).sign,
+        ),
         h("span.clipped", wording(item)),
         h("span.hint", item.note && "note · ", `p. ${item.page}`),
       );
@@ -147,8 +165,17 @@ export function deciding(kind) {
       redraw();
     };
     return [
-      h("div.line", switcher("Show", filter, FILTERS, choose), h("span.spacer"), h("span.hint", { id: "progress" }, `${decided} of ${list.length} decided`)),
-      h("div.past", { role: "group", "aria-label": "Statements" }, list.filter((item) => ["all", verdict(item) ?? "undecided"].includes(filter)).map(row)),
+      h(
+        "div.line",
+        switcher("Show", filter, FILTERS, choose),
+        h("span.spacer"),
+        h("span.hint", { id: "progress" }, `${decided} of ${list.length} decided`),
+      ),
+      h(
+        "div.past",
+        { role: "group", "aria-label": "Statements" },
+        list.filter((item) => ["all", verdict(item) ?? "undecided"].includes(filter)).map(row),
+      ),
     ];
   }
 

@@ -2,7 +2,16 @@
 
 import { view } from "../api.js";
 import { h } from "../dom.js";
-import { controlId, doubts, gathered, placeButton, setHeading, testText, usableTests, valueMarks } from "../extracted.js";
+import {
+  controlId,
+  doubts,
+  gathered,
+  placeButton,
+  setHeading,
+  testText,
+  usableTests,
+  valueMarks,
+} from "../extracted.js";
 import { field } from "../fields.js";
 import { showPlace } from "../paper.js";
 import { failure, more, notice, table } from "../parts.js";
@@ -14,11 +23,18 @@ const result = () => store.study.original.result;
 function foundSet(found) {
   const option = (test) => {
     const onchange = () => {
-      edit("study", [change("study", [...PATH, "test"], testText(test)), change("study", [...PATH, "page"], test.page)]);
+      edit("study", [
+        change("study", [...PATH, "test"], testText(test)),
+        change("study", [...PATH, "page"], test.page),
+      ]);
       showPlace(test.page, test.boxes);
     };
     const checked = result().test === testText(test) && result().page === test.page;
-    return h("label.check", h("input", { id: controlId(test), type: "radio", name: "result", checked, onchange }), h("span", testText(test), doubts(test)));
+    return h(
+      "label.check",
+      h("input", { id: controlId(test), type: "radio", name: "result", checked, onchange }),
+      h("span", testText(test), doubts(test)),
+    );
   };
   return h("div.card", { key: found.name }, setHeading(found), found.items.map(option));
 }
@@ -61,7 +77,11 @@ function panel() {
     problem && notice("warn", problem),
     face_value && weighed(found.value),
     h("h2", "Tests in the paper"),
-    h("div.candidates", { role: "radiogroup", "aria-label": "Tests in the paper" }, gathered(usableTests()).map(foundSet)),
+    h(
+      "div.candidates",
+      { role: "radiogroup", "aria-label": "Tests in the paper" },
+      gathered(usableTests()).map(foundSet),
+    ),
   ];
 }
 

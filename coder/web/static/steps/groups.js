@@ -16,7 +16,10 @@ const form = remembered("factor", CLOSED);
 const design = () => store.study.design;
 
 function saveFactors(factors, within, { seen = design().factors, also = [], done } = {}) {
-  const changes = [change("study", ["design", "factors"], factors, seen), change("study", ["design", "within"], within)];
+  const changes = [
+    change("study", ["design", "factors"], factors, seen),
+    change("study", ["design", "within"], within),
+  ];
   edit("study", [...changes, ...also], { about: "The factors", done });
 }
 
@@ -24,7 +27,13 @@ function confirm() {
   const [name, levels] = [form.name.trim(), LIST.read(form.levels)];
   const entries = Object.entries(design().factors);
   const taken = name !== form.editing && name in design().factors;
-  form.error = !name ? "Give the factor a name." : taken ? `There is a factor “${name}” already.` : !levels.length ? "Name its levels." : "";
+  form.error = !name
+    ? "Give the factor a name."
+    : taken
+      ? `There is a factor “${name}” already.`
+      : !levels.length
+        ? "Name its levels."
+        : "";
   if (form.error) return redraw();
   const position = entries.findIndex(([old]) => old === form.editing);
   const factors = Object.fromEntries(entries.toSpliced(position < 0 ? entries.length : position, 1, [name, levels]));
@@ -40,7 +49,11 @@ function open(values) {
 
 function factorRow([name, levels]) {
   const within = design().within.includes(name);
-  const drop = () => saveFactors(Object.fromEntries(Object.entries(design().factors).filter(([other]) => other !== name)), toggled(design().within, name, false));
+  const drop = () =>
+    saveFactors(
+      Object.fromEntries(Object.entries(design().factors).filter(([other]) => other !== name)),
+      toggled(design().within, name, false),
+    );
   const revise = () => open({ editing: name, name, levels: LIST.show(levels), within, seen: design().factors });
   return h(
     "div.card.line",
@@ -59,8 +72,14 @@ function factorForm() {
     "div.card.editor",
     h(
       "div.row",
-      scratchField(first || form.editing ? "Factor" : "Another factor", form, "name", { placeholder: first ? "condition" : "", onkeydown }),
-      scratchField("Its levels, separated by commas", form, "levels", { placeholder: first ? "high, low" : "", onkeydown }),
+      scratchField(first || form.editing ? "Factor" : "Another factor", form, "name", {
+        placeholder: first ? "condition" : "",
+        onkeydown,
+      }),
+      scratchField("Its levels, separated by commas", form, "levels", {
+        placeholder: first ? "high, low" : "",
+        onkeydown,
+      }),
     ),
     h(
       "div.line",
@@ -83,20 +102,36 @@ function levelNames({ items }) {
 function offer(found) {
   const names = levelNames(found);
   const use = () => {
-    const descriptives = found.items.map((item, index) => change("study", ["original", "descriptives", names[index]], descriptiveOf(item)));
+    const descriptives = found.items.map((item, index) =>
+      change("study", ["original", "descriptives", names[index]], descriptiveOf(item)),
+    );
     saveFactors({ condition: names }, [], { also: descriptives });
-    showPlace(found.page, found.items.flatMap((item) => item.boxes));
+    showPlace(
+      found.page,
+      found.items.flatMap((item) => item.boxes),
+    );
   };
   return h(
     "div.card",
     setHeading(found),
-    h("div.line", h("ul.plain", found.items.map((item, index) => h("li", h("b", names[index]), `: ${meanText(item)}`))), h("span.spacer"), h("button", { onclick: use }, "Use these")),
+    h(
+      "div.line",
+      h(
+        "ul.plain",
+        found.items.map((item, index) => h("li", h("b", names[index]), `: ${meanText(item)}`)),
+      ),
+      h("span.spacer"),
+      h("button", { onclick: use }, "Use these"),
+    ),
   );
 }
 
 function offers() {
-  const distinct = (names) => names.length > 1 && names.length <= MOST_LEVELS && names.every(Boolean) && new Set(names).size === names.length;
-  const found = gathered(paper.descriptives).filter((one) => distinct(levelNames(one))).slice(0, SETS_OFFERED);
+  const distinct = (names) =>
+    names.length > 1 && names.length <= MOST_LEVELS && names.every(Boolean) && new Set(names).size === names.length;
+  const found = gathered(paper.descriptives)
+    .filter((one) => distinct(levelNames(one)))
+    .slice(0, SETS_OFFERED);
   return found.length > 0 && section("Or take them from the paper", found.map(offer));
 }
 
@@ -109,15 +144,23 @@ export const groups = {
   panel: () => [
     h(
       "div.row.wide-first",
-      field("Outcome", ["design", "outcome"], { placeholder: "Rated liking (higher is more)", hint: "Say what a higher score means." }),
+      field("Outcome", ["design", "outcome"], {
+        placeholder: "Rated liking (higher is more)",
+        hint: "Say what a higher score means.",
+      }),
       field("Scale", ["design", "scale"], { format: RANGE, placeholder: "1 to 7", hint: "If it has ends." }),
     ),
     section("Factors", Object.entries(design().factors).map(factorRow), factorForm()),
     store.cells.length > 0
       ? section(
           counted(store.cells.length, "group"),
-          h("div.chips", store.cells.map((name) => h("span.tag.name", name))),
-          checkbox("Give each group its own variance", design().unequal_variances, (on) => set(["design", "unequal_variances"], on)),
+          h(
+            "div.chips",
+            store.cells.map((name) => h("span.tag.name", name)),
+          ),
+          checkbox("Give each group its own variance", design().unequal_variances, (on) =>
+            set(["design", "unequal_variances"], on),
+          ),
         )
       : offers(),
   ],

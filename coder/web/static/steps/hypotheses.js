@@ -14,8 +14,15 @@ export const readings = () => view("hypotheses", confirmed("design", "original",
 
 function drop({ name }, index) {
   if (!window.confirm(`Remove the hypothesis ${name}?`)) return;
-  const rivals = store.study.comparisons.map((one) => ({ ...one, hypotheses: one.hypotheses.filter((other) => other !== name) }));
-  const comparisons = change("study", ["comparisons"], rivals.filter((one) => one.hypotheses.length > 1));
+  const rivals = store.study.comparisons.map((one) => ({
+    ...one,
+    hypotheses: one.hypotheses.filter((other) => other !== name),
+  }));
+  const comparisons = change(
+    "study",
+    ["comparisons"],
+    rivals.filter((one) => one.hypotheses.length > 1),
+  );
   edit("study", [change("study", ["hypotheses", index], null), comparisons], { about: `Removing ${name}` });
 }
 
@@ -35,7 +42,14 @@ function card(choice, index) {
       h("button.quiet", { "aria-label": `Edit ${choice.name}`, onclick: () => compose(choice, choice) }, "Edit"),
       removeButton(choice.name, () => drop(choice, index)),
     ),
-    reading && (reading.problem ? notice("bad", reading.problem) : [formula(reading), choice.kind === "minimal difference" && inWords(reading, choice), doubtful(reading) && verdicts(reading)]),
+    reading &&
+      (reading.problem
+        ? notice("bad", reading.problem)
+        : [
+            formula(reading),
+            choice.kind === "minimal difference" && inWords(reading, choice),
+            doubtful(reading) && verdicts(reading),
+          ]),
     untested.length > 0 && notice("warn", `${untested.join(", ")} is not among the accepted and tested expectations.`),
   );
 }
@@ -48,44 +62,71 @@ function fromExpectation(item) {
   };
   return h(
     "div.card",
-    h("div.line", h("blockquote.quote", h("b", `${item.id} `), wording(item)), pageButton(item.page, () => show(item))),
     h(
       "div.line",
-      draft ? h("span", "Its wording suggests ", h("code", draft)) : h("span.hint", offers().value && "Its wording gives no ordering of your groups."),
+      h("blockquote.quote", h("b", `${item.id} `), wording(item)),
+      pageButton(item.page, () => show(item)),
+    ),
+    h(
+      "div.line",
+      draft
+        ? h("span", "Its wording suggests ", h("code", draft))
+        : h("span.hint", offers().value && "Its wording gives no ordering of your groups."),
       h("span.spacer"),
-      h("button", { "aria-label": `${draft ? "Check the draft" : "Write it"} for ${item.id}`, onclick: start }, draft ? "Check the draft" : "Write it"),
+      h(
+        "button",
+        { "aria-label": `${draft ? "Check the draft" : "Write it"} for ${item.id}`, onclick: start },
+        draft ? "Check the draft" : "Write it",
+      ),
     ),
   );
 }
 
 function fromGrid() {
   const formulas = offers().value?.formulas ?? [];
-  const ordering = store.study.hypotheses.find((choice) => choice.kind === "ordering") ?? { formula: formulas.find((one) => !one.null)?.formula ?? "", basis: "results" };
-  const offer = (label, detail, values) => h("button.offer", { onclick: () => compose(values) }, h("b", label), h("span.hint", detail));
+  const ordering = store.study.hypotheses.find((choice) => choice.kind === "ordering") ?? {
+    formula: formulas.find((one) => !one.null)?.formula ?? "",
+    basis: "results",
+  };
+  const offer = (label, detail, values) =>
+    h("button.offer", { onclick: () => compose(values) }, h("b", label), h("span.hint", detail));
   const inherited = { formula: ordering.formula, statements: ordering.statements ?? [], basis: ordering.basis ?? null };
   const effect = (one) => offer(one.label, one.formula, { formula: one.formula, basis: one.null ? null : "results" });
   const further = (title, list) => list.length > 0 && more(title, false, h("div.offers", list.map(effect)));
   const general = h(
     "div.offers",
     formulas.filter((one) => !one.null && one.kind === "ordering").map(effect),
-    offer(KINDS["minimal difference"], "An ordering, with a gap that matters", { ...inherited, kind: "minimal difference" }),
+    offer(KINDS["minimal difference"], "An ordering, with a gap that matters", {
+      ...inherited,
+      kind: "minimal difference",
+    }),
     offer(KINDS["mean intervals"], "Each mean is near the original's", { kind: "mean intervals" }),
-    store.cells.length > 1 && offer(KINDS["difference intervals"], "Each difference is near the original's", { kind: "difference intervals" }),
+    store.cells.length > 1 &&
+      offer(KINDS["difference intervals"], "Each difference is near the original's", { kind: "difference intervals" }),
     offer("Your own formula", "Any linear equality or inequality", {}),
   );
   return [
     general,
-    further("Main effects, simple effects and interactions", formulas.filter((one) => !one.null && one.kind !== "ordering")),
-    further("Hypotheses of no effect", formulas.filter((one) => one.null)),
+    further(
+      "Main effects, simple effects and interactions",
+      formulas.filter((one) => !one.null && one.kind !== "ordering"),
+    ),
+    further(
+      "Hypotheses of no effect",
+      formulas.filter((one) => one.null),
+    ),
   ];
 }
 
 function panel() {
-  if (!store.cells.length) return notice("info", "There are no groups yet. ", h("a", { href: "#groups" }, "Go to Groups"));
+  if (!store.cells.length)
+    return notice("info", "There are no groups yet. ", h("a", { href: "#groups" }, "Go to Groups"));
   if (composing()) return composer();
   grid(); // a new hypothesis starts from it
   const dropped = accepted("expectation").filter((item) => !tested().includes(item));
-  const open = tested().filter((item) => !store.study.hypotheses.some((choice) => choice.statements?.includes(item.id)));
+  const open = tested().filter(
+    (item) => !store.study.hypotheses.some((choice) => choice.statements?.includes(item.id)),
+  );
   return [
     failure(readings()),
     store.study.hypotheses.length > 0 && section("In the study", store.study.hypotheses.map(card)),

@@ -31,8 +31,13 @@ function link(report, on) {
   const expectation = current();
   if (!expectation || !report) return;
   const confirms = on && verdict(report) !== "accept";
-  const [id, changes] = statements.entryFor(report, confirms ? { [report.settled ? "settled" : "decision"]: "accept" } : {});
-  changes.push(change("coding", [expectation.id, "tested_by"], toggled(toggled(expectation.tested_by ?? [], id, false), id, on)));
+  const [id, changes] = statements.entryFor(
+    report,
+    confirms ? { [report.settled ? "settled" : "decision"]: "accept" } : {},
+  );
+  changes.push(
+    change("coding", [expectation.id, "tested_by"], toggled(toggled(expectation.tested_by ?? [], id, false), id, on)),
+  );
   statements.record("links", expectation.id, changes, `Linking ${expectation.id} and ${id}`);
   show(report);
 }
@@ -48,8 +53,12 @@ function candidates() {
   const ranked = suggestions().value?.[current()?.id];
   if (!ranked && !suggestions().error) return null;
   const scores = new Map(ranked ?? []);
-  const open = statements.allItems("test").filter((item) => scores.has(item.id) || verdict(item) === "accept" || isLinked(item));
-  const scored = open.filter((item) => verdict(item) !== "reject").map((item) => ({ ...item, score: scores.get(item.id) ?? 0 }));
+  const open = statements
+    .allItems("test")
+    .filter((item) => scores.has(item.id) || verdict(item) === "accept" || isLinked(item));
+  const scored = open
+    .filter((item) => verdict(item) !== "reject")
+    .map((item) => ({ ...item, score: scores.get(item.id) ?? 0 }));
   return scored.sort((a, b) => b.score - a.score);
 }
 
@@ -59,7 +68,12 @@ function candidate(report, index) {
     "div.candidate",
     { key: report.id, class: isLinked(report) ? "linked" : "" },
     checkbox(h("span.quote", wording(report)), isLinked(report), (on) => link(report, on)),
-    h("div.aside", pageButton(report.page, () => show(report)), index < 9 && key(index + 1), suggested && h("span.tag", "Suggested")),
+    h(
+      "div.aside",
+      pageButton(report.page, () => show(report)),
+      index < 9 && key(index + 1),
+      suggested && h("span.tag", "Suggested"),
+    ),
   );
 }
 
@@ -71,7 +85,11 @@ function overview(chosen) {
       { "aria-current": item === chosen || null, class: count ? "" : "dropped", onclick: () => select(item) },
       h("b", item.id),
       h("span.clipped", wording(item)),
-      h("span.state", { class: count ? "accepted" : "rejected" }, count ? `✓ ${counted(count, "test")}` : "Untested: drops out"),
+      h(
+        "span.state",
+        { class: count ? "accepted" : "rejected" },
+        count ? `✓ ${counted(count, "test")}` : "Untested: drops out",
+      ),
     );
   };
   return h("div.past.few", { role: "group", "aria-label": "Expectations" }, accepted("expectation").map(row));
@@ -84,17 +102,28 @@ function undo() {
 
 function panel() {
   const expectation = current();
-  if (!expectation) return notice("info", "No expectation is accepted yet. ", h("a", { href: "#expectations" }, "Go to Expectations"));
+  if (!expectation)
+    return notice("info", "No expectation is accepted yet. ", h("a", { href: "#expectations" }, "Go to Expectations"));
   const reports = candidates();
   const clicked = clickedReport();
   return [
     overview(expectation),
-    h("div.card.line", h("blockquote.quote", wording(expectation)), pageButton(expectation.page, () => show(expectation))),
+    h(
+      "div.card.line",
+      h("blockquote.quote", wording(expectation)),
+      pageButton(expectation.page, () => show(expectation)),
+    ),
     h(
       "div.line",
       h("h2", `Which reports test ${expectation.id}?`),
       h("span.spacer"),
-      clicked && h("button.quiet", { onclick: () => toggle(clicked) }, `${isLinked(clicked) ? "Unlink" : "Link"} the selected sentence`, key("A")),
+      clicked &&
+        h(
+          "button.quiet",
+          { onclick: () => toggle(clicked) },
+          `${isLinked(clicked) ? "Unlink" : "Link"} the selected sentence`,
+          key("A"),
+        ),
       h("button.quiet", { "aria-disabled": !statements.canUndo("links"), onclick: undo }, "Undo", key("U")),
     ),
     failure(suggestions()),

@@ -2,7 +2,17 @@
 
 import { view } from "../api.js";
 import { h, redraw } from "../dom.js";
-import { controlId, descriptiveOf, doubts, gathered, meanText, placeButton, setHeading, usableTests, valueMarks } from "../extracted.js";
+import {
+  controlId,
+  descriptiveOf,
+  doubts,
+  gathered,
+  meanText,
+  placeButton,
+  setHeading,
+  usableTests,
+  valueMarks,
+} from "../extracted.js";
 import { field, input, remove, scratch, select } from "../fields.js";
 import { brief, decimals, NUMBER, RANGE } from "../formats.js";
 import { paper, showPlace } from "../paper.js";
@@ -18,7 +28,8 @@ export const grid = () => view("grid", confirmed("design", "original"));
 const pathOf = (name) => ["original", "descriptives", name];
 const given = (name) => store.study.original.descriptives[name] ?? {};
 const hasMean = (name) => (given(name).mean ?? null) !== null || given(name).collapse?.length > 0;
-const chosen = () => (store.cells.includes(target) ? target : (store.cells.find((name) => !hasMean(name)) ?? store.cells[0]));
+const chosen = () =>
+  store.cells.includes(target) ? target : (store.cells.find((name) => !hasMean(name)) ?? store.cells[0]);
 
 const mergesInto = () => [chosen(), lastFilled].find((name) => store.cells.includes(name) && hasMean(name));
 
@@ -29,7 +40,11 @@ function choose(name) {
 
 function use(item) {
   const name = chosen();
-  set(pathOf(name), { ...descriptiveOf(item), n: item.n ?? given(name).n, note: given(name).note }, { about: `The values of ${name}` });
+  set(
+    pathOf(name),
+    { ...descriptiveOf(item), n: item.n ?? given(name).n, note: given(name).note },
+    { about: `The values of ${name}` },
+  );
   [target, lastFilled] = [store.cells.find((other) => !hasMean(other)) ?? name, name];
   showPlace(item.page, item.boxes);
 }
@@ -53,7 +68,8 @@ function unmerge(name, index) {
 function gridRow(name) {
   const group = grid().value?.groups?.[name];
   const cell = ([quantity, label]) => {
-    const worked = group?.sources[quantity] === "reconstructed" && `≈ ${(quantity === "n" ? brief : decimals)(group[quantity])}`;
+    const worked =
+      group?.sources[quantity] === "reconstructed" && `≈ ${(quantity === "n" ? brief : decimals)(group[quantity])}`;
     const options = { format: NUMBER, placeholder: worked || null, class: "number", onfocus: () => choose(name) };
     return input(`${label} of ${name}`, [...pathOf(name), quantity], options);
   };
@@ -63,7 +79,15 @@ function gridRow(name) {
   const row = h(
     "tr",
     { key: name, class: name === chosen() ? "chosen" : "" },
-    h("th", { scope: "row" }, h("label.check", h("input", { type: "radio", name: "target", checked: name === chosen(), onchange: () => choose(name) }), h("span", name))),
+    h(
+      "th",
+      { scope: "row" },
+      h(
+        "label.check",
+        h("input", { type: "radio", name: "target", checked: name === chosen(), onchange: () => choose(name) }),
+        h("span", name),
+      ),
+    ),
     inputs.map(([box]) => h("td", box)),
     h("td", place || h("span.hint", hasMean(name) && "typed")),
   );
@@ -82,7 +106,11 @@ function orphan(name) {
   return notice(
     "warn",
     h("p", `“${name}” is no longer a group${given(name).mean ? `, but has M = ${given(name).mean}` : ""}.`),
-    h("div.chips", free.map((to) => h("button", { onclick: () => move(to) }, `Move to ${to}`)), h("button", { onclick: () => remove(pathOf(name)) }, "Remove")),
+    h(
+      "div.chips",
+      free.map((to) => h("button", { onclick: () => move(to) }, `Move to ${to}`)),
+      h("button", { onclick: () => remove(pathOf(name)) }, "Remove"),
+    ),
   );
 }
 
@@ -98,46 +126,108 @@ function foundSet(found) {
   const names = found.items.map(namedBy);
   const fits = found.items.length > 1 && names.every(Boolean) && new Set(names).size === names.length;
   const fill = () => {
-    edit("study", found.items.map((item, index) => change("study", pathOf(names[index]), descriptiveOf(item))));
-    showPlace(found.page, found.items.flatMap((item) => item.boxes));
+    edit(
+      "study",
+      found.items.map((item, index) => change("study", pathOf(names[index]), descriptiveOf(item))),
+    );
+    showPlace(
+      found.page,
+      found.items.flatMap((item) => item.boxes),
+    );
   };
-  const holder = (item) => store.cells.find((name) => given(name).page === item.page && [given(name), ...(given(name).collapse ?? [])].some((one) => one.mean === item.mean));
+  const holder = (item) =>
+    store.cells.find(
+      (name) =>
+        given(name).page === item.page &&
+        [given(name), ...(given(name).collapse ?? [])].some((one) => one.mean === item.mean),
+    );
   const row = (item) =>
     h(
       "div.line.value",
       h("div", h("div.hint", item.group), meanText(item), doubts(item)),
       h("span.spacer"),
       holder(item) && h("span.state.accepted", `✓ ${holder(item)}`),
-      mergesInto() && !holder(item) && h("button.quiet", { "aria-label": `Merge ${meanText(item)} into ${mergesInto()}`, onclick: () => merge(mergesInto(), item) }, "Merge"),
-      h("button", { id: controlId(item), "aria-label": `Use ${meanText(item)} for ${chosen()}`, onclick: () => use(item) }, "Use"),
+      mergesInto() &&
+        !holder(item) &&
+        h(
+          "button.quiet",
+          { "aria-label": `Merge ${meanText(item)} into ${mergesInto()}`, onclick: () => merge(mergesInto(), item) },
+          "Merge",
+        ),
+      h(
+        "button",
+        { id: controlId(item), "aria-label": `Use ${meanText(item)} for ${chosen()}`, onclick: () => use(item) },
+        "Use",
+      ),
     );
-  return h("div.card", { key: found.name }, setHeading(found), found.items.map(row), fits && !found.items.every(holder) && h("div", h("button", { onclick: fill }, `Fill ${names.join(", ")} by name`)));
+  return h(
+    "div.card",
+    { key: found.name },
+    setHeading(found),
+    found.items.map(row),
+    fits && !found.items.every(holder) && h("div", h("button", { onclick: fill }, `Fill ${names.join(", ")} by name`)),
+  );
 }
 
 function foundValues() {
   const sets = gathered(paper.descriptives);
-  if (!sets.length) return notice("info", "No means were found in this study's text or tables. Type them into the grid, from a figure if need be.");
-  const second = mergesInto() ? ["“Merge” adds it to ", h("b", mergesInto()), "."] : "Click one in the paper to find it here.";
+  if (!sets.length)
+    return notice(
+      "info",
+      "No means were found in this study's text or tables. Type them into the grid, from a figure if need be.",
+    );
+  const second = mergesInto()
+    ? ["“Merge” adds it to ", h("b", mergesInto()), "."]
+    : "Click one in the paper to find it here.";
   return [h("p.hint.pinned", "“Use” puts a value into ", h("b", chosen()), ". ", second), sets.map(foundSet)];
 }
 
 function mergedCells(name) {
   const { collapse = [], same_participants: same = null } = given(name);
-  const part = (index) => ([quantity, label]) =>
-    h("div", input(`${label} of cell ${index + 1}`, [...pathOf(name), "collapse", index, quantity], { format: NUMBER, class: "number" }));
-  const row = (_, index) => [Object.entries(QUANTITIES).map(part(index)), removeButton(`cell ${index + 1}`, () => unmerge(name, index))];
-  const people = [["", "Same or different people: as the design suggests"], ["true", "The cells hold the same people"], ["false", "The cells hold different people"]];
+  const part =
+    (index) =>
+    ([quantity, label]) =>
+      h(
+        "div",
+        input(`${label} of cell ${index + 1}`, [...pathOf(name), "collapse", index, quantity], {
+          format: NUMBER,
+          class: "number",
+        }),
+      );
+  const row = (_, index) => [
+    Object.entries(QUANTITIES).map(part(index)),
+    removeButton(`cell ${index + 1}`, () => unmerge(name, index)),
+  ];
+  const people = [
+    ["", "Same or different people: as the design suggests"],
+    ["true", "The cells hold the same people"],
+    ["false", "The cells hold different people"],
+  ];
   const add = () => {
     if (!newCell.mean.trim()) return;
-    merge(name, { mean: NUMBER.read(newCell.mean) }, (error) => Object.assign(newCell, error ? { error: error.message } : { mean: "", error: "" }));
+    merge(name, { mean: NUMBER.read(newCell.mean) }, (error) =>
+      Object.assign(newCell, error ? { error: error.message } : { mean: "", error: "" }),
+    );
   };
-  const adder = scratch("The mean of another cell", newCell, "mean", { placeholder: "The mean of another cell", onkeydown: (event) => event.key === "Enter" && add() });
+  const adder = scratch("The mean of another cell", newCell, "mean", {
+    placeholder: "The mean of another cell",
+    onkeydown: (event) => event.key === "Enter" && add(),
+  });
   return [
     h("h2", "Merged cells"),
-    h("p.hint", `Where the paper splits ${name} by a factor that you leave out.${hasMean(name) ? "" : " First put one cell's mean into the grid."}`),
+    h(
+      "p.hint",
+      `Where the paper splits ${name} by a factor that you leave out.${hasMean(name) ? "" : " First put one cell's mean into the grid."}`,
+    ),
     collapse.length > 0 && [
-      h("div.cells", [...Object.values(QUANTITIES), ""].map((label) => h("span.hint", label)), collapse.map(row)),
-      select("Who is in the cells", String(same ?? ""), people, (value) => set([...pathOf(name), "same_participants"], value ? value === "true" : null)),
+      h(
+        "div.cells",
+        [...Object.values(QUANTITIES), ""].map((label) => h("span.hint", label)),
+        collapse.map(row),
+      ),
+      select("Who is in the cells", String(same ?? ""), people, (value) =>
+        set([...pathOf(name), "same_participants"], value ? value === "true" : null),
+      ),
     ],
     hasMean(name) && h("div.line", adder, h("button", { onclick: add }, "Merge it in")),
     failure(newCell),
@@ -150,7 +240,10 @@ function details(name) {
     h(
       "div.row",
       field("SE of the mean", path("se"), { format: NUMBER }),
-      field(`${brief(100 * (given(name).ci_level ?? 0.95))}% CI of the mean`, path("ci"), { format: RANGE, placeholder: "3.69 to 4.37" }),
+      field(`${brief(100 * (given(name).ci_level ?? 0.95))}% CI of the mean`, path("ci"), {
+        format: RANGE,
+        placeholder: "3.69 to 4.37",
+      }),
       field("Page", path("page"), { format: NUMBER }),
     ),
     field("Note", path("note"), { placeholder: "Such as: read by eye from Figure 1" }),
@@ -160,22 +253,40 @@ function details(name) {
 
 function summary() {
   const { groups, checks = [], problem } = grid().value ?? {};
-  const lacking = Object.keys(QUANTITIES).filter((quantity) => Object.values(groups ?? {}).some((group) => group[quantity] === null));
+  const lacking = Object.keys(QUANTITIES).filter((quantity) =>
+    Object.values(groups ?? {}).some((group) => group[quantity] === null),
+  );
   const telling = checks.filter((check) => check && check.agrees !== null);
   const failed = telling.find((check) => !check.agrees);
   const confirming = telling.find((check) => !check.circular);
   const [lowest, highest] = store.study.design.scale ?? [];
-  const outside = Object.keys(groups ?? {}).find((name) => groups[name].mean !== null && (groups[name].mean < lowest || groups[name].mean > highest));
+  const outside = Object.keys(groups ?? {}).find(
+    (name) => groups[name].mean !== null && (groups[name].mean < lowest || groups[name].mean > highest),
+  );
   if (problem) return notice("bad", problem);
-  if (outside) return notice("warn", `The mean of ${outside} lies outside the scale, ${lowest} to ${highest}. Is it of another outcome?`);
+  if (outside)
+    return notice(
+      "warn",
+      `The mean of ${outside} lies outside the scale, ${lowest} to ${highest}. Is it of another outcome?`,
+    );
   if (failed) return notice("warn", `The grid does not reproduce ${failed.test}.`);
-  if (lacking.length) return notice("info", `Missing: ${lacking.map((name) => name.replace("sd", "SD")).join(", ")}. A reported test may give what the paper omits.`);
+  if (lacking.length)
+    return notice(
+      "info",
+      `Missing: ${lacking.map((name) => name.replace("sd", "SD")).join(", ")}. A reported test may give what the paper omits.`,
+    );
   if (confirming) return notice("good", `The grid reproduces ${confirming.test}.`);
-  return notice("info", telling.length ? "The grid is complete. Numbers after ≈ are reconstructed." : "The grid is complete. Check it against a reported test.");
+  return notice(
+    "info",
+    telling.length
+      ? "The grid is complete. Numbers after ≈ are reconstructed."
+      : "The grid is complete. Check it against a reported test.",
+  );
 }
 
 function panel() {
-  if (!store.cells.length) return notice("info", "There are no groups yet. ", h("a", { href: "#groups" }, "Go to Groups"));
+  if (!store.cells.length)
+    return notice("info", "There are no groups yet. ", h("a", { href: "#groups" }, "Go to Groups"));
   const orphans = Object.keys(store.study.original.descriptives).filter((name) => !store.cells.includes(name));
   const tabs = { values: "Values in the paper", tests: "Check and reconstruct", details: "SE, CI, merging" };
   const show = (name) => {
@@ -186,7 +297,15 @@ function panel() {
     gridTable(),
     orphans.length ? orphans.map(orphan) : failure(grid()) || summary(),
     switcher("Ways to fill the grid", tab, tabs, show),
-    h("div.candidates", { key: tab }, tab === "values" ? foundValues() : tab === "tests" ? reportedTests(grid().value) : [h("h2", chosen()), details(chosen())]),
+    h(
+      "div.candidates",
+      { key: tab },
+      tab === "values"
+        ? foundValues()
+        : tab === "tests"
+          ? reportedTests(grid().value)
+          : [h("h2", chosen()), details(chosen())],
+    ),
   ];
 }
 

@@ -18,7 +18,10 @@ export function formula({ tokens }) {
     if (kind === "and") parts.push([]);
     parts.at(-1).push([parts.at(-1).length > 0 && space, kind === "name" ? h("i", text) : text]);
   }
-  return h("p.formula", parts.map((part, index) => [index > 0 && " ", h("span", part)]));
+  return h(
+    "p.formula",
+    parts.map((part, index) => [index > 0 && " ", h("span", part)]),
+  );
 }
 
 export function inWords({ plain, notes }, choice) {
@@ -33,7 +36,9 @@ function tooWide({ allows_no_effect, scale_share }, chance) {
     h("b", "These intervals may be too wide to be refuted. "),
     allows_no_effect && "They also hold if all groups are equal. ",
     scale_share && `The widest covers ${percent(scale_share)} of what the scale allows. `,
-    typeof chance === "number" && `With no effect, your sample would still support them ${percent(chance)} of the time. `,
+    typeof chance === "number" &&
+      `With no effect, your sample would still support them ${percent(chance)} of the time. `,
+    chance === null && "Give the desired support and the sample to see how often no effect would support them. ",
     "An ordering of the original's means is a sharper test.",
   );
 }
@@ -43,10 +48,20 @@ export const doubtful = (reading) => reading.too_wide || reading.contradicted?.l
 export function verdicts(reading, chance) {
   const { contradicted, constraints, too_wide } = reading;
   if (contradicted?.length) {
-    return notice("warn", h("b", "The original's own means disagree. "), `They break ${contradicted.join(" and ")}. Is the scale reversed, or is the sentence about another outcome?`);
+    return notice(
+      "warn",
+      h("b", "The original's own means disagree. "),
+      `They break ${contradicted.join(" and ")}. Is the scale reversed, or is the sentence about another outcome?`,
+    );
   }
   if (too_wide) return tooWide(reading, chance);
-  if (constraints.every((one) => one.equality)) return notice("info", "Observed means are never exactly equal, so the original's cannot check this.");
-  if (!contradicted) return notice("info", "Give the original's means, so that a reversed scale can be caught. ", h("a", { href: "#means" }, "Go to Means"));
+  if (constraints.every((one) => one.equality))
+    return notice("info", "Observed means are never exactly equal, so the original's cannot check this.");
+  if (!contradicted)
+    return notice(
+      "info",
+      "Give the original's means, so that a reversed scale can be caught. ",
+      h("a", { href: "#means" }, "Go to Means"),
+    );
   return notice("good", "The original's own means agree.");
 }

@@ -1,8 +1,8 @@
 // Reported tests: each checks the grid, and gives the n or SD that the paper omits.
 
-import { h } from "../dom.js";
+import { focus, h, redraw } from "../dom.js";
 import { controlId, doubts, gathered, placeButton, setHeading, testText, usableTests } from "../extracted.js";
-import { checkbox, checkboxes, field, input, remove } from "../fields.js";
+import { checkbox, checkboxes, field, fieldId, input, remove } from "../fields.js";
 import { NUMBER } from "../formats.js";
 import { showPlace } from "../paper.js";
 import { more, notice, removeButton } from "../parts.js";
@@ -12,8 +12,10 @@ const PATH = ["original", "reconstruct"];
 const listed = () => store.study.original.reconstruct;
 
 function add(item) {
+  const id = fieldId([...PATH, listed().length, "test"]);
   append(PATH, item, { about: "Adding a test" });
-  document.querySelector(".candidates").scrollTo(0, 0);
+  focus(id);
+  redraw(() => document.getElementById(id)?.closest(".card").scrollIntoView({ block: "nearest" }));
 }
 
 function settings(item, path) {
@@ -24,11 +26,20 @@ function settings(item, path) {
   return more(
     "Effect size, total n and more",
     false,
-    h("div.row", number("Cohen's d", "d"), number("η²", "eta_squared"), number("Total n", "total_n"), number("Page", "page")),
+    h(
+      "div.row",
+      number("Cohen's d", "d"),
+      number("η²", "eta_squared"),
+      number("Total n", "total_n"),
+      number("Page", "page"),
+    ),
     compared.length === 1 && number("The value that the mean was tested against", "against"),
     factors.length > 1 && names("It tests the effect of (several for an interaction)", factors, "effect"),
     compared.length > 2 && names("No mean is given, so it is taken to lie halfway", compared.slice(1, -1), "halfway"),
-    compared.length < store.cells.length && checkbox("Its error term comes from all groups", item.error_from_all_groups, (on) => set(path("error_from_all_groups"), on)),
+    compared.length < store.cells.length &&
+      checkbox("Its error term comes from all groups", item.error_from_all_groups, (on) =>
+        set(path("error_from_all_groups"), on),
+      ),
   );
 }
 
@@ -43,7 +54,10 @@ function card(item, index, check) {
       placeButton(item.page, usableTests(), (test) => testText(test) === item.test),
       removeButton(`test ${index + 1}`, () => remove([...PATH, index])),
     ),
-    store.cells.length > 2 && checkboxes("It compares (all, if none is ticked)", store.cells, item.groups ?? [], (value) => set(path("groups"), value)),
+    store.cells.length > 2 &&
+      checkboxes("It compares (all, if none is ticked)", store.cells, item.groups ?? [], (value) =>
+        set(path("groups"), value),
+      ),
     check && notice(tone, check.message),
     settings(item, path),
   );
@@ -56,7 +70,14 @@ function foundSet(found) {
       add({ test: testText(test), page: test.page });
       showPlace(test.page, test.boxes);
     };
-    return h("div.line.value", h("div", testText(test), doubts(test)), h("span.spacer"), used ? h("span.state.accepted", "✓ Used") : h("button", { id: controlId(test), "aria-label": `Use ${testText(test)}`, onclick: use }, "Use"));
+    return h(
+      "div.line.value",
+      h("div", testText(test), doubts(test)),
+      h("span.spacer"),
+      used
+        ? h("span.state.accepted", "✓ Used")
+        : h("button", { id: controlId(test), "aria-label": `Use ${testText(test)}`, onclick: use }, "Use"),
+    );
   };
   return h("div.card", { key: found.name }, setHeading(found), found.items.map(row));
 }
@@ -66,8 +87,19 @@ export function reportedTests(grid) {
   return [
     listed().map((item, index) => card(item, index, checks.length === listed().length && checks[index])),
     notes.map((note) => notice("warn", note)),
-    assumptions.length > 0 && [h("h2", "Assumptions, as the documents will state them"), h("ul", assumptions.map((text) => h("li", text)))],
-    h("div.line", h("h2", "Tests in the paper"), h("span.spacer"), h("button.quiet", { onclick: () => add({ test: "" }) }, "Type a test or effect size")),
+    assumptions.length > 0 && [
+      h("h2", "Assumptions, as the documents will state them"),
+      h(
+        "ul",
+        assumptions.map((text) => h("li", text)),
+      ),
+    ],
+    h(
+      "div.line",
+      h("h2", "Tests in the paper"),
+      h("span.spacer"),
+      h("button.quiet", { onclick: () => add({ test: "" }) }, "Type a test or effect size"),
+    ),
     gathered(usableTests()).map(foundSet),
   ];
 }

@@ -8,8 +8,16 @@ import { LIST } from "../formats.js";
 import { failure, jobButton, more, notice, section } from "../parts.js";
 import { poll, remembered, store } from "../store.js";
 
-const FORMS = [["recipe", "Replication Recipe"], ["osf", "OSF"], ["aspredicted", "AsPredicted style"]];
-const STATUSES = [["not collected", "No data are collected yet"], ["collected, not seen", "Collected, but nobody has seen them"], ["seen", "The data have been seen"]];
+const FORMS = [
+  ["recipe", "Replication Recipe"],
+  ["osf", "OSF"],
+  ["aspredicted", "AsPredicted style"],
+];
+const STATUSES = [
+  ["not collected", "No data are collected yet"],
+  ["collected, not seen", "Collected, but nobody has seen them"],
+  ["seen", "The data have been seen"],
+];
 const STEP_OF = { design: "#groups", hypotheses: "#hypotheses", sampling: "#sample" };
 const amendment = remembered("amendment", { reason: "" });
 let asking = false;
@@ -37,13 +45,18 @@ const bundle = job(async () => {
 
 function question({ name, text, required }) {
   const label = required ? text : `${text} (optional)`;
-  return name === "data_status" ? choiceField(label, ["answers", name], STATUSES) : field(label, ["answers", name], { rows: 2 });
+  return name === "data_status"
+    ? choiceField(label, ["answers", name], STATUSES)
+    : field(label, ["answers", name], { rows: 2 });
 }
 
 function gap([place, remedy]) {
   const path = place.split(" > ");
   const step = path.at(-1) === "support" ? "#sample" : STEP_OF[path[0]];
-  return h("li", step ? h("a", { href: step }, remedy) : h("button.link", { onclick: () => focus(fieldId(path)) }, remedy));
+  return h(
+    "li",
+    step ? h("a", { href: step }, remedy) : h("button.link", { onclick: () => focus(fieldId(path)) }, remedy),
+  );
 }
 
 export function differences({ what, registered, now }) {
@@ -58,12 +71,16 @@ function ask(on) {
 function freezing({ versions, gaps, problem, changed, changes }) {
   const amending = versions.length > 0;
   if (problem) return notice("bad", problem);
-  if (Object.keys(gaps).length) return notice("info", h("b", "Before you can register"), h("ul", Object.entries(gaps).map(gap)));
+  if (Object.keys(gaps).length)
+    return notice("info", h("b", "Before you can register"), h("ul", Object.entries(gaps).map(gap)));
   if (!changed) return null;
   const ready = !amending || !!amendment.reason.trim();
   return [
     amending && [
-      notice("warn", "The plan has changed since it was registered. Register an amendment, or the report will list the changes as deviations."),
+      notice(
+        "warn",
+        "The plan has changed since it was registered. Register an amendment, or the report will list the changes as deviations.",
+      ),
       changes.map((one) => h("div.card", differences(one))),
       scratchField("Why do you amend it?", amendment, "reason", { rows: 2 }),
     ],
@@ -71,21 +88,47 @@ function freezing({ versions, gaps, problem, changed, changes }) {
       ? h(
           "div.card.editor",
           { id: "confirm", tabindex: -1 },
-          h("p", `Version ${versions.length + 1} is frozen for good in this folder. A later change needs an amendment with a reason. Nothing is sent anywhere.`),
-          h("div.line", jobButton("button.primary", registering, "Freeze the plan", "Freezing…"), h("button", { onclick: () => ask(false) }, "Not yet")),
+          h(
+            "p",
+            `Version ${versions.length + 1} is frozen for good in this folder. A later change needs an amendment with a reason. Nothing is sent anywhere.`,
+          ),
+          h(
+            "div.line",
+            jobButton("button.primary", registering, "Freeze the plan", "Freezing…"),
+            h("button", { onclick: () => ask(false) }, "Not yet"),
+          ),
         )
-      : h("div", h("button.primary", { id: "freeze", "aria-disabled": !ready, onclick: () => ready && ask(true) }, amending ? "Register the amendment…" : "Register…")),
+      : h(
+          "div",
+          h(
+            "button.primary",
+            { id: "freeze", "aria-disabled": !ready, onclick: () => ready && ask(true) },
+            amending ? "Register the amendment…" : "Register…",
+          ),
+        ),
     failure(registering),
   ];
 }
 
 function registered(versions) {
   const version = ({ version: number, date, reason, fingerprint, files }) =>
-    notice("good", h("div.line", h("b", `Version ${number}, registered ${date}`), h("span.spacer"), fileLinks(files)), reason && h("p", reason), h("p.hint", { title: fingerprint }, `Fingerprint ${fingerprint.slice(0, 16)}…`));
+    notice(
+      "good",
+      h("div.line", h("b", `Version ${number}, registered ${date}`), h("span.spacer"), fileLinks(files)),
+      reason && h("p", reason),
+      h("p.hint", { title: fingerprint }, `Fingerprint ${fingerprint.slice(0, 16)}…`),
+    );
   return [
     versions.map(version),
-    h("p", "Only a public registry's timestamp proves the date. Upload the bundle to one, such as OSF. It leaves out the paper and the data."),
-    h("div.line", jobButton("button", bundle, "Make the bundle", "Packing…"), bundle.value && h("a", { href: bundle.value.address }, `Download ${bundle.value.path}`)),
+    h(
+      "p",
+      "Only a public registry's timestamp proves the date. Upload the bundle to one, such as OSF. It leaves out the paper and the data.",
+    ),
+    h(
+      "div.line",
+      jobButton("button", bundle, "Make the bundle", "Packing…"),
+      bundle.value && h("a", { href: bundle.value.address }, `Download ${bundle.value.path}`),
+    ),
     failure(bundle),
     field("The registration's address in the registry", ["report", "link"]),
   ];
@@ -95,7 +138,11 @@ function questions() {
   const asked = (required) => store.session.questions.filter((one) => one.required === required).map(question);
   return [
     field("The title of your replication", ["title"]),
-    h("div.row.wide-first", field("Its authors", ["authors"], { format: LIST, placeholder: "First Author, Second Author" }), choiceField("Form", ["form"], FORMS)),
+    h(
+      "div.row.wide-first",
+      field("Its authors", ["authors"], { format: LIST, placeholder: "First Author, Second Author" }),
+      choiceField("Form", ["form"], FORMS),
+    ),
     asked(true),
     more("Further questions that reviewers ask", false, asked(false)),
   ];
@@ -114,13 +161,19 @@ function panel() {
 
 function pane() {
   const { value } = standing();
-  if (value?.changed === false) return documentPane(`Registered version ${value.versions.length}`, value.versions.at(-1).files);
+  if (value?.changed === false)
+    return documentPane(`Registered version ${value.versions.length}`, value.versions.at(-1).files);
   const stale = draft.value?.revision !== store.revision;
   const heading = [
     stale && draft.value && !draft.busy && h("span.hint", "Changed since this preview"),
     jobButton(stale ? "button.primary" : "button", draft, "Update the preview", "Rendering…"),
   ];
-  return documentPane("Draft", draft.value?.files, heading, failure(draft) || h("p.hint", draft.busy ? "Rendering the preview…" : "The preview will show here."));
+  return documentPane(
+    "Draft",
+    draft.value?.files,
+    heading,
+    failure(draft) || h("p.hint", draft.busy ? "Rendering the preview…" : "The preview will show here."),
+  );
 }
 
 async function enter() {

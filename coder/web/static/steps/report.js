@@ -8,7 +8,18 @@ import { failure, jobButton, notice, section } from "../parts.js";
 import { confirmed, store } from "../store.js";
 import { differences } from "./register.js";
 
-const PLAN = ["design", "original", "hypotheses", "comparisons", "sampling", "planning", "analysis", "data", "answers", "coding"];
+const PLAN = [
+  "design",
+  "original",
+  "hypotheses",
+  "comparisons",
+  "sampling",
+  "planning",
+  "analysis",
+  "data",
+  "answers",
+  "coding",
+];
 
 const reporting = job(async () => {
   await allSaved();
@@ -21,12 +32,14 @@ const reporting = job(async () => {
 function deviations({ registered, deviations: found }) {
   if (!registered) return notice("warn", "The plan is not registered, and the report will say so at the top.");
   if (!found.length) return notice("good", "Nothing deviates from the registered plan.");
-  const card = (one) => h("div.card", { key: one.key }, differences(one), field("Why?", ["report", "reasons", one.key], { rows: 2 }));
+  const card = (one) =>
+    h("div.card", { key: one.key }, differences(one), field("Why?", ["report", "reasons", one.key], { rows: 2 }));
   return section("Deviations from the registered plan", found.map(card));
 }
 
 function panel() {
-  if (!store.study.data.files.length) return notice("info", "Come back when you have data. ", h("a", { href: "#data" }, "Go to Data"));
+  if (!store.study.data.files.length)
+    return notice("info", "Come back when you have data. ", h("a", { href: "#data" }, "Go to Data"));
   const found = view("deviations", confirmed(...PLAN));
   return [
     failure(found),
@@ -38,7 +51,9 @@ function panel() {
 
 function pane() {
   const files = view("report", null).value;
-  const age = !reporting.value ? "Made earlier: make it again to be sure that it is current" : reporting.value !== store.revision && "The study has changed since";
+  const age = !reporting.value
+    ? "Made earlier: make it again to be sure that it is current"
+    : reporting.value !== store.revision && "The study has changed since";
   return documentPane("Report", files, files?.html && h("span.hint", age), h("p.hint", "The report will show here."));
 }
 

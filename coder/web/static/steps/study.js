@@ -12,9 +12,14 @@ const studies = () => [...new Set(paper.sentences.map((sentence) => sentence.stu
 
 function option(name) {
   const own = paper.sentences.filter((sentence) => !name || sentence.study === name);
-  const flags = (kind) => paper.sentences.filter((one) => one.flags.includes(kind) && (!name || [null, name].includes(one.study))).length;
+  const flags = (kind) =>
+    paper.sentences.filter((one) => one.flags.includes(kind) && (!name || [null, name].includes(one.study))).length;
   const [first, last] = [own[0]?.page, own.at(-1)?.page];
-  const pages = own.length ? (first === last ? `Page ${first}` : `Pages ${first} to ${last}`) : "Not found in the paper";
+  const pages = own.length
+    ? first === last
+      ? `Page ${first}`
+      : `Pages ${first} to ${last}`
+    : "Not found in the paper";
   const onchange = () => {
     set(["original", "study"], name || null, { about: "The choice of study" });
     showPlace(first, name ? own[0]?.boxes : []);
@@ -23,7 +28,10 @@ function option(name) {
     "label.option",
     h("input", { type: "radio", name: "study", checked: chosenStudy() === name, onchange }),
     h("b", name ? `Study ${name}` : "The whole paper"),
-    h("span.hint", `${pages} · ${counted(flags("expectation"), "expectation")}, ${counted(flags("test"), "test report")}`),
+    h(
+      "span.hint",
+      `${pages} · ${counted(flags("expectation"), "expectation")}, ${counted(flags("test"), "test report")}`,
+    ),
   );
 }
 
@@ -34,7 +42,11 @@ export const study = {
   done: () => !!chosenStudy() || allItems("expectation").some(verdict),
   panel: () => [
     paper.warnings.map((warning) => notice("warn", warning)),
-    h("div.options", { role: "radiogroup", "aria-label": "Study" }, [...new Set([...studies(), chosenStudy(), ""])].map(option)),
+    h(
+      "div.options",
+      { role: "radiogroup", "aria-label": "Study" },
+      [...new Set([...studies(), chosenStudy(), ""])].map(option),
+    ),
     section(
       "How the paper is cited, as read from the PDF",
       field("Title", ["original", "title"], { rows: 2 }),

@@ -1,0 +1,57 @@
+"""What a person does on the page."""
+
+from playwright.sync_api import expect
+
+PLAN = {
+    "title": "Rest again",
+    "authors": ["A. Replicator"],
+    "design": {"outcome": "Focus", "scale": [1, 7], "factors": {"condition": ["rest", "game"]}},
+    "hypotheses": [{"name": "H1", "kind": "ordering", "formula": "rest > game", "support": 10}],
+    "sampling": {"first_batch": 30},
+    "planning": {"simulations": 200},
+    "answers": {
+        "data_status": "not collected",
+        "effect": "Rest helps.",
+        "participants": "Adults.",
+        "procedure": "Rest.",
+    },
+}
+
+
+def plan(study, **descriptives):
+    def edit(values):
+        values.update(PLAN)
+        values["original"]["descriptives"] = descriptives
+
+    study.edit(edit)
+
+
+def go(tab, step):
+    tab.get_by_role("navigation").get_by_role("link", name=step).click()
+
+
+def button(tab, name):
+    return tab.get_by_role("button", name=name)
+
+
+def enter(tab, label, text):
+    """With real keys, over whatever the field holds."""
+    tab.get_by_label(label, exact=True).click()
+    tab.keyboard.press("ControlOrMeta+a")
+    tab.keyboard.type(text)
+
+
+def saved(tab):
+    expect(tab.locator("#saved")).to_have_text("Saved")
+
+
+def decisions(study, coder="main"):
+    return {name: statement.decision for name, statement in study.coding(coder).value.root.items()}
+
+
+def click_in_paper(tab, study, words):
+    scan = study.scan()
+    page, left, top, right, bottom = next(one for one in scan["sentences"] if words in one["text"])["boxes"][0]
+    sheet = tab.locator(f"#page-{page}")
+    scale = sheet.bounding_box()["width"] / scan["page_sizes"][page - 1][0]
+    sheet.click(position={"x": scale * (left + right) / 2, "y": scale * (top + bottom) / 2})

@@ -1,0 +1,68 @@
+import shutil
+import threading
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from coder.demo import typeset
+from coder.project import Study
+from coder.web.server import PageServer
+
+PATIENCE_MS = 30_000
+
+
+@pytest.fixture(scope="session")
+def started(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("started")
+    return Study.new(typeset("simulated-rest", folder / "rest.pdf"), folder / "study")
+
+
+@pytest.fixture
+def study(started, tmp_path):
+    return Study(shutil.copytree(started.path, tmp_path / "my study"))
+
+
+@pytest.fixture
+def address(study):
+    server = PageServer(study, port=0)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    yield server.address
+    server.stop()
+    thread.join()
+
+
+@pytest.fixture
+def client(address):
+    with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def tabs(browser):
+    """Opens tabs of one browser window. A script error, or a request to anywhere else, fails the test."""
+    window, faults = browser.new_context(viewport={"width": 1366, "height": 768}), []
+    window.set_default_timeout(PATIENCE_MS)
+    window.on("weberror", lambda event: faults.append(event.error))
+    window.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(sent.url))
+
+    def open_tab(address):
+        tab = window.new_page()
+        tab.goto(address)
+        tab.locator("#title").wait_for()
+        return tab
+
+    yield open_tab
+    window.close()
+    assert not faults
