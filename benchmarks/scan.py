@@ -48,21 +48,25 @@ def run() -> Iterator[Row]:
 
 
 def _beside_statcheck(what: str, files: list[Path]) -> Iterator[Row]:
-    has_peer = shutil.which("Rscript") and not subprocess.run(_r(""), capture_output=True).returncode
+    has_peer = has_statcheck()
     ours = command(*REPCODER, "scan", *files, "--json")
-    yield Row(f"{what}, command", ours, command(*_r("invisible(check())"), *files) if has_peer else None)
+    yield Row(f"{what}, command", ours, command(*with_statcheck("invisible(check())"), *files) if has_peer else None)
     coder.scan(files[0])
     ours = call(lambda: [coder.scan(file) for file in files], runs=3)
     yield Row(f"{what}, library", ours, _loaded_statcheck(files) if has_peer else None, "loaded; one core")
 
 
-def _r(code: str) -> list[str]:
-    return ["Rscript", "-e", "; ".join([*STATCHECK.strip().splitlines(), code or "NULL"])]
+def has_statcheck() -> bool:
+    return bool(shutil.which("Rscript")) and not subprocess.run(with_statcheck("NULL"), capture_output=True).returncode
+
+
+def with_statcheck(code: str) -> list[str]:
+    return ["Rscript", "-e", "; ".join([*STATCHECK.strip().splitlines(), code])]
 
 
 def _loaded_statcheck(files: list[Path]) -> Cost:
     code = 'invisible(check()); seconds <- replicate(3, system.time(check())[["elapsed"]]); cat("", median(seconds))'
-    done = subprocess.run([*_r(code), *map(str, files)], capture_output=True, text=True, check=True)
+    done = subprocess.run([*with_statcheck(code), *map(str, files)], capture_output=True, text=True, check=True)
     return Cost(json.loads(done.stdout.split()[-1]))
 
 

@@ -8,7 +8,7 @@ from itertools import product
 from scipy import special
 
 from coder.coding.numbers import read_number, show_number
-from coder.coding.reported import Check, Descriptive, ReportedTest
+from coder.coding.reported import ONLY_ONE_TAILED, Check, Descriptive, ReportedTest
 
 ALPHA = 0.05
 _SLACK = 1e-9  # relative; keeps a p value that lies exactly on a rounding edge from failing
@@ -88,7 +88,7 @@ def _check(test: ReportedTest, one_tailed: str | None, adjusted: str | None) -> 
     if one_sided if halved else _agrees(test, low, high):
         return Check("consistent", "one-tailed" if halved else "", computed)
     if one_sided and one_tailed and test.tails is None:
-        return Check("consistent", f"only if one-tailed, as mentioned {one_tailed}", p / 2)
+        return Check("consistent", f"{ONLY_ONE_TAILED}, as mentioned {one_tailed}", p / 2)
     gives = f"the statistic gives p {_shown(computed, test.relation)}" + (", one-tailed" if halved else "")
     if test.variant == "rank":
         return Check(note="a rank correlation's p value depends on the ranks", p=computed)

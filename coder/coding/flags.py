@@ -13,7 +13,7 @@ from coder.coding.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pat
 from coder.coding.rules import FlagKind, Rule
 from coder.papers.paper import Sentence
 
-THRESHOLD = 0.4
+THRESHOLD = 0.33
 STRONG = 0.6
 """From this score, an expectation lends context to its neighbours."""
 LEAD_IN = 20

@@ -49,7 +49,7 @@ _COMPARISON = re.compile(
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _STATISTIC = re.compile(r"\w+ *[=<>≤≥] ?[-−–]?\d*\.?\d+")
 _NO_LABEL = re.compile(
-    r"(?i)[=<>]|\b(?:fig(?:ure)?s?|tables?|see|panel|i\.e|e\.g)\b|\.\s\d|^\W*(?:\d+\w?|and|vs|with)?\W*$"
+    r"(?i)[=<>]|\b(?:fig(?:ure)?s?|tables?|see|panel|i\.e|e\.g)\b|\.\s\d|^\W*(?:\d+\w?|and|vs|with|mean)?\W*$"
 )
 _NOT_A_GROUP = re.compile(r"(?i)diff\w*|adj\w*|change|rt|scores?|ratings?|values?")
 _AFTERWARDS = re.compile(r"\)?,? (?:respectively,? )?(?:for|in|among) (?P<names>(?:[^();.=]|\.\d){2,150})")

@@ -23,7 +23,7 @@ UNIT = (
     r"|items|words|[cmk]?m|kg|Hz|[μm]V|dB|deg|degrees|px|pixels|bpm|percent)\b)"
 )
 _IS = rf" ?[=:¼≈{UNREADABLE}] ?"
-_VALUE = rf"[$£€]?(?P<value>{SIGNED})(?: ?(?P<unit>{UNIT})(?: old| of age)?)?"
+_VALUE = rf"[$£€]?(?P<value>{SIGNED})(?: ?(?P<unit>{UNIT})(?: old| of age|/[a-z]+)?)?(?: out of \d+)?"
 _SUBSCRIPT = r"[ _]?\(?[^\W_][\w/+-]{0,29}(?: (?!Ms?\b)[^\W\d][\w-]{0,19})?\)?"
 
 _NAMED = re.compile(
@@ -38,6 +38,8 @@ _BEFORE_SPREAD = re.compile(
     rf"(?<![\w.,)-]){_VALUE}(?= ?[(\[]? ?{PLUS_MINUS} ?[\d.]|(?: [a-z]+){{0,3}}(?:[,;] | ?[(\[])(?:{SD}|{SE})[ =:,¼])"
 )
 _AVERAGES_THINGS = re.compile(r"[Tt]he (?:mean|average) of \d+ [a-z]")
+_SIZE_BEFORE = re.compile(r"(?:[(\[]|[:;] )[nN] ?= ?(\d{1,3}(?:,\d{3})+|\d{1,9}), $")
+_SIZE_FIRST = re.compile(r", M\w* ?=")
 _TO_NEXT_GROUP = re.compile(r" (?:for|in) [^,;()=]{1,60}?(?:,? and|,) (?=[-\d.])")
 _FOR_A_GROUP = re.compile(rf"{_VALUE}(?= (?:for|in) )")
 _BEFORE_BRACKET = re.compile(rf"(?<![\w.,)-]){_VALUE}(?= ?\((?:\d*\.\d+|\d{{1,3}}) ?{UNIT}?\))")
@@ -134,7 +136,9 @@ def _heads(text: str, conventions: Conventions | None, in_results: bool) -> Iter
     paired = [
         head for head in _BEFORE_BRACKET.finditer(text) if ("." in head["value"] or head["unit"]) and _is_a_mean(head)
     ]
-    if paired and ((compares and len(paired) > 1) or conventions_of([text], conventions).brackets):
+    if paired and (
+        (compares and len(paired) > 1) or _NAMED.search(text) or conventions_of([text], conventions).brackets
+    ):
         yield from paired
     if compares:
         bare = [head for head in _IN_BRACKETS.finditer(text) if head["unit"] in ("ms", "msec", "s", "%")]
@@ -188,6 +192,8 @@ def _read(head: re.Match[str], conventions: Conventions) -> _Statement:
     start = head.start() if head.re is _NAMED else head.start("value")
     subscript = (head.groupdict().get("subscript") or "").strip(" _()")
     statement = _Statement(start, values[-1].end(), values, subscript, values[-1]["unit"] or head["unit"])
+    if size := _SIZE_BEFORE.search(text, max(0, start - 24), start):
+        statement.beside["n"] = [read_number(size[1]).value]
     unnamed = _UNNAMED_SPREAD.match(text, statement.end)
     if unnamed and len({statement.unit, unnamed["unit"]} - {None}) < 2:
         usual = conventions.plus_minus if unnamed["plus_minus"] else conventions.brackets
@@ -196,12 +202,12 @@ def _read(head: re.Match[str], conventions: Conventions) -> _Statement:
         statement.end, statement.unit = unnamed.end(), statement.unit or unnamed["unit"]
     for _ in range(_MOST_ITEMS):
         item = _ITEM.match(text, statement.end)
-        if not item or (item["gap"] and (statement.beside or not item["spread"])):
+        if not item or (item["gap"] and (statement.beside.keys() - {"n"} or not item["spread"])):
             break
         if item["gap"].count(" ") > 3 and head.re is not _IN_WORDS:
             break
         key = "sd" if item["sd"] else "se" if item["se"] else "n" if item["n"] else None
-        if key in statement.beside:
+        if key in statement.beside or (key == "n" and ";" in item[0] and _SIZE_FIRST.match(text, item.end())):
             break
         statement.end = item.end()
         if key:

@@ -13,7 +13,7 @@ from coder.coding.reported import ReportedTest, TestKind
 __all__ = ["ReportedTest", "find_tests"]
 
 _MAY_HOLD_A_TEST = re.compile(r"[=<>≤≥≈~¼\\\ufffd.](?:(?<!\.)|\d)")
-_AFTER_A_COEFFICIENT = re.compile(r"\bS\.?E\.? ?= ?[\d.]+[,;] ?$")
+_AFTER_A_COEFFICIENT = re.compile(r"(?<!\w)(?:S\.?E\.?|[bBβ]) ?= ?-?[\d.]+[,;] ?$")
 _JOINED = re.compile(r"[\s,;()\[\]]*(?:and )?")
 _THOUSANDS_AT_END = re.compile(r"(?:\d,|(?:[2-9]|\d\d), (?=\d{3}$))\d{3}(?:\.\d+)?[ ,]*$")
 _MOST_ITEMS = 12
@@ -80,7 +80,8 @@ def _shares_p(head: re.Match[str], tail: _Tail, later_head: re.Match[str], later
     joined = _JOINED.fullmatch(head.string, tail.end, later_head.start())
     if not joined or not later.p or later.more_ps:
         return False
-    return later.for_all or (_kind(head) == "r" and _kind(later_head) != "r" and not re.search("[;)]|and", joined[0]))
+    is_pearson = _kind(head) == "r" and not head.groupdict().get("rank")
+    return later.for_all or (is_pearson and _kind(later_head) != "r" and not re.search(r"[;)]|and", joined[0]))
 
 
 def _listed(text: str, position: int) -> Iterator[re.Match[str]]:
@@ -134,6 +135,8 @@ def _test(head: re.Match[str], value: re.Match[str], tail: _Tail, doubtful: Coll
     parts, kind = head.groupdict(), _kind(head)
     # The 1 and 2 of a bare F1 or t2 name the analysis, by subjects or by items.
     low_dfs = None if kind != "chi2" and parts.get("low_dfs") in ("1", "2") else parts.get("low_dfs")
+    if parts.get("chi2") == "χ" and low_dfs:  # the subscript came before the square
+        low_dfs = low_dfs.removesuffix("2")
     df1, df2, n = _read_dfs(kind, parts.get("dfs") or low_dfs or tail.dfs or "")
     operator = (parts.get("operator", "=") or "").strip()
     number = read_number(value["value"])
@@ -173,10 +176,12 @@ def _variant(head: re.Match[str], tail: _Tail) -> str | None:
 
 def _read_dfs(kind: TestKind, printed: str) -> tuple[float | None, float | None, int | None]:
     """df1, df2 and n."""
-    printed, *sample = re.split(r"[Nn]\D*(?:5 )?(?=\d)", printed.replace("(cid:", ""), maxsplit=1)
-    n = int(re.sub(r"\D", "", sample[0])) if sample else None
+    printed = re.sub(r"\(cid:\d+\)|(?<=[Nnf]) 5 ", "=", printed)
+    sample = re.search(r"[Nn]\D*(\d+(?:[, ]\d{3}(?!\d))*)", printed)
+    n = int(re.sub(r"\D", "", sample[1])) if sample else None
+    printed = printed.replace(sample[0], "") if sample else printed
     numbers = re.findall(r"\d+(?:\.\d+)?", printed)
-    if len(numbers) > (2 if kind == "F" else 1) and _THOUSANDS_AT_END.search(printed):
+    if len(numbers) > (2 if kind == "F" or (kind == "chi2" and not n) else 1) and _THOUSANDS_AT_END.search(printed):
         numbers[-2:] = [numbers[-2] + numbers[-1]]
     dfs = [float(number) for number in numbers]
     if kind == "z":
@@ -234,6 +239,8 @@ def _is_a_test(test: ReportedTest, head: re.Match[str]) -> bool:
     has_p = test.p_relation is not None
     if test.kind == "r" and (parts.get("low_dfs") == "2" or (abs(test.value) > 1 and not (parts["dfs"] and has_p))):
         return False
+    if parts.get("named"):  # any word can be a subscript, so everything else must be there
+        return has_p and test.df1 is not None and (test.kind == "F") == (test.df2 is not None)
     if parts.get("t") == "T" or parts.get("F") == "f":
         return test.df1 is not None and (has_p or test.df2 is not None or bool(parts["dfs"] and test.decimals))
     if has_p:

@@ -8,6 +8,7 @@ from coder.papers.paper import Box
 
 TestKind = Literal["t", "F", "r", "chi2", "z"]
 Verdict = Literal["consistent", "mismatch", "changes significance", "impossible", "unchecked"]
+ONLY_ONE_TAILED = "only if one-tailed"
 PROBLEMS: tuple[Verdict, ...] = ("changes significance", "impossible", "mismatch")
 """The verdicts that call for a look, gravest first."""
 
@@ -24,8 +25,21 @@ class Check:
         return self.verdict in PROBLEMS
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Located:
+    """Where something stands in a paper. What a person types has only a span."""
+
+    span: tuple[int, int] = (0, 0)
+    """Where in its sentence it begins and ends."""
+    page: int | None = None
+    sentence: int | None = None
+    study: str | None = None
+    where: Literal["text", "table"] = "text"
+    boxes: tuple[Box, ...] = ()
+
+
 @dataclass(frozen=True, slots=True)
-class ReportedTest:
+class ReportedTest(Located):
     kind: TestKind
     df1: float | None
     """A single df goes here."""
@@ -55,13 +69,6 @@ class ReportedTest:
     settled: tuple[str, ...] = ()
     """Those of the doubtful fields for which only one reading agrees with the p value."""
     check: Check = Check()
-    span: tuple[int, int] = (0, 0)
-    """Where in its sentence the test stands."""
-    page: int | None = None
-    sentence: int | None = None
-    study: str | None = None
-    where: Literal["text", "table"] = "text"
-    boxes: tuple[Box, ...] = ()
 
     def __str__(self) -> str:
         dfs = ", ".join(f"{df:.10g}" for df in (self.df1, self.df2) if df is not None)
@@ -87,7 +94,7 @@ class ReportedTest:
 
 
 @dataclass(frozen=True, slots=True)
-class Descriptive:
+class Descriptive(Located):
     """A mean, with what is printed beside it."""
 
     group: str | None
@@ -105,12 +112,6 @@ class Descriptive:
     """A glyph of these numbers is a guess."""
     grim: Check = Check()
     """Whether n whole-number scores can have this mean."""
-    span: tuple[int, int] = (0, 0)
-    page: int | None = None
-    sentence: int | None = None
-    study: str | None = None
-    where: Literal["text", "table"] = "text"
-    boxes: tuple[Box, ...] = ()
 
     def __str__(self) -> str:
         mean = f"M = {show_number(self.mean, self.decimals)}" + (f" {self.unit}" if self.unit else "")
@@ -134,7 +135,7 @@ def boxes_as_json(boxes: tuple[Box, ...]) -> list[list[float]]:
 
 
 def _as_json(item: ReportedTest | Descriptive | Check) -> dict[str, Any]:
-    fields = {name: getattr(item, name) for name in item.__slots__}
+    fields = {name: getattr(item, name) for name in item.__dataclass_fields__}
     for name, value in fields.items():
         if isinstance(value, tuple):
             fields[name] = boxes_as_json(value) if name == "boxes" else list(value)

@@ -234,7 +234,7 @@ rules:
     factor: 0.3
     patterns: [<statistic>, p @operator]
   - id: others-findings
-    factor: 0.55
+    factor: 0.48
     patterns:
       - "@found that ... <citation>"
       - <citation> ~2 @found|@predicted
@@ -275,7 +275,7 @@ rules:
     factor: 0.42
     where: [discussion]
   - id: outside-the-text
-    factor: 0.35
+    factor: 0.3
     where: [abstract, other]
 
   # Tests.
@@ -302,5 +302,6 @@ rules:
     where: [results]
   - id: legend
     flag: test
-    factor: 0.45
+    factor: 0.3
     where: [caption]
+    unless: [<statistic>]

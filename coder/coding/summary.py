@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from coder.coding.reported import PROBLEMS, Descriptive, ReportedTest
+from coder.coding.reported import ONLY_ONE_TAILED, PROBLEMS, Descriptive, ReportedTest
 from coder.papers.paper import Sentence
 
 if TYPE_CHECKING:
@@ -59,6 +59,9 @@ def problems(scan: "Scan") -> Iterator[tuple[ReportedTest | Descriptive, str]]:
         for test in scan.tests:
             if test.check.verdict == verdict:
                 yield test, f"{test}: {verdict.upper()}; {test.check.note}"
+    for test in scan.tests:
+        if test.check.note.startswith(ONLY_ONE_TAILED):
+            yield test, f"{test}: consistent {test.check.note}"
     yield from ((test, f"{test}: {test.doubt}") for test in scan.tests if test.doubtful != test.settled)
     yield from ((mean, f"{mean}: GRIM; {mean.grim.note}") for mean in scan.descriptives if mean.grim.failed)
 

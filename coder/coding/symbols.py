@@ -27,14 +27,16 @@ HEAD = re.compile(
       | (?P<F>[Ff]'?)
       | (?P<t>[tT])
       | (?P<z>[zZ])
-      | (?P<r>(?P<rank>rho|ρ|r[ _]?(?:S|[Ss]pearman))|(?P<partial>pr|sr|r[ _]?(?:p|partial))|r[ _]?pb|[rR])
+      | (?P<r>(?P<rank>rho|ρ|r[ _]?(?:S|[Ss]pearman))|(?P<partial>pr|sr|r[ _]?(?:p|partial))
+            |r[ _]?pb|r[A-Z][\w-]{{1,24}}(?=\ ?=)|[rR])
     )\|?(?P<plural>{_PLURAL})?{_SUBSCRIPT}?
-    (?: (?:[ _]?[12isp])?(?:'?s)?\ ?[(\[{{]\ ?(?P<dfs>(?:d\.?f\.?\ ?=\ ?|[Nn]\ ?=\ ?)?\d
-            [\d.,;/\ ]{{0,24}}(?:[Nn]\ ?{_ANY_OPERATOR}\ ?[\d,\ ]{{1,12}})?)[)\]}}](?:'?s)?
+    (?: (?:[ _]?[12isp]|(?P<named>(?!au|ho|est)[^\W\d][\w×*-]{{1,24}})(?=\())?(?:'?s)?
+            \ ?[(\[{{]\ ?(?P<dfs>(?:d\.?f\.?\ ?=\ ?|[Nn]\ ?=\ ?)?\d
+            [\d.,;/\ ]{{0,24}}(?:(?:[Nn]|df)\ ?{_ANY_OPERATOR}\ ?[\d,\ ]{{1,12}})?)[)\]}}](?:'?s)?
       | [ _]?(?P<low_dfs>{_DF}(?:\ ?,\ ?{_DF})?)
     )?\|?(?:(?<=\))\ ?(?:Yates'?s?\ )?(?:corrected|{_SUBSCRIPT}))?
     \ {{0,2}}(?P<operator>{_ANY_OPERATOR}|(?<=[)\]])(?::|(?=\ [-.\d])|\ (?:of|was)))\ {{0,2}}
-    (?P<value>[{MINUS_LOOKALIKES}]{UNSIGNED}|{SIGNED})""",
+    (?P<value>-?\d{{1,4}}\.\ \d{{1,3}}(?=[,;]\ ?[pP]\b)|[{MINUS_LOOKALIKES}]{UNSIGNED}|{SIGNED})""",
     re.VERBOSE,
 )
 NEXT_VALUE = re.compile(r"(?:,? (?:and|&)|,) (?P<value>(?:- ?)?\d{0,6}\.\d{1,12})(?!\d| ?%)")
@@ -88,23 +90,24 @@ _P = rf"""(?P<p_name>[pP](?P<p_plural>\ ?'?s|[- ]?values)?(?:[- ]?value)?{_P_SUB
     )"""
 P_BEFORE = re.compile(rf"[(\[]{_P}[,;]\ ?$", re.VERBOSE)
 INTERVAL = (
-    rf"(?:\d\d(?:\.\d)? ?% ?)?(?:[A-Z]?C\.?I\.?s?|HDI|(?i:confidence interval))"
-    r"(?: ?\d\d ?%?(?= ?[=:\[]))?(?: ?[a-zA-Z]{1,5})?"
+    rf"(?:\d\d(?:\.\d)? ?% ?)?(?:[A-Z]?C\.?I\.?s?|HDI|(?i:confidence interval)(?: \(CI\))?)"
+    r"(?: ?\d\d ?%?(?= ?[=:\[]))?(?: (?:of|for)(?: [a-z]{1,12}){1,3}| ?[a-zA-Z]{1,5})?"
     rf" ?[=:,]? ?[\[(]? ?(?P<low>{SIGNED})%?(?: ?m?s)? ?(?:[,;-]|to) ?(?P<high>{SIGNED})%?(?: ?m?s\b)?"
 )
 
 # One of the things that follow a statistic. Effect sizes come before p, since "η2 p = .2" is none.
 ITEM = re.compile(
-    rf"""(?P<gap>[\s,;:()\[\]]{{0,6}})
+    rf"""(?P<gap>\*{{0,3}}(?:\.(?=\ p\ ?[=<>]))?[\s,;:()\[\]]{{0,6}})
     (?: (?-x:{_EFFECT})
             \ ?{_ANY_OPERATOR}\ ?(?P<size>{SIGNED})
-      | (?:(?P<every>all|both)\ |with\ )?(?:(?:[\w-]{{1,20}}[- ])?(?:corrected|adjusted|exact|tailed|sided)\ )?{_P}
+      | (?:(?P<every>all|both)\ |with\ |and\ )?
+        (?:(?:[\w-]{{1,20}}[- ])?(?:corrected|adjusted|exact|tailed|sided)\ )?{_P}
       | (?P<ns>(?:[pP]s?\ ?{_ANY_OPERATOR}\ ?)?{_NOT_SIGNIFICANT})
       | (?i:d\.?\ ?f\.?s?)\ ?{_ANY_OPERATOR}\ ?\(?(?P<dfs>{_DF}(?:\ ?[,/]\ ?{_DF})?)(?![\d.]*\ ?%)
       | [nN]\ ?{_ANY_OPERATOR}\ ?(?P<n>\d{{1,3}}(?:,\d{{3}})+|\d{{1,9}})
       | (?-x:{INTERVAL})
       | (?<=[\[(]){SIGNED}[,;]\ ?{SIGNED}(?=[\])])
-      | (?P<other>(?:[^\s,;:()\[\]=<>≤≥]{{1,14}}\ ){{0,1}}[^\s,;:()\[\]=<>≤≥]{{1,14}})
+      | (?P<other>1\ ?-\ ?β|(?:[^\s,;:()\[\]=<>≤≥]{{1,14}}\ ){{0,1}}[^\s,;:()\[\]=<>≤≥]{{1,14}})
             \ ?{_ANY_OPERATOR}\ ?{SIGNED}(?:[eE][-+]?\d+|\ ?×\ ?10-?\d+|\ ?%|\ ?ms2?\b)?
       | (?P<remark>(?i:(?:one|two|1|2)[- ]?(?:tail(?:ed)?|sided)(?:\ test)?|respectively|uncorrected
             |(?:[\w-]{{1,20}}[- ])?(?:corrected|adjusted)))

@@ -186,7 +186,7 @@ def _is_stub(column: Column, panel: _Panel, margin: float) -> bool:
     """Row labels may be numbers themselves, as in a column of set sizes."""
     heads = " ".join(cell.text for row in panel.header[-1:] for cell in row if _touched(cell, [column]))
     cells = [cell for row in panel.body for cell in row if cell.is_number and _touched(cell, [column])]
-    whole = all(re.fullmatch(r"-?\d+\.?[a-z]?", cell.text) for cell in cells)
+    whole = all(re.fullmatch(r"-?\d+\.?[a-zA-Z]?", cell.text) for cell in cells)
     leads = all(row[0].right > column.left for row in panel.body if len(row) > 1)
     return column.left < margin + INDENT or (whole and (leads or bool(_NUMBERED_FACTOR.fullmatch(heads))))
 

@@ -36,7 +36,7 @@ _ROLES: dict[Role, re.Pattern[str]] = {
     "other": re.compile(
         r"^[Δ∆]?(?:[tFpPbBβrRdzZgαωηχ%]|df|OR|MSE?|BF|LL|UL|Mdn|ICC)[pz]?\d{0,2}p?\b(?:[- ]values?)?(?: ?\(.*)?$"
         r"|(?i:\b(?:estimates?$|estimate \(|coeff\w*|beta|median|range|min|max|minimum|maximum|skew\w*|kurtosis|"
-        r"alpha|cohen|effect size|odds|lower$|upper$|correlation))|\b(?:[nN]|No\.?) ?[(,] ?%"
+        r"alpha|cohen|effect size|odds|^value$|^effect$|lower$|upper$|correlation))|\b(?:[nN]|No\.?) ?[(,] ?%"
     ),
     "mean": re.compile(rf"(?<![\w|-]){_MEAN_WORD}(?![\w|-])"),
 }

@@ -61,7 +61,7 @@ def test_what_is_no_expectation(text, role):
 
 def test_the_likeliest_scores_highest():
     (sure,), (unsure,) = flags("We predicted that tea would increase calm."), flags("Tea should be hot.")
-    assert 1 >= sure.score > unsure.score >= 0.4
+    assert 1 >= sure.score > unsure.score >= 0.33
 
 
 @pytest.mark.parametrize(
@@ -136,6 +136,13 @@ def test_shortened_sentences_match_as_a_regular_expression_does(rule_file):
     found = {each.sentence for each in flag([Sentence(text, 1, "other") for text in texts], {})}
     expression = re.compile(r"(aa|bb) (\w+ ){0,2}bb cc (\w+ )*aa")
     assert found == {index for index, text in enumerate(texts) if expression.search(text)} != set()
+
+
+def test_the_example_in_the_manual(rule_file):
+    manual = (SHIPPED.parents[2] / "docs" / "scanning.md").read_text("utf-8")
+    rules = rule_file(manual.split("```yaml")[1].split("```")[0])
+    assert flags("Our best bet is that tea makes people calm.", rules=rules)[0].rule == "our-bet"
+    assert flags("We wager on rainfall.", rules=rules) == []
 
 
 def test_every_shipped_word_list_is_used():

@@ -46,6 +46,12 @@ def read(text):
         ("X2 (2) = 7.1, p < .05", ("chi2", 2, None, "=", 7.1, "<", 0.05)),
         ("chi-square = 7.1, df = 2, p = .03", ("chi2", 2, None, "=", 7.1, "=", 0.03)),
         ("χ2(1) Yates’ corrected = 4.5, φ = 0.2, P = < 0.05", ("chi2", 1, None, "=", 4.5, "<", 0.05)),
+        ("χ2(1,100) = 5.3, p = .02", ("chi2", 1, None, "=", 5.3, "=", 0.02)),
+        ("χ2(N = 100, df = 2) = 5.3", ("chi2", 2, None, "=", 5.3, None, None)),
+        ("χ₁² = 5.3, p = .02", ("chi2", 1, None, "=", 5.3, "=", 0.02)),
+        ("Fcondition(1, 22) = 5.3, 1 − β = .8, and p = .03", ("F", 1, 22, "=", 5.3, "=", 0.03)),
+        ("t(22) = 2. 31, p = . 03", ("t", 22, None, "=", 2.31, "=", 0.03)),
+        ("t(22) = 2.3*, 95% CI of the difference [1, 2], p = .03", ("t", 22, None, "=", 2.3, "=", 0.03)),
         ("Z = −2.10, p = .036", ("z", None, None, "=", -2.1, "=", 0.036)),
         ("r = .27, n = 53, p = .05", ("r", None, None, "=", 0.27, "=", 0.05)),
         ("The correlation of age and span was −.41 (p < .05)", ("r", None, None, "=", -0.41, "<", 0.05)),
@@ -58,7 +64,8 @@ def test_notations(text, expected):
 @pytest.mark.parametrize(
     "text",
     ["at t = 0 ms", "x = 3, y = −12, z = 24", "t(38)", "f(2) = 4", "t1 = 200 ms", "r = .81", "R2 = .12, p < .05",
-     "all Fs < 1", "the effect(2) = 3.0", "U = 12, p = .03", "T = 12.5, p = .03", "a 2 × 2 design, p = .5"],
+     "tau(20) = .3, p = .04", "all Fs < 1", "the effect(2) = 3.0", "U = 12, p = .03",
+     "T = 12.5, p = .03", "a 2 × 2 design, p = .5"],
 )  # fmt: skip
 def test_what_is_no_test(text):
     assert read(text) == []

@@ -75,6 +75,7 @@ def test_subscripts_and_superscripts(result):
 
 def test_what_the_method_section_says_holds_for_the_results(result):
     assert found(result, "one tail")[0].check.note == "only if one-tailed, as mentioned on page 1"
+    assert "p = .043: consistent only if one-tailed" in str(result).split("To check against the page")[1]
     assert [str(mean) for mean in result.descriptives] == [
         "tea group: M = 4.3, SE = 0.2",
         "milk group: M = 3.1, SE = 0.3",

@@ -92,6 +92,7 @@ def test_the_note_says_what_brackets_hold(note, expected):
 
 
 def test_numbers_can_name_rows_and_columns():
+    assert read("Table 1", "Experiment|Drink|M|SD", "    2A|Tea|4.1|1.2") == ["2A, Tea: M = 4.1, SD = 1.2"]
     lines = ["|Delay|>", "Set size|100|400", "2|1.5 ± 0.2|1.7 ± 0.3"]
     assert read("Table 1. Mean ± SD", *lines) == ["2, 100: M = 1.5, SD = 0.2", "2, 400: M = 1.7, SD = 0.3"]
 
