@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from coder.errors import ConflictError, UserError
 
 Place = Sequence[str | int]
+_CHANGED = "This was changed in another tab or in the file, so your change was not saved."
 _BLANK: tuple[object, ...] = (None, "", [], {})
 
 
@@ -45,24 +46,26 @@ def _merged(written: Any, meant: Any, new: Any) -> Any:
     return merged if [*new] != [*meant] else {key: merged[key] for key in (*written, *merged) if key in merged}
 
 
-def _put(written: Any, meant: Any, path: Place, new: Any) -> Any:
+def _put(written: Any, meant: Any, path: Place, new: Any, depth: int = 1) -> Any:
     """The written values with `new` at `path`. `meant` is the same part of the file after validation."""
     if not path:
         return None if new is None else _merged(written, meant, new)
     step, kind = path[0], list if isinstance(path[0], int) else dict
+    if meant not in _BLANK and not isinstance(meant, kind):
+        raise ConflictError(_CHANGED)
     if not isinstance(written, kind):
-        written = _without_blanks(meant) if written and isinstance(meant, kind) else kind()
-    value = _put(_child(written, step), _child(meant, step), path[1:], new)
+        written = _without_blanks(meant) if written else kind()
+    value = _put(_child(written, step), _child(meant, step), path[1:], new, depth + 1)
     if isinstance(step, int):
         if step < 0:
             raise UserError("A position in a list cannot be negative.")
         written[step : step + 1] = [] if value is None else [value]
     elif value is not None:
         written[step] = value
-    elif isinstance(_child(meant, step), dict):
+    elif depth > 2 or isinstance(_child(meant, step), dict):
         written.pop(step, None)
     elif step in written:
-        written[step] = None  # a setting keeps its line, and so its comment
+        written[step] = None  # a section's own setting keeps its line, and so its comment
     return written
 
 
@@ -92,6 +95,6 @@ def edit_for(model: type[BaseModel], changes: Sequence[Change]) -> Callable[[dic
         if holds([change.old for change in changes]):
             _apply(written, meant, changes, [change.new for change in changes])
         elif not holds([change.new for change in changes]):  # an edit whose answer was lost is sent again
-            raise ConflictError("This was changed in another tab or in the file, so your change was not saved.")
+            raise ConflictError(_CHANGED)
 
     return edit

@@ -5,6 +5,7 @@ import re
 from coder.errors import UserError
 
 _FILE_AND_LINE = re.compile(r"^.*?\.yaml(, line \d+)?( \(.*?\))?: ")
+_DATA_SETTING = re.compile(r"^data\.(\w+)(?:\.([^.:]+))?[^:]*: ")
 _PLACES = {
     r"under original(?: > |\.)descriptives": "in the Means step",
     r"under original(?: > |\.)reconstruct": "under “Check and reconstruct” in the Means step",
@@ -18,7 +19,14 @@ _PLACES = {
 }
 
 
+def _setting(found: re.Match[str]) -> str:
+    name = {"exclude": "exclusion rule", "recode": "recoding", "factors": "factor"}.get(found[1], found[1])
+    item = int(found[2]) + 1 if (found[2] or "").isdecimal() and found[1] in ("exclude", "recode") else found[2]
+    return f"{name.capitalize().replace('_', ' ')}{f' {item}' if item else ''}: "
+
+
 def for_page(message: str) -> str:
+    message = _DATA_SETTING.sub(_setting, message)
     for pattern, place in _PLACES.items():
         message = re.sub(pattern, place, message)
     return message

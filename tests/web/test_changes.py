@@ -40,6 +40,13 @@ def test_values_are_compared_by_meaning(study):
     assert apply(study, ["authors", 1], None, "Another").authors == ["One Author", "Another"]
 
 
+def test_an_emptied_field_removes_its_entry(study):
+    apply(study, ["report", "reasons", "data.exclude"], None, "Because")
+    apply(study, ["planning", "means", "10"], None, 4)
+    assert apply(study, ["report", "reasons", "data.exclude"], "Because", None).report.reasons == {}
+    assert apply(study, ["planning", "means", "10"], 4, None).planning.means == {}
+
+
 def test_an_edit_that_is_sent_twice_counts_once(study):
     plan(study)
     second = {"name": "H2", "kind": "free", "formula": "rest = game"}

@@ -208,3 +208,11 @@ def test_merging_cells_and_renaming_a_group(study, address, tabs):
     button(tab, "Move to 10").click()
     expect(tab.get_by_label("Mean of 10", exact=True)).to_have_attribute("placeholder", "≈ 4.49")
     assert list(study.read().value.original.descriptives) == ["10"]
+
+
+def test_messages_name_the_pages_places_and_not_the_files(client, study):
+    plan(study)
+    assert "in the Means step" in client.post("api/plan").json()["error"]
+    rules = [{"people": "age < 18"}, {"people": "age <"}]
+    study.edit(lambda values: values["data"].update(outcome="score", exclude=rules))
+    assert client.get("api/scoring").json()["problem"].startswith("Exclusion rule 2: ")

@@ -123,13 +123,19 @@ function panel(step) {
     "main",
     { key: step.name },
     h("div.body", h("div", h("h1", { id: "title", tabindex: -1 }, step.title), h("p.lead", step.lead)), step.panel()),
-    h(
-      "footer",
-      back && h("button", { onclick: () => go(back) }, `Back: ${back.name}`),
-      h("span.spacer"),
-      next &&
-        h("button", { class: step.done?.() ? "primary" : "", onclick: () => go(next) }, `Next: ${next.name}`, key("]")),
-    ),
+    (back || next) &&
+      h(
+        "footer",
+        back && h("button", { onclick: () => go(back) }, `Back: ${back.name}`),
+        h("span.spacer"),
+        next &&
+          h(
+            "button",
+            { class: step.done?.() ? "primary" : "", onclick: () => go(next) },
+            `Next: ${next.name}`,
+            key("]"),
+          ),
+      ),
   );
 }
 

@@ -245,7 +245,7 @@ function toolbar() {
     h("span.hint", { role: "status" }, query.trim().length > 1 && found),
     hits.length > 0 && [tool("Previous match", "↑", () => nextHit(-1)), tool("Next match", "↓", () => nextHit(1))],
     h("span.spacer"),
-    h("span.hint", `Page ${viewer.page} of ${paper.page_sizes.length}`),
+    h("span.hint", !paper.error && `Page ${viewer.page} of ${paper.page_sizes.length}`),
     tool("Zoom out", "−", () => zoom(-1)),
     tool("Zoom in", "+", () => zoom(1)),
   );

@@ -44,7 +44,7 @@ function disagreement(found) {
     h("ul.plain", found.votes.map(vote)),
     h(
       "div.line",
-      h("span.hint", item.settled ? `Settled: ${item.settled}` : "Not settled"),
+      h("span.hint", item.settled ? `Settled as ${STATES[item.settled].word.toLowerCase()}` : "Not settled"),
       h("span.spacer"),
       store.main &&
         switcher("Settle", item.settled, { accept: "Settle as accepted", reject: "Settle as rejected" }, (value) =>

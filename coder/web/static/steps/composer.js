@@ -205,7 +205,7 @@ function readBack(reading, made) {
     "div.card.readback",
     formula(reading),
     inWords(reading, made),
-    verdicts(reading, chance && !chance.busy && chance.value),
+    verdicts(reading, made, chance && !chance.busy && chance.value),
     grid().value?.groups && plot(reading, grid().value.groups, store.study.design.scale),
   );
 }

@@ -47,7 +47,7 @@ function uploadButton(label, pilot, suffixes) {
 
 function fileRow({ path }, index) {
   const setting = (label, name) =>
-    h("div", input(`${label} of ${path}`, [...FILES, index, name], { placeholder: label }));
+    h("div", input(`${label} of ${path}`, [...FILES, index, name], { placeholder: name === "sheet" ? label : null }));
   const own = /\.xlsx$/i.test(path) ? { Sheet: "sheet" } : {};
   return h(
     "div.line.file",
@@ -71,6 +71,8 @@ function chooser() {
     );
   return section(
     "Files",
+    files().length > 0 &&
+      h("div.line.file.hint", h("div.grows"), h("div", "Site"), h("div", "Batch"), h("span.gutter")),
     files().map(fileRow),
     trying.pilot &&
       notice(

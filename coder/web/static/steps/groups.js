@@ -132,7 +132,14 @@ function offers() {
   const found = gathered(paper.descriptives)
     .filter((one) => distinct(levelNames(one)))
     .slice(0, SETS_OFFERED);
-  return found.length > 0 && section("Or take them from the paper", found.map(offer));
+  return (
+    found.length > 0 &&
+    section(
+      "Or take them from the paper",
+      h("p.hint", "As separate groups of people. If everyone saw each, edit the factor afterwards."),
+      found.map(offer),
+    )
+  );
 }
 
 export const groups = {

@@ -4,7 +4,7 @@ import { view } from "../api.js";
 import { h } from "../dom.js";
 import { pageButton } from "../paper.js";
 import { failure, more, notice, removeButton, section } from "../parts.js";
-import { accepted, marksOf, show, tested, wording } from "../statements.js";
+import { accepted, marksOf, show, tested, testsOf, wording } from "../statements.js";
 import { change, confirmed, edit, store } from "../store.js";
 import { compose, composer, composing, offers } from "./composer.js";
 import { grid } from "./means.js";
@@ -48,7 +48,7 @@ function card(choice, index) {
         : [
             formula(reading),
             choice.kind === "minimal difference" && inWords(reading, choice),
-            doubtful(reading) && verdicts(reading),
+            doubtful(reading) && verdicts(reading, choice),
           ]),
     untested.length > 0 && notice("warn", `${untested.join(", ")} is not among the accepted and tested expectations.`),
   );
@@ -141,6 +141,6 @@ export const hypotheses = {
   title: "What will you evaluate?",
   lead: "Each hypothesis is weighed against everything else that could be true.",
   done: () => store.study.hypotheses.length > 0,
-  marks: () => marksOf(tested()),
+  marks: () => marksOf([...tested(), ...new Set(tested().flatMap(testsOf))]),
   panel,
 };

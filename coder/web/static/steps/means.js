@@ -28,6 +28,7 @@ export const grid = () => view("grid", confirmed("design", "original"));
 const pathOf = (name) => ["original", "descriptives", name];
 const given = (name) => store.study.original.descriptives[name] ?? {};
 const hasMean = (name) => (given(name).mean ?? null) !== null || given(name).collapse?.length > 0;
+const isHalfway = (name) => store.study.original.reconstruct.some((item) => item.halfway?.includes(name));
 const chosen = () =>
   store.cells.includes(target) ? target : (store.cells.find((name) => !hasMean(name)) ?? store.cells[0]);
 
@@ -313,7 +314,7 @@ export const means = {
   name: "Means",
   title: "What did the original find?",
   lead: "Fill the grid from the paper. Leave empty what it omits.",
-  done: () => store.cells.length > 0 && store.cells.every(hasMean),
+  done: () => store.cells.length > 0 && store.cells.every((name) => hasMean(name) || isHalfway(name)),
   marks: () => valueMarks(tab === "tests" ? usableTests() : paper.descriptives),
   picked: () => redraw(() => document.querySelector(".candidates")?.scrollTo(0, 0)),
   panel,

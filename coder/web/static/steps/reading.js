@@ -45,8 +45,8 @@ function tooWide({ allows_no_effect, scale_share }, chance) {
 
 export const doubtful = (reading) => reading.too_wide || reading.contradicted?.length > 0;
 
-export function verdicts(reading, chance) {
-  const { contradicted, constraints, too_wide } = reading;
+export function verdicts(reading, { kind }, chance) {
+  const { contradicted, constraints, too_wide, scale_share } = reading;
   if (contradicted?.length) {
     return notice(
       "warn",
@@ -63,5 +63,10 @@ export function verdicts(reading, chance) {
       "Give the original's means, so that a reversed scale can be caught. ",
       h("a", { href: "#means" }, "Go to Means"),
     );
-  return notice("good", "The original's own means agree.");
+  if (kind.endsWith("intervals")) {
+    return (
+      scale_share && notice("good", `The widest interval covers ${percent(scale_share)} of what the scale allows.`)
+    );
+  }
+  return notice("good", `The original's own means agree${kind === "minimal difference" ? " with this order" : ""}.`);
 }

@@ -35,12 +35,21 @@ function settings(item, path) {
     ),
     compared.length === 1 && number("The value that the mean was tested against", "against"),
     factors.length > 1 && names("It tests the effect of (several for an interaction)", factors, "effect"),
-    compared.length > 2 && names("No mean is given, so it is taken to lie halfway", compared.slice(1, -1), "halfway"),
     compared.length < store.cells.length &&
       checkbox("Its error term comes from all groups", item.error_from_all_groups, (on) =>
         set(path("error_from_all_groups"), on),
       ),
   );
+}
+
+function halfway({ groups = [], halfway: chosen = [] }, path) {
+  const lacksMean = (name) => {
+    const { mean = null, collapse = [] } = store.study.original.descriptives[name] ?? {};
+    return mean === null && !collapse.length;
+  };
+  const open = (groups.length ? groups : store.cells).slice(1, -1).filter(lacksMean);
+  const legend = "Take a mean that the paper omits to lie halfway between its neighbours";
+  return open.length + chosen.length > 0 && checkboxes(legend, open, chosen, (names) => set(path("halfway"), names));
 }
 
 function card(item, index, check) {
@@ -58,6 +67,7 @@ function card(item, index, check) {
       checkboxes("It compares (all, if none is ticked)", store.cells, item.groups ?? [], (value) =>
         set(path("groups"), value),
       ),
+    halfway(item, path),
     check && notice(tone, check.message),
     settings(item, path),
   );

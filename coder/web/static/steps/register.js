@@ -2,11 +2,15 @@
 
 import { forgetViews, job, request, view } from "../api.js";
 import { documentPane, fileLinks } from "../documents.js";
-import { focus, h } from "../dom.js";
+import { focus, h, redraw } from "../dom.js";
 import { allSaved, choiceField, field, fieldId, scratchField } from "../fields.js";
 import { LIST } from "../formats.js";
-import { failure, jobButton, more, notice, section } from "../parts.js";
+import { failure, jobButton, more, notice } from "../parts.js";
 import { poll, remembered, store } from "../store.js";
+import { composing } from "./composer.js";
+import { readings } from "./hypotheses.js";
+import { doubtful } from "./reading.js";
+import { hasUnaddedRule } from "./scoring.js";
 
 const FORMS = [
   ["recipe", "Replication Recipe"],
@@ -66,13 +70,26 @@ export function differences({ what, registered, now }) {
 function ask(on) {
   asking = on;
   focus(on ? "confirm" : "freeze");
+  redraw(() => document.getElementById("confirm")?.scrollIntoView({ block: "nearest" }));
+}
+
+/** What is allowed in a registration, but is seldom meant. */
+function lastDoubts() {
+  const doubted = Object.entries(readings().value ?? {}).filter(([, reading]) => doubtful(reading));
+  const doubt = (text, step) => notice("warn", `${text} `, h("a", { href: `#${step.toLowerCase()}` }, `Go to ${step}`));
+  return [
+    doubted.map(([name]) => doubt(`${name} has a warning.`, "Hypotheses")),
+    composing() && doubt("A hypothesis that you were writing is not confirmed.", "Hypotheses"),
+    hasUnaddedRule() && doubt("A rule that you typed is not added.", "Data"),
+    !store.study.data.outcome && doubt("The plan does not say how raw data are scored.", "Data"),
+  ];
 }
 
 function freezing({ versions, gaps, problem, changed, changes }) {
   const amending = versions.length > 0;
   if (problem) return notice("bad", problem);
-  if (Object.keys(gaps).length)
-    return notice("info", h("b", "Before you can register"), h("ul", Object.entries(gaps).map(gap)));
+  const missing = Object.entries(gaps).map(gap);
+  if (missing.length) return notice("info", h("b", "Before you can register"), h("ul", missing));
   if (!changed) return null;
   const ready = !amending || !!amendment.reason.trim();
   return [
@@ -90,8 +107,9 @@ function freezing({ versions, gaps, problem, changed, changes }) {
           { id: "confirm", tabindex: -1 },
           h(
             "p",
-            `Version ${versions.length + 1} is frozen for good in this folder. A later change needs an amendment with a reason. Nothing is sent anywhere.`,
+            `Version ${versions.length + 1} will be frozen for good in this folder. A later change needs an amendment with a reason. Nothing is sent anywhere.`,
           ),
+          lastDoubts(),
           h(
             "div.line",
             jobButton("button.primary", registering, "Freeze the plan", "Freezing…"),
@@ -153,9 +171,9 @@ function panel() {
   const amending = value?.versions.length > 0;
   return [
     failure(standing()),
-    amending && [registered(value.versions), freezing(value)],
-    (value || standing().error) && section("Your answers", questions()),
-    value && !amending && freezing(value),
+    amending && registered(value.versions),
+    amending ? more("Your answers", false, questions()) : (value || standing().error) && h("div.stack", questions()),
+    value && freezing(value),
   ];
 }
 

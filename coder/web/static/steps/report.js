@@ -43,18 +43,25 @@ function panel() {
   const found = view("deviations", confirmed(...PLAN));
   return [
     failure(found),
-    found.value ? deviations(found.value) : found.busy && h("p.hint", "Comparing with the registered plan…"),
-    h("div", jobButton("button.primary", reporting, "Make the report", "Analysing and rendering…")),
     reporting.error !== found.error && failure(reporting),
+    found.value ? deviations(found.value) : found.busy && h("p.hint", "Comparing with the registered plan…"),
   ];
 }
 
 function pane() {
   const files = view("report", null).value;
   const age = !reporting.value
-    ? "Made earlier: make it again to be sure that it is current"
+    ? "Made earlier; it may be out of date"
     : reporting.value !== store.revision && "The study has changed since";
-  return documentPane("Report", files, files?.html && h("span.hint", age), h("p.hint", "The report will show here."));
+  const make =
+    store.study.data.files.length > 0 &&
+    jobButton("button.primary", reporting, "Make the report", "Analysing and rendering…");
+  return documentPane(
+    "Report",
+    files,
+    [files?.html && h("span.hint", age), make],
+    h("p.hint", "The report will show here."),
+  );
 }
 
 export const report = {

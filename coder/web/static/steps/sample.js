@@ -1,10 +1,10 @@
 // Desired support, the sampling plan, and how that plan would fare.
 
 import { job, request } from "../api.js";
-import { h } from "../dom.js";
-import { allSaved, checkboxes, field, input } from "../fields.js";
+import { h, redraw } from "../dom.js";
+import { allSaved, checkboxes, field, input, remove } from "../fields.js";
 import { brief, NUMBER, percent } from "../formats.js";
-import { failure, jobButton, more, notice, section, table } from "../parts.js";
+import { failure, jobButton, more, notice, removeButton, section, table } from "../parts.js";
 import { confirmed, set, store } from "../store.js";
 import { readings } from "./hypotheses.js";
 import { formula } from "./reading.js";
@@ -45,13 +45,15 @@ function rivals() {
   const { hypotheses, comparisons } = store.study;
   const names = hypotheses.map((choice) => choice.name);
   const comparison = (one, index) => {
-    const choose = (chosen) =>
-      set(["comparisons", index], chosen.length > 1 ? { ...one, hypotheses: chosen } : null, {
-        about: "The comparison",
-      });
+    const choose = (chosen) => (chosen.length > 1 ? set(["comparisons", index, "hypotheses"], chosen) : redraw());
     return h(
       "div.card",
-      checkboxes("These compete", names, one.hypotheses, choose),
+      h(
+        "div.line",
+        checkboxes("These compete (at least two)", names, one.hypotheses, choose),
+        h("span.spacer"),
+        removeButton("the comparison", () => remove(["comparisons", index])),
+      ),
       number("Desired support between them (optional)", ["comparisons", index, "support"]),
     );
   };

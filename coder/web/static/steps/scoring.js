@@ -27,6 +27,8 @@ const newRule = remembered("exclusion", NO_RULE);
 const newRecoding = remembered("recoding", NO_RECODING);
 let splitBy = "";
 
+export const hasUnaddedRule = () => !!(newRule.rule.trim() || newRecoding.columns.trim());
+
 const plan = () => store.study.data;
 const column = (label, path, options) =>
   field(label, ["data", ...path], { list: "columns", spellcheck: "false", ...options });
@@ -46,7 +48,7 @@ function splitLevels() {
 function outcome() {
   const { factors } = store.study.design;
   const layouts = [
-    ["", "One for all groups"],
+    ["", "One for all"],
     ...Object.keys(factors).map((name) => [name, `One for each ${name}`]),
     ...(Object.keys(factors).length > 1 ? [["*", "One for each group"]] : []),
   ];
@@ -91,11 +93,7 @@ function factor([name, levels], file) {
     });
   return h(
     "div.card",
-    h(
-      "div.row.wraps.thirds",
-      column(`Column for ${name}`, ["factors", name, "column"], { placeholder: name }),
-      levels.map(code),
-    ),
+    h("div.thirds", column(`Column for ${name}`, ["factors", name, "column"], { placeholder: name }), levels.map(code)),
     values.length > 0 && h("span.hint", `The column holds: ${values.join(", ")}`),
     h(
       "datalist",
