@@ -83,3 +83,16 @@ def test_decisions_wait_while_an_editor_has_broken_the_file(study, address, tabs
     saved(tab)
     assert decisions(study)["T1"] == "accept"
     assert "# mended" in path.read_text(encoding="utf-8")
+
+
+def test_a_number_keeps_its_report_when_the_suggestions_change(study, address, tabs):
+    study.edit_coding("main", lambda values: [entry.update(decision="accept") for entry in values.values()])
+    tab = tabs(f"{address}#links")
+    expect(tab.locator(".candidate").first).to_contain_text("felt more focused")
+    tab.route("**/api/links", lambda route: route.fulfill(json={"E1": [["T2", 0.9], ["T1", 0.1]]}))
+    with tab.expect_response("**/api/links") as reranked:
+        tab.keyboard.press("1")
+    reranked.value.finished()
+    tab.keyboard.press("2")
+    saved(tab)
+    assert study.coding("main").value.root["E1"].tested_by == ["T1", "T2"]

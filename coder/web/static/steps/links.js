@@ -7,10 +7,11 @@ import { counted } from "../formats.js";
 import { cursor, pageButton } from "../paper.js";
 import { failure, key, notice } from "../parts.js";
 import * as statements from "../statements.js";
-import { change, confirmed } from "../store.js";
+import { change, confirmed, store } from "../store.js";
 
 const { accepted, show, testsOf, verdict, wording } = statements;
 const SUGGESTED = 3;
+const shown = new Map();
 let selectedId = null;
 
 const current = () => accepted("expectation").find((item) => item.id === selectedId) ?? accepted("expectation")[0];
@@ -48,18 +49,20 @@ const toggle = (report) => link(report, !isLinked(report));
 const clickedReport = () => cursor.clicked !== null && statements.itemAt("test", cursor.clicked);
 const suggestions = () => view("links", confirmed("coding", "original"));
 
-/** Best first. The order does not depend on what is linked, so that the numbers stay where they are. */
+/** Best first. Once shown, the order stands, so that no number comes to mean another report. */
 function candidates() {
-  const ranked = suggestions().value?.[current()?.id];
-  if (!ranked && !suggestions().error) return null;
-  const scores = new Map(ranked ?? []);
+  const id = current()?.id;
+  const { value, busy } = suggestions();
+  if (!shown.has(id) && (busy || store.pending.length)) return null;
+  const scores = new Map(value?.[id] ?? []);
   const open = statements
     .allItems("test")
-    .filter((item) => scores.has(item.id) || verdict(item) === "accept" || isLinked(item));
-  const scored = open
-    .filter((item) => verdict(item) !== "reject")
-    .map((item) => ({ ...item, score: scores.get(item.id) ?? 0 }));
-  return scored.sort((a, b) => b.score - a.score);
+    .filter((item) => verdict(item) !== "reject" && (scores.has(item.id) || verdict(item) || isLinked(item)))
+    .map((item) => ({ ...item, score: scores.get(item.id) ?? 0 }))
+    .sort((a, b) => b.score - a.score);
+  const order = [...new Set([...(shown.get(id) ?? []), ...open.map((item) => item.id)])];
+  shown.set(id, order);
+  return open.sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id));
 }
 
 function candidate(report, index) {
@@ -141,7 +144,10 @@ export const links = {
   title: "Was each expectation tested?",
   lead: "Tick the reports that test it, on the same outcome. Only tested expectations become hypotheses.",
   done: () => statements.tested().length > 0,
-  enter: () => select(current()),
+  enter() {
+    shown.clear();
+    select(current());
+  },
   marks: () => (current() ? statements.marksOf([current(), ...testsOf(current())]) : []),
   panel,
   keys: {
