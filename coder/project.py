@@ -14,11 +14,11 @@ from coder.files import shipped
 from coder.study.folder import StudyFolder
 
 if TYPE_CHECKING:
-    from coder.study.analysis import Results
     from coder.study.data.prepared import Prepared
     from coder.study.planning import Planned
+    from coder.study.results.analysis import Results
+    from coder.study.results.verification import Verification
     from coder.study.status import Status
-    from coder.study.verification import Verification
 
 ALL_FORMATS = ("html", "pdf", "docx")
 TEMPLATES = "templates"
@@ -43,8 +43,8 @@ class Study(StudyFolder):
 
     def data(self, pilot: str | PathLike[str] | None = None) -> Prepared:
         """The data after scoring and exclusions, by the plan as it now stands. `pilot` is a file to try it on."""
-        from coder.study.analysis import read_data, read_pilot
         from coder.study.plan import current_plan
+        from coder.study.results.analysis import read_data, read_pilot
 
         study = current_plan(self).study
         return read_pilot(study, Path(pilot)) if pilot else read_data(self, study, self.read().value.data.files)
@@ -71,21 +71,21 @@ class Study(StudyFolder):
 
     def analyse(self) -> Results:
         """Evaluate the registered plan on the data. Nothing is written."""
-        from coder.study.analysis import analyse
+        from coder.study.results.analysis import analyse
 
         return analyse(self)
 
     def report(self, *, formats: Sequence[str] = ALL_FORMATS, results: Results | None = None) -> list[Path]:
         """Render the report, from `results` if you have analysed already."""
         from coder.documents.studies import render_report
-        from coder.study.verification import REPORT
+        from coder.study.results.verification import REPORT
 
         with self.locked():
             return render_report(results or self.analyse(), self.file(REPORT), self.file(TEMPLATES), formats)
 
     def verify(self) -> Verification:
         """Recompute the report from the folder. The result is true if nothing differs."""
-        from coder.study.verification import verify
+        from coder.study.results.verification import verify
 
         return verify(self)
 

@@ -75,7 +75,7 @@ def scan(
 def _weigh(result: "Scan") -> dict[int, "Evidence"]:
     """The evidence in each test that the method covers, by the test's index."""
     from coder.errors import UserError
-    from coder.study.attempt import attempt
+    from coder.study.bias.attempt import attempt
     from coder.study.evidence import evidence
 
     covered = {}

@@ -11,11 +11,11 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from coder.bayes.formatting import from_log10
 from coder.documents.style import ACCENT, DASHES, GREY, INK, MARKERS, PALE, new_figure, styled
-from coder.study.accumulation import Part
-from coder.study.analysis import Results
-from coder.study.estimation import IntervalCheck
+from coder.study.original.reconstruct import Original
 from coder.study.planning import Planned
-from coder.study.reconstruct import Original
+from coder.study.results.accumulation import Part
+from coder.study.results.analysis import Results
+from coder.study.results.estimation import IntervalCheck
 
 Z_95 = 1.959964
 MOST_POINTS = 400

@@ -10,7 +10,7 @@ from coder import __version__
 from coder.documents import project_figures
 from coder.documents.render import FORMATS, RESULTS_FILE, render
 from coder.errors import UserError
-from coder.study.comparison import Comparison
+from coder.study.bias.comparison import Comparison
 
 MAX_STUDIES = 2_000
 STEM = "project"

@@ -12,7 +12,7 @@ from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
 from coder.documents.style import ACCENT, GREY, INK, new_figure, styled
-from coder.study.comparison import Comparison
+from coder.study.bias.comparison import Comparison
 
 EVEN_UP_TO = 3
 """Past this power of ten an axis is compressed, or one huge Bayes factor would crowd the rest into a corner."""

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from coder.documents import figures
 from coder.documents.render import render
-from coder.study.analysis import Results
 from coder.study.hypotheses import original_means
 from coder.study.plain import plain
 from coder.study.preregistration import Preregistration
+from coder.study.results.analysis import Results
 
 
 def render_preregistration(content: Preregistration, out: Path, templates: Path, formats: Sequence[str]) -> list[Path]:

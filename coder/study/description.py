@@ -10,12 +10,12 @@ from coder.study.data.plan import Step
 from coder.study.evidence import Evidence
 from coder.study.hypotheses import Appraisal, Specified, appraise, evaluated_with, original_of
 from coder.study.key_result import original_evidence, why_no_evidence
-from coder.study.outcomes import Reading
+from coder.study.original.reconstruct import Original
 from coder.study.plan import CoderAgreement, Expectation, Plan
-from coder.study.reconstruct import Original
 from coder.study.registration import Registration
+from coder.study.results.outcomes import Reading
+from coder.study.results.sensitivity import alternatives
 from coder.study.schema import Choice
-from coder.study.sensitivity import alternatives
 
 
 @dataclass(frozen=True)

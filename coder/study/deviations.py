@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from coder.study.accumulation import Part
 from coder.study.data.plan import DataFile
 from coder.study.plan import Plan
+from coder.study.results.accumulation import Part
 from coder.study.schema import Choice, Sampling
 
 # Neither a new title nor the arrival of data departs from the plan.

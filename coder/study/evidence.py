@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 from coder.bayes.bias.mitigation import Settings
 from coder.coding.notation import ReportedTest
 from coder.errors import UserError
-from coder.study.attempt import NotCoveredError, Sizes, attempt
-from coder.study.comparison import Comparison
-from coder.study.weighed import BiasModel, Evidence, Pair
-from coder.study.weighing import compare, weigh
+from coder.study.bias.attempt import NotCoveredError, Sizes, attempt
+from coder.study.bias.comparison import Comparison
+from coder.study.bias.weighed import BiasModel, Evidence, Pair
+from coder.study.bias.weighing import compare, weigh
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -72,7 +72,7 @@ def evidence(
 
 
 def _table(table: "Path | DataFrame", settings: Settings, design: str | None, n: Sizes) -> Comparison:
-    from coder.study.pairs import read_pairs
+    from coder.study.bias.pairs import read_pairs
 
     if n is not None:
         raise UserError("One n cannot serve a whole table. Give it in columns named original_n and replication_n.")
@@ -80,7 +80,7 @@ def _table(table: "Path | DataFrame", settings: Settings, design: str | None, n:
 
 
 def _studies(folders: list[Path], settings: Settings, design: str | None, n: Sizes) -> Comparison:
-    from coder.study.studies import read_studies
+    from coder.study.bias.studies import read_studies
 
     if design or n is not None:
         raise UserError("A study folder has its own design and n. Leave them out.")

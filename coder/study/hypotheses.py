@@ -13,7 +13,7 @@ from coder.bayes.language import parse_hypotheses
 from coder.errors import UserError
 from coder.study.design import Design
 from coder.study.model import Model
-from coder.study.reconstruct import Original, complete
+from coder.study.original.reconstruct import Original, complete
 from coder.study.schema import Choice, StudyFile
 from coder.study.yamlfile import FieldError
 

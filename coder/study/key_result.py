@@ -10,7 +10,7 @@ from coder.bayes.language import written_name
 from coder.errors import UserError
 from coder.study.evidence import Evidence, NotCoveredError, Pair, compare, evidence
 from coder.study.hypotheses import at, original_means, original_of, parse_one
-from coder.study.reconstruct import Check, reproduce
+from coder.study.original.reconstruct import Check, reproduce
 from coder.study.schema import StudyFile
 
 

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from coder.study.data.plan import DataPlan
 from coder.study.design import Design, Name
 from coder.study.model import Model
-from coder.study.reconstruct import Descriptive, Reconstruction
+from coder.study.original.reconstruct import Descriptive, Reconstruction
 
 FORMAT = 1
 MAX_N = 1_000_000

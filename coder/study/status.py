@@ -8,16 +8,16 @@ from typing import Any, Literal
 
 from coder.bayes.formatting import number
 from coder.errors import UserError
-from coder.study.analysis import analyse, read_data, read_pilot
 from coder.study.deviations import changes
 from coder.study.folder import StudyFolder
 from coder.study.hypotheses import appraise, original_of
 from coder.study.key_result import reproduction
-from coder.study.outcomes import evaluate_plan
 from coder.study.plain import fields
 from coder.study.plan import Plan, current_plan, gaps
 from coder.study.registration import Registration, registrations
-from coder.study.verification import REPORT, RESULTS_FILE, verify
+from coder.study.results.analysis import analyse, read_data, read_pilot
+from coder.study.results.outcomes import evaluate_plan
+from coder.study.results.verification import REPORT, RESULTS_FILE, verify
 
 State = Literal["done", "todo", "problem", "note"]
 _MARKS = {"done": "[done]   ", "todo": "[to do]  ", "problem": "[problem]", "note": "[note]   "}

@@ -8,7 +8,7 @@ from scipy import stats
 
 from coder.errors import UserError
 from coder.study.design import Design
-from coder.study.reconstruct import Descriptive, Reconstruction, complete, reproduce
+from coder.study.original.reconstruct import Descriptive, Reconstruction, complete, reproduce
 
 TWO = Design(factors={"g": ["a", "b"]})
 THREE = Design(factors={"g": ["a", "b", "c"]})

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coder.errors import UserError
-from coder.study.descriptives import listed
 from coder.study.design import Design
+from coder.study.original.descriptives import listed
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from coder.study.design import Design
-from coder.study.reconstruct import Descriptive, Reconstruction, complete, reproduce
+from coder.study.original.reconstruct import Descriptive, Reconstruction, complete, reproduce
 
 TWO = Design(factors={"g": ["a", "b"]})
 FACTORS = {"load": ["lo", "hi"], "cue": ["x", "y"]}

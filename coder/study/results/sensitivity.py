@@ -8,7 +8,7 @@ from typing import Any
 from coder.bayes.estimates import Estimates
 from coder.errors import UserError
 from coder.study.hypotheses import Specified, evaluated_with, original_of, specify
-from coder.study.outcomes import Judgement, evaluate_together
+from coder.study.results.outcomes import Judgement, evaluate_together
 from coder.study.schema import StudyFile
 
 FRACTIONS = (1, 2, 3)

@@ -8,10 +8,10 @@ from typing import Any
 from coder.bayes.formatting import number
 from coder.coding.notation import ReportedTest
 from coder.errors import UserError
-from coder.study.descriptives import Original, check_groups, listed
 from coder.study.design import Design
-from coder.study.effects import Effect, blocks_among, effects, with_factors
-from coder.study.typed_tests import as_t, degrees_of_freedom, from_t, read_test, rounding_of, written
+from coder.study.original.descriptives import Original, check_groups, listed
+from coder.study.original.effects import Effect, blocks_among, effects, with_factors
+from coder.study.original.typed_tests import as_t, degrees_of_freedom, from_t, read_test, rounding_of, written
 
 Values = dict[tuple[str, str], float]
 """Numbers by quantity and group. A paired difference's "se" stands under the first of its groups."""

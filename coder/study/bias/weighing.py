@@ -9,8 +9,8 @@ from coder.bayes.bias.filters import FILTERS
 from coder.bayes.bias.mitigation import Settings, log_upper_bound, marginals
 from coder.bayes.bias.replication import log_replication_factor
 from coder.errors import UserError
-from coder.study.attempt import Attempt
-from coder.study.weighed import BiasModel, Direction, Evidence, Pair
+from coder.study.bias.attempt import Attempt
+from coder.study.bias.weighed import BiasModel, Direction, Evidence, Pair
 
 _LN10 = math.log(10)
 

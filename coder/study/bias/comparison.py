@@ -9,7 +9,7 @@ from coder.bayes.bias.mitigation import Settings
 from coder.bayes.display import Displayed, Table
 from coder.bayes.formatting import from_log10
 from coder.errors import UserError
-from coder.study.weighed import (
+from coder.study.bias.weighed import (
     SIGNS_CAUTION,
     Evidence,
     Pair,

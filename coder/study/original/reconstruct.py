@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from coder.bayes.formatting import number
 from coder.coding.notation import ReportedTest
 from coder.errors import UserError
-from coder.study import grid as own
-from coder.study.descriptives import (
+from coder.study.design import Design
+from coder.study.original import grid as own
+from coder.study.original.descriptives import (
     Cell,
     Descriptive,
     Group,
@@ -21,11 +22,10 @@ from coder.study.descriptives import (
     half_unit,
     listed,
 )
-from coder.study.design import Design
-from coder.study.effects import Effect, blocks_among, effects, with_factors
-from coder.study.grid import Grid
-from coder.study.reproduce import Check, reproduce
-from coder.study.typed_tests import as_t, degrees_of_freedom, read_test, rounding_of, written
+from coder.study.original.effects import Effect, blocks_among, effects, with_factors
+from coder.study.original.grid import Grid
+from coder.study.original.reproduce import Check, reproduce
+from coder.study.original.typed_tests import as_t, degrees_of_freedom, read_test, rounding_of, written
 
 __all__ = ["Cell", "Check", "Descriptive", "Group", "Original", "Reconstruction", "complete", "reproduce"]
 

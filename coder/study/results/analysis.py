@@ -7,25 +7,25 @@ from typing import Any
 from coder.bayes.classical import FTest, omnibus
 from coder.bayes.display import Displayed, Table
 from coder.errors import UserError
-from coder.study import accumulation, estimation
-from coder.study.accumulation import Part, WithOriginal
 from coder.study.data.plan import DataFile
 from coder.study.data.prepare import prepare
 from coder.study.data.prepared import Prepared
 from coder.study.description import Description, describe, software
 from coder.study.deviations import Deviation, changes, file_deviations, sampling_deviations
-from coder.study.estimation import Difference, GroupMean, IntervalCheck
 from coder.study.evidence import Pair
 from coder.study.folder import StudyFolder
 from coder.study.hypotheses import Specified
 from coder.study.key_result import both_attempts, key_effect, why_no_pair
-from coder.study.outcomes import Judgement, Outcomes, evaluate_plan
 from coder.study.plain import PRIVATE, fields
 from coder.study.plan import Plan, current_plan
 from coder.study.preregistration import Version, history
 from coder.study.registration import registrations
+from coder.study.results import accumulation, estimation
+from coder.study.results.accumulation import Part, WithOriginal
+from coder.study.results.estimation import Difference, GroupMean, IntervalCheck
+from coder.study.results.outcomes import Judgement, Outcomes, evaluate_plan
+from coder.study.results.sensitivity import Sensitivity, sensitivity
 from coder.study.schema import StudyFile
-from coder.study.sensitivity import Sensitivity, sensitivity
 
 # Below this n per group, the normal approximation to the posterior is noticeably too narrow.
 SMALL_N = 20

@@ -8,7 +8,7 @@ from coder.bayes.estimates import Estimates
 from coder.errors import UserError
 from coder.study.data.prepared import Prepared
 from coder.study.hypotheses import Specified, original_estimates
-from coder.study.outcomes import Judgement, Outcomes, evaluate_plan, judge
+from coder.study.results.outcomes import Judgement, Outcomes, evaluate_plan, judge
 from coder.study.schema import StudyFile
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from statistics import fmean
 
 from coder.errors import UserError
-from coder.study.descriptives import (
+from coder.study.design import Design
+from coder.study.original.descriptives import (
     Descriptive,
     Group,
     Original,
@@ -19,7 +20,6 @@ from coder.study.descriptives import (
     half_unit,
     listed,
 )
-from coder.study.design import Design
 
 QUANTITIES: tuple[Quantity, ...] = ("mean", "sd", "n")
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from coder.bayes.bias.mitigation import Settings
 from coder.errors import UserError
-from coder.study.attempt import Attempt, Sizes, attempt, design_named, read_sizes
-from coder.study.comparison import Comparison, Entry
+from coder.study.bias.attempt import Attempt, Sizes, attempt, design_named, read_sizes
+from coder.study.bias.comparison import Comparison, Entry
+from coder.study.bias.weighing import compare_all, weigh
 from coder.study.data.tables import read_table
-from coder.study.weighing import compare_all, weigh
 
 if TYPE_CHECKING:
     from pandas import DataFrame

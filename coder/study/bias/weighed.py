@@ -8,7 +8,7 @@ from coder.bayes.bias.filters import FILTERS
 from coder.bayes.bias.mitigation import Settings
 from coder.bayes.display import Displayed, Table, power_of_ten
 from coder.bayes.formatting import from_log10, probability
-from coder.study.attempt import Attempt
+from coder.study.bias.attempt import Attempt
 
 Direction = Literal["same", "opposite", "unknown"]
 SIGNS_CAUTION = "Unless you state the direction, it follows the tests' signs. Papers often print t without its sign."

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from coder.errors import UserError
-from coder.study.analysis import analyse
 from coder.study.folder import StudyFolder
 from coder.study.plain import fields
+from coder.study.results.analysis import analyse
 
 REPORT = "report"
 RESULTS_FILE = "results.json"

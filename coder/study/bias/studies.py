@@ -5,10 +5,10 @@ from pathlib import Path
 
 from coder.bayes.bias.mitigation import Settings
 from coder.errors import UserError
-from coder.study.analysis import analyse
-from coder.study.comparison import Comparison
+from coder.study.bias.comparison import Comparison
+from coder.study.bias.pairs import Row, weigh_rows
 from coder.study.folder import STUDY_FILE, StudyFolder
-from coder.study.pairs import Row, weigh_rows
+from coder.study.results.analysis import analyse
 
 
 def read_studies(paths: Sequence[Path], settings: Settings) -> Comparison:

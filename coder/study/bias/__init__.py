@@ -1,0 +1,1 @@
+"""Tests, and tables of them, weighed for publication bias."""

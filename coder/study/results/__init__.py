@@ -1,0 +1,1 @@
+"""A plan evaluated on the replication's data."""
