@@ -40,8 +40,6 @@ frequency and relatedness.
 On each trial a picture appeared alone. After 1,000 ms a word was added, and this was the signal to say the name of the
 picture as quickly as possible. Naming time was measured from the appearance of the word.
 
-#colbreak()
-
 = Results
 
 Naming times were submitted to an analysis of variance with frequency and relatedness as factors. In the analysis by

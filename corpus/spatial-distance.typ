@@ -45,8 +45,6 @@ Participants then answered three questions, on the strength of their bond to the
 their hometown. Each answer was given on a scale from 1 to 7, with higher numbers for a stronger bond. The three answers
 were averaged to give one score.
 
-#colbreak()
-
 = Results
 
 An analysis of variance showed that the strength of the bonds to family and hometown differed between the three

@@ -21,7 +21,7 @@ original:
   study: "1"
   result:
     test: F(1, 38) = 4.4
-    page: 2
+    page: 1
     effect: high_related + low_related > high_unrelated + low_unrelated
 
 hypotheses:

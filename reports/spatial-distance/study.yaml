@@ -21,7 +21,7 @@ original:
   study: "4"
   result:
     test: t(81) = -2.86
-    page: 2
+    page: 1
     effect: distance < closeness
   descriptives:
     # The paper gives no SDs and no middle mean. These are the values that Leplaa and colleagues
@@ -31,7 +31,7 @@ original:
     distance: {mean: 4.86, sd: 0.90}
   reconstruct:
     - test: F(2, 81) = 4.97
-      page: 2
+      page: 1
 
 # A real replication would choose one of these. All five are here to show the kinds.
 hypotheses:

@@ -106,7 +106,7 @@ def _effective_size(df: float, design: str | None, sizes: tuple[float, ...]) -> 
     """m, the number of participants, and a sentence that says how m was found."""
     if design is None:
         m = (df + 2) / 4
-        unknown = "The design is not given as two groups, one sample or pairs, so the test is treated as comparing two equal groups"
+        unknown = "With no simple design to go by, the test is treated as comparing two equal groups"
         return m, df + 2, f"{unknown}: m = (df + 2)/4 = {number(m)}."
     if design != "two-groups":
         if len(set(sizes)) > 1:

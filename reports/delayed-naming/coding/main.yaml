@@ -29,14 +29,14 @@ E3:
 
 T1:
   kind: test
-  page: 2
+  page: 1
   quote: In the analysis by items, naming was slower with related words than with unrelated words, F(1, 38) = 4.4, MSE = 1,137.2, p < .05.
   rule: test-statistic
   decision: accept
 
 T2:
   kind: test
-  page: 2
+  page: 1
   quote: There was no main effect of frequency on naming times, F < 1, and no interaction between the two factors, F < 1.
   rule: bare-statistic
   decision: accept

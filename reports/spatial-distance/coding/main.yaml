@@ -21,14 +21,14 @@ E2:
 
 T1:
   kind: test
-  page: 2
+  page: 1
   quote: An analysis of variance showed that the strength of the bonds to family and hometown differed between the three conditions, F(2, 81) = 4.97, p = .01, η² = .11.
   rule: test-statistic
   decision: accept
 
 T2:
   kind: test
-  page: 2
+  page: 1
   quote: Bonds were weaker in the distance condition (M = 4.86) than in the closeness condition (M = 5.61), t(81) = −2.86.
   rule: test-statistic
   decision: accept
