@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -41,7 +42,7 @@ def _run(command: Sequence[str], work: Path | None = None, source: bytes = b"") 
 
 def _pandoc(*arguments: str, work: Path | None = None, source: bytes = b"") -> bytes:
     # The wheel's own program: one on PATH may be too old, and a user's data folder could restyle the result.
-    program = str(files("pypandoc") / "files" / "pandoc")
+    program = str(files("pypandoc") / "files" / ("pandoc.exe" if sys.platform == "win32" else "pandoc"))
     return _run([program, f"--data-dir={ASSETS}", *arguments], work, source)
 
 

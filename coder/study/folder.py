@@ -64,6 +64,10 @@ class StudyFolder:
         _keep_scan(folder, scan)
         if not coding.path.exists():
             yamlfile.save(coding, yamlfile.edited(coding, lambda values: values.update(entries)))
+        if not (folder / ".gitattributes").exists():
+            write_atomically(
+                folder / ".gitattributes", "# Changed line endings would change the data's hashes.\n* -text\n"
+            )
         # Last, because it is this file that makes the folder a study.
         write_atomically(document.path, document.text)
         return cls(folder)
