@@ -162,6 +162,7 @@ def _places(sentences: Sequence[Sentence]) -> dict[int, frozenset[str]]:
     """Where each sentence that can be flagged stands."""
     places = {}
     to_end_of_introduction = 0
+    last_result = max((index for index, each in enumerate(sentences) if each.role == "results"), default=len(sentences))
     for index, sentence in reversed(list(enumerate(sentences))):
         if sentence.role != "introduction":
             to_end_of_introduction = 0
@@ -174,6 +175,8 @@ def _places(sentences: Sequence[Sentence]) -> dict[int, frozenset[str]]:
             to_end_of_introduction += 1
             if to_end_of_introduction <= LEAD_IN or sentence.study:
                 names.add("lead-in")
+        if sentence.role in ("discussion", "other") and index > last_result:
+            names.add("closing")
         places[index] = frozenset(names)
     return dict(reversed(places.items()))
 

@@ -15,7 +15,7 @@ from coder.errors import UserError
 FlagKind = Literal["expectation", "test"]
 SHIPPED = Path(__file__).with_name("rules.yaml")
 SECTIONS = ("abstract", "introduction", "methods", "results", "discussion", "other")
-PLACES = (*SECTIONS, "lead-in", "caption", "footnote", "after-expectation", "before-expectation")
+PLACES = (*SECTIONS, "lead-in", "closing", "caption", "footnote", "after-expectation", "before-expectation")
 LARGEST_FILE = 1_000_000
 DEFAULT_SCORE = 0.8
 _KEYS = ("id", "flag", "score", "factor", "patterns", "with", "unless", "heading", "where")

@@ -4,19 +4,19 @@ words:
   we: we i
   predict: >-
     predict predicts predicted predicting hypothesiz* hypothesise hypothesises hypothesised hypothesising expect
-    expects expected expecting anticipate anticipates anticipated
+    expects expected expecting anticipate anticipates anticipated anticipating
   predicted: predicted expected hypothesized hypothesised anticipated
   reason: >-
     reason reasoned propose proposed posit posited postulate postulated argue contend suggest suspect suspected
     speculate speculated theorize theorized theorise theorised conjecture conjectured surmise surmised suppose
-    supposed assume assumed believe believed thought submit hoped
+    supposed assume assumed believe believed thought submit hoped argued maintain think proposing suggesting
   holds: >-
     holds posits posited proposes proposed asserts states stated claims assumes assume suggests suggest implies imply
     argues maintains postulates entails
-  hypothesis: hypothesis hypotheses prediction predictions expectation conjecture proposition
+  hypothesis: hypothesis hypotheses prediction predictions expectation conjecture proposition thesis
   theory: >-
     account accounts theory theories model models view views perspective framework explanation explanations
-    interpretation hypothesis hypotheses logic reasoning idea notion proposal possibility assumption argument
+    interpretation hypothesis hypotheses logic reasoning idea notion proposal possibility assumption argument approach
   label: <number> 1* 2* 3* 4* 5* 6* 7* 8* 9* one two three four i ii iii iv
   h: h0* h1* h2* h3* h4* h5* h6* h7* h8* h9*
   should: should ought
@@ -33,13 +33,16 @@ words:
     more less fewer greater higher lower larger smaller bigger stronger weaker faster slower quicker better worse
     poorer longer shorter easier harder steeper highest lowest greatest largest smallest strongest weakest fastest
     slowest best least positively negatively inversely positive negative equal equally similar same opposite
-    differently than superior chance regardless irrespective
+    differently than superior chance regardless irrespective earlier later wider narrower broader closer deeper
+    louder happier different identical equivalent unaffected absent
   change: >-
     increas* decreas* reduc* enhanc* improv* impair* facilitat* attenuat* diminish* eliminat* amplif* weaken*
     strengthen* boost* disrupt* interfer* revers* disappear* emerge differ difference differences vary depend
     moderat* mediat* correlat* associated related affect influence impact lead cause produce elicit benefit
-    outperform exceed interact* promote undermine inhibit decline overestimate underestimate prefer advantage
-    favor favour result heighten* modulat* buffer* trigger transfer generalize generalise effect effects
+    outperform exceed interact* promote undermine inhibit decline overestimate underestimate prefer advantage favor
+    favour result heighten* modulat* buffer* trigger transfer generalize generalise effect effects bias* exacerbat*
+    mitigat* lowers raises affects leads causes differs depends suppress* lessen* hinder* foster* induc* evok* shift
+    rise drop relate relationship association
   observe: observe observed find found see seen show exhibit obtain obtained display demonstrate reveal occur yield
   people: participants subjects observers people individuals children infants adults performance responses
   found: found showed shown demonstrated revealed reported observed indicated documented confirmed
@@ -52,23 +55,32 @@ rules:
     score: 0.9
     patterns:
       - "@we ~3 @predict"
-      - "@we ... and|but ~1 @predicted that|to"
+      - "@we ... and|but|, ~1 @predicted that|to|a|an|no"
+      - ^ the|this ~1 authors|@study @predicted ~2 to|@more|@change
       - led|leads|lead ~1 to ~1 @predict|@hypothesis
-      - one @modal ~1 @predict
+      - one @modal ~3 @predict
+      - predicting|expecting|hypothesizing|hypothesising|anticipating|reasoning that ... @modal
   - id: it-was-predicted
     score: 0.75
     patterns:
       - it ~3 @predicted|proposed|reasoned|postulated|assumed that
-      - is|are|was|were|be ~2 @predicted to|for|in|when|because|.
+      - is|are|was|were|be ~2 @predicted to|for|in|when|because|between|among|with|only|on|after|such|.|,
       - "@modal ~1 be @predicted"
-      - reason|reasons|reasonable|plausible to @predict|believe|think|suspect|assume
+      - predicted|expected|hypothesized|hypothesised pattern|result|outcome|effect is|was a|an|that|for
+      - reason|reasons|reasonable|plausible|stands to @predict|@reason
   - id: our-hypothesis
     score: 0.7
     patterns:
       - "@hypothesis ~6 is|was|are|were|@holds that|:"
-      - "@test ~3 @hypothesis|idea|notion|possibility|assertion|claim|assumption that"
+      - "@test ~3 @hypothesis|idea|notion|possibility|assertion|claim|assumption|proposal that"
       - "@hypothesis that ... @modal"
+      - "@hypothesis ... : ... @will|@should"
+      - "^ the|our|my ~1 expectation|prediction|hypothesis is|was ~1 for|:"
+      - "@we ~1 preregistered|registered ~2 @hypothesis|that ... @more|@change"
       - our|my|following ~2 @hypothesis ... @will|@should
+      - our|my|main|key|critical|central|primary ~1 @hypothesis ~3 is|was|are|were ... @more|@change
+      - our|my ~2 assumption|reasoning|rationale|claim|contention|proposal|argument|intuition ~2 is|was that
+      - guided|motivated|start|started|begin|began ~2 the @hypothesis|idea|premise that
   - id: numbered-hypothesis
     score: 0.85
     patterns:
@@ -78,11 +90,18 @@ rules:
       - "( hypothesis|prediction @label )"
       - ( @h )
       - hypothesis|prediction @label ~2 @holds|@predict
+      - "@h ~2 @holds|@predict"
+    unless: [was|were|is|are ~2 supported|confirmed|rejected|tested|done]
   - id: we-reason
     score: 0.6
-    patterns: ["@we ~3 @reason that|,|:", "present|current|this|our @study ~1 proposes|asserts|argues|posits|predicts"]
+    patterns:
+      - "@we ~3 @reason that|,|:"
+      - "@we ~1 @reason ~6 @modal"
+      - present|current|this|our @study ~1 proposes|asserts|argues|posits|predicts
+      - our|my ~1 @theory ~1 @holds that
+    unless: [not|cannot @reason]
   - id: we-propose
-    score: 0.3
+    score: 0.35
     patterns: ["@we ~2 propose|posit|postulate|theorize"]
     where: [introduction]
 
@@ -97,7 +116,9 @@ rules:
     where: [introduction, after-expectation]
   - id: predicts-that
     score: 0.5
-    patterns: ["predict|predicts|predicted that ... @modal", "@theory ~5 predict|predicts|predicted ~3 @more|that|no"]
+    patterns:
+      - predict|predicts|predicted that ... @modal
+      - "@theory ~5 predict|predicts|predicted ~3 @more|@change|that|no"
   - id: the-hypothesis-that
     score: 0.3
     patterns: ["@hypothesis|idea|notion|assumption that", "our|my ~2 @hypothesis"]
@@ -115,24 +136,40 @@ rules:
       - if|assuming|insofar|provided ... @should|@will
       - "@should|would ... if"
       - to the extent|degree that ... @modal
-      - ^ should ... @modal
+      - if ... must ... @more|@change
+      - ^ should|were ... would|should|will
+      - ^ when|as|because|since|given ... , ~6 @should
+    unless: [even|asked|indicate|indicated ~1 if]
   - id: if-may
     score: 0.35
     patterns: ["if ... @may|can|then"]
     where: [introduction, after-expectation]
+  - id: if-then-may
+    score: 0.2
+    patterns: ["^ ~3 if ... @may ... @more|@change"]
+    where: [introduction, results]
   - id: on-this-account
     score: 0.45
     patterns:
       - according to ~4 @theory
       - ^ on|under|by|from|following ~4 @theory ,
       - "@theory ~2 @holds ... @modal|@more"
-    where: [introduction, after-expectation]
+    where: [lead-in, after-expectation]
+  - id: account-implies
+    score: 0.33
+    patterns:
+      - according to ~4 @theory
+      - ^ on|under|by|from|following ~4 @theory ,
+      - "@theory ~6 @holds ... @modal|@more|@change"
+    with: ["@modal|@more|@change"]
   - id: in-that-case
     score: 0.35
     patterns: ["in this|that|which case ... @modal", "if so|true|correct"]
   - id: would-indicate
     score: 0.45
-    patterns: ["would ~2 indicate|suggest|imply|support|consistent|evidence|evidenced|reflected|confirm|constitute"]
+    patterns:
+      - would ~2 indicate|suggest|imply|support|consistent|evidence|evidenced|reflected|confirm|constitute|against
+      - support|evidence for ~6 would
   - id: possibility
     score: 0.42
     patterns:
@@ -146,6 +183,12 @@ rules:
     score: 0.45
     patterns: ["the @more ... , the @more"]
     where: [introduction, after-expectation]
+  - id: aims-to-show
+    score: 0.35
+    patterns:
+      - "@aim|set ... to ~1 show|demonstrate|confirm|replicate ... @more|@change"
+      - "@test ~4 @theory in which ... @modal|@more|@change"
+    where: [introduction]
 
   # Weaker cues, which flag a sentence only together.
   - id: should
@@ -158,11 +201,10 @@ rules:
   - id: people-should
     score: 0.25
     patterns: ["@people|they ~2 @should"]
-    where: [introduction, results]
-  - id: should-in-results
-    score: 0.3
+  - id: should-in-study
+    score: 0.35
     patterns: ["@should"]
-    where: [results]
+    where: [methods, results]
   - id: will-differ
     score: 0.37
     patterns: ["@will ... @more|@change|@observe"]
@@ -190,12 +232,16 @@ rules:
     where: [introduction]
   - id: tested-whether
     score: 0.3
-    patterns: ["@test ~4 whether|if", "@aim|interested ~6 whether", "@aim ~6 to show|demonstrate|replicate"]
+    patterns: ["@test ~4 whether|if", "@aim|interested ~6 whether"]
     where: [introduction]
   - id: tested-direction
     score: 0.2
     patterns: ["whether ... @more"]
     where: [introduction]
+  - id: tested-comparison
+    score: 0.42
+    patterns: ["@test ~4 whether ... @more ... than|compared|relative"]
+    unless: [^ to]
   - id: argument-implies
     score: 0.25
     patterns: ["this|these ~2 suggest|suggests|imply|implies that", "it follows that", "implies|entails ~2 @change"]
@@ -213,6 +259,12 @@ rules:
     patterns: ["^ that is", "^ in other words", "^ put differently|another", "^ ~1 specifically", "^ in particular"]
     with: ["@more|@change"]
     where: [after-expectation]
+  - id: lists-expectations
+    score: 0.36
+    patterns: ["^ first|second|third|fourth|finally ,", "^ ~1 <number>|a|b|c )"]
+    with: ["@more|@change"]
+    unless: ["@we ~1 @test|@found"]
+    where: [after-expectation]
   - id: under-hypotheses
     score: 0.3
     patterns: ["@modal|@more"]
@@ -229,10 +281,32 @@ rules:
       - ^ supporting|confirming
       - results|findings|data|analyses|analysis|evidence ~3 support|supports|supported|confirm|confirmed
       - what @we|one ~1 @predict
-    unless: ["@will|@should ... @more|@change"]
+    unless: ["@will|@should ... @more|@change", ", ~4 @should", ", @we ~2 @predict"]
   - id: reports-a-result
     factor: 0.3
     patterns: [<statistic>, p @operator]
+    unless: ["@should ... and ~1 did|was|were|indeed", "^ ~2 @we ~2 @predict that ... would"]
+  - id: expected-value
+    factor: 0.35
+    patterns:
+      - than|what ~2 @modal ~1 @predict
+      - than @predicted
+      - expected value|values|utility
+      - prediction error|errors
+    unless: ["@we ~3 @predict|@reason that|a|an|no|to", "@should", ^ if]
+  - id: ought-as-noun
+    factor: 0.3
+    patterns: [ought]
+    unless: [ought to|not, "@will|should|@may|@predict"]
+  - id: quotation
+    factor: 0.4
+    patterns: ["“ ... @modal|i ... ”"]
+    where: [methods]
+    unless: ["we ~3 @predict|@reason"]
+  - id: concession
+    factor: 0.7
+    patterns: ["^ ~2 although|though|despite", "even if|though", "cannot|unclear|unknown"]
+    unless: ["@we ~3 @predict|@reason", "@should"]
   - id: others-findings
     factor: 0.48
     patterns:
@@ -247,7 +321,7 @@ rules:
   - id: procedure
     factor: 0.4
     patterns: ["were|was|be ~2 @instructed", "@we ~1 told|instructed|informed"]
-    unless: ["@we ~3 @predict"]
+    unless: ["@we ~3 @predict", "who|if ~2 were|was|are ~1 @instructed ... @modal ... @more|@change"]
   - id: instructions
     factor: 0.4
     patterns: [you|your]
@@ -256,27 +330,37 @@ rules:
     factor: 0.5
     patterns:
       - "@will|@should ~1 be used|conducted|excluded|calculated|computed|analyzed|analysed|presented|discussed|paid"
-      - "@we will ~1 use|conduct|discuss|describe|refer|report|review|present|return|focus|call"
-      - sample|power ~3 size|detect|analysis
-    unless: ["@we ~3 @predict that"]
+      - "@we ~1 will"
+      - "@study will"
+      - sample|power ~1 size|analysis
+      - power ~2 to detect
+    unless: ["@we ~3 @predict that", "@should ... than", "@we ~1 will ~1 @observe|@predict|replicate"]
   - id: advice
     factor: 0.3
     patterns:
-      - "@should ~2 noted|note|emphasized|stressed|mentioned|addressed|interpreted|considered|taken|kept"
+      - "@should ~2 noted|note|emphasized|stressed|mentioned|addressed|interpreted|considered|taken|kept|viewed"
+      - "@we should ~1 recall|address|mention|stress|emphasize"
       - future @study
-    unless: ["@we ~3 @predict"]
+    unless: ["@we ~3 @predict", "@should ~3 @more ... than"]
+  - id: example
+    factor: 0.8
+    patterns: [for example|instance]
+    unless: ["@we ~3 @predict|@reason", "@should"]
   - id: question
     factor: 0.8
     patterns: ["?"]
+  - id: in-caption
+    factor: 0.7
+    where: [caption]
   - id: in-methods
     factor: 0.8
-    where: [methods]
+    where: [methods, other]
   - id: in-discussion
     factor: 0.42
     where: [discussion]
   - id: outside-the-text
     factor: 0.3
-    where: [abstract, other]
+    where: [abstract, closing]
 
   # Tests.
   - id: test-statistic

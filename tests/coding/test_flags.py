@@ -37,6 +37,14 @@ def rule_file(tmp_path):
         ("The decay account predicts a steady loss.", "theory-predicts"),
         ("One possibility is that warmth signals trust.", "possibility"),
         ("The longer the queue, the more people value the prize.", "the-more-the-more"),
+        ("In line with this hypothesis, we expected a slower pulse.", "we-predict"),
+        ("We served tea, predicting that drinkers would be calmer.", "we-predict"),
+        ("An interaction was predicted such that tea helps only at night.", "it-was-predicted"),
+        ("Our main prediction was of a higher pulse after coffee.", "our-hypothesis"),
+        ("We suspected tea drinkers would be calmer.", "we-reason"),
+        ("Were tea to calm, pulse would fall.", "if-then"),
+        ("Participants who were told to relax should be slower than the rest.", "should-differ"),
+        ("We set out to show that tea increases calm.", "aims-to-show"),
     ],
 )
 def test_expectations(text, rule):
@@ -51,12 +59,23 @@ def test_expectations(text, rule):
         ("Lee (2004) found that people would pay more for red cups.", "introduction"),
         ("Participants were told that they should respond faster than before.", "methods"),
         ("It should be noted that the effect is small.", "introduction"),
+        ("Tea drinkers scored higher than would be expected by guessing.", "results"),
+        ("One item read “If it rains, I would stay in.”", "methods"),
+        ("H2 was thus supported (H2).", "results"),
+        ("We will first describe the larger of the two samples.", "introduction"),
         ("Future research should find a larger effect.", "discussion"),
         ("Lee, A. (2004). We predict that tea will calm. Tea Review, 3, 1–9.", "references"),
     ],
 )
 def test_what_is_no_expectation(text, role):
     assert flags(text, role) == []
+
+
+def test_only_a_discussion_before_further_results_can_hold_an_expectation():
+    text = "We predicted that tea would increase calm."
+    roles = ["results", "discussion", "other", "results", "discussion", "other", "methods"]
+    found = flagger()([Sentence(text, 1, role) for role in roles], {})
+    assert [flag.sentence for flag in found] == [0, 1, 2, 3, 6]
 
 
 def test_the_likeliest_scores_highest():
