@@ -16,7 +16,7 @@ from coder.study.data.tables import read_table
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-MAX_ROWS = 200_000
+MAX_ROWS = 50_000
 SIDES = ("original", "replication")
 _REQUIRED = ("study", *SIDES)
 _OPTIONAL = ("direction", "design", "n", *(f"{side}_{name}" for side in SIDES for name in ("design", "n")))
