@@ -19,6 +19,8 @@ STRONG = 0.6
 LEAD_IN = 20
 """So many sentences at the end of an introduction lead in to the study."""
 REACH = 2
+LOOK_BACK = 6
+"""The `after` patterns of a rule see so many earlier sentences."""
 LONGEST_SENTENCE = 250
 MOST_REMEMBERED = 50_000
 
@@ -43,6 +45,7 @@ class _Words:
     each: list[int]
     """For each word, a bit for each term that it satisfies."""
     terms: int
+    earlier: Sequence["_Words"] = ()
 
 
 class Flagger:
@@ -50,7 +53,10 @@ class Flagger:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
-        patterns = [each for rule in rules for each in (*rule.patterns, *rule.also, *rule.unless, *rule.heading)]
+        groups = (
+            group for rule in rules for group in (rule.patterns, rule.also, rule.unless, rule.heading, rule.after)
+        )
+        patterns = list(chain(*groups))
         terms = dict.fromkeys(term for pattern in patterns for term in pattern.terms)
         bits = {term: 1 << index for index, term in enumerate(terms)}
         self._needs = {id(each): reduce(or_, (bits[term] for term in each.terms)) for each in patterns}
@@ -63,6 +69,9 @@ class Flagger:
         places = _places(sentences)
         headings = {heading: self._read(heading) for heading in {sentences[index].heading for index in places}}
         words = {index: self._read(_masked(sentences[index].text, tests.get(index, []))) for index in places}
+        in_order = list(words.values())
+        for position, each in enumerate(in_order):
+            each.earlier = in_order[max(0, position - LOOK_BACK) : position]
 
         def flag(index: int, kind: FlagKind) -> Flag | None:
             rule, score = self._score(kind, words[index], headings[sentences[index].heading], places[index])
@@ -103,6 +112,8 @@ class Flagger:
     def _applies(self, rule: Rule, words: _Words, heading: _Words) -> bool:
         wanted = ((rule.heading, heading), (rule.also, words), (rule.patterns, words))
         if not all(self._any(patterns, text) for patterns, text in wanted if patterns):
+            return False
+        if rule.after and not any(self._any(rule.after, each) for each in words.earlier):
             return False
         return not self._any(rule.unless, words)
 

@@ -18,7 +18,7 @@ SECTIONS = ("abstract", "introduction", "methods", "results", "discussion", "oth
 PLACES = (*SECTIONS, "lead-in", "closing", "caption", "footnote", "after-expectation", "before-expectation")
 LARGEST_FILE = 1_000_000
 DEFAULT_SCORE = 0.8
-_KEYS = ("id", "flag", "score", "factor", "patterns", "with", "unless", "heading", "where")
+_KEYS = ("id", "flag", "score", "factor", "patterns", "with", "unless", "heading", "after", "where")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,7 @@ class Rule:
     also: tuple[Pattern, ...]
     unless: tuple[Pattern, ...]
     heading: tuple[Pattern, ...]
+    after: tuple[Pattern, ...]
     where: frozenset[str]
     file: int
 
@@ -116,13 +117,13 @@ def _rule(entry: dict[str, Any], lists: dict[str, list[str]], file: int) -> Rule
         raise UserError("give a score or a factor, not both.")
     factor = _fraction(entry, "factor") if "factor" in entry else None
     score = _fraction(entry, "score") if "score" in entry else DEFAULT_SCORE if factor is None else 0
-    patterns, also, unless, heading = (
+    patterns, also, unless, heading, after = (
         tuple(parse_pattern(text, lists) for text in _texts(entry.get(key, []), f'"{key}"'))
-        for key in ("patterns", "with", "unless", "heading")
+        for key in ("patterns", "with", "unless", "heading", "after")
     )
     if score and not patterns:
         raise UserError('it needs "patterns", as in "patterns: [we ~2 wager*]".')
-    return Rule(entry["id"], flag, score, factor, patterns, also, unless, heading, frozenset(where), file)
+    return Rule(entry["id"], flag, score, factor, patterns, also, unless, heading, after, frozenset(where), file)
 
 
 def _texts(given: object, what: str) -> list[str]:

@@ -92,6 +92,11 @@ rules:
       - hypothesis|prediction @label ~2 @holds|@predict
       - "@h ~2 @holds|@predict"
     unless: [was|were|is|are ~2 supported|confirmed|rejected|tested|done]
+  - id: listed-hypothesis
+    score: 0.6
+    patterns: ["^ ~1 <number>|a|b|c|d|i|ii|iii|iv )|.", "^ •", "^ first|second|third|fourth|firstly|secondly|thirdly ,"]
+    after: [two|three|four|five|following|several ~2 @hypothesis, "@hypothesis|@predict ~3 :", "@hypothesis ~3 follows"]
+    where: [introduction, methods]
   - id: we-reason
     score: 0.6
     patterns:
@@ -144,9 +149,9 @@ rules:
     score: 0.35
     patterns: ["if ... @may|can|then"]
     where: [introduction, after-expectation]
-  - id: if-then-may
-    score: 0.2
-    patterns: ["^ ~3 if ... @may ... @more|@change"]
+  - id: hedged-pattern
+    score: 0.35
+    patterns: ["^ ~3 if ... @may ... @more|@change", "@may ~1 @more ... than|compared|relative"]
     where: [introduction, results]
   - id: on-this-account
     score: 0.45
@@ -162,6 +167,10 @@ rules:
       - ^ on|under|by|from|following ~4 @theory ,
       - "@theory ~6 @holds ... @modal|@more|@change"
     with: ["@modal|@more|@change"]
+  - id: it-follows
+    score: 0.4
+    patterns: [it ~1 follows that]
+    where: [introduction]
   - id: in-that-case
     score: 0.35
     patterns: ["in this|that|which case ... @modal", "if so|true|correct"]
@@ -215,10 +224,7 @@ rules:
   - id: may-differ
     score: 0.29
     patterns: ["@may ... @more|@change", "likely to ... @more"]
-  - id: people-may
-    score: 0.17
-    patterns: ["@people ~3 @modal"]
-    where: [introduction, results]
+    where: [introduction, after-expectation]
   - id: compares-outcomes
     score: 0.2
     patterns: ["@modal ... than|compared|relative"]
@@ -226,10 +232,6 @@ rules:
     score: 0.2
     patterns: [thus|therefore|hence|accordingly|consequently|specifically|alternatively]
     with: ["@modal|likely"]
-  - id: suggests-that
-    score: 0.2
-    patterns: ["suggest|suggests|imply|implies that ... @modal"]
-    where: [introduction]
   - id: tested-whether
     score: 0.3
     patterns: ["@test ~4 whether|if", "@aim|interested ~6 whether"]
@@ -244,7 +246,7 @@ rules:
     unless: [^ to]
   - id: argument-implies
     score: 0.25
-    patterns: ["this|these ~2 suggest|suggests|imply|implies that", "it follows that", "implies|entails ~2 @change"]
+    patterns: ["this|these ~2 suggest|suggests|imply|implies that", "implies|entails ~2 @change"]
     where: [lead-in]
   - id: lead-in
     score: 0.22
@@ -256,14 +258,13 @@ rules:
     where: [after-expectation, before-expectation]
   - id: restates-expectation
     score: 0.4
-    patterns: ["^ that is", "^ in other words", "^ put differently|another", "^ ~1 specifically", "^ in particular"]
-    with: ["@more|@change"]
+    patterns: ["^ that is", "^ in other words", "^ put differently|another", "^ ~1 specifically", "^ in particular|essence|short|sum"]
+    with: ["@more|@change|not"]
     where: [after-expectation]
-  - id: lists-expectations
-    score: 0.36
-    patterns: ["^ first|second|third|fourth|finally ,", "^ ~1 <number>|a|b|c )"]
-    with: ["@more|@change"]
-    unless: ["@we ~1 @test|@found"]
+  - id: claim-beside-expectation
+    score: 0.34
+    patterns: [is|are|causes|leads|increases|reduces ... @more|but|only]
+    unless: [<citation>, "@we", was|were|been|@found]
     where: [after-expectation]
   - id: under-hypotheses
     score: 0.3
@@ -307,11 +308,16 @@ rules:
     factor: 0.7
     patterns: ["^ ~2 although|though|despite", "even if|though", "cannot|unclear|unknown"]
     unless: ["@we ~3 @predict|@reason", "@should"]
+  - id: interprets-a-result
+    factor: 0.5
+    patterns: ["@we ~2 suggest|argue|argued|believe|think|speculate|assume|assumed|suspect|propose"]
+    unless: ["@will|@should|@predict"]
+    where: [methods, results]
   - id: others-findings
     factor: 0.48
     patterns:
       - "@found that ... <citation>"
-      - <citation> ~2 @found|@predicted
+      - <citation> ~1 @found|@predicted
       - previous|prior|past|earlier|recent @study ~2 @found|examined
     unless: ["@we ~3 @predict|@reason", present|current|our|here]
   - id: cites-others
@@ -320,7 +326,7 @@ rules:
     unless: ["@we|our|@should"]
   - id: procedure
     factor: 0.4
-    patterns: ["were|was|be ~2 @instructed", "@we ~1 told|instructed|informed"]
+    patterns: ["were|was|be ~2 @instructed", "@we ~1 told|instructed|informed", "@modal ~1 press|click"]
     unless: ["@we ~3 @predict", "who|if ~2 were|was|are ~1 @instructed ... @modal ... @more|@change"]
   - id: instructions
     factor: 0.4
@@ -335,6 +341,10 @@ rules:
       - sample|power ~1 size|analysis
       - power ~2 to detect
     unless: ["@we ~3 @predict that", "@should ... than", "@we ~1 will ~1 @observe|@predict|replicate"]
+  - id: precaution
+    factor: 0.6
+    patterns: ["to avoid|ensure|prevent|minimize|minimise", "so that ~4 @modal", concern|concerns that]
+    unless: ["@we ~3 @predict|@reason", "@should"]
   - id: advice
     factor: 0.3
     patterns:

@@ -61,6 +61,7 @@ def test_expectations(text, rule):
         ("It should be noted that the effect is small.", "introduction"),
         ("Tea drinkers scored higher than would be expected by guessing.", "results"),
         ("One item read “If it rains, I would stay in.”", "methods"),
+        ("We believe that the tea was too cold.", "results"),
         ("H2 was thus supported (H2).", "results"),
         ("We will first describe the larger of the two samples.", "introduction"),
         ("Future research should find a larger effect.", "discussion"),
@@ -76,6 +77,13 @@ def test_only_a_discussion_before_further_results_can_hold_an_expectation():
     roles = ["results", "discussion", "other", "results", "discussion", "other", "methods"]
     found = flagger()([Sentence(text, 1, role) for role in roles], {})
     assert [flag.sentence for flag in found] == [0, 1, 2, 3, 6]
+
+
+@pytest.mark.parametrize(("between", "flagged"), [(0, True), (5, True), (6, False)])
+def test_a_plain_statement_in_a_list_of_hypotheses(between, flagged):
+    texts = ["There were two hypotheses:", *["It rained."] * between, "(1) Tea calms."]
+    found = flagger()([Sentence(text, 1, "methods", paragraph=number) for number, text in enumerate(texts)], {})
+    assert [(flag.sentence, flag.rule) for flag in found] == [(between + 1, "listed-hypothesis")] * flagged
 
 
 def test_the_likeliest_scores_highest():
