@@ -42,7 +42,7 @@ _OPENS_A_NAME = _PREPOSITIONS | _words("the than vs versus ,")
 _GROUP_NOUNS = _words("condition conditions group groups")
 _PEOPLE = _words("participants subjects observers people individuals those children students patients men women")
 
-_WORD = re.compile(r"[^\W_][\w'’/+%‐-]*(?:[.–]\d+)?|[,;:—()\[\]]")
+_WORD = re.compile(r"[^\W_][\w'’/+%°‐-]*(?:[.–]\d+)?|[,;:—()\[\]]")
 _COMPARISON = re.compile(
     r"\b(?:than|versus|vs\b\.?|(?:as )?compared (?:to|with)|relative to|(?:in comparison|as opposed) to)"
 )
@@ -51,8 +51,12 @@ _STATISTIC = re.compile(r"\w+ *[=<>≤≥] ?[-−–]?\d*\.?\d+")
 _NO_LABEL = re.compile(
     r"(?i)[=<>]|\b(?:fig(?:ure)?s?|tables?|see|panel|i\.e|e\.g)\b|\.\s\d|^\W*(?:\d+\w?|and|vs|with|mean)?\W*$"
 )
-_NOT_A_GROUP = re.compile(r"(?i)diff\w*|adj\w*|change|rt|scores?|ratings?|values?")
-_AFTERWARDS = re.compile(r"\)?,? (?:respectively,? )?(?:for|in|among) (?P<names>(?:[^();.=]|\.\d){2,150})")
+_DIFFERENCE = re.compile(r"(?i)diff")
+_NO_NAME = re.compile(r"(?i)[\d.]+%?|they|we|it|there|i")
+_NOT_A_GROUP = re.compile(r"(?i)diff.*|adj\w*|change|rt|scores?|ratings?|values?")
+_AFTERWARDS = re.compile(
+    r"\)?,? (?:respectively,? |(?!and|but|than)[a-z]+s )?(?:for|in|among) (?P<names>(?:[^();.=]|\.\d){2,150})"
+)
 _AHEAD = re.compile(r"[ ,]*(?:(?!and|than|but|compared|whereas)[a-z]+ +){0,3}?(?:for|in|among|of) (?P<names>.{2,150})")
 
 
@@ -84,6 +88,7 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
     prose = _without_asides(text)
     names: list[list[str | None]] = []
     outer: list[str | None] = []
+    clause = ""
     for first, last in _runs(text, mentions):
         previous = mentions[first - 1].end if first else 0
         following = mentions[last + 1].start if last + 1 < len(mentions) else len(text)
@@ -99,12 +104,46 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
         run = mentions[first : last + 1]
         count = sum(mention.means for mention in run)
         tail = text[end:following]
-        found = iter([_single(context, tail)] if count == 1 else _several(context, tail, count))
+        found = iter([_worded(_single(context, tail), context)] if count == 1 else _several(context, tail, count))
+        named_by_prose = count == 1 and bracketed and not (_label(context) or run[0].subscript)
+        if named_by_prose and (pair := _contrasted(clause, before)):
+            names[-1], found = [pair[0]], iter(pair[1:])
+        clause = before if named_by_prose else ""
         for mention in run:
             own = None if mention.means > 1 or _NOT_A_GROUP.fullmatch(mention.subscript) else mention.subscript
-            outer.append(_closing_phrase(_WORD.findall(prose[near:start])) if _label(context) else None)
+            outer.append(_closing_phrase(_WORD.findall(prose[near:start])) if own or _label(context) else None)
             names.append([own or name for name in [next(found) for _ in range(mention.means)]])
     return _told_apart(names, outer)
+
+
+def _worded(name: str | None, context: _Context) -> str | None:
+    """A number or a pronoun names nothing. The group may then follow, as in "from 3 to 9 (M = 5) for adults"."""
+    if not name or not _NO_NAME.fullmatch(name):
+        return name
+    if (ahead := _AHEAD.match(context.after)) and not context.after.lstrip().startswith(","):
+        return _opening_phrase(_WORD.findall(ahead["names"]))
+    return _subject(_WORD.findall(context.before))
+
+
+def _contrasted(first: str, second: str) -> tuple[str, str] | None:
+    """Where both sides of a comparison begin alike, as "for tea from a pot" and "than for tea from a bag" do."""
+    comparison = _COMPARISON.match(second.strip(" ,").removeprefix("rather "))
+    if not comparison:
+        return None
+    left, right = _WORD.findall(first), _WORD.findall(comparison.string[comparison.end() :])
+    starts = [index for index in range(len(left)) if len(right) > 2 and left[index : index + 2] == right[:2]]
+    if not starts or _GROUP_NOUNS & {*left[starts[-1] :], *right}:
+        return None
+    left = left[starts[-1] :]
+    shared = next((i for i, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]), None)
+    if shared is None or not set(left[1:shared]) - _BOUNDARIES:
+        return None
+    # A last word or two, such as "one" or "not", say little without what they follow.
+    start = shared if left[shared - 1] in _DETERMINERS or min(len(left), len(right)) > shared + 1 else 1
+    sides = [words[start + (words[start] in _DETERMINERS) :] for words in (left, right)]
+    if any(not 0 < len(words) < LONGEST_CLAUSE or (_CLAUSE_ENDS | _REPORTS) & set(words) for words in sides):
+        return None
+    return None if _is_predicate(sides[0]) else (" ".join(sides[0]), " ".join(sides[1]))
 
 
 def _told_apart(names: list[list[str | None]], outer: list[str | None]) -> list[list[str | None]]:
@@ -131,7 +170,8 @@ def _runs(text: str, mentions: Sequence[Mention]) -> list[tuple[int, int]]:
     runs: list[tuple[int, int]] = []
     for index, mention in enumerate(mentions):
         between = text[mentions[index - 1].end : mention.start] if index else "-"
-        if re.fullmatch(r"\)?[,;]? ?(?:vs\.?|versus|and)? ?", between):
+        alike = bool(_DIFFERENCE.match(mention.subscript)) == bool(_DIFFERENCE.match(mentions[index - 1].subscript))
+        if alike and re.fullmatch(r"\)?[,;]? ?(?:vs\.?|versus|and)? ?", between):
             runs[-1] = (runs[-1][0], index)
         else:
             runs.append((index, index))
@@ -217,6 +257,10 @@ def _counterpart(left: list[str], right: list[str]) -> str | None:
         return _opening_phrase(left[_last_of(left, {opener}) :])
     if "who" in right[:3] and "who" in lowered:
         return _opening_phrase(left[max(0, lowered.index("who") - 1) :])
+    if _PEOPLE & {word.lower() for word in right[:2]} and _ends_in_predicate(left) and (subject := _subject(left)):
+        return _named_group(left) or subject
+    if len(left) > 2 and (left[-2] == opener in ("a", "an") or (left[-2] in ("for", "in") and len(other) == 2)):
+        return _closing_phrase(left)
     if other and other[-1].lower() in lowered and other[-1].lower() not in _BOUNDARIES:
         return _closing_phrase(left[: _last_of(left, {other[-1].lower()}) + 1])
     if opener not in _PREPOSITIONS and (
@@ -224,6 +268,13 @@ def _counterpart(left: list[str], right: list[str]) -> str | None:
     ):
         return _named_group(left) or _subject(left)
     return _closing_phrase(left) or _named_group(left) or _subject(left)
+
+
+def _ends_in_predicate(words: list[str]) -> bool:
+    """Whether the people that are compared came before the verb, as in "cat owners were more willing to help"."""
+    return not _PEOPLE & {word.lower() for word in words[_last_of(words, _COMPARATIVES) :]} and bool(
+        _PEOPLE & {word.lower() for word in words}
+    )
 
 
 def _ends_in_object(words: list[str]) -> bool:
@@ -251,8 +302,10 @@ def _is_predicate(words: list[str]) -> bool:
 def _is_boundary(words: list[str], index: int) -> bool:
     """The A of "set A" is no article, and "older" in "than older adults" is part of the name."""
     word = words[index].lower()
+    if index and words[index - 1] == "the" and word in _PREPOSITIONS:  # "the within condition"
+        return False
     if word in _COMPARATIVES and index + 1 < len(words) and words[index + 1].lower() not in _BOUNDARIES:
-        return bool(index) and words[index - 1].lower() not in _OPENS_A_NAME
+        return bool(index) and words[index - 1].lower() not in _OPENS_A_NAME and not words[index - 1].isdigit()
     return word in _BOUNDARIES and not (index and words[index] == "A")
 
 
@@ -302,9 +355,7 @@ def _opening_phrase(words: list[str]) -> str | None:
 def _named_group(words: list[str], *, first: bool = False) -> str | None:
     """The last or first "… condition" or "… group"."""
     ends = [
-        index
-        for index in range(1, len(words))
-        if words[index] in _GROUP_NOUNS and words[index - 1].lower() not in _BOUNDARIES
+        index for index in range(1, len(words)) if words[index] in _GROUP_NOUNS and not _is_boundary(words, index - 1)
     ]
     return _closing_phrase(words[: ends[0 if first else -1] + 1]) if ends else None
 

@@ -12,7 +12,7 @@ from coder.coding.symbols import INTERVAL
 
 Spread = Literal["sd", "se", "spread"]
 
-SD = r"(?:S\.? ?D\.?s?|s\.?d\.?|[Ss]td?\.? ?[Dd]ev\.?|STD|std(?!\.? ?[Ee]rr)|(?i:standard deviations?))"
+SD = r"(?:S\.? ?D\.?s?|s\.?d\.?|[Ss]td?\.? ?[Dd]ev(?:iation|\.)?|STD|std(?!\.? ?[Ee]rr)|(?i:standard deviations?))"
 SE = (
     r"(?:S\.? ?E\.?(?:M\.?)?s?|s\.?e\.?(?:m\.?)?|STE|[Ss]td\.? ?[Ee]rr(?:or)?\.?"
     r"|(?i:standard errors?(?: of the means?)?))"
@@ -31,21 +31,26 @@ _NAMED = re.compile(
     rf"(?: ?(?:\(|{PLUS_MINUS}|\({PLUS_MINUS}) ?(?:{SD}|{SE})\)?|(?P<subscript>{_SUBSCRIPT}))??{_IS}{_VALUE}"
 )
 _IN_WORDS = re.compile(
-    r"\b(?:[Mm]eans?|[Aa]verage)(?:(?: (?!that|there|of \d)[a-zA-Z][\w'-]*){0,8}? (?:of|was|were)|,|(?<=ean)| age,?)"
+    r"\b(?:[Mm]eans?|[Aa]verage)(?:(?: (?!that|there|of \d|out of)[a-zA-Z][\w'-]*){0,8}? (?:of|was|were)"
+    r"|,|(?<=ean)| age,?)"
     rf" {_VALUE}(?![\w-]| and \d+\b[^.,])"
 )
 _BEFORE_SPREAD = re.compile(
-    rf"(?<![\w.,)-]){_VALUE}(?= ?[(\[]? ?{PLUS_MINUS} ?[\d.]|(?: [a-z]+){{0,3}}(?:[,;] | ?[(\[])(?:{SD}|{SE})[ =:,¼])"
+    rf"(?<![\w.,)-]){_VALUE}(?= ?[(\[]? ?{PLUS_MINUS} ?[\d.]|(?: [a-z]+){{0,3}}(?:[,;] | ?[(\[])(?:{SD}|{SE})"
+    rf"(?:[ =:,¼]{{1,3}}|[ =:,¼](?:of|was|\w+ =| ?±) ?|[ =:,¼]{{0,3}}{UNREADABLE} ?)[$£€]?[\d.])"
 )
 _AVERAGES_THINGS = re.compile(r"[Tt]he (?:mean|average) of \d+ [a-z]")
 _SIZE_BEFORE = re.compile(r"(?:[(\[]|[:;] )[nN] ?= ?(\d{1,3}(?:,\d{3})+|\d{1,9}), $")
 _SIZE_FIRST = re.compile(r", M\w* ?=")
-_TO_NEXT_GROUP = re.compile(r" (?:for|in) [^,;()=]{1,60}?(?:,? and|,) (?=[-\d.])")
-_FOR_A_GROUP = re.compile(rf"{_VALUE}(?= (?:for|in) )")
-_BEFORE_BRACKET = re.compile(rf"(?<![\w.,)-]){_VALUE}(?= ?\((?:\d*\.\d+|\d{{1,3}}) ?{UNIT}?\))")
-_IN_BRACKETS = re.compile(rf"(?<=[a-z] \(){_VALUE}(?=\)| vs\.? \d)")
+_ASIDE = r"(?: [a-z]{2,4})?(?: \([^()=]{1,30}\))?"
+_TO_NEXT_GROUP = re.compile(rf"{_ASIDE} (?:for|in) [^,;()=]{{1,60}}?(?:,? and|,) (?=[-\d.])")
+_FOR_A_GROUP = re.compile(rf"{_VALUE}(?={_ASIDE} (?:for|in) )")
+_BEFORE_BRACKET = re.compile(rf"(?<![\w.,)-]){_VALUE}(?= ?\((?:\d*\.\d+|\d{{1,3}}) ?(?P<spread_unit>{UNIT})?\))")
+_IN_BRACKETS = re.compile(rf"(?<=[a-z°] \(){_VALUE}(?=\)| vs\.? \d)")
+_AFTER_A_LABEL = re.compile(rf"(?<=[a-zA-Z]: ){_VALUE}(?=[,;)])")
+_LEFT_OUT = re.compile(r"\b(?:excluded|removed|discarded|trimmed|eliminated|omitted)\b")
 _NEXT = re.compile(
-    rf"(?:,? (?:and|&|vs\.?|versus)|,) {_VALUE}(?=[,;)\]]|\.(?!\d)|$| (?:and|for|in|vs|respectively)\b| \()"
+    rf"(?:,? (?:and|&|vs\.?|versus)|,) {_VALUE}(?=[,;)\]]|\.(?!\d)|$| (?:and|for|in|at|across|vs|respectively)\b| \()"
 )
 _ITEM = re.compile(
     rf"(?P<gap>(?: [a-z]+){{1,14}}(?= \(|,)|)[,; ]{{0,3}}[(\[]?(?:(?:with |and )(?:an? )?)?"
@@ -62,10 +67,12 @@ _CONVENTION = re.compile(
     rf"\b(?:M|[Mm]eans?)(?: [a-z]+)? ?(?:(?P<plus_minus>\(?{PLUS_MINUS}) ?(?:1 |one )?|\()"
     rf"(?:(?P<sd>{SD})|(?P<se>{SE}))(?!\w)(?(plus_minus)| ?\))"
 )
-_NO_MEAN = re.compile(r"(?i)s?(?:SE?|Se|S ?[a-z]+|dn|d|ale|en|edian|ode|ax\w*|in\w*|odel ?\w*|squared?(?: error)?)")
+_NO_MEAN = re.compile(
+    r"(?i)s?(?:SE?|Se| ?S E|of \w|S ?[a-z]+|dn|d|ale|en|edian|ode|ax\w*|in\w*|odel ?\w*|squared?(?: error)?)"
+)
 _USUAL_SUBSCRIPT = re.compile(r"(?i:age|diff\w*|adj\w*|pre|post|change|rt|acc\w*|overall|total)|[A-Z\d][\w-]*")
 _COEFFICIENT = re.compile(
-    r"(?:(?<![^\W\d])[^\W\d]|(?i:beta|estimate|coefficient|slope|intercept|effect|OR))\W?\w? ?[=:] ?$"
+    r"(?:(?<![^\W\d])[^\W\d]|(?i:beta|estimate|coefficient|slope|intercept|effect|OR))\W?\w? ?[=:<>] ?$"
 )
 _MAY_HOLD_A_MEAN = re.compile(
     r"[\d±⫾](?:(?<!\d)|\.\d| ?[(%+]| ?m?s\b|(?<=[=:¼≈\ufffd].)|(?<=[=:¼≈\ufffd]..)|(?<=[=:¼≈\ufffd]...))"
@@ -126,23 +133,31 @@ def find_means(
 
 
 def _heads(text: str, conventions: Conventions | None, in_results: bool) -> Iterator[re.Match[str]]:
-    yield from (head for head in _NAMED.finditer(text) if _names_a_mean(head))
+    for head in filter(_names_a_mean, _NAMED.finditer(text)):
+        yield head
+        yield from _parallel(head)
     for head in _IN_WORDS.finditer(text):
         if not _AVERAGES_THINGS.match(text, max(0, head.start() - 4)):
             yield head
             yield from _parallel(head)
     yield from filter(_is_a_mean, _BEFORE_SPREAD.finditer(text))
     compares = in_results and re.search(r"\b(?:than|compared|relative to|versus|vs)\b|different from", text)
-    paired = [
-        head for head in _BEFORE_BRACKET.finditer(text) if ("." in head["value"] or head["unit"]) and _is_a_mean(head)
-    ]
+    paired = [head for head in _BEFORE_BRACKET.finditer(text) if _has_a_spread(head) and _is_a_mean(head)]
     if paired and (
         (compares and len(paired) > 1) or _NAMED.search(text) or conventions_of([text], conventions).brackets
     ):
         yield from paired
-    if compares:
+    if compares and not _LEFT_OUT.search(text):
         bare = [head for head in _IN_BRACKETS.finditer(text) if head["unit"] in ("ms", "msec", "s", "%")]
         yield from bare if len(bare) > 1 else []
+    if in_results and ": " in text and re.search(r"\bmean\b|\bM ?=", text):
+        yield from (head for head in _AFTER_A_LABEL.finditer(text) if head["unit"] in ("ms", "msec"))
+
+
+def _has_a_spread(head: re.Match[str]) -> bool:
+    """In "at 90° (731 ms)" the number before the bracket names the group."""
+    same_unit = not head["spread_unit"] or head["unit"] == head["spread_unit"]
+    return same_unit and bool("." in head["value"] or head["unit"])
 
 
 def _parallel(head: re.Match[str]) -> Iterator[re.Match[str]]:
@@ -192,6 +207,8 @@ def _read(head: re.Match[str], conventions: Conventions) -> _Statement:
     start = head.start() if head.re is _NAMED else head.start("value")
     subscript = (head.groupdict().get("subscript") or "").strip(" _()")
     statement = _Statement(start, values[-1].end(), values, subscript, values[-1]["unit"] or head["unit"])
+    if head.re is _IN_WORDS and re.match(r"(?i)\w+ difference", head[0]):
+        statement.subscript = "difference"
     if size := _SIZE_BEFORE.search(text, max(0, start - 24), start):
         statement.beside["n"] = [read_number(size[1]).value]
     unnamed = _UNNAMED_SPREAD.match(text, statement.end)
@@ -237,7 +254,7 @@ def _descriptive(
     printed = text[statement.start : statement.end]
     printed += ")" * (printed.count("(") > printed.count(")") and text.startswith(")", statement.end))
     if re.match(r"(?i)diff|change", statement.subscript):
-        group = f"{group} (difference)" if group else "difference"
+        group = f"{group} (difference)" if group and "difference" not in group else "difference"
     elif re.search(r"\bage$|\d years$", group or "") or (statement.unit in ("years", "yrs") and not group):
         group = "age"
     return Descriptive(

@@ -106,14 +106,22 @@ def _tests_in_tables(paper: Paper) -> Iterator[ReportedTest]:
 
 def _tests(sentences: dict[int, Sentence]) -> Iterator[ReportedTest]:
     one_tailed = {index: each for index, each in sentences.items() if _mentions_one_tail(each.text)}
+    ranks = any("Wilcoxon" in each.text for each in sentences.values())
     for index, sentence in sentences.items():
         for found in find_tests(sentence.text, sentence.doubtful):
+            if ranks and _is_a_rank_sum(found):
+                continue
             test = checked(found)
             if test.check.failed:
                 nearest = min(one_tailed, key=lambda other: abs(other - index), default=None)
                 mention = None if nearest is None else _place(sentences[nearest], sentence)
                 test = checked(found, one_tailed=mention, adjusted=_correction(sentences, index))
             yield replace(test, **_located(index, sentence, test.span))
+
+
+def _is_a_rank_sum(test: ReportedTest) -> bool:
+    """Wilcoxon's T is written like a t, with n for the df. It is a whole number or a half."""
+    return test.text.startswith("T") and (2 * test.value).is_integer()
 
 
 def _mentions_one_tail(text: str) -> bool:

@@ -7,8 +7,9 @@ from itertools import pairwise, takewhile
 from math import inf
 from typing import NamedTuple
 
-from coder.coding.numbers import SIGNED, plain
-from coder.papers.paper import Box, Table
+from coder.coding.numbers import plain
+from coder.coding.table_rows import Piece, Row, rows_of
+from coder.papers.paper import Table
 
 ALIGNED = 2.5
 """Edges this many points apart are in line."""
@@ -16,34 +17,14 @@ INDENT = 12
 WIDER_SPAN_BONUS = 4
 """A heading may be so many points further off centre for each further column that it spans."""
 
-_NUMERIC = re.compile(
-    rf"[(\[]? ?[<>$£€]? ?{SIGNED}(?![.,]?\d)(?: ?(?:%|m?s\b))?+(?! ?-?[^\W\d]{{2}}| [A-Z]$|-\d+ ?[a-z]).*"
-)
 _EMPTY = re.compile(r"[-.\s\ufffd]*|n/?a", re.IGNORECASE)
-_STATISTIC_HEAD = re.compile(r"(?i)M|means?|SD|SEM?|(?:M|mean) ?[(±].*")
+_STATISTIC_HEAD = re.compile(r"(?i)Ms?|means?|SDs?|SEM?s?|(?:M|mean) ?[(±].*")
 _NUMBERED_FACTOR = re.compile(r"(?i)(?:exp(?:eriment|t)?|study|block|set size|session|day|level|ROI|lag|SOA|load)\b\D*")
-
-
-@dataclass(frozen=True)
-class Piece:
-    """A cell. Left and right are measured along its line, even in a table that is printed sideways."""
-
-    text: str
-    left: float
-    right: float
-    box: Box
-
-    @property
-    def is_number(self) -> bool:
-        return bool(_NUMERIC.fullmatch(self.text))
 
 
 class Column(NamedTuple):
     left: float
     right: float
-
-
-Row = list[Piece]
 
 
 @dataclass(frozen=True)
@@ -73,7 +54,7 @@ class _Label:
 
 def lay_out(table: Table) -> tuple[str, list[list[Entry]]]:
     """The table's full caption, and the numbers of each of its panels."""
-    rows = [_joined(row) for row in _upright(table) if row]
+    rows = rows_of(table)
     margin = min((row[0].left for row in rows), default=0)
 
     def is_title(row: Row) -> bool:
@@ -82,32 +63,6 @@ def lay_out(table: Table) -> tuple[str, list[list[Entry]]]:
     title = [row[0].text for row in takewhile(is_title, rows)]
     panels = [list(_entries(panel, margin)) for panel in _split(rows[len(title) :], margin)]
     return " ".join([plain(table.caption), *title]), panels
-
-
-def _upright(table: Table) -> list[Row]:
-    across = sum(row[-1].box.left - row[0].box.left for row in table.rows if row)
-    down = sum(row[-1].box.top - row[0].box.top for row in table.rows if row)
-
-    def edges(box: Box) -> tuple[float, float]:
-        if across >= abs(down):
-            return box.left, box.right
-        return (box.top, box.bottom) if down > 0 else (-box.bottom, -box.top)
-
-    return [[Piece(plain(cell.text).strip(), *edges(cell.box), cell.box) for cell in row] for row in table.rows]
-
-
-def _joined(row: Row) -> Row:
-    """Put "(0.3)" and "± 0.3" back with the number before them, and "(SD)" with its heading."""
-    cells = row[:1]
-    for cell in row[1:]:
-        last = cells[-1]
-        continues = re.match(r"\( ?[\d.]|±", cell.text) or last.text.endswith("±")
-        is_spread = continues and last.is_number and not re.search(r"[(\[]", last.text)
-        if is_spread or re.fullmatch(r"\(S[DE]M?\)", cell.text):
-            cells[-1] = replace(last, text=f"{last.text} {cell.text}", right=cell.right)
-        else:
-            cells.append(cell)
-    return cells
 
 
 def _split(rows: Sequence[Row], margin: float) -> list[_Panel]:
@@ -129,8 +84,8 @@ def _split(rows: Sequence[Row], margin: float) -> list[_Panel]:
 
 def _holds_data(row: Row) -> bool:
     numbers = [cell.text.rstrip(".") for cell in row[len(row) > 1 :] if cell.is_number]
-    counts_up = len(numbers) > 2 and numbers == [str(number + 1) for number in range(len(numbers))]
     statistics = [cell for cell in row if _STATISTIC_HEAD.fullmatch(cell.text)]
+    counts_up = len(numbers) + len(statistics) > 2 and numbers == [str(number + 1) for number in range(len(numbers))]
     return bool(numbers) and not counts_up and len(statistics) < 2 and row[-1] not in statistics
 
 
@@ -142,7 +97,10 @@ def _numbers_the_columns(row: Row, panel: _Panel, margin: float) -> bool:
     names_a_factor = _NUMBERED_FACTOR.fullmatch(row[0].text) or re.fullmatch(
         r"(?i)condition|group|measure", row[0].text
     )
-    return not panel.header or unlabelled or bool(names_a_factor)
+    numbers = [int(cell.text) for cell in row if cell.text.isdecimal()]
+    rising = len(numbers) > 1 and all(a < b for a, b in pairwise(numbers))
+    unheaded = all(len(above) < len(numbers) for above in panel.header)
+    return not panel.header or unlabelled or bool(names_a_factor) or (rising and unheaded)
 
 
 def _opens_the_body(cell: Piece, following: Row, panel: _Panel, margin: float) -> bool:
@@ -197,7 +155,11 @@ def _entries(panel: _Panel, margin: float) -> Iterator[Entry]:
         columns.pop(0)
     if not columns:
         return
-    column_labels = _column_labels(panel.header, columns)
+    variables = _numbered_rows([*panel.header, *panel.body])
+    column_labels = [
+        tuple(variables.get(label.strip(".()"), label) for label in labels)
+        for labels in _column_labels(panel.header, columns)
+    ]
     edge = columns[0].left
     labels: list[_Label] = []
     for number, row in enumerate(_unwrapped(panel.body, edge)):
@@ -210,6 +172,12 @@ def _entries(panel: _Panel, margin: float) -> Iterator[Entry]:
             elif cell.is_number and len(touched := _touched(cell, columns)) == 1:
                 row_labels = tuple(label.cell.text for label in labels)
                 yield Entry(cell, number, touched[0], row_labels, column_labels[touched[0]])
+
+
+def _numbered_rows(rows: list[Row]) -> dict[str, str]:
+    """A table of correlations heads its columns with the numbers of its rows."""
+    found = (re.match(r"\(?(\d{1,2})[.)] ?([A-Za-z].*)", row[0].text) for row in rows)
+    return {each[1]: each[2] for each in found if each}
 
 
 def _unwrapped(body: list[Row], edge: float) -> list[Row]:

@@ -24,9 +24,10 @@ _CELL = re.compile(
     rf"{_MARKS}(?: ?(?=[(\[]){_INTERVAL})?{_MARKS}"
 )
 _IN_BRACKETS = re.compile(rf"(?:[(\[]|{PLUS_MINUS}) ?({UNSIGNED})%? ?[)\]]?")
-_MEAN_WORD = r"(?:M(?:age|diff)?|(?i:means?|average|avg\.?))"
+_MEAN_WORD = r"(?:M(?:s|age|diff|adj(?:usted)?)?|EMMs?|(?i:means?|average|avg\.?))"
 _SPREAD_WORD = rf"(?<!\w)(?:(?P<sd>{SD})|(?P<se>{SE}))(?!\w)"
 _WITH_SPREAD = re.compile(rf"(?:[(\[] ?{PLUS_MINUS}?|{PLUS_MINUS}) ?{_SPREAD_WORD} ?[)\]]?")
+_LISTED_SPREAD = re.compile(rf"\b({_MEAN_WORD}) ?(?:[,;/&]|and) ?({SD}|{SE})(?!\w)")
 _SAMPLE = re.compile(r"[,;]? ?\(?\b[nN] ?= ?(\d{1,3}(?:,\d{3})+|\d{1,9})\)?")
 _ROLES: dict[Role, re.Pattern[str]] = {
     "sd": re.compile(rf"(?<![\w+-])(?<!\d )\(?{SD}\)?(?!\w)"),
@@ -34,14 +35,23 @@ _ROLES: dict[Role, re.Pattern[str]] = {
     "n": re.compile(r"^[nN]$"),
     "ci": re.compile(r"(?:\d\d ?% ?)?(?:\bCI\b|(?i:confidence interval))"),
     "other": re.compile(
-        r"^[Δ∆]?(?:[tFpPbBβrRdzZgαωηχ%]|df|OR|MSE?|BF|LL|UL|Mdn|ICC)[pz]?\d{0,2}p?\b(?:[- ]values?)?(?: ?\(.*)?$"
-        r"|(?i:\b(?:estimates?$|estimate \(|coeff\w*|beta|median|range|min|max|minimum|maximum|skew\w*|kurtosis|"
-        r"alpha|cohen|effect size|odds|^value$|^effect$|lower$|upper$|correlation))|\b(?:[nN]|No\.?) ?[(,] ?%"
+        r"(?:^|: )[Δ∆]?(?:[tFpPbBβrRdzZgαωηχ%]|df|OR|MSE?|BF|LL|UL|Mdn|ICC)[pz]?\d{0,2}p?\b(?:[- ]values?)?(?: ?\(.*)?$"
+        r"|(?i:^\(?(?:min|max)\b|\b(?:estimates?$|estimate \(|coeff\w*|beta|median|range(?! of)|min\W+max|min\.?$"
+        r"|max\.?$|minimum|maximum|skew\w*|kurtosis|^sig\.?$|alpha(?! [a-z])|cohen|"
+        r"effect size|odds|^value$|^effect$|lower$|upper$|correlation))|\b(?:[nN]|No\.?) ?[(,] ?%"
     ),
     "mean": re.compile(rf"(?<![\w|-]){_MEAN_WORD}(?![\w|-])"),
 }
 _MEAN_ROW = re.compile(rf"(?:^|[(,] ?)(?:M(?:age)?|[Mm]eans?)\b|{_WITH_SPREAD.pattern}|\bM$")
 _NO_TABLE_OF_MEANS = re.compile(r"(?i)regression|coefficient|correlation|loading|fixed effects|parameter estimates")
+_ABOUT_A_MODEL = re.compile(r"(?i)model|predict|estimat|effects?\b|analys[ie]s|anova|paths?\b|weights")
+_OF_SOMETHING_ELSE = re.compile(r"(?i)intercept|constant|predictor|model|median|IQR|parenthes|bracket|\bp ?values")
+_TITLED_MEANS = re.compile(r"(?i)(?:.*: )?(?:\S+ ){0,6}(?:means?|average)\b")
+# What experiments report by condition without saying that it is averaged.
+_TITLED_MEASURE = re.compile(
+    r"(?i)(?:.*: )?(?:\S+ ){0,5}(?:accuracy|performance|RTs?|(?:reaction|response|reading) times?|latencies|ratings"
+    r"|error rates?|(?:percent(?:age)?s?|proportions?) (?:of )?(?:correct|errors?))\b.* (?:function|by|for|in|across) "
+)
 _STUDY = re.compile(r"(?i)^(?:experiment|study|exp\.?) ?(\d+[a-z]?)\b")
 _UNIT_IN_WORDS = re.compile(r"\((?:in )?(ms|msec|s|sec|%)\)")
 
@@ -67,9 +77,12 @@ def table_means(table: Table) -> list[Descriptive]:
 
 
 def _value(entry: Entry) -> _Value:
+    entry = replace(entry, row_labels=_regular(entry.row_labels), column_labels=_regular(entry.column_labels))
     column_role, row_role = _role(entry.column_labels), _role(entry.row_labels[-1:])
     if row_role == "mean" and not _MEAN_ROW.search(entry.row_labels[-1]):
         row_role = None
+    if row_role == "mean" and entry.column_labels[-1:] == ("%",):  # a row of M and SD may borrow the columns n and %
+        column_role = "other"
     by_row = column_role is None or (column_role == "mean" and row_role in ("sd", "se", "n"))
     # A row that is merely named like a statistic, such as "Range of motion", still holds a mean in a mean's column.
     role = row_role if by_row else column_role
@@ -77,9 +90,17 @@ def _value(entry: Entry) -> _Value:
 
 
 @lru_cache(maxsize=1000)
+def _regular(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """The labels with "M, SD" and "M/SD" written "M (SD)"."""
+    return tuple(_LISTED_SPREAD.sub(r"\1 (\2)", label) for label in labels)
+
+
+@lru_cache(maxsize=1000)
 def _role(labels: tuple[str, ...]) -> Role | None:
     for label in [*reversed(labels), " ".join(labels)]:
         bare = _SAMPLE.sub("", label).strip()
+        if "=" in bare and _ROLES["mean"].match(bare):
+            return None
         if _WITH_SPREAD.search(bare) and (rest := _WITH_SPREAD.sub("", bare).strip()):
             return (
                 "other"
@@ -103,7 +124,11 @@ def _names(labels: tuple[str, ...]) -> tuple[str, ...]:
         name = _WITH_SPREAD.sub("", _SAMPLE.sub("", label))
         for role in ("sd", "se", "n", "ci"):
             name = _ROLES[role].sub("", name)
-        name = re.sub(rf"^{_MEAN_WORD}\b(?: or ?%)?|(?<=\(){_MEAN_WORD}\b ?|\bM\b", "", name.replace("Mage", "age"))
+        name = re.sub(
+            rf"^{_MEAN_WORD}\b(?: or ?%)?|, {_MEAN_WORD} ?(?=,|$)|(?<=\(){_MEAN_WORD}\b ?|\bM\b",
+            "",
+            name.replace("Mage", "age"),
+        )
         name = " ".join(re.sub(r"[(\[]\W*[)\]]|^\d+\. ", "", name).split()).strip(" ,;:")
         if names and name[:1].islower() and names[-1][:1].isupper():
             names[-1] += name if names[-1].endswith("-") else f" {name}"
@@ -123,16 +148,22 @@ def _spread_in(text: str) -> Spread | None:
 
 def _panel_means(table: Table, values: list[_Value]) -> Iterator[Descriptive]:
     about = f"{table.caption} {table.note}"
-    says_means = bool(re.search(rf"\b{_MEAN_WORD}\b(?!-)|(?i:descriptive)", about)) or _spread_in(about) == "sd"
+    of_a_model = bool(_ABOUT_A_MODEL.search(table.caption))
+    spreads = ("sd",) if of_a_model else ("sd", "se")
+    says_means = bool(re.search(rf"\b{_MEAN_WORD}\b(?!-)|(?i:descriptive)", about)) or _spread_in(about) in spreads
     if _NO_TABLE_OF_MEANS.search(table.caption) and not re.search(r"(?i)\bmeans?\b|descriptive", table.caption):
         says_means = False
     has_roles = any(value.role == "mean" for value in values)
-    titled_means = bool(re.match(r"(?i)(?:\S+ ){0,6}(?:means?|average)\b", table.caption))
+    titled_means = _TITLED_MEANS.match(table.caption) or (not of_a_model and _TITLED_MEASURE.match(table.caption))
     only_means = titled_means and not has_roles and not _NO_TABLE_OF_MEANS.search(table.caption)
+    labels = " ".join({label for value in values for label in (*value.row_names, *value.column_names)})
+    may_be_means = not (
+        of_a_model or _NO_TABLE_OF_MEANS.search(about) or _OF_SOMETHING_ELSE.search(f"{about} {labels}")
+    )
     beside = _beside(values)
     means = []
     for value in values:
-        cell = _CELL.fullmatch(_with_next_line(value, beside))
+        cell = _CELL.fullmatch(value.entry.cell.text)
         if (
             not cell
             or value.role not in ("mean", None)
@@ -141,15 +172,21 @@ def _panel_means(table: Table, values: list[_Value]) -> Iterator[Descriptive]:
             continue
         found = beside.get(id(value), {})
         has_sd = bool(cell["sd"] or cell["plus_minus"] or "sd" in found)
-        if value.role or only_means or has_sd or (says_means and (cell["spread"] or cell["low"] or "se" in found)):
+        has_spread = cell["spread"] or cell["low"] or "se" in found
+        if value.role or only_means or has_sd or (says_means and has_spread) or (may_be_means and _is_telling(cell)):
             means.append((value, cell, found))
     shared = _shared_heading([value for value, _, _ in means])
     for value, cell, found in means:
         yield _descriptive(table, about, value, cell, found, shared)
 
 
+def _is_telling(cell: re.Match[str]) -> bool:
+    """Nothing need say what "4.1 (1.2)" is, whereas "12 (60)" may be a count and its percentage."""
+    return "." in cell["value"] and "." in (cell["spread"] or "")
+
+
 def _beside(values: list[_Value]) -> dict[int, dict[str, _Value]]:
-    """By the id of a mean, the cells that hold its SD, SE, n or CI, and a bracketed number on the next line."""
+    """By the id of a mean, the cells that hold its SD, SE, n or CI."""
     lines: dict[tuple[bool, int], list[_Value]] = {}
     for value in values:
         lines.setdefault((False, value.entry.row), []).append(value)
@@ -161,53 +198,46 @@ def _beside(values: list[_Value]) -> dict[int, dict[str, _Value]]:
             if value.role == "mean":
                 by_name.setdefault(value.row_names if downward else value.column_names, []).append(value)
         for previous, value in zip([None, *line], line, strict=False):
-            if downward and previous and _is_next_line(previous, value):
-                beside.setdefault(id(previous), {})["below"] = value
-            elif value.role in ("sd", "se", "n", "ci") and value.by_row == downward:
+            if value.role in ("sd", "se", "n", "ci") and value.by_row == downward:
                 for mean in _owners(value, previous, line, by_name):
                     beside.setdefault(id(mean), {}).setdefault(value.role, value)
     return beside
-
-
-def _is_next_line(above: _Value, value: _Value) -> bool:
-    same_label = value.entry.row_labels == above.entry.row_labels and value.entry.row == above.entry.row + 1
-    return same_label and value.entry.cell.text.startswith(("(", "["))
 
 
 def _owners(
     value: _Value, previous: _Value | None, line: list[_Value], by_name: dict[tuple[str, ...], list[_Value]]
 ) -> list[_Value]:
     """The means that an SD, SE, n or CI belongs to: those of the same name, or else the number just before."""
-    names = value.row_names if value.by_row else value.column_names
+    names = _names_of(value, value)
 
     def place(other: _Value) -> int:
         return other.entry.row if value.by_row else other.entry.column
 
     namesakes = by_name.get(names, [])
     if value.role == "n":
-        if (
-            sum(
-                other.role == "n" and (other.row_names if value.by_row else other.column_names) == names
-                for other in line
-            )
-            > 1
-        ):
+        if sum(other.role == "n" and _names_of(other, value) == names for other in line) > 1:
             return []
-        return [
-            other for other in line if (other.row_names if value.by_row else other.column_names)[: len(names)] == names
-        ]
+        return [other for other in line if _names_of(other, value)[: len(names)] == names]
     earlier = [mean for mean in namesakes if place(mean) < place(value)]
     if earlier and (value.role == "sd" or previous is None or previous.role != "other"):
         return earlier[-1:]
+    # Under "RT" and "SE" with a column for each condition, only the lower labels are the same.
+    alike = [
+        other
+        for other in line
+        if other.role in ("mean", None) and place(other) < place(value) and _names_of(other, value)[1:] == names
+    ]
+    if names and len(alike) == 1:
+        return alike
     adjacent = previous and place(previous) == place(value) - 1 and previous.role in ("mean", None)
     if not previous or not adjacent:
         return []
     return [previous] if set(names) <= {*previous.row_names, *previous.column_names} else []
 
 
-def _with_next_line(value: _Value, beside: dict[int, dict[str, _Value]]) -> str:
-    below = beside.get(id(value), {}).get("below")
-    return f"{value.entry.cell.text} {below.entry.cell.text}" if below else value.entry.cell.text
+def _names_of(value: _Value, beside: _Value) -> tuple[str, ...]:
+    """The value's names in the direction from which `beside` has its role."""
+    return value.row_names if beside.by_row else value.column_names
 
 
 def _shared_heading(means: list[_Value]) -> str | None:

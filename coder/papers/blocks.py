@@ -92,6 +92,8 @@ def _caption_label(line: Line, style: Style) -> re.Match[str] | None:
         return None
     rest = label["rest"].strip()
     set_apart = line.lead_face != style.face or not style.fits(line.size)
+    if re.match(r",(?: [A-Z]|$)", rest) and (set_apart or line.face != style.face):
+        return label
     if rest[:1].islower() or rest.startswith((")", ",", ";")):
         return label if rest.startswith("cont") and len(rest) < 12 else None
     return label if set_apart or not rest or re.match(r"[.:|—–-] ?\S|[A-Z]|\([Cc]ont|[.:]$", rest) else None

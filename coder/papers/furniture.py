@@ -9,6 +9,7 @@ MARGIN = 0.16
 """The share of a page's height, at the top and at the bottom, in which running heads stand."""
 # Headings and captions that may well begin several pages.
 _RECURRING = ("table", "fig", "experiment", "study", "method", "result", "discussion", "appendix")
+_TABLE = re.compile(r"(?:Table|TABLE) ?[A-Z]?\d")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _PAGE_NUMBER = re.compile(r"(?:Page |[-–] ?)?\d{1,5}(?: ?(?:of|/) ?\d+| ?[-–])?|[ivx]{1,5}")
 _STAMP = re.compile(
@@ -68,6 +69,9 @@ def _outermost(sheet: Sheet) -> list[Line]:
         count = 0
         for i, line in enumerate(lines[:12]):
             if MARGIN * sheet.height < line.baseline < (1 - MARGIN) * sheet.height:
+                break
+            # Tables of several studies have the same heads in the same place.
+            if lines is sheet.lines and _TABLE.match(line.text):
                 break
             if i < 2 or i + 1 == len(lines) or abs(lines[i + 1].baseline - line.baseline) > 1.45 * line.size:
                 count = i + 1

@@ -93,13 +93,13 @@ def _belongs_to_text(block: Block, kept: list[Block], style: Style) -> bool:
     says = meaning(block.lines[0].text)
     if says.name and says.name != "method_part" and block.size >= 0.85 * style.size:
         return True
-    if says.study and len(block.lines) < 4 and block.size >= 0.95 * style.size and _is_set_like_text(block, style):
+    if says.study and len(block.lines) < 4 and block.size >= 0.95 * style.size and is_set_like_text(block, style):
         return True
     reach = 1.2 * style.leading + block.size
     above_text = any(-block.size < other.top - block.bottom < reach and other.shares_column(block) for other in kept)
     return above_text and len(block.lines) < 6 and (text[0].isalnum() or text[0] in '“‘"') and len(text) > 3
 
 
-def _is_set_like_text(block: Block, style: Style) -> bool:
+def is_set_like_text(block: Block, style: Style) -> bool:
     """Whether it is in the text's family of typefaces, as a heading is and a figure's label is not."""
     return block.lines[0].face[:5] == style.face[:5]

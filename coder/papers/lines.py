@@ -10,6 +10,7 @@ from coder.papers.scripts import line_of, words_of
 from coder.papers.sheet import Line, Run, Sheet
 
 _LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?|[•●▪◦■·–-]|\(?[a-z\d]{1,3}[.)]")
+_CAPTION = re.compile(r"(?:Table|Fig\.|Figure) ?[A-Z]?\d{1,2}[.:]?", re.IGNORECASE)
 
 
 def text_size(sheets: list[Sheet]) -> float:
@@ -128,8 +129,11 @@ def _joined(chains: list[_Chain]) -> list[list[Run]]:
 
 
 def _is_label(before: _Chain, after: _Chain) -> bool:
-    """The number of a heading or the bullet of a list."""
-    return bool(_LABEL.fullmatch("".join([run.text for run in before.runs]))) and after.runs[0].text[0].isalpha()
+    """The number of a heading or of a caption, or the bullet of a list."""
+    if not after.runs[0].text[0].isalpha():
+        return False
+    text = "".join([run.text for run in before.runs])
+    return bool(_LABEL.fullmatch(text) or (after.right - after.left > 10 * after.size and _CAPTION.fullmatch(text)))
 
 
 def _is_bridged(before: _Chain, after: _Chain, chains: list[_Chain], baselines: list[float]) -> bool:

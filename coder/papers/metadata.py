@@ -20,7 +20,9 @@ _NOT_A_TITLE = re.compile(
 )
 _NOT_A_NAME = re.compile(
     r"Universit|Department|Institut|College|School|Cent(?:er|re)\b|Laborator|Hospital|Faculty|Psycholog|Science"
-    r"|Research|Abstract|Received|Online|Author|Article|Published|Division|@|\bUSA\b|United|Keywords|Note\b",
+    r"|Research|Abstract|Received|Online|Author|Article|Published|Division|@|\bUSA\b|United|Keywords|Note\b"
+    r"|Program|Philosoph|Economic|Politic|Neuro|Business|Management|Marketing|Medicine|Clinic|Foundation|Academy"
+    r"|Education|Cognit|Sociolog|Linguist|Psychiatr|\b(?:Unit|Group|Inc|Ltd)\b",
     re.IGNORECASE,
 )
 _PARTICLES = frozenset(["van", "von", "de", "der", "den", "del", "da", "di", "la", "le", "ten", "ter", "dos", "du"])
@@ -165,7 +167,8 @@ def doi(texts: list[str]) -> str | None:
         re.sub(r"(?:\.supp|/-/DC.*|\.[gts]\d{3})$", "", match.rstrip(".,;)]"))
         for match in _DOI.findall("\n".join(texts))
     ]
-    whole = [one for one in found if any(map(str.isdigit, one.partition("/")[2])) and not one.startswith("10.17605")]
+    # Neither an OSF project nor a template's placeholder is the paper.
+    whole = [one for one in found if re.search(r"/.*\d", one) and not re.search(r"(?i)^10\.17605|x{4}|n{4}", one)]
     return Counter(whole).most_common(1)[0][0] if whole else None
 
 

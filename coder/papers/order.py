@@ -1,8 +1,11 @@
 """The order in which blocks are read."""
 
+import re
+
 from coder.papers.sheet import Block
 
 Span = tuple[float, float]
+_ENTRY = re.compile(r"[A-Z]\. \(\d{4}[a-z]?\)\. ")
 
 
 def reading_order(blocks: list[Block]) -> list[Block]:
@@ -64,7 +67,10 @@ def _starts_afresh(band: list[Block], strip: list[Block]) -> bool:
     below = [block.size for block in strip if len(block.lines) > 2]
     above = [block.size for block in band if len(block.lines) > 2]
     if len(strip) == 1 and strip[0].lines[0].text.lower() in ("references", "reference", "literature cited"):
-        return len(_columns(band)) > 1 and strip[0].top > max(block.bottom for block in band) + strip[0].size
+        is_below = strip[0].top > max(block.bottom for block in band) + strip[0].size
+        # At the foot of a column, the list may go on at the top of the next.
+        goes_on_above = any(len(_ENTRY.findall(block.text)) > 2 for block in band)
+        return len(_columns(band)) > 1 and is_below and not goes_on_above
     return bool(len(below) > 1 and above and all(abs(a - b) > 0.4 for a in above for b in below))
 
 

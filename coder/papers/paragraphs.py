@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from coder.papers.blocks import Style
 from coder.papers.headings import meaning
-from coder.papers.layout import ENDED
+from coder.papers.layout import ENDED, is_set_like_text
 from coder.papers.paper import Kind, Role
 from coder.papers.sheet import Block, Line, Sheet
 
-_ABBREVIATED = (" al.", "e.g.", "i.e.", " vs.", ":")
+_ABBREVIATED = (" al.", "e.g.", "i.e.", " vs.", "Fig.", ":")
 _BULLET = re.compile(r"[•●▪◦■‣] ?\S")
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?(?: \|)? [A-Z]")
 _RUN_IN = re.compile(r"(?:\d[\d.]* )?[A-Z][\w ,&-]{4,40}?(?:[.:] |\.?[—–])")
@@ -39,6 +40,7 @@ class Paragraph:
     heading: str = ""
     level: tuple[str, float, bool, bool] | None = None
     """How a heading is set, which tells headings of one rank."""
+    alignment: Literal["centred", "flush"] | None = None
 
     @property
     def text(self) -> str:
@@ -117,6 +119,8 @@ def _pieces(block: Block, style: Style) -> list[list[Line]]:
             cut = False
         elif short:
             cut = not _wraps(pieces[-1], line, block, style)
+        elif last.text.endswith(_ABBREVIATED) and not indented:
+            cut = bool(_BULLET.match(line.text))
         elif last.face != line.face and last.lead == len(last.text) and len(pieces[-1]) < 3:
             cut = all(other.face == last.face != style.face for other in pieces[-1]) and line.lead_face != last.face
             cut = cut or bool(ENDED.search(last.text))
@@ -142,6 +146,10 @@ def _hangs(block: Block) -> bool:
 def _wraps(piece: list[Line], line: Line, block: Block, style: Style) -> bool:
     """Whether a short line goes on in the next: a long heading does, and so does text beside a figure."""
     last = piece[-1]
+    if last.text.endswith(_ABBREVIATED):
+        text = " ".join([one.text for one in piece[-5:]])
+        if text.count("(") > text.count(")"):
+            return True
     if ENDED.search(last.text) and not last.text.endswith(":"):
         return False
     if last.face == line.face != style.face and len(piece) < 3:
@@ -202,6 +210,8 @@ def _is_heading(lines: list[Line], block: Block, style: Style, *, interrupts: bo
         return False
     set_apart = text.isupper() or block.size > 1.06 * style.size or all(line.face != style.face for line in lines)
     says = meaning(text)
+    if says.study and block.size < 0.87 * style.size and not is_set_like_text(block, style):
+        return False  # a figure's label
     if says.name and says.name != "appendix" and not says.study:
         return set_apart or not (interrupts and text.endswith("."))
     if interrupts and not (set_apart and (says.study or says.depth)):

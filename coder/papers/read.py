@@ -39,7 +39,9 @@ def read_paper(path: Path) -> Paper:
     paragraphs, grids = _paragraphs(pages, style)
     assign_sections(paragraphs, style, title)
     sentences = tuple([one for i, paragraph in enumerate(paragraphs) for one in sentences_of(paragraph, i, vocabulary)])
-    particulars = [*heads, *(line.text for line in first.lines)]
+    # Where a journal runs articles on, the DOI above the title is that of the one before.
+    follows_another = bool(title) and any(p.role == p.kind == "other" for p in paragraphs[:1])
+    particulars = [*heads, *(line.text for line in first.lines if not follows_another or line.bottom > title[0].top)]
     return Paper(
         title=metadata.title_text(title, vocabulary) if title else None,
         authors=metadata.authors(first, title),

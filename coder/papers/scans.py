@@ -99,6 +99,7 @@ def _recognise(tesseract: str, path: Path, image: bytes, points_per_dot: float) 
             "Check that `tesseract --list-langs` runs and lists eng."
         ) from error
     runs = [run for line in page.iter() if line.get("class") in _LINES for run in _runs(line, points_per_dot)]
+    _restore_lost_t(runs)
     for before, run in pairwise(runs):
         run.index = before.index + len(before.text) + 1
     return runs
@@ -130,6 +131,15 @@ def _runs(line: ElementTree.Element, scale: float) -> list[Run]:
             edges = [round(edge * scale, 2) for edge in of_word["bbox"]]
             runs.append(Run(text, [edges[0]], [edges[2]], baseline, size, _FONT, True, doubtful=doubtful))
     return runs
+
+
+def _restore_lost_t(runs: list[Run]) -> None:
+    """Tesseract may drop a thin italic t altogether, and leave ", (24) = 2.5". The df are then marked doubtful."""
+    for before, run, equals, value in zip(runs, runs[1:], runs[2:], runs[3:], strict=False):
+        is_nameless = before.text.endswith(",") and equals.text == "=" and re.fullmatch(r"\(\d+\)", run.text)
+        if is_nameless and re.match(r"−?[1-9]\d*\.\d", value.text):
+            run.text = f"t{run.text}"
+            run.doubtful = tuple(range(len(run.text)))
 
 
 def has_hidden_text(page: pdfium.PdfPage) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from coder.papers.blocks import Style
 from coder.papers.front import is_front_matter, mark_front, own_paragraphs, start_of_text
@@ -38,6 +38,8 @@ def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]
     meanings = {p: meaning(p.text) for p in rest if p.kind == "heading"}
     before_references = takewhile(lambda p: p not in meanings or meanings[p].name != "references", rest)
     last_of_studies = max((i for i, p in enumerate(before_references) if _opens_work(meanings.get(p))), default=-1)
+    _mark_alignment(rest)
+    upcoming = _upcoming(meanings)
     place = _Place()
     for i, paragraph in enumerate(rest):
         if _begins_references(rest, i, place):
@@ -46,7 +48,7 @@ def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]
         if says and place.role == "references" and not (says.name or says.study):
             paragraph.kind = "body"
         elif says:
-            _enter(place, paragraph, says, more_to_come=i < last_of_studies)
+            _enter(place, paragraph, says, upcoming[paragraph], more_to_come=i < last_of_studies)
         paragraph.role, paragraph.study, paragraph.heading = place.role, place.study, place.heading
         if is_front_matter(paragraph, style, paragraph.sheets[0].page - rest[0].sheets[0].page):
             paragraph.role = "front"
@@ -71,6 +73,30 @@ def study_of_table(caption: str, citing: list[Sentence]) -> str | None:
     number = re.match(r"(?i)table ?(\w+)", caption)
     cites = re.compile(rf"\bTables? {number[1]}\b") if number else None
     return next((one.study for one in citing if cites and one.study and cites.search(one.text)), None)
+
+
+def _mark_alignment(paragraphs: list[Paragraph]) -> None:
+    """APA's first two ranks of heading differ in nothing else."""
+    below: Paragraph | None = None
+    for paragraph, following in reversed(list(pairwise(paragraphs))):
+        below = following if following.kind == "body" and len(following.lines) > 1 else below
+        if paragraph.kind == "heading" and below and below.sheets[0] is paragraph.sheets[0]:
+            line, column = paragraph.lines[-1], below.block
+            before, after = line.left - column.left, column.right - line.right
+            if before > 2 * line.size > abs(before - after):
+                paragraph.alignment = "centred"
+            elif before < line.size and after > 3 * line.size:
+                paragraph.alignment = "flush"
+
+
+def _upcoming(meanings: dict[Paragraph, Meaning]) -> dict[Paragraph, Meaning | None]:
+    """For each heading, what the next one says that names a section or a study."""
+    upcoming: dict[Paragraph, Meaning | None] = {}
+    named = None
+    for heading, says in reversed(meanings.items()):
+        upcoming[heading] = named
+        named = says if says.name or says.study else named
+    return upcoming
 
 
 def _begins_references(paragraphs: list[Paragraph], i: int, place: _Place) -> bool:
@@ -100,6 +126,10 @@ def _find_unheaded_sections(paragraphs: list[Paragraph], after_tests: Role) -> N
     body = [(i, p.text) for i, p in enumerate(text) if p.kind == "body"]
     tested = [i for i, words in body if _TESTED.search(words)]
     if not tested:
+        # Methods that come last may have no heading but the numbers of their studies.
+        if body and text[0].study and len(text) == len(paragraphs) and _RECRUITED.search(body[0][1]):
+            for paragraph in text:
+                paragraph.role = "methods"
         return
     recruited = next((i for i, words in body if _RECRUITED.search(words) and i < tested[0]), tested[0])
     for i, paragraph in enumerate(text[recruited:], recruited):
@@ -110,7 +140,7 @@ def _opens_work(says: Meaning | None) -> bool:
     return says is not None and (bool(says.study) or says.name in ("results", "general"))
 
 
-def _enter(place: _Place, heading: Paragraph, says: Meaning, *, more_to_come: bool) -> None:
+def _enter(place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning | None, *, more_to_come: bool) -> None:
     """`more_to_come` is whether a study, results or a general discussion still follow."""
     place.heading = heading.text.rstrip(".:—– ")
     role = ROLES.get(says.name or "")
@@ -140,6 +170,11 @@ def _enter(place: _Place, heading: Paragraph, says: Meaning, *, more_to_come: bo
         place.study, place.opener = None, None
         if says.depth:
             place.role = "introduction" if more_to_come else "discussion"
+        elif upcoming and not re.search(r"(?i)summary|discussion|conclusion", heading.text):
+            if upcoming.study or upcoming.name == "methods":
+                place.role = "introduction"
+            elif upcoming.name == "discussion" and more_to_come:
+                place.role = "results"
 
 
 def _enter_study(place: _Place, heading: Paragraph, says: Meaning, *, below_opener: bool) -> None:
@@ -160,10 +195,6 @@ def _same_rank(a: Paragraph, b: Paragraph) -> bool:
     return a.level == b.level and meaning(a.text).depth == meaning(b.text).depth
 
 
-def _outranks(heading: Paragraph, opener: Paragraph) -> bool:
-    return not _same_rank(heading, opener) and not _is_below(heading, opener)
-
-
 def _is_below(heading: Paragraph, opener: Paragraph) -> bool:
     """Whether a heading is plainly of lower rank than the one that opened the section."""
     depth, opener_depth = meaning(heading.text).depth, meaning(opener.text).depth
@@ -172,4 +203,6 @@ def _is_below(heading: Paragraph, opener: Paragraph) -> bool:
     assert heading.level and opener.level
     _, size, capitals, run_in = heading.level
     _, opener_size, opener_capitals, opener_run_in = opener.level
+    if heading.level == opener.level:
+        return (opener.alignment, heading.alignment) == ("centred", "flush")
     return (not run_in, size + 2 * capitals) < (not opener_run_in, opener_size + 2 * opener_capitals)

@@ -51,8 +51,10 @@ def _release_header(caption: Block, blocks: list[Block]) -> None:
     cells = [line for block in blocks if not block.prose and block is not caption for line in block.lines]
     at_side = any(cell.left > caption.right and abs(cell.top - caption.top) < 1.5 * caption.size for cell in cells)
     for i, line in enumerate(caption.lines[1:], 1):
-        beside = [c for c in cells if abs(c.baseline - line.baseline) < 2 and c.left > caption.left]
-        is_header = any(c.left < caption.right for c in beside) or (len(beside) > 1 and not at_side)
+        level = [c for c in cells if abs(c.baseline - line.baseline) < 2]
+        beside = [c for c in level if c.left > caption.left]
+        # Under a centred caption, there are cells on both sides.
+        is_header = any(c.left < caption.right for c in beside) or (bool(beside) and len(level) > 1 and not at_side)
         if is_header or _gaps(line) > 1 or (i > 1 and line.right - line.left < 3 * line.size and _is_numeric(line)):
             blocks.append(block_of(caption.sheet, caption.lines[i:]))
             del caption.lines[i:]

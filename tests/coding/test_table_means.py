@@ -129,3 +129,72 @@ def test_any_table_gives_only_means_that_stand_in_it():
             assert mean.mean in (4.1, 12, 3, 2)
             found += 1
     assert found > 100
+
+
+def typeset_means(tmp_path, caption, lines, note="", align="left"):
+    """Cells are parted by |, and a backslash breaks a cell's line."""
+    cells = ", ".join(f"[{cell}]" for line in lines for cell in line.split("|"))
+    source = f"""#show figure.where(kind: table): set figure.caption(position: top)
+    #set par(justify: true)
+    #lorem(120)
+    #figure(caption: [{caption}], kind: table, [
+      #table(columns: {lines[0].count("|") + 1}, stroke: none, column-gutter: 1em, inset: 3pt, align: {align}, {cells})
+      #align(left, text(9pt)[{note}])])
+    #lorem(120)"""
+    return [str(mean) for mean in scan(typeset(tmp_path / "paper.pdf", source)).descriptives]
+
+
+@pytest.mark.parametrize("align", ["left + top", "left + horizon"])
+@pytest.mark.parametrize("label", ["Calm at night", r"Calm \ at night"])
+@pytest.mark.parametrize(
+    "cell", ["{} ({})", r"{} \ ({})", r"{} ± \ {}", r"{} \ ± {}", r"M = {} \ SD = {}", "M = {} (SD = {})"]
+)
+def test_cells_and_labels_that_wrap(tmp_path, align, label, cell):
+    lines = [
+        "Measure|Tea|Coffee",
+        f"{label}|{cell.format(4.1, 1.2)}|{cell.format(3.3, 0.9)}",
+        f"Joy|{cell.format(2.2, 0.4)}|{cell.format(2.5, 0.6)}",
+    ]
+    assert typeset_means(tmp_path, "Means and standard deviations", lines, align=align) == [
+        "Calm at night, Tea: M = 4.1, SD = 1.2",
+        "Calm at night, Coffee: M = 3.3, SD = 0.9",
+        "Joy, Tea: M = 2.2, SD = 0.4",
+        "Joy, Coffee: M = 2.5, SD = 0.6",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("caption", "lines", "note", "expected"),
+    [
+        ("Sample", ["Measure|Tea", "Age (M, SD)|34.1 (9.2)"], "", ["Age, Tea: M = 34.1, SD = 9.2"]),
+        ("Sample", ["Measure|n|%", "Women|12|60.0", "Age (M and SD)|34.1|9.2"], "", []),
+        ("Calm", ["Drink|Ms|SDs", "Tea|4.1|1.2"], "", ["Tea: M = 4.1, SD = 1.2"]),
+        ("Calm", ["Drink|Mean|Std. Deviation", "Tea|4.1|1.2"], "", ["Tea: M = 4.1, SD = 1.2"]),
+        ("Hits", ["Cue|Tea", "Red|61 (3)"], "Note. Standard errors in brackets.", ["Red, Tea: M = 61, SE = 3"]),
+        ("Hits", ["Cue|Tea|p", "Red|6.1 (0.3)|.04"], "", ["Red, Tea: M = 6.1 ± 0.3"]),
+        ("Hits", ["Term|Tea|p", "Intercept|6.1 (0.3)|.04"], "", []),
+        ("Means (SD)", ["Cue|Nap (min)", "Red|6.1 (0.3)"], "", ["Red, Nap (min): M = 6.1, SD = 0.3"]),
+        ("Accuracy by drink", ["Cue|Tea|Gain: d", "Red|.81|.2"], "", ["Red, Tea: M = 0.81"]),
+        (
+            "Descriptive statistics and correlations",
+            ["Variable|1|2|3", r"1\. Calm|—||", r"2\. Joy|.31|—|", r"3\. Awe|.20|.11|—", "M|4.1|3.3|2.2"],
+            "",
+            ["Calm: M = 4.1", "Joy: M = 3.3", "Awe: M = 2.2"],
+        ),
+    ],
+)
+def test_how_a_table_says_that_it_holds_means(tmp_path, caption, lines, note, expected):
+    assert typeset_means(tmp_path, caption, lines, note) == expected
+
+
+def test_numbers_under_a_spanning_head_are_no_means():
+    lines = ["|Load|>|>", "Trial type|2|4|8", "Same|512|530|550"]
+    assert read("Table 1. Mean times", *lines) == ["Same, 2: M = 512", "Same, 4: M = 530", "Same, 8: M = 550"]
+
+
+def test_a_block_of_errors_goes_with_the_block_before_it():
+    lines = ["|RT|>|SE|>", "Cue|Tea|Coffee|Tea|Coffee", "Red|512|530|11|12"]
+    assert read("Table 1. Mean times", *lines) == [
+        "Red, Tea: M = 512, SE = 11",
+        "Red, Coffee: M = 530, SE = 12",
+    ]

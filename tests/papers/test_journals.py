@@ -1,0 +1,98 @@
+"""Habits of particular journals and manuscripts."""
+
+import pytest
+
+from coder.coding.scan import scan
+from coder.papers import scans
+from coder.papers.sheet import Font, Run
+from tests.papers.test_layout import COLUMNS, invented, prose, read, texts
+from tests.typeset import typeset
+
+APA = """#set par(justify: true)
+#show heading: set text(11pt)
+#show heading.where(level: 1): set align(center)
+"""
+
+
+def outline(paper):
+    return [(one.text, one.role, one.study) for one in paper.sentences if one.kind == "heading"]
+
+
+@pytest.mark.parametrize(
+    ("end", "start"), [("(tea:", "_M_ = 3.2)."), ("(_M_ = 2.5 vs.", "_M_ = 3.2)."), ("(Fig.", "1A).")]
+)
+@pytest.mark.parametrize("justify", ["true", "false"])
+def test_a_bracket_goes_on_in_the_next_line(tmp_path, end, start, justify):
+    first = f"The walkers remembered a good deal more about the gardens than the others {end}"
+    source = f"{prose(invented(1, 8))}{first} #linebreak(justify: {justify}) {start} So did we.\n\n"
+    assert f"{first} {start}".replace("_", "") in texts(read(tmp_path, source + prose(invented(2, 8))))
+
+
+def test_the_heads_of_like_tables_are_no_running_heads(tmp_path):
+    page = """#pagebreak(weak: true)
+    Table {0}. Recall in the two groups \\ of Study {0}
+    #table(columns: 3, stroke: none, column-gutter: 3em, [Kind of group], [_M_], [_SD_], [Walk], [4.{0}], [1.1])
+    #v(3em)
+    """
+    paper = read(tmp_path, "".join(page.format(i) + prose(invented(i, 12)) for i in (1, 2, 3)))
+    assert [table.caption for table in paper.tables] == [
+        f"Table {i}. Recall in the two groups of Study {i}" for i in (1, 2, 3)
+    ]
+    assert {table.rows[0][0].text for table in paper.tables} == {"Kind of group"}
+
+
+@pytest.mark.parametrize(("label", "read_as"), [("*Table 1* #h(1.1em)", "Table 1"), ("_Table 1,_", "Table 1,")])
+def test_a_caption_after_the_references(tmp_path, label, read_as):
+    source = f"""{prose(invented(1, 12))}= References\nLind, A. (2020). On walking.\n#pagebreak()
+    {label} Recall of the gardens in the two groups of visitors
+    #table(columns: 3, stroke: none, column-gutter: 3em, [Group], [_M_], [_SD_], [Walk], [4.2], [1.1])"""
+    (table,) = read(tmp_path, source).tables
+    assert table.caption == f"{read_as} Recall of the gardens in the two groups of visitors"
+
+
+def test_references_that_begin_at_the_foot_of_a_column(tmp_path):
+    entries = [f"Lind, A. ({2000 + i}). On walking in the gardens of the north, and on sitting." for i in range(7)]
+    source = f"{COLUMNS}{prose(invented(1, 9))}#set text(8pt)\n= References\n{entries[0]}\n#colbreak()\n"
+    paper = read(tmp_path, source + " ".join(entries[1:]))
+    assert {one.role for one in paper.sentences if "Lind, A." in one.text} == {"references"}
+
+
+def test_studies_flush_left_under_a_centred_results_heading(tmp_path):
+    headings = ["= Method", "= Results", "== Experiment 1", "== Experiment 2", "= Discussion"]
+    source = APA + prose(invented(9, 8)) + "".join(f"{one}\n{prose(invented(i, 4))}" for i, one in enumerate(headings))
+    assert outline(read(tmp_path, source))[2:] == [
+        ("Experiment 1", "results", "1"),
+        ("Experiment 2", "results", "2"),
+        ("Discussion", "discussion", None),
+    ]
+
+
+@pytest.mark.parametrize(("following", "role"), [("Discussion", "results"), ("Method", "introduction")])
+def test_a_section_between_studies(tmp_path, following, role):
+    headings = ["= Study 1", "== Results", "== Discussion", "= A Closer Look", f"== {following}", "= Study 2"]
+    source = prose(invented(9, 8)) + "".join(f"{one}\n{prose(invented(i, 4))}" for i, one in enumerate(headings))
+    assert ("A Closer Look", role, None) in outline(read(tmp_path, source))
+
+
+def test_an_affiliation_is_no_author_and_a_placeholder_no_doi(tmp_path):
+    front = """#text(18pt)[Does Walking Help Us to Remember?]
+
+    Mei Tanaka, Politics and Economics Program, Nowhere #v(1em) Åsa Lind, Vision Group, Elsewhere
+
+    doi:10.5555/12345.XXXXXXX
+
+    """
+    paper = read(tmp_path, front + prose(invented(1, 12)))
+    assert (paper.authors, paper.doi) == (("Mei Tanaka", "Åsa Lind"), None)
+
+
+def test_wilcoxons_t_is_no_t_test(tmp_path):
+    source = "We used Wilcoxon’s test. Tea won, _T_\\(26) = 46.0, _p_ = .01. So did milk, _T_\\(26) = 2.31, _p_ = .03."
+    assert [test.value for test in scan(typeset(tmp_path / "paper.pdf", source)).tests] == [2.31]
+
+
+@pytest.mark.parametrize(("value", "expected"), [("7.99,", "t(102)"), (".35,", "(102)")])
+def test_a_t_that_tesseract_dropped_is_doubtful(value, expected):
+    runs = [Run(word, [0], [1], 0, 10, Font("scan", "scan"), True) for word in ("tea,", "(102)", "=", value)]
+    scans._restore_lost_t(runs)
+    assert (runs[1].text, bool(runs[1].doubtful)) == (expected, expected[0] == "t")
