@@ -174,22 +174,31 @@ def _places(sentences: Sequence[Sentence]) -> dict[int, frozenset[str]]:
     places = {}
     to_end_of_introduction = 0
     last_result = max((index for index, each in enumerate(sentences) if each.role == "results"), default=len(sentences))
+    has_introduction = any(each.role == "introduction" for each in sentences)
     for index, sentence in reversed(list(enumerate(sentences))):
-        if sentence.role != "introduction":
+        section = _section(sentence, has_introduction, index > last_result)
+        if section != "introduction":
             to_end_of_introduction = 0
         if sentence.role == "references" or (sentence.role == "front" and sentence.kind not in ("abstract", "body")):
             continue
-        names: set[str] = {"abstract" if sentence.kind == "abstract" or sentence.role == "front" else sentence.role}
+        names: set[str] = {section}
         if sentence.kind in ("caption", "table note", "footnote"):
             names.add("footnote" if sentence.kind == "footnote" else "caption")
-        elif sentence.role == "introduction":
+        elif section == "introduction":
             to_end_of_introduction += 1
             if to_end_of_introduction <= LEAD_IN or sentence.study:
                 names.add("lead-in")
-        if sentence.role in ("discussion", "other") and index > last_result:
+        if section in ("discussion", "other") and index > last_result:
             names.add("closing")
         places[index] = frozenset(names)
     return dict(reversed(places.items()))
+
+
+def _section(sentence: Sentence, has_introduction: bool, after_results: bool) -> str:
+    """An introduction that was taken for the abstract, or cut off by a note on funding, keeps its expectations."""
+    if sentence.kind == "abstract" or sentence.role == "front":
+        return "abstract" if has_introduction else "introduction"
+    return "introduction" if sentence.role == "other" and not after_results else sentence.role
 
 
 def _mark_neighbours(sentences: Sequence[Sentence], strong: list[int], places: dict[int, frozenset[str]]) -> set[int]:

@@ -38,7 +38,7 @@ words:
   change: >-
     increas* decreas* reduc* enhanc* improv* impair* facilitat* attenuat* diminish* eliminat* amplif* weaken*
     strengthen* boost* disrupt* interfer* revers* disappear* emerge differ difference differences vary depend
-    moderat* mediat* correlat* associated related affect influence impact lead cause produce elicit benefit
+    moderat* mediat* correlat* associated related affect influence impact lead cause produce elicit* benefit
     outperform exceed interact* promote undermine inhibit decline overestimate underestimate prefer advantage favor
     favour result heighten* modulat* buffer* trigger transfer generalize generalise effect effects bias* exacerbat*
     mitigat* lowers raises affects leads causes differs depends suppress* lessen* hinder* foster* induc* evok* shift
@@ -216,7 +216,7 @@ rules:
     where: [methods, results]
   - id: will-differ
     score: 0.37
-    patterns: ["@will ... @more|@change|@observe"]
+    patterns: ["@will ~8 @more|@change|@observe"]
   - id: modal-in-introduction
     score: 0.1
     patterns: ["@modal"]
@@ -254,7 +254,7 @@ rules:
     where: [lead-in]
   - id: beside-expectation
     score: 0.28
-    patterns: ["@modal|@predict"]
+    patterns: ["@should|@will|may|might|@predict"]
     where: [after-expectation, before-expectation]
   - id: restates-expectation
     score: 0.4
@@ -271,6 +271,12 @@ rules:
     patterns: ["@modal|@more"]
     heading: ["@hypothesis"]
     where: [introduction, methods]
+  - id: under-numbered-hypothesis
+    score: 0.35
+    patterns: ["@more|@change"]
+    heading: ["hypothesis|prediction @label", "@h"]
+    unless: [<citation>]
+    where: [introduction]
 
   # What makes a sentence less likely to be an expectation of this paper.
   - id: as-predicted
@@ -306,7 +312,7 @@ rules:
     unless: ["we ~3 @predict|@reason"]
   - id: concession
     factor: 0.7
-    patterns: ["^ ~2 although|though|despite", "even if|though", "cannot|unclear|unknown"]
+    patterns: ["^ ~2 although|though|despite", "even if|though", "cannot|unclear|unknown|unanswered|debated"]
     unless: ["@we ~3 @predict|@reason", "@should"]
   - id: interprets-a-result
     factor: 0.5
@@ -341,10 +347,20 @@ rules:
       - sample|power ~1 size|analysis
       - power ~2 to detect
     unless: ["@we ~3 @predict that", "@should ... than", "@we ~1 will ~1 @observe|@predict|replicate"]
-  - id: precaution
+  - id: reasons-for-a-design
     factor: 0.6
-    patterns: ["to avoid|ensure|prevent|minimize|minimise", "so that ~4 @modal", concern|concerns that]
-    unless: ["@we ~3 @predict|@reason", "@should"]
+    patterns:
+      - to avoid|ensure|prevent|minimize|minimise
+      - so that ~4 @modal
+      - concern|concerns that
+      - "@we ~2 used|chose|decided|ensured|included|added|administered|recruited|selected|conducted|ran|measured"
+      - it would ~2 useful|interesting|important|possible|difficult|necessary|helpful
+      - "@modal ~1 receive|earn|require|allow|enable"
+    unless: ["@predict|@hypothesis|reasoning", "@we ~3 @reason", "@should"]
+  - id: explains-in-hindsight
+    factor: 0.6
+    patterns: ["@may ~1 have been|*ed"]
+    unless: ["@we ~3 @predict|@reason", "@should", if]
   - id: advice
     factor: 0.3
     patterns:
@@ -362,9 +378,13 @@ rules:
   - id: in-caption
     factor: 0.7
     where: [caption]
+  - id: no-outcome-in-methods
+    factor: 0.5
+    unless: ["@more|@change|@observe|@predict|@hypothesis|@reason|@theory", "if|extent ... @should"]
+    where: [methods]
   - id: in-methods
     factor: 0.8
-    where: [methods, other]
+    where: [methods]
   - id: in-discussion
     factor: 0.42
     where: [discussion]

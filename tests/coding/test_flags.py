@@ -81,9 +81,15 @@ def test_only_a_discussion_before_further_results_can_hold_an_expectation():
 
 @pytest.mark.parametrize(("between", "flagged"), [(0, True), (5, True), (6, False)])
 def test_a_plain_statement_in_a_list_of_hypotheses(between, flagged):
-    texts = ["There were two hypotheses:", *["It rained."] * between, "(1) Tea calms."]
+    texts = ["There were two hypotheses:", *["It rained."] * between, "(1) Tea increases calm."]
     found = flagger()([Sentence(text, 1, "methods", paragraph=number) for number, text in enumerate(texts)], {})
     assert [(flag.sentence, flag.rule) for flag in found] == [(between + 1, "listed-hypothesis")] * flagged
+
+
+def test_an_abstract_is_flagged_only_if_the_paper_seems_to_have_no_introduction():
+    abstract = Sentence("We predicted that tea would increase calm.", 1, "front", kind="abstract")
+    assert len(flagger()([abstract], {})) == 1
+    assert flagger()([abstract, Sentence("Tea is old.", 1, "introduction")], {}) == []
 
 
 def test_the_likeliest_scores_highest():
