@@ -91,6 +91,8 @@ class Flagger:
     def _select(self, kind: FlagKind, places: frozenset[str]) -> tuple[list[tuple[int, Rule]], list[Rule]]:
         """For such a place, the terms that each pattern of a scoring rule needs, and the rules with a factor."""
         rules = [rule for rule in self._rules if rule.flag == kind and (not rule.where or rule.where & places)]
+        if _highest_score(rules) < THRESHOLD:
+            return [], []
         needs = [(self._needs[id(each)], rule) for rule in rules if rule.factor is None for each in rule.patterns]
         return needs, [rule for rule in rules if rule.factor is not None]
 
@@ -159,6 +161,13 @@ class _TermIndex:
 def _together(scores: Iterable[float]) -> float:
     """Each cue removes its share of the remaining doubt."""
     return 1 - prod(1 - score for score in scores)
+
+
+def _highest_score(rules: Sequence[Rule]) -> float:
+    """What the factors that apply to every sentence leave possible."""
+    always = [each for each in rules if not (each.patterns or each.also or each.unless or each.heading or each.after)]
+    files = {rule.file for rule in rules if rule.factor is None}
+    return _together(prod(rule.factor or 0 for rule in always if rule.file >= file) for file in files)
 
 
 def _masked(text: str, tests: list[tuple[int, int]]) -> str:

@@ -258,7 +258,12 @@ rules:
     where: [after-expectation, before-expectation]
   - id: restates-expectation
     score: 0.4
-    patterns: ["^ that is", "^ in other words", "^ put differently|another", "^ ~1 specifically", "^ in particular|essence|short|sum"]
+    patterns:
+      - "^ that is"
+      - "^ in other words"
+      - "^ put differently|another"
+      - "^ ~1 specifically"
+      - "^ in particular|essence|short|sum"
     with: ["@more|@change|not"]
     where: [after-expectation]
   - id: claim-beside-expectation
