@@ -1,6 +1,5 @@
 """`repcoder scan`."""
 
-import gc
 import json
 import shutil
 import sys
@@ -38,7 +37,6 @@ def scan(
       repcoder scan paper.pdf
       repcoder scan papers/ --csv results/
     """
-    gc.set_threshold(50_000, 20, 100)  # a scan makes many small objects and few cycles
     from coder.coding.batch import Failure, find_pdfs, scan_files
     from coder.coding.export import csv_files
     from coder.coding.summary import counted, printable
@@ -61,7 +59,6 @@ def scan(
                 typer.echo(json.dumps(record, allow_nan=False) if as_json else _text(result, weighed, several))
             if write:
                 write(record)
-    gc.freeze()  # spares the exit a search through all that spaCy has loaded
     if evidence and not as_json:
         typer.echo(f"\n{textwrap.fill(EVIDENCE_NOTE, _width())}")
     if csv:

@@ -221,7 +221,7 @@ def _several(context: _Context, tail: str, count: int) -> list[str | None]:
     before = _WORD.findall(context.before)
     labels = re.split(r" (?:vs\.?|versus) ", re.split(r"[(;]|[,:] (?=\S)", context.lead.rstrip(" ,:("))[-1])
     if len(labels) == count and all(0 < len(label.split()) <= 3 for label in labels):
-        return [label.strip() for label in labels]
+        return [label.strip(" =") for label in labels]
     afterwards = _AFTERWARDS.match(tail)
     if afterwards and len(items := _items(afterwards["names"].split("respectively")[0])) >= count:
         return [_opening_phrase(item) for item in items[:count]]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from coder.coding.groups import REACH, Mention, name_groups
-from coder.coding.numbers import SIGNED, UNREADABLE, UNSIGNED, plain, read_number
+from coder.coding.numbers import CURRENCY, SIGNED, UNREADABLE, UNSIGNED, plain, read_number
 from coder.coding.reported import Descriptive
 from coder.coding.symbols import INTERVAL
 
@@ -23,7 +23,7 @@ UNIT = (
     r"|items|words|[cmk]?m|kg|Hz|[μm]V|dB|deg|degrees|px|pixels|bpm|percent)\b)"
 )
 _IS = rf" ?[=:¼≈{UNREADABLE}] ?"
-_VALUE = rf"[$£€]?(?P<value>{SIGNED})(?: ?(?P<unit>{UNIT})(?: old| of age|/[a-z]+)?)?(?: out of \d+)?"
+_VALUE = rf"{CURRENCY}(?P<value>{SIGNED})(?: ?(?P<unit>{UNIT})(?: old| of age|/[a-z]+)?)?(?: out of \d+)?"
 _SUBSCRIPT = r"[ _]?\(?[^\W_][\w/+-]{0,29}(?: (?!Ms?\b)[^\W\d][\w-]{0,19})?\)?"
 
 _NAMED = re.compile(
@@ -37,7 +37,7 @@ _IN_WORDS = re.compile(
 )
 _BEFORE_SPREAD = re.compile(
     rf"(?<![\w.,)-]){_VALUE}(?= ?[(\[]? ?{PLUS_MINUS} ?[\d.]|(?: [a-z]+){{0,3}}(?:[,;] | ?[(\[])(?:{SD}|{SE})"
-    rf"(?:[ =:,¼]{{1,3}}|[ =:,¼](?:of|was|\w+ =| ?±) ?|[ =:,¼]{{0,3}}{UNREADABLE} ?)[$£€]?[\d.])"
+    rf"(?:[ =:,¼]{{1,3}}|[ =:,¼](?:of|was|\w+ =| ?±) ?|[ =:,¼]{{0,3}}{UNREADABLE} ?){CURRENCY}[\d.])"
 )
 _AVERAGES_THINGS = re.compile(r"[Tt]he (?:mean|average) of \d+ [a-z]")
 _SIZE_BEFORE = re.compile(r"(?:[(\[]|[:;] )[nN] ?= ?(\d{1,3}(?:,\d{3})+|\d{1,9}), $")
@@ -54,7 +54,7 @@ _NEXT = re.compile(
 )
 _ITEM = re.compile(
     rf"(?P<gap>(?: [a-z]+){{1,14}}(?= \(|,)|)[,; ]{{0,3}}[(\[]?(?:(?:with |and )(?:an? )?)?"
-    rf"(?:(?:(?P<sd>{SD})|(?P<se>{SE}))(?:{_SUBSCRIPT})??(?:{_IS}|,? | of )(?:± ?)?[$£€]?(?P<spread>{UNSIGNED})"
+    rf"(?:(?:(?P<sd>{SD})|(?P<se>{SE}))(?:{_SUBSCRIPT})??(?:{_IS}|,? | of )(?:± ?)?{CURRENCY}(?P<spread>{UNSIGNED})"
     rf"|[nN]s?{_IS}(?P<n>\d{{1,3}}(?:,\d{{3}})+|\d{{1,9}})"
     rf"|{INTERVAL}[\])]?"
     rf"|(?i:mdn|median|range|min|max){_IS}{SIGNED}(?: ?(?:-|to) ?{SIGNED})?)(?: ?{UNIT})?"

@@ -2,7 +2,7 @@
 
 import re
 
-from coder.coding.numbers import MINUS_LOOKALIKES, SIGNED, UNREADABLE, UNSIGNED
+from coder.coding.numbers import CURRENCY, MINUS_LOOKALIKES, SIGNED, UNREADABLE, UNSIGNED
 
 OPERATORS = {"<=": "≤", ">=": "≥", "=<": "≤", "≈": "=", "~": "=", "≅": "=", "≃": "=", "≪": "<", "<<": "<", "==": "="}
 OPERATORS |= {"= <": "<", "= >": ">"} | {sign: sign for sign in "=<>≤≥"}
@@ -85,14 +85,15 @@ _NOT_SIGNIFICANT = r"(?-x:(?:n\. ?s\b\.?|ns\b|N\. ?S\b\.?|NS\b)(?! ?[=<>]))"
 _P = rf"""(?P<p_name>[pP](?P<p_plural>\ ?'?s|[- ]?values)?(?:[- ]?value)?{_P_SUBSCRIPT})
     \ {{0,2}}(?P<p_operator>{_ANY_OPERATOR}|(?=\ 0?\.\d)|\ of|:)\ {{0,2}}
     (?: (?P<bare_power>10)\ ?\^?[-{UNREADABLE}]\ ?(?P<bare_exponent>\d{{1,3}})(?!\d)
-      | (?P<p>-?(?:0?[.,]\ ?\d{{1,20}}|{UNSIGNED}))
+      | (?:\.\ (?=0\.\d))?(?P<p>-?(?:0?[.,]\ ?\d{{1,20}}|{UNSIGNED}))
         (?:\ ?(?:[eE]|[×x*·{UNREADABLE}]\ ?10\ ?\^?)\ ?[-{UNREADABLE}]\ ?(?P<exponent>\d{{1,3}})(?!\d)|(?P<percent>%))?
     )"""
 P_BEFORE = re.compile(rf"[(\[]{_P}[,;]\ ?$", re.VERBOSE)
 INTERVAL = (
     rf"(?:\d\d(?:\.\d)? ?% ?)?(?:[A-Z]?C\.?I\.?s?|HDI|(?i:confidence interval)(?: \(CI\))?)"
     r"(?: ?\d\d ?%?(?= ?[=:\[]))?(?: (?:of|for)(?: [a-z]{1,12}){1,3}| ?[a-zA-Z]{1,5})?"
-    rf" ?[=:,]? ?[\[(]? ?[$£€]?(?P<low>{SIGNED})%?(?: ?m?s)? ?(?:[,;-]|to) ?[$£€]?(?P<high>{SIGNED})%?(?: ?m?s\b)?"
+    rf" ?[=:,]? ?[\[(]? ?{CURRENCY}(?P<low>{SIGNED})%?(?: ?m?s)?"
+    rf" ?(?:[,;-]|to) ?{CURRENCY}(?P<high>{SIGNED})%?(?: ?m?s\b)?"
 )
 
 # One of the things that follow a statistic. Effect sizes come before p, since "η2 p = .2" is none.

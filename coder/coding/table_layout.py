@@ -67,9 +67,12 @@ def lay_out(table: Table) -> tuple[str, list[list[Entry]]]:
 
 def _split(rows: Sequence[Row], margin: float) -> list[_Panel]:
     panels = [_Panel()]
+    last_inset = next((row for row in reversed(rows) if len(row) == 1 and row[0].left > margin + 2 * INDENT), None)
     for row, following in pairwise([*rows, []]):
         panel = panels[-1]
         is_section = len(row) == 1 and (panel.body or _opens_the_body(row[0], following, panel, margin))
+        if is_section and not panel.body and row is last_inset and _touched(row[0], _heads(panel)) not in ([], [0]):
+            is_section = False  # the second line of a column's head, since a section would not be the only one
         if is_section or (_holds_data(row) and (panel.body or not _numbers_the_columns(row, panel, margin))):
             panel.body.append(row)
         elif not any(map(_holds_data, panel.body)):
@@ -80,6 +83,10 @@ def _split(rows: Sequence[Row], margin: float) -> list[_Panel]:
         else:
             panel.body.append(row)
     return panels
+
+
+def _heads(panel: _Panel) -> list[Column]:
+    return [Column(cell.left, cell.right) for cell in panel.header[-1]]
 
 
 def _holds_data(row: Row) -> bool:
@@ -146,7 +153,13 @@ def _is_stub(column: Column, panel: _Panel, margin: float) -> bool:
     cells = [cell for row in panel.body for cell in row if cell.is_number and _touched(cell, [column])]
     whole = all(re.fullmatch(r"-?\d+\.?[a-zA-Z]?", cell.text) for cell in cells)
     leads = all(row[0].right > column.left for row in panel.body if len(row) > 1)
-    return column.left < margin + INDENT or (whole and (leads or bool(_NUMBERED_FACTOR.fullmatch(heads))))
+    # Ranges, such as those of income, may stand among labels that are words.
+    words = [row for row in panel.body if len(row) > 1 and _touched(row[0], [column]) and not row[0].is_number]
+    return (
+        column.left < margin + INDENT
+        or len(words) > len(cells)
+        or (whole and (leads or bool(_NUMBERED_FACTOR.fullmatch(heads))))
+    )
 
 
 def _entries(panel: _Panel, margin: float) -> Iterator[Entry]:

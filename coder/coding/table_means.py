@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from coder.coding.means import PLUS_MINUS, SD, SE, UNIT, Spread
-from coder.coding.numbers import SIGNED, UNREADABLE, UNSIGNED, plain, read_number
+from coder.coding.numbers import CURRENCY, SIGNED, UNREADABLE, UNSIGNED, plain, read_number
 from coder.coding.reported import Descriptive
 from coder.coding.table_layout import Entry, lay_out
 from coder.papers.paper import Table
@@ -18,15 +18,15 @@ WIDEST = 80
 _MARKS = r"(?: ?[*†‡]+| ?[a-h](?:,? ?[a-h]){0,3}\b)?"
 _INTERVAL = rf"[(\[]? ?(?P<low>{SIGNED}) ?(?:[,;-]|to) ?(?P<high>{SIGNED}) ?[)\]]?"
 _CELL = re.compile(
-    rf"[$£€]?(?P<value>{SIGNED}) ?(?P<unit>{UNIT})?{_MARKS} ?"
+    rf"{CURRENCY}(?P<value>{SIGNED}) ?(?P<unit>{UNIT})?{_MARKS} ?"
     rf"(?:(?:\(? ?(?P<plus_minus>{PLUS_MINUS})|[(\[] ?(?:(?:(?P<sd>{SD})|(?P<se>{SE})) ?[=:]?)?) ?"
-    rf"[$£€]?(?P<spread>{UNSIGNED}) ?(?P<spread_unit>{UNIT})? ?(?:[)\]]|(?(plus_minus)|(?(sd),.*|(?!)))))?"
+    rf"{CURRENCY}(?P<spread>{UNSIGNED}) ?(?P<spread_unit>{UNIT})? ?(?:[)\]]|(?(plus_minus)|(?(sd),.*|(?!)))))?"
     rf"{_MARKS}(?: ?(?=[(\[]){_INTERVAL})?{_MARKS}"
 )
 _IN_BRACKETS = re.compile(rf"(?:[(\[]|{PLUS_MINUS}) ?({UNSIGNED})%? ?[)\]]?")
 _MEAN_WORD = r"(?:M(?:s|age|diff|adj(?:usted)?)?|EMMs?|(?i:means?|average|avg\.?))"
 _SPREAD_WORD = rf"(?<!\w)(?:(?P<sd>{SD})|(?P<se>{SE}))(?!\w)"
-_WITH_SPREAD = re.compile(rf"(?:[(\[] ?{PLUS_MINUS}?|{PLUS_MINUS}) ?{_SPREAD_WORD} ?[)\]]?")
+_WITH_SPREAD = re.compile(rf"(?:[(\[] ?(?:{PLUS_MINUS}|and|with)?|{PLUS_MINUS}) ?{_SPREAD_WORD} ?[)\]]?")
 _LISTED_SPREAD = re.compile(rf"\b({_MEAN_WORD}) ?(?:[,;/&]|and) ?({SD}|{SE})(?!\w)")
 _SAMPLE = re.compile(r"[,;]? ?\(?\b[nN] ?= ?(\d{1,3}(?:,\d{3})+|\d{1,9})\)?")
 _ROLES: dict[Role, re.Pattern[str]] = {
@@ -147,6 +147,9 @@ def _spread_in(text: str) -> Spread | None:
 
 
 def _panel_means(table: Table, values: list[_Value]) -> Iterator[Descriptive]:
+    heads = " ".join({" ".join(value.entry.column_labels) for value in values})
+    if re.search(r"(?i)\b(?:mean square|of squares)", heads) and not any(value.role == "sd" for value in values):
+        return
     about = f"{table.caption} {table.note}"
     of_a_model = bool(_ABOUT_A_MODEL.search(table.caption))
     spreads = ("sd",) if of_a_model else ("sd", "se")
@@ -297,5 +300,5 @@ def _kind_of_spread(cell: re.Match[str], labels: tuple[str, ...], about: str) ->
 
 
 def _number(text: str) -> float | None:
-    found = _IN_BRACKETS.fullmatch(text) or re.fullmatch(rf"[$£€]?({UNSIGNED}) ?{UNIT}?{_MARKS}", text)
+    found = _IN_BRACKETS.fullmatch(text) or re.fullmatch(rf"{CURRENCY}({UNSIGNED}) ?{UNIT}?{_MARKS}", text)
     return read_number(found[1]).value if found else None

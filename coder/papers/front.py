@@ -1,6 +1,7 @@
 """Where a paper's text begins and ends, and what stands before it."""
 
 import re
+from dataclasses import replace
 
 from coder.papers.blocks import Style
 from coder.papers.headings import meaning
@@ -9,7 +10,8 @@ from coder.papers.sheet import Line
 
 _FRONT_MATTER = re.compile(
     r"Key ?words|KEY ?WORDS|Received|Accepted|©|Copyright|Correspond|Address correspond|E-?mail|Citation:|Editor:"
-    r"|Funding:|Competing [Ii]nterests|Supplemental materials?:|This article was published|Author Note|Word count"
+    r"|Funding:|Data Availability Statement:|Competing [Ii]nterests"
+    r"|Supplemental materials?:|This article was published|Author Note|Word count"
 )
 _AFFILIATION = re.compile(r"Universit|Department|Institut|College|School of|@")
 
@@ -44,8 +46,9 @@ def _cites_much(paragraphs: list[Paragraph]) -> bool:
 
 def is_front_matter(paragraph: Paragraph, style: Style, pages_on: int) -> bool:
     """Affiliations and notices at the foot of the text's first page, or in a margin that goes on to the next."""
-    if paragraph.kind == "body":
-        return pages_on < 2 and not style.fits(paragraph.lines[0].size) and bool(_FRONT_MATTER.match(paragraph.text))
+    if paragraph.kind == "body" or paragraph.stop:
+        first = paragraph.lines[0]
+        return pages_on < 2 and not style.fits(first.size) and bool(_FRONT_MATTER.match(first.text))
     if paragraph.kind == "footnote":
         return pages_on < 1 and (not paragraph.lines[0].marked or bool(_AFFILIATION.search(paragraph.text)))
     return pages_on < 1 and paragraph.kind in ("abstract", "other")
@@ -81,6 +84,10 @@ def _opens_text(paragraphs: list[Paragraph], i: int, style: Style, *, in_abstrac
         label = before[-1]
         if meaning(label.text).name in ("abstract", "keywords", "back") or (in_abstract and label.stop):
             return False
+    if not in_abstract and any(p.kind == "heading" and meaning(p.text).name == "keywords" for p in before):
+        # Methods and references in smaller type may have outweighed the text.
+        size = paragraph.lines[-1].size
+        style = replace(style, size=size) if style.size < size < 1.15 * style.size else style
     may_be_wide = not in_abstract and _follows_abstract(paragraph, before)
     return _is_set_as_text([paragraph], style, widest=3 if may_be_wide else 1.25) and _is_substantial(paragraph)
 

@@ -113,7 +113,9 @@ def _joined(chains: list[_Chain]) -> list[list[Run]]:
             gap = (other.left - chain.right) / em
             if gap > 3:
                 break
-            if em > 2.1 * min(chain.size, other.size) or abs(other.baseline - chain.baseline) > 0.5 * em:
+            # An equation editor stacks the 2 of a square above a subscript, higher than other scripts.
+            highest = 0.72 if other.size < 0.8 * em and gap < 0.2 and other.runs[0].text == "2" else 0.5
+            if em > 2.1 * min(chain.size, other.size) or not -0.5 <= (chain.baseline - other.baseline) / em <= highest:
                 continue
             both_long = other.right - other.left > 8 * other.size and chain.right - chain.left > 8 * chain.size
             if gap < -1 and both_long:

@@ -14,7 +14,7 @@ _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
 _NOT_A_TITLE = re.compile(
     r"(?:(?:original|research|brief|short|regular|empirical|review|special|registered|full.length|case|flash) ?)*"
     r"(?:articles?|reports?|papers?|research|communications?|letters?|observation)|open(?: access)?|running head.*"
-    r"|\w+ public access.*|author manuscript.*|.*funders group.*"
+    r"|\w+ public access.*|author manuscript.*|.*funders group.*|(?:the )?universit\w+ of[\w ,]*"
     r"|(?:the )?(?:\w+ ){0,2}journal of [^:?]*|.*(?:www\.|https?:|journal homepage|contents lists|sciencedirect).*",
     re.IGNORECASE,
 )
@@ -25,7 +25,9 @@ _NOT_A_NAME = re.compile(
     r"|Education|Cognit|Sociolog|Linguist|Psychiatr|\b(?:Unit|Group|Inc|Ltd)\b",
     re.IGNORECASE,
 )
-_PARTICLES = frozenset(["van", "von", "de", "der", "den", "del", "da", "di", "la", "le", "ten", "ter", "dos", "du"])
+_PARTICLES = re.compile(
+    r"v[ao]n|vom|d[aeiou]|d[aeo]s|de[lnr]|d[ae]ll[aeo]|dal|degli|l[aeo]s?|te[nr]?|zur?|op|het|[ae]l|b[ei]n|y"
+)
 _HALF_A_NAME = re.compile(r"(?:, |and |& )[^\s,]+(?: [A-Z]\.)*(?<!,)(?<! and)$")
 _ACCENT = re.compile(r"(\w)([´¨˜¸])")
 _VOLUME = re.compile(r"[ ,.|(]+(?:\d+ ?[(:,]|(?:19|20)\d\d\b|vol|www|xx)")
@@ -65,8 +67,10 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str], sta
         return round(size + (0.6 if block.lines[0].face != style.face else 0)), -block.top
 
     title = max(candidates, key=prominence)
-    lines = title.lines[:1]
-    for line in title.lines[1:]:
+    # A manuscript may label its title.
+    first = len(title.lines) > 1 and title.lines[0].text.rstrip(":").lower() == "title"
+    lines = [title.lines[first]]
+    for line in title.lines[first + 1 :]:
         wrapped = lines[-1].right - lines[-1].left > 0.85 * style.width or lines[-1].text.endswith(":")
         if title.size < 1.1 * style.size and (line.face != lines[0].face or (_names(line.text) and not wrapped)):
             break
@@ -120,7 +124,7 @@ def authors(sheet: Sheet, title: list[Line]) -> tuple[str, ...]:
     text, last, whole = "", first, True
     for line in below[below.index(first) :]:
         own = _before_affiliation(line)
-        if line.baseline - last.baseline > 6 * first.size or meaning(line.text).name:
+        if line.baseline - last.baseline > 6 * first.size or meaning(line.text).name or "Committee" in line.text:
             break
         if not whole and 3 < line.baseline - last.baseline < 1.5 * line.size:
             # The affiliation goes on.
@@ -131,6 +135,7 @@ def authors(sheet: Sheet, title: list[Line]) -> tuple[str, ...]:
                 break
             text += (" " if _HALF_A_NAME.search(text) else ", ") + own
             last, whole = line, not _NOT_A_NAME.search(line.text)
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z]\.)", " ", text)  # tight type loses the space before an initial
     names = (_ACCENT.sub(_accented, name) for name in _names(text, every=False))
     return tuple(dict.fromkeys(name.title() if name.isupper() else name for name in names))
 
@@ -148,7 +153,12 @@ def _accented(found: re.Match[str]) -> str:
 
 def _names(text: str, *, every: bool = True) -> list[str]:
     """The names in a list of them; with `every`, none unless all of its parts are names."""
-    cleaned = re.sub(r"[\d*∗⁎†‡§¶✉☯�]|\([^)]*\)|\b(?:Ph\.?D|M\.?D|M\.?A|M\.?Sc|Jr)\b\.?|^[Bb]y ", "", text)
+    cleaned = re.sub(
+        r"[\d*∗⁎†‡§¶✉☯�]|\([^)]*\)|\b(?:Ph\.?D|M\.?D|M\.?A|M\.?Sc|Jr)\b\.?|^[Bb]y "
+        r"|(?<=[^\W\dA-Z])[Ii]D\b|\b(?:Prof(?:essor|\.)|Dr\.) ",
+        "",
+        text,
+    )
     parts = [part.strip() for part in re.split(r"[,;&·•|]|\band\b|\bAND\b", cleaned) if len(part.strip()) > 2]
     names = [part for part in parts if _is_name(part)]
     return [] if every and len(names) < max(len(parts) - 1, 1) else names
@@ -156,7 +166,9 @@ def _names(text: str, *, every: bool = True) -> list[str]:
 
 def _is_name(text: str) -> bool:
     words = text.split()
-    capitalised = all(word[0].isupper() or word in _PARTICLES for word in words)
+    capitalised = all(
+        re.sub(r"^(?:[dl][’']|[ae]l-)", "", word)[:1].isupper() or _PARTICLES.fullmatch(word) for word in words
+    )
     common = re.search(r"\b(?:The|Of|In|On|For|To|With|Is|Are|From)\b|[:?]", text)
     return 2 <= len(words) <= 5 and capitalised and not common and not _NOT_A_NAME.search(text)
 

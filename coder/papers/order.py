@@ -55,7 +55,9 @@ def _with_column_tops(bands: list[list[list[Block]]]) -> list[list[list[Block]]]
     whole = [bands.pop()]
     for band in reversed(bands):
         own, below = ([block for strip in one for block in strip] for one in (band, whole[-1]))
-        if len(_columns(own)) == 1 < len(_columns(below)) == len(_columns(own + below)):
+        columns, spans = _columns(own + below), _columns(own)
+        in_one = any(left <= spans[0][0] and spans[-1][1] <= right for left, right in columns)
+        if in_one and 1 < len(_columns(below)) == len(columns):
             whole[-1] = band + whole[-1]
         else:
             whole.append(band)

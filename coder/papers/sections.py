@@ -26,8 +26,12 @@ class _Place:
     opener: Paragraph | None = None
     """The heading that set the role."""
     study_opener: Paragraph | None = None
-    within_section: bool = False
-    """Whether the study is a part of its section, and not the other way round."""
+    section: tuple[Role, Paragraph] | None = None
+    """The role and heading of the section, where the study is a part of it and not the other way round."""
+    whole_study: str | None = None
+    """Study 1, while a part of its method or results is headed Study 1a."""
+    is_empty: bool = False
+    """Whether nothing has followed the heading that set the role."""
 
 
 def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]) -> None:
@@ -44,13 +48,15 @@ def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]
     for i, paragraph in enumerate(rest):
         if _begins_references(rest, i, place):
             place = _Place("references")
-        says = meanings.get(paragraph)
+        in_front = is_front_matter(paragraph, style, paragraph.sheets[0].page - rest[0].sheets[0].page)
+        says = None if in_front else meanings.get(paragraph)
         if says and place.role == "references" and not (says.name or says.study):
             paragraph.kind = "body"
         elif says:
             _enter(place, paragraph, says, upcoming[paragraph], more_to_come=i < last_of_studies)
         paragraph.role, paragraph.study, paragraph.heading = place.role, place.study, place.heading
-        if is_front_matter(paragraph, style, paragraph.sheets[0].page - rest[0].sheets[0].page):
+        place.is_empty = place.opener is paragraph
+        if in_front:
             paragraph.role = "front"
             paragraph.kind = "abstract" if paragraph.kind == "abstract" else "other"
         elif place.role == "references" and paragraph.kind in ("caption", "table note"):
@@ -155,17 +161,13 @@ def _enter(place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning |
         if aside_in_methods or (role == "introduction" and below_opener):
             return
         closes_studies = role == "discussion" and beside_study and not more_to_come
-        leaves_parts = place.within_section and not below_opener
+        leaves_parts = place.section and not below_opener
         if role in ("references", "other") or says.name == "general" or closes_studies or leaves_parts:
-            place.study = None
+            place.study = place.section = None
+        if place.whole_study and place.study and place.study_opener and not _is_below(heading, place.study_opener):
+            place.study, place.section, place.study_opener = place.whole_study, None, None
         place.role, place.opener = role, heading
-    elif (
-        beside_study
-        and place.study
-        and place.opener
-        and not _same_rank(heading, place.opener)
-        and not place.within_section
-    ):
+    elif beside_study and place.study and place.opener and not _same_rank(heading, place.opener) and not place.section:
         # A heading of the studies' own rank ends the study.
         place.study, place.opener = None, None
         if says.depth:
@@ -183,11 +185,15 @@ def _enter_study(place: _Place, heading: Paragraph, says: Meaning, *, below_open
     if in_general_discussion or (place.role in ("references", "other") and not role):
         return
     # Some journals have one Methods and one Results section, each with a part for every study.
-    place.within_section = (
-        below_opener and place.role in ("methods", "results") and (place.study is None or place.within_section)
-    )
+    if place.section and place.study_opener and _same_rank(heading, place.study_opener):
+        (place.role, place.opener), below_opener = place.section, True
+    is_part = (below_opener or place.is_empty) and place.role in ("methods", "results")
+    whole = place.whole_study or place.study
+    place.whole_study = whole if is_part and whole == (says.study or "")[:-1] else None
+    in_section = is_part and (place.study is None or place.section)
+    place.section = (place.role, place.opener) if in_section and place.opener else None
     place.study, place.study_opener = says.study, heading
-    if role or not (below_opener and place.role in ("methods", "results")):
+    if role or not is_part:
         place.role, place.opener = role or "introduction", heading if role else None
 
 

@@ -35,6 +35,7 @@ def numbers(text, conventions=None):
         ("They needed a mean of 13.7 rounds to finish the game (SE = 2.3).", [{"mean": 13.7, "se": 2.3}]),
         ("The mean rating was 2.7 for cats and 2.9 for dogs.", [{"mean": 2.7}, {"mean": 2.9}]),
         ("F(1, 9) = 3.0, MSE = 12.5, Mdn = 4, Mann-Whitney U = 78, Male = 1", []),
+        ("(M = US$0.21, SD = US$0.27)", [{"mean": 0.21, "sd": 0.27}]),
         ("(M = $6.10, 95% CI = [$5.20, $7.00])", [{"mean": 6.1, "ci": (5.2, 7)}]),
         ("It took longer at 90° (731 ms) than at 0° (715 ms).", [{"mean": 731}, {"mean": 715}]),
         ("(M = 5% for cats and 6% for dogs)", [{"mean": 5}, {"mean": 6}]),

@@ -198,3 +198,12 @@ def test_a_block_of_errors_goes_with_the_block_before_it():
         "Red, Tea: M = 512, SE = 11",
         "Red, Coffee: M = 530, SE = 12",
     ]
+
+
+def test_mean_squares_are_no_means(tmp_path):
+    assert typeset_means(tmp_path, "Calm", [r"Source|df|Mean \ Square|F", "Drink|1|0.52|3.1"]) == []
+
+
+def test_ranges_among_the_labels_make_no_column():
+    lines = ["Measure|Tea", "Sample", "    Age|29.9 (6.8)", "    Sleep|7.1 (0.8)", "    $10K|18%"]
+    assert read("Table 1. Means (SD)", *lines)[0] == "Sample, Age, Tea: M = 29.9, SD = 6.8"

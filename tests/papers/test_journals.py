@@ -96,3 +96,60 @@ def test_a_t_that_tesseract_dropped_is_doubtful(value, expected):
     runs = [Run(word, [0], [1], 0, 10, Font("scan", "scan"), True) for word in ("tea,", "(102)", "=", value)]
     scans._restore_lost_t(runs)
     assert (runs[1].text, bool(runs[1].doubtful)) == (expected, expected[0] == "t")
+
+
+def sections(tmp_path, headings, style=""):
+    parts = (f"{one}\n" if one == "= Results" else f"{one}\n{prose(invented(i, 4))}" for i, one in enumerate(headings))
+    return outline(read(tmp_path, style + prose(invented(9, 8)) + "".join(parts)))
+
+
+def test_studies_within_the_results_may_each_have_a_discussion(tmp_path):
+    headings = ["= Results", "== Study 1", "=== Discussion", "== Study 2", "= General Discussion"]
+    style = """#show heading.where(level: 1): set text(13pt)
+    #show heading.where(level: 2): set text(13pt, style: "italic")\n"""
+    assert [one[1:] for one in sections(tmp_path, headings, style)[1:]] == [
+        *[("results", "1"), ("discussion", "1"), ("results", "2"), ("discussion", None)]
+    ]
+
+
+def test_results_after_the_methods_of_lettered_parts_are_the_whole_studys(tmp_path):
+    headings = ["= Study 1", "== Method", "=== Study 1a", "=== Study 1b", "== Results"]
+    assert [one[2] for one in sections(tmp_path, headings)] == ["1", "1", "1a", "1b", "1"]
+
+
+def test_a_notice_in_the_margin_does_not_end_the_introduction(tmp_path):
+    notice = "#place(top + left, dx: -150pt, box(width: 130pt, text(8pt)[*Funding:* Nobody gave us any of it.]))"
+    source = f"#set page(margin: (left: 190pt))\n= Introduction\n{prose(invented(1, 8))}#pagebreak()\n{notice}"
+    paper = read(tmp_path, source + prose(invented(2, 12)) + "= Results\nIt did.")
+    assert {one.role for one in paper.sentences if one.text in invented(2, 12)} == {"introduction"}
+
+
+def test_the_abstract_ends_at_the_keywords(tmp_path):
+    lead = invented(2, 8)
+    source = f"#set text(9.6pt)\n{prose(invented(1, 4))}*Keywords:* walking, memory\n\n{prose(lead)}"
+    paper = read(tmp_path, f"{source}#set text(9pt)\n= Methods\n{prose(invented(3, 60))}= Results\nIt did.")
+    assert {one.role for one in paper.sentences if one.text in lead} == {"introduction"}
+
+
+def test_a_column_that_begins_with_headings_beside_a_figure(tmp_path):
+    left, right = invented(1, 4), invented(2, 4)
+    source = (
+        f"{COLUMNS}#v(120pt)\n{prose(left)}#colbreak()\n#align(center)[= Study 1]\n== Method\n#v(90pt)\n{prose(right)}"
+    )
+    assert [one.text for one in read(tmp_path, source).sentences if one.study is None][-4:] == left
+
+
+def test_a_square_stacked_high_stays_in_its_line(tmp_path):
+    eta = "η#sub[p]#box(place(dx: -3pt, dy: -11.5pt, text(7pt)[2]))"
+    source = f"{prose(invented(1, 8))}It was clear from the start that _F_\\(1, 84) = \\ 4.69, _p_ = .03, {eta} = .05."
+    (*_, test) = scan(typeset(tmp_path / "paper.pdf", source)).tests
+    assert test.text == "F(1, 84) = 4.69, p = .03, ηp2 = .05"
+
+
+def test_names_with_particles_and_orcid_marks_under_a_labelled_title(tmp_path):
+    front = (
+        "*Title \\ Does Walking Help Us to Remember?*\n#v(2em)\nUgo della Rocca, Mei TanakaID, and Luc d’Arc\n#v(2em)\n"
+    )
+    paper = read(tmp_path, front + prose(invented(1, 12)))
+    assert paper.title == "Does Walking Help Us to Remember?"
+    assert paper.authors == ("Ugo della Rocca", "Mei Tanaka", "Luc d’Arc")
