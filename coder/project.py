@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from coder.errors import UserError
 from coder.files import shipped
-from coder.study.folder import StudyFolder
+from coder.study.folder import REPORT, StudyFolder
 
 if TYPE_CHECKING:
     from coder.study.data.prepared import Prepared
@@ -78,7 +78,6 @@ class Study(StudyFolder):
     def report(self, *, formats: Sequence[str] = ALL_FORMATS, results: Results | None = None) -> list[Path]:
         """Render the report, from `results` if you have analysed already."""
         from coder.documents.studies import render_report
-        from coder.study.results.verification import REPORT
 
         with self.locked():
             return render_report(results or self.analyse(), self.file(REPORT), self.file(TEMPLATES), formats)

@@ -73,7 +73,7 @@ def new(
     for warning in started.scan()["warnings"]:
         typer.echo(f"Warning: {warning}", err=True)
     typer.echo(
-        f"Flagged {kinds.count('expectation')} possible expectations and {kinds.count('test')} test reports.\n"
+        f"Possible expectations flagged: {kinds.count('expectation')}. Test reports: {kinds.count('test')}.\n"
         f'Next, run: repcoder code "{folder}"\nOr edit {coding.path} and {document.path} in a text editor.'
     )
 
@@ -120,7 +120,7 @@ def prereg(
     _list("Draft:" if draft else "Frozen:", documents)
     if not draft:
         typer.echo(
-            "Only a public registry's timestamp proves the date. Before you collect data, upload the file that\n"
+            "Only a public registry's timestamp proves the date. Before you go on, upload the file that\n"
             f'this command makes: repcoder bundle "{folder}"'
         )
 
@@ -159,6 +159,8 @@ def bundle(
     Example: repcoder bundle my-study
     """
     _list("Upload:", [_open(folder).bundle(with_paper=with_paper, with_data=with_data)])
+    if with_data:
+        typer.echo("It holds the data files whole. Check them for names, ids and IP addresses first.")
 
 
 def templates(

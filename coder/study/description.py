@@ -9,8 +9,8 @@ from coder import __version__
 from coder.study.data.plan import Step
 from coder.study.evidence import Evidence
 from coder.study.hypotheses import Appraisal, Specified, appraise, evaluated_with, original_of
-from coder.study.key_result import original_evidence, why_no_evidence
-from coder.study.original.reconstruct import Original
+from coder.study.key_result import original_evidence, reproduction, why_no_evidence
+from coder.study.original.reconstruct import Check, Original
 from coder.study.plan import CoderAgreement, Expectation, Plan
 from coder.study.registration import Registration
 from coder.study.results.outcomes import Reading
@@ -23,6 +23,7 @@ class PlannedHypothesis:
     choice: Choice
     reading: Reading
     basis: str
+    """Empty where the study does not say."""
     rivals: list[str]
     has_equality: bool
     appraisal: Appraisal
@@ -39,6 +40,8 @@ class Description:
     original: Original
     reconstructed: bool
     """Whether any of the original's means, SDs or n is."""
+    check: Check | None
+    """Of the original's descriptives against its key test."""
     evidence: Evidence | None
     why_no_evidence: str
     expectations: list[Expectation]
@@ -49,16 +52,18 @@ class Description:
 
 
 def _reading(one: Specified) -> Reading:
-    """Before there are data, a minimal difference has its gaps in SDs: a − b > 0.2 SD."""
-    reading, steps = Reading.of(one.hypothesis), one.hypothesis.constraints
+    """Before there are data, a minimal difference has its gaps in SDs: a > b + 0.2 SD."""
+    reading = Reading.of(one.hypothesis)
     if one.choice.kind != "minimal difference":
         return reading
-    gap = one.choice.gap / (len(steps) if one.choice.between == "extremes" else 1)
+    steps = sum(relation != "=" for relation in one.hypothesis.chains[0].relations)
+    gap = one.choice.gap / (steps if one.choice.between == "extremes" else 1)
+    margin = [("operator", "+"), ("number", f"{gap:.3g}"), ("unit", "SD")]
     tokens: list[tuple[str, str]] = []
-    for step in steps:
-        lower, higher = sorted(step.weights, key=step.weights.__getitem__)
-        tokens += [("and", "&"), ("name", higher), ("operator", "−"), ("name", lower), ("relation", ">")]
-        tokens += [("number", f"{gap:.3g}"), ("unit", "SD")]
+    for step in one.hypothesis.constraints:
+        left = [*step.left.tokens, *margin * (step.relation == "<")]
+        right = [*step.right.tokens, *margin * (step.relation == ">")]
+        tokens += [("and", "&"), *left, ("relation", step.relation), *right]
     return replace(reading, tokens=tuple(tokens[1:]))
 
 
@@ -85,6 +90,7 @@ def describe(plan: Plan) -> Description:
         looks=study.sampling.looks,
         original=original,
         reconstructed=any("reconstructed" in group.sources.values() for group in original.groups.values()),
+        check=reproduction(study),
         evidence=original_evidence(study),
         why_no_evidence=why_no_evidence(study),
         expectations=plan.expectations,

@@ -9,6 +9,7 @@ from coder.study.plan import Plan
 from coder.study.results.accumulation import Part
 from coder.study.schema import Choice, Sampling
 
+STOPPED_EARLY = "sample.stopped_early"
 # Neither a new title nor the arrival of data departs from the plan.
 _FREE_TO_CHANGE = {"format", "title", "authors", "notice", "form", "coder", "report", "answers.data_status"}
 _DECIDES_RESULTS = (
@@ -130,7 +131,7 @@ def sampling_deviations(
         yield Deviation("sample.too_small", "Sample size", f"At least {looks[0]} per group", analysed)
     elif final.decision == "continue":
         rule = f"Continue until the desired support, or {looks[-1]} per group"
-        yield Deviation("sample.stopped_early", "Stopping rule", rule, f"Neither is reached yet: {analysed}")
+        yield Deviation(STOPPED_EARLY, "Stopping rule", rule, f"Neither is reached yet: {analysed}")
     if sum(sizes) > looks[-1] * len(sizes):
         yield Deviation("sample.too_large", "Sample size", f"At most {looks[-1]} per group", analysed)
     if len(looks) > 1:

@@ -20,6 +20,7 @@ from coder.study.statements import Coding
 from coder.study.yamlfile import Document, Edit
 
 STUDY_FILE = "study.yaml"
+REPORT = "report"
 PAPER = "paper.pdf"
 CACHE = ".cache"
 LOCK_SECONDS = 30
@@ -49,7 +50,7 @@ class StudyFolder:
             raise UserError(f"{folder} already has {taken[0]}, which would be overwritten. Choose a new folder.")
         scan = _scanned(pdf)
         studies = list(dict.fromkeys(sentence["study"] for sentence in scan["sentences"] if sentence["study"]))
-        study = study.lower()
+        study = re.sub(r"^(study|experiment|expt?)[.\s]*", "", study.strip().lower())
         if study and studies and study not in studies:
             raise UserError(f"{pdf} has no study '{study}'. The studies found are: {', '.join(studies)}.")
 

@@ -44,7 +44,8 @@ class Specified:
 
     @property
     def basis(self) -> str:
-        return self.choice.basis or ("results" if self.hypothesis.intervals else "theory")
+        """Where in the original it comes from. Empty if nothing says so: it may be the replicators' own rival."""
+        return self.choice.basis or ("results" if self.terms else "theory" if self.choice.statements else "")
 
     def on(self, estimates: Estimates) -> Hypothesis:
         rule = self.rule
@@ -62,16 +63,22 @@ def at(*place: str | int) -> Iterator[None]:
         raise FieldError(place, str(error)) from None
 
 
+def _known(design: Design) -> str:
+    return f"The groups are: {', '.join(design.cells)}" if design.cells else "First fill in design > factors"
+
+
 def require_groups(names: Sequence[str], design: Design) -> None:
     if unknown := [name for name in names if name not in design.cells]:
-        known = f"The groups are: {', '.join(design.cells)}" if design.cells else "First fill in design > factors"
-        raise UserError(f"'{unknown[0]}' is not a group. {known}.")
+        raise UserError(f"'{unknown[0]}' is not a group. {_known(design)}.")
 
 
 def original_of(study: StudyFile) -> Original:
     for name in study.original.descriptives:
-        with at("original", "descriptives", name):
-            require_groups([name], study.design)
+        if name not in study.design.cells:
+            raise FieldError(
+                ("original", "descriptives", name),
+                f"'{name}' is not a group, so remove or rename it among the original's means. {_known(study.design)}.",
+            )
     with at("original", "reconstruct"):
         return complete(study.design, study.original.descriptives, study.original.reconstruct)
 
@@ -154,7 +161,8 @@ def specify(choice: Choice, design: Design, original: Original, frozen: Sequence
         terms = tuple(frozen or interval_terms(choice, design, original))
         around = [(term.weights, term.centre, term.se) for term in terms]
         specified = Specified(choice, intervals(around, list(design.cells), choice.level / 100), terms)
-    if choice.with_original and specified.basis == "results":
+    # Limits that were typed are taken to be the original's too, unless the study says otherwise.
+    if choice.with_original and (choice.basis == "results" or (specified.hypothesis.intervals and not choice.basis)):
         raise FieldError(
             ("with_original",),
             "this hypothesis comes from the original's results, so multiplying in the original's Bayes factor "

@@ -30,6 +30,11 @@ def key_effect(study: StudyFile) -> Constraint | None:
     return effect
 
 
+def tested_against(effect: Constraint | None) -> float | None:
+    """The number with which the effect compares a single mean, if that is what it does."""
+    return effect.constant / sum(effect.weights.values()) if effect and len(effect.weights) == 1 else None
+
+
 def _design(study: StudyFile, sizes: Mapping[str, float | None]) -> tuple[str | None, list[float] | None]:
     """The design of the key test and its n, where it is one of those that the bias models know."""
     effect = key_effect(study)
@@ -87,6 +92,5 @@ def reproduction(study: StudyFile) -> Check | None:
     test, effect = study.original.result.test, key_effect(study)
     if not (test and study.design.cells):
         return None
-    against = effect.constant / sum(effect.weights.values()) if effect and len(effect.weights) == 1 else None
     groups = [name for name in study.design.cells if not effect or name in effect.weights]
-    return reproduce(original_of(study), study.design, test, groups, against=against)
+    return reproduce(original_of(study), study.design, test, groups, against=tested_against(effect))

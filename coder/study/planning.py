@@ -1,6 +1,6 @@
 """Design analysis of a study: how its sampling plan fares if the effect is as found, smaller, or absent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
@@ -10,6 +10,7 @@ from coder.bayes.planning import DesignAnalysis, Population, Simulated, design_a
 from coder.errors import UserError
 from coder.study.design import Design
 from coder.study.hypotheses import Specified, evaluated_with, original_of, specify_all
+from coder.study.key_result import key_effect, tested_against
 from coder.study.plain import fields
 from coder.study.schema import StudyFile
 
@@ -97,12 +98,16 @@ def _scenarios(study: StudyFile) -> list[Scenario]:
                 f"or assume one under planning > {setting}."
             )
         means[name], sds[name] = mean, sd
+    # With an assumed SD, the correlation follows from the original's paired test as it does with a printed one.
+    original = replace(original, groups={name: replace(one, sd=sds[name]) for name, one in original.groups.items()})
     correlation = original.correlation() if settings.correlation is None else settings.correlation
     if study.design.within and correlation is None:
         raise CannotPlanError("The design analysis of a within factor needs a value for planning > correlation.")
-    if len(means) == 1 and settings.no_effect is None:
+    level = settings.no_effect
+    if level is None:
+        level = fmean(means.values()) if len(means) > 1 else tested_against(key_effect(study))
+    if level is None:
         raise CannotPlanError("The design analysis of one sample needs a value for planning > no_effect.")
-    level = fmean(means.values()) if settings.no_effect is None else settings.no_effect
     whole = "assumed effect" if settings.means else "original effect"
     shares = {whole: 1, f"{settings.shrink:.0%} of it": settings.shrink, "no effect": 0}
     return [
@@ -156,6 +161,15 @@ def plan_design(study: StudyFile, specified: dict[str, Specified]) -> Planned:
             for name, one in specified.items()
         },
     )
+
+
+def why_not_planned(study: StudyFile) -> str:
+    """What the study lacks to be simulated, or nothing."""
+    try:
+        _scenarios(study)
+    except CannotPlanError as error:
+        return str(error)
+    return ""
 
 
 def support_without_effect(study: StudyFile, name: str) -> float | None:

@@ -7,7 +7,7 @@ from typing import Any
 from coder.errors import UserError
 from coder.study.description import Description, describe, software, version_record
 from coder.study.deviations import Deviation, changes
-from coder.study.folder import StudyFolder
+from coder.study.folder import REPORT, StudyFolder
 from coder.study.plan import Plan, current_plan, question, require_complete
 from coder.study.planning import CannotPlanError, Planned, plan_design
 from coder.study.registration import Registration, freeze
@@ -51,15 +51,22 @@ def next_registration(folder: StudyFolder, earlier: list[Registration], reason: 
     plan, document = current_plan(folder), folder.read()
     require_complete(document)
     data_present = bool(document.value.data.files)
-    if not earlier:
-        if reason:
-            raise UserError(f"{folder.path} has no registration to amend. Register it without --amend.")
-        return freeze(plan, earlier, reason, data_present=data_present)
-    latest = earlier[-1]
+    if earlier:
+        _require_amendment(folder, plan, earlier[-1], reason)
+    elif reason:
+        raise UserError(f"{folder.path} has no registration to amend. Register it without --amend.")
+    if data_present and folder.file(REPORT).exists() and plan.study.answers.data_status != "seen":
+        raise UserError(
+            f"{folder.path} has data and a report, so its plan cannot state that the data are unseen. Set "
+            "answers > data_status to 'seen'. If these were only trial data, take them out of data > files."
+        )
+    return freeze(plan, earlier, reason, data_present=data_present)
+
+
+def _require_amendment(folder: StudyFolder, plan: Plan, latest: Registration, reason: str) -> None:
     registered = f"{folder.path} is registered (version {latest.version}, in {latest.folder})"
     if plan == latest.plan:
         raise UserError(f"{registered}, and the plan has not changed since. There is nothing new to register.")
     if not reason:
         changed = ", ".join(change.key for change in changes(latest.plan, plan)) or "title, authors or form"
         raise UserError(f'{registered}. To register the changes ({changed}), say why: --amend "REASON"')
-    return freeze(plan, earlier, reason, data_present=data_present)

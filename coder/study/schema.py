@@ -85,7 +85,8 @@ class Choice(Model):
     statements: Texts = Field(default_factory=list)
     """The coded expectations that it comes from, such as `[E3]`."""
     basis: Annotated[Literal["theory", "results"], AnyCase] | None = None
-    """Whether it comes from the paper's theory or from its results. By default, only intervals come from results."""
+    """Whether it comes from the paper's theory or from its results. By default, intervals come from results and
+    a hypothesis with `statements` from theory; of any other, the documents name no origin."""
     with_original: bool = False
     """Also multiply in the original's Bayes factor. Refused for a hypothesis that comes from the results."""
 
@@ -155,7 +156,8 @@ class Planning(Model):
     sd: Annotated[float, Field(gt=0)] | None = None
     """An SD to simulate from, in place of the original's."""
     no_effect: float | None = None
-    """The mean of every group if there is no effect, such as chance level. By default the mean of the means."""
+    """The mean of every group if there is no effect, such as chance level. By default the mean of the means, or
+    for one sample the number in `original > result > effect`."""
     correlation: Annotated[float, Field(gt=-1, lt=1)] | None = None
     """The correlation between a person's scores, where the original's paired tests do not give it."""
     simulations: int = Field(default=10_000, ge=100, le=100_000)

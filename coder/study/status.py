@@ -1,5 +1,6 @@
 """What is done, what is wrong, and what comes next."""
 
+import math
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,15 +10,16 @@ from typing import Any, Literal
 from coder.bayes.formatting import number
 from coder.errors import UserError
 from coder.study.deviations import changes
-from coder.study.folder import StudyFolder
-from coder.study.hypotheses import appraise, original_of
+from coder.study.folder import REPORT, StudyFolder
+from coder.study.hypotheses import appraise, original_means, original_of
 from coder.study.key_result import reproduction
 from coder.study.plain import fields
 from coder.study.plan import Plan, current_plan, gaps
+from coder.study.planning import why_not_planned
 from coder.study.registration import Registration, registrations
-from coder.study.results.analysis import analyse, read_data, read_pilot
+from coder.study.results.analysis import CONTINUE, analyse, read_data, read_pilot
 from coder.study.results.outcomes import evaluate_plan
-from coder.study.results.verification import REPORT, RESULTS_FILE, verify
+from coder.study.results.verification import RESULTS_FILE, verify
 
 State = Literal["done", "todo", "problem", "note"]
 _MARKS = {"done": "[done]   ", "todo": "[to do]  ", "problem": "[problem]", "note": "[note]   "}
@@ -68,7 +70,14 @@ def _groups(plan: Plan) -> Step:
     original, check = original_of(plan.study), reproduction(plan.study)
     whole = all(None not in (group.mean, group.sd, group.n) for group in original.groups.values())
     agrees = check is None or check.agrees is not False
-    return Step("Groups", "done" if whole and agrees else "note", [str(original), *([str(check)] if check else [])])
+    low, high = plan.study.design.scale or (-math.inf, math.inf)
+    outside = [
+        f"Check {name}: its mean of {mean:g} lies outside design > scale."
+        for name, mean in original_means(original).items()
+        if not low <= mean <= high
+    ]
+    lines = [str(original), *([str(check)] if check else []), *outside]
+    return Step("Groups", "done" if whole and agrees and not outside else "note", lines)
 
 
 def _hypotheses(plan: Plan) -> Step:
@@ -88,12 +97,16 @@ def _hypotheses(plan: Plan) -> Step:
     return Step("Hypotheses", "note" if doubts else "done", lines + doubts)
 
 
+def _ready(plan: Plan) -> list[str]:
+    if lacking := why_not_planned(plan.study):
+        return ["The plan can be registered with repcoder prereg, but would have no design analysis.", lacking]
+    return ["The plan is complete. Try repcoder plan, then repcoder prereg."]
+
+
 def _registration(plan: Plan, registered: list[Registration]) -> Step:
     if not registered:
         missing = [f"{place}: {remedy}" for place, remedy in gaps(plan.study).items()]
-        return Step(
-            "Registration", "todo", missing or ["The plan is complete. Try repcoder plan, then repcoder prereg."]
-        )
+        return Step("Registration", "todo", missing or _ready(plan))
     latest = registered[-1]
     lines = [f"Version {latest.version} of {latest.date}, fingerprint {latest.fingerprint[:16]}…"]
     changed = [f"Changed since: {c.key}, from {c.registered} to {c.now}" for c in changes(latest.plan, plan)]
@@ -102,7 +115,8 @@ def _registration(plan: Plan, registered: list[Registration]) -> Step:
 
 
 def _report(folder: StudyFolder) -> Iterator[Step]:
-    unexplained = [found for found in analyse(folder).deviations if not found.reason]
+    results = analyse(folder)
+    unexplained = [found for found in results.deviations if not found.reason]
     if unexplained:
         lines = [
             f"{found.key}: {found.what}. Registered: {found.registered}. Now: {found.now}" for found in unexplained
@@ -112,6 +126,8 @@ def _report(folder: StudyFolder) -> Iterator[Step]:
         yield Step("Report", "todo", ["Run repcoder report."])
     elif verify(folder):
         yield Step("Report", "done", [f"{folder.file(REPORT)} is up to date."])
+        if results.interim:
+            yield Step("More data", "todo", [CONTINUE])
     else:
         yield Step("Report", "todo", ["The files have changed since the report was made. Run repcoder report."])
 

@@ -75,6 +75,8 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
         name = str(error["loc"][-1])
         if name[:1].isdigit():
             return "a number seems to have a decimal comma. Write it with a point"
+        if set(name) & set("=<>"):
+            return 'within { }, a comma starts a new setting. Put the whole text in "quotation marks"'
         close = get_close_matches(name.lower(), _field_names(model) - {name}, n=1)
         remedy = f"Did you mean '{close[0]}'?" if close else "Check its spelling and its indentation"
         return f"'{name}' is not a setting here. {remedy}"

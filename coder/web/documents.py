@@ -94,7 +94,11 @@ def bundle(session: MainCoder) -> Any:
 @router.get("/api/deviations")
 def deviations(session: MainCoder) -> Any:
     results = session.folder.analyse()
-    return {"registered": bool(results.versions), "deviations": [asdict(one) for one in results.deviations]}
+    return {
+        "registered": bool(results.versions),
+        "deviations": [asdict(one) for one in results.deviations],
+        "interim": results.interim and asdict(results.interim),
+    }
 
 
 @router.get("/api/report")

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from coder.demo import typeset
+from coder.project import Study
 from tests.studies import contents, make_study, register, rewrite, scores
 
 pytestmark = pytest.mark.usefixtures("without_quarto")
@@ -99,3 +100,42 @@ def test_a_bundle_leaves_out_the_paper_and_the_data_unless_asked(repcoder, repor
             assert {name for name in archive.namelist() if "/" not in name} == {"study.yaml", *extra}
             archive.extractall(tmp_path / "unpacked")
     assert repcoder("verify", tmp_path / "unpacked").status == 0
+
+
+def test_status_says_what_the_design_analysis_lacks(repcoder, tmp_path):
+    study = make_study(tmp_path)
+
+    def paired_test_only(values):
+        values["design"]["within"] = ["condition"]
+        values["data"]["files"] = []
+        values["original"] = {
+            "descriptives": {"high": {"mean": 5}, "low": {"mean": 4}},
+            "reconstruct": [{"test": "t(24) = 5.00"}],
+        }
+
+    study.edit(paired_test_only)
+    assert "planning > sd" in repcoder("status", study.path).out
+    rewrite(study, "simulations: 200", "simulations: 200\n  sd: 2")
+    # The differences have a variance of 1, which is 2 · 2² · (1 − r).
+    assert study.plan().scenarios[0].correlation == pytest.approx(0.875)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [
+        ("t(58) = 2.36", "t(58) = 2.36, p = .02", "quotation marks"),
+        ("mean: 4.81", "mean: 48.1", "outside design > scale"),
+        ("high: {mean", "hihg: {mean", "among the original's means"),
+    ],
+)
+def test_status_names_the_slip(repcoder, tmp_path, old, new, advice):
+    study = make_study(tmp_path)
+    rewrite(study, old, new)
+    done = repcoder("status", study.path)
+    assert advice in done.out + done.err
+
+
+def test_a_study_can_be_named_as_the_paper_names_it(repcoder, tmp_path):
+    pdf = typeset("spatial-distance", tmp_path / "in.pdf")
+    assert repcoder("new", pdf, tmp_path / "study", "--study", "Experiment 4").status == 0
+    assert Study(tmp_path / "study").read().value.original.study == "4"

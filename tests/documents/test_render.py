@@ -134,6 +134,7 @@ def test_a_failed_render_leaves_earlier_files_whole(tmp_path, monkeypatch):
     study = register(make_study(tmp_path))
     study.report()
     rewrite(study, "age < 18", "age < 25")
+    rewrite(study, "not collected", "seen")
     before = contents(tmp_path)
 
     def fail(*_, **__):

@@ -131,6 +131,7 @@ def test_from_data_to_a_report_with_a_deviation_and_an_amendment(study, address,
 
     go(tab, "Register")
     expect(button(tab, "Register the amendment")).to_be_disabled()
+    tab.get_by_label("Do any data of the replication exist yet?").select_option("seen")
     enter(tab, "Why do you amend it?", "An attention check")
     button(tab, "Register the amendment").click()
     button(tab, "Freeze the plan").click()
@@ -140,6 +141,19 @@ def test_from_data_to_a_report_with_a_deviation_and_an_amendment(study, address,
     with tab.expect_download() as download:
         tab.get_by_role("link", name="Download bundle.zip").click()
     assert download.value.path().read_bytes() == study.file("bundle.zip").read_bytes()
+
+
+def test_an_interim_look_asks_for_a_reason_only_to_end_there(study, address, tabs):
+    plan(study)
+    study.edit(lambda values: values["data"].update(outcome="focus1", files=["batch.csv"]))
+    study.edit(lambda values: values["sampling"].update(batch_size=30, maximum=150))
+    study.edit(lambda values: values["hypotheses"][0].update(support=1000))
+    study.file("batch.csv").write_bytes(BATCH.read_bytes())
+    study.prereg(formats=["html"])
+    tab = tabs(f"{address}#report")
+    tab.get_by_label("To end here instead").fill("The money ran out.")
+    button(tab, "Make the report").click()
+    expect(tab.frame_locator("iframe").get_by_text("The money ran out.")).to_be_visible()
 
 
 def test_adding_correcting_noting_and_undoing(study, address, tabs):

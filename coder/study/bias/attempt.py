@@ -107,13 +107,13 @@ def _effective_size(df: float, design: str | None, sizes: tuple[float, ...]) -> 
     if design is None:
         m = (df + 2) / 4
         unknown = "With no simple design to go by, the test is treated as comparing two equal groups"
-        return m, df + 2, f"{unknown}: m = (df + 2)/4 = {number(m)}."
+        return m, df + 2, f"{unknown}, so its effective size is m = (df + 2)/4 = {number(m)}."
     if design != "two-groups":
         if len(set(sizes)) > 1:
             raise UserError(f"The design '{design}' has one set of participants, but n gives two. Give one number.")
         n = sizes[0] if sizes else df + 1
         what = f"one sample of {n:,g}" if design == "one-sample" else f"{n:,g} pairs of scores"
-        return n, n, f"The test is of {what}: m = n = {n:,g}."
+        return n, n, f"The test is of {what}, so its effective size is m = n = {n:,g}."
     if len(sizes) == 2:
         (first, second), groups = sizes, f"groups of {sizes[0]:,g} and {sizes[1]:,g}"
     else:
@@ -122,7 +122,7 @@ def _effective_size(df: float, design: str | None, sizes: tuple[float, ...]) -> 
         first = second = total if is_per_group else total / 2
         groups = f"two groups, taken to be equal with {first:,g} in each"
     m = first * second / (first + second)
-    return m, first + second, f"The test compares {groups}: m = n₁n₂/(n₁ + n₂) = {number(m)}."
+    return m, first + second, f"The test compares {groups}, so its effective size is m = n₁n₂/(n₁ + n₂) = {number(m)}."
 
 
 def design_named(name: str | None) -> str | None:

@@ -127,7 +127,7 @@ def _exclusions(plan: DataPlan) -> Iterator[Step]:
 def _missing(plan: DataPlan, design: Design) -> Iterator[Step]:
     if plan.missing_codes:
         yield Step("missing_codes", "missing", f"In every column, {' or '.join(plan.missing_codes)} counts as missing.")
-    lacks = "a score in any of their conditions" if design.within else "a score"
+    lacks = "a score in each of their conditions" if design.within else "a score"
     covariate = ", or without a covariate," if plan.covariates else ""
     sentence = f"Participants without a group or without {lacks}{covariate} are left out and counted."
     yield Step("missing", "missing", f"{sentence} Nothing is imputed unless the scoring says so.")

@@ -99,8 +99,7 @@ def _check(
             reasons.append(str(reason))
     if not readings:
         raise _UnknownError(reasons[-1])
-    best = min(readings, key=lambda r: (not _df_fits(r, df[1]), _miss(r, test, df[1]), _gap(r, test, df[1])))
-    return _verdict(original, test, best, df[1])
+    return _verdict(original, test, min(readings, key=lambda reading: _distance(reading, test, df[1])), df[1])
 
 
 def _readings(original: Original, design: Design, effect: Effect, against: float | None) -> Iterator[_Reading]:
@@ -176,8 +175,10 @@ def _df_fits(reading: _Reading, df: float) -> bool:
     return abs(reading.df - df) <= (max(1, 0.02 * df) if "Welch" in reading.variant else 0.5)
 
 
-def _gap(reading: _Reading, test: ReportedTest, df: float) -> float:
-    return abs(from_t(test.kind, reading.t, df) - abs(test.value))
+def _distance(reading: _Reading, test: ReportedTest, df: float) -> tuple[float, ...]:
+    """Of readings that agree or disagree alike, the one whose df are nearest to the printed ones is the likelier."""
+    miss, gap = _miss(reading, test, df), abs(from_t(test.kind, reading.t, df) - abs(test.value))
+    return not _df_fits(reading, df), miss > 0, abs(reading.df - df), miss, gap
 
 
 def _miss(reading: _Reading, test: ReportedTest, df: float) -> float:
@@ -201,6 +202,8 @@ def _verdict(original: Original, test: ReportedTest, best: _Reading, df: float) 
     )
     if not fits:
         message = f"{gives}, but the paper reports {text}. Check the groups, the outcome, and that no SD is an SE."
+        if len(groups) > 1 and any(original.groups[name].sources.get("n") == "reconstructed" for name in groups):
+            message += " A small gap can come from groups of unequal size."
     elif not df_fits:
         message = f"{gives}. The paper's {text} has that value but other degrees of freedom. Check n."
     elif circular:

@@ -11,7 +11,7 @@ from coder.study.data.plan import DataFile
 from coder.study.data.prepare import prepare
 from coder.study.data.prepared import Prepared
 from coder.study.description import Description, describe, software
-from coder.study.deviations import Deviation, changes, file_deviations, sampling_deviations
+from coder.study.deviations import STOPPED_EARLY, Deviation, changes, file_deviations, sampling_deviations
 from coder.study.evidence import Pair
 from coder.study.folder import StudyFolder
 from coder.study.hypotheses import Specified
@@ -29,6 +29,10 @@ from coder.study.schema import StudyFile
 
 # Below this n per group, the normal approximation to the posterior is noticeably too narrow.
 SMALL_N = 20
+CONTINUE = (
+    "The desired support is not reached, so the plan is to collect another batch.\n"
+    f"To end here instead, give your reason under report > reasons > {STOPPED_EARLY}."
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class Results(Displayed):
     versions: list[Version]
     """Empty if the study was never registered."""
     deviations: list[Deviation]
+    interim: Deviation | None
+    """The plan says to continue. This becomes a deviation once a reason is given for ending here."""
     data_plan_registered: bool
     plan: Description
     data: Prepared
@@ -81,6 +87,7 @@ class Results(Displayed):
         return [
             f"{basis}. Fraction: {self.study.analysis.fraction:g}. Deviations: {deviations}.",
             *self.outcomes._content(),
+            *[CONTINUE] * bool(self.interim),
         ]
 
 
@@ -147,18 +154,20 @@ def analyse(folder: StudyFolder) -> Results:
     sizes = accumulation.group_sizes(study, estimates)
     batches = accumulation.by_batch(study, specified, data)
     sites = accumulation.by_site(study, specified, data)
-    effect = key_effect(study)
     found: list[Deviation] = []
     if registered:
         found += [*changes(registered[-1].plan, current), *file_deviations(now.data.files)]
         found += sampling_deviations(study.sampling, sizes, batches, final)
+    found = [replace(deviation, reason=now.report.reasons.get(deviation.key, "")) for deviation in found]
+    interim = next((one for one in found if one.key == STOPPED_EARLY and not one.reason), None)
     return Results(
         title=now.title,
         authors=now.authors,
         notice=now.notice,
         link=now.report.link,
         versions=history(registered),
-        deviations=[replace(deviation, reason=now.report.reasons.get(deviation.key, "")) for deviation in found],
+        deviations=[deviation for deviation in found if deviation is not interim],
+        interim=interim,
         data_plan_registered=bool(registered) and registered[-1].plan.study.data == study.data,
         plan=describe(plan),
         data=data,
@@ -173,7 +182,7 @@ def analyse(folder: StudyFolder) -> Results:
             for name, one in specified.items()
             if one.hypothesis.intervals
         },
-        differences=estimation.differences(study.design, estimates, effect.weights if effect else None),
+        differences=estimation.differences(study.design, estimates, key_effect(study)),
         omnibus=omnibus(estimates) if len(estimates.names) > 2 else None,
         evidence=both_attempts(study, estimates),
         why_no_evidence=why_no_pair(study),

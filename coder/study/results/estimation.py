@@ -1,14 +1,16 @@
 """Means, differences and classical tests, for readers who want sizes beside the Bayes factors."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
 from coder.bayes.classical import Contrast, contrast
 from coder.bayes.estimates import Estimates
+from coder.bayes.formula import Constraint
 from coder.bayes.hypothesis import Hypothesis
 from coder.study.design import Design
+from coder.study.key_result import tested_against
 
 # With more groups than this, only neighbours are compared.
 ALL_PAIRS_UP_TO = 4
@@ -45,7 +47,16 @@ class Difference:
     test: Contrast
 
 
-def differences(design: Design, estimates: Estimates, key: Mapping[str, float] | None) -> list[Difference]:
+def _key_difference(estimates: Estimates, effect: Constraint) -> Difference:
+    against = tested_against(effect)
+    if against is None:
+        return Difference(written(effect.weights), contrast(estimates, effect.weights))
+    (name,) = effect.weights
+    shifted = replace(estimates, values=estimates.values - against)
+    return Difference(f"{name} {'+' if against < 0 else '−'} {abs(against):g}", contrast(shifted, {name: 1}))
+
+
+def differences(design: Design, estimates: Estimates, effect: Constraint | None) -> list[Difference]:
     """The original's own contrast, then the pairs of groups that differ in one factor."""
     cells = design.cells
     names = list(cells)
@@ -55,8 +66,9 @@ def differences(design: Design, estimates: Estimates, key: Mapping[str, float] |
         if sum(cells[first][factor] != cells[second][factor] for factor in design.factors) == 1
         and (len(names) <= ALL_PAIRS_UP_TO or names.index(second) == names.index(first) + 1)
     ]
-    wanted = [key, *(pair for pair in pairs if pair.keys() != key.keys())] if key and len(key) > 1 else pairs
-    return [Difference(written(weights), contrast(estimates, weights)) for weights in wanted]
+    others = [pair for pair in pairs if not effect or pair.keys() != effect.weights.keys()]
+    found = [Difference(written(weights), contrast(estimates, weights)) for weights in others]
+    return [_key_difference(estimates, effect), *found] if effect else found
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from coder.errors import UserError
-from coder.study.folder import StudyFolder
+from coder.study.folder import REPORT, StudyFolder
 from coder.study.plain import fields
 from coder.study.results.analysis import analyse
 
-REPORT = "report"
 RESULTS_FILE = "results.json"
 # Wide enough for another processor's rounding, and far below what any document prints.
 TOLERANCE = 1e-6
@@ -48,7 +47,7 @@ class Verification:
         note = [f"The report was made with other versions: {made_with}."] if made_with else []
         if self:
             return "\n".join([f"Verified: all {self.compared:,} values of the report follow from the files.", *note])
-        files = [f"  The data file {name} is not the one that the report used." for name in self.changed_files]
+        files = [f"  The data file {name} is new, changed or gone since the report." for name in self.changed_files]
         lines = [
             f"  {one.place}: reported {_brief(one.reported)}, recomputed {_brief(one.recomputed)}"
             for one in self.mismatches[:SHOWN]

@@ -4,12 +4,20 @@ import { h, redraw } from "./dom.js";
 import { shortened } from "./formats.js";
 import { cursor, pageButton, paper, showPlace } from "./paper.js";
 import { inStudy, linkedSentences } from "./statements.js";
+import { store } from "./store.js";
 
 const SENTENCES_A_PAGE = 40;
 const minus = (text) => text.replaceAll("-", "−");
 
+/** The sentences that hold the means in the grid. */
+function usedSentences() {
+  const used = Object.values(store.study.original.descriptives);
+  const isUsed = (item) => used.some((one) => one.mean === item.mean && one.page === item.page);
+  return new Set(paper.descriptives.filter(isUsed).map((item) => item.sentence));
+}
+
 /** Those in the selected sentence come first, then the rest of the study, those nearest to a linked report first. */
-export function gathered(found) {
+export function gathered(found, preferred = new Set()) {
   const sets = new Map();
   const linked = linkedSentences();
   for (const item of found.filter(
@@ -25,10 +33,11 @@ export function gathered(found) {
       ? SENTENCES_A_PAGE * (0.1 + Math.abs(page - paper.sentences[report].page))
       : Math.abs(sentence - report);
   const reports = [...linked].filter((report) => report !== null);
-  const rank = (set) =>
-    set.sentence !== null && set.sentence === cursor.clicked
-      ? -1
-      : Math.min(1e6, ...reports.map((report) => distance(set, report)));
+  const rank = (set) => {
+    if (set.sentence !== null && set.sentence === cursor.clicked) return -2;
+    if (set.sentence !== null && preferred.has(set.sentence)) return -1;
+    return Math.min(1e6, ...reports.map((report) => distance(set, report)));
+  };
   return [...sets.values()].sort((a, b) => rank(a) - rank(b));
 }
 
@@ -68,6 +77,9 @@ export function testText({ kind, df1, df2, relation, value, decimals }) {
 }
 
 export const usableTests = () => paper.tests.filter((test) => "tFr".includes(test.kind) && test.df1);
+
+/** A test beside the means in the grid is the one that they belong to, so it comes before the others. */
+export const gatheredTests = () => gathered(usableTests(), usedSentences());
 
 /** The id of the control that takes a value over. A click on the value in the paper leads to it. */
 export const controlId = (item) => `value-${paper.descriptives.indexOf(item)}-${paper.tests.indexOf(item)}`;

@@ -89,3 +89,10 @@ def test_what_cannot_be_told_says_why(test, reason):
     check = reproduce(complete(TWO, {}), TWO, test)
     assert check.agrees is None
     assert reason in check.message
+
+
+def test_a_miss_is_not_put_down_to_welch_when_the_pooled_df_are_printed():
+    given = {"a": Descriptive(mean=5.52, sd=1.11), "b": Descriptive(mean=4.79, sd=1.24)}
+    check = reproduce(complete(TWO, given, [Reconstruction(test="t(198) = 4.00")]), TWO, "t(198) = 4.00")
+    assert (check.agrees, check.computed_df) == (False, 198)
+    assert "unequal size" in check.message

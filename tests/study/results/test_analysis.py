@@ -105,7 +105,7 @@ def test_no_participant_id_reaches_the_results(study):
         ("{first_batch: 50}", 0, ["sample.too_small"]),
         ("{first_batch: 30}", 0, ["sample.too_large"]),
         ("{first_batch: 20, batch_size: 20, maximum: 100}", 2.5, ["sample.continued"]),
-        ("{first_batch: 20, batch_size: 20, maximum: 100}", 0.25, ["sample.stopped_early"]),
+        ("{first_batch: 20, batch_size: 20, maximum: 100}", 0.25, []),
     ],
 )
 def test_departures_from_the_sampling_plan(tmp_path, sampling, effect, keys):

@@ -184,8 +184,9 @@ function origin() {
   const { draft } = kept;
   const ids = tested().map((item) => item.id);
   const fromFormula = !draft.kind.endsWith("intervals");
+  const source = draft.statements.join(", ") || (fromFormula ? draft.basis : "results");
   return more(
-    `Name and origin: ${draft.name}, from ${draft.statements.join(", ") || (draft.basis === "results" || !fromFormula ? "the results" : "theory")}`,
+    `Name and origin: ${draft.name}${source ? `, from ${source}` : ""}`,
     false,
     scratchField("Name", draft, "name"),
     ids.length + draft.statements.length > 0 &&

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import {
   controlId,
   doubts,
-  gathered,
+  gatheredTests,
   placeButton,
   setHeading,
   testText,
@@ -80,7 +80,7 @@ function panel() {
     h(
       "div.candidates",
       { role: "radiogroup", "aria-label": "Tests in the paper" },
-      gathered(usableTests()).map(foundSet),
+      gatheredTests().map(foundSet),
     ),
   ];
 }

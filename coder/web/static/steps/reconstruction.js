@@ -1,7 +1,7 @@
 // Reported tests: each checks the grid, and gives the n or SD that the paper omits.
 
 import { focus, h, redraw } from "../dom.js";
-import { controlId, doubts, gathered, placeButton, setHeading, testText, usableTests } from "../extracted.js";
+import { controlId, doubts, gatheredTests, placeButton, setHeading, testText, usableTests } from "../extracted.js";
 import { checkbox, checkboxes, field, fieldId, input, remove } from "../fields.js";
 import { NUMBER } from "../formats.js";
 import { showPlace } from "../paper.js";
@@ -110,6 +110,6 @@ export function reportedTests(grid) {
       h("span.spacer"),
       h("button.quiet", { onclick: () => add({ test: "" }) }, "Type a test or effect size"),
     ),
-    gathered(usableTests()).map(foundSet),
+    gatheredTests().map(foundSet),
   ];
 }

@@ -99,6 +99,7 @@ function freezing({ versions, gaps, problem, changed, changes }) {
         "The plan has changed since it was registered. Register an amendment, or the report will list the changes as deviations.",
       ),
       changes.map((one) => h("div.card", differences(one))),
+      question(store.session.questions.find((one) => one.name === "data_status")),
       scratchField("Why do you amend it?", amendment, "reason", { rows: 2 }),
     ],
     asking && ready
@@ -152,8 +153,10 @@ function registered(versions) {
   ];
 }
 
-function questions() {
-  const asked = (required) => store.session.questions.filter((one) => one.required === required).map(question);
+/** An amendment asks anew whether data exist, so that question then stands beside its reason. */
+function questions(amending) {
+  const here = store.session.questions.filter((one) => one.name !== "data_status" || !amending);
+  const asked = (required) => here.filter((one) => one.required === required).map(question);
   return [
     field("The title of your replication", ["title"]),
     h(
@@ -172,7 +175,7 @@ function panel() {
   return [
     failure(standing()),
     amending && registered(value.versions),
-    amending ? more("Your answers", false, questions()) : (value || standing().error) && h("div.stack", questions()),
+    amending ? more("Your answers", false, questions(true)) : (value || standing().error) && h("div.stack", questions(false)),
     value && freezing(value),
   ];
 }

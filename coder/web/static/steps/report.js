@@ -29,9 +29,18 @@ const reporting = job(async () => {
   return revision;
 });
 
-function deviations({ registered, deviations: found }) {
+function interim({ key }) {
+  return h(
+    "div.card",
+    { key },
+    h("p", "The desired support is not reached, so the plan is to collect another batch."),
+    field("To end here instead, give your reason. The report then lists a deviation.", ["report", "reasons", key], { rows: 2 }),
+  );
+}
+
+function deviations({ registered, deviations: found, interim: open }) {
   if (!registered) return notice("warn", "The plan is not registered, and the report will say so at the top.");
-  if (!found.length) return notice("good", "Nothing deviates from the registered plan.");
+  if (!found.length) return !open && notice("good", "Nothing deviates from the registered plan.");
   const card = (one) =>
     h("div.card", { key: one.key }, differences(one), field("Why?", ["report", "reasons", one.key], { rows: 2 }));
   return section("Deviations from the registered plan", found.map(card));
@@ -45,6 +54,7 @@ function panel() {
     failure(found),
     reporting.error !== found.error && failure(reporting),
     found.value ? deviations(found.value) : found.busy && h("p.hint", "Comparing with the registered plan…"),
+    found.value?.interim && interim(found.value.interim),
   ];
 }
 
