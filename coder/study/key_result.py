@@ -40,11 +40,12 @@ def _design(study: StudyFile, sizes: Mapping[str, float | None]) -> tuple[str | 
     effect = key_effect(study)
     groups = list(effect.weights if effect else study.design.cells)
     blocks = [block for block in study.design.blocks if set(block) & set(groups)]
+    known = [n for block in blocks if (n := sizes[block[0]])]
     if len(blocks) == 1:
-        return "one-sample" if len(groups) == 1 else "paired", None
+        # The df need not be n − 1: covariates lower them, and a variance pooled with other groups raises them.
+        return "one-sample" if len(groups) == 1 else "paired", known or None
     if len(blocks) != 2 or len(groups) != 2:
         return None, None
-    known = [n for block in blocks if (n := sizes[block[0]])]
     if len(known) == 2:
         return "two-groups", known
     return "two-groups" if len(study.design.blocks) == 2 else None, None

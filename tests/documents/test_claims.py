@@ -70,8 +70,21 @@ def test_a_rival_is_not_ascribed_to_the_original(tmp_path, formula):
     assert draft(study).count("from the original’s theory") == 1
 
 
-def test_descriptives_that_miss_the_key_test_are_disclosed(tmp_path):
-    study = make_study(tmp_path)
+def test_one_group_among_several_counts_only_its_own_people(tmp_path):
+    study = make_study(tmp_path, PLAN.replace("t(58) = 2.36", "t(29) = 4.35, effect: high > 4"))
+    assert "t(38) =" in (shown := report(study))
+    assert "Replication: The test is of one sample of 20," in shown
+
+
+def test_the_conclusion_holds_the_comparisons(tmp_path):
+    plan = PLAN.replace("difference intervals", "free\n    formula: high = low")
+    study = make_study(tmp_path, plan + "comparisons: [{hypotheses: [H1, H2], support: 3}]", scores(effect=2))
+    assert "favour H1 over H2" in report(study).partition("Conclusion")[2]
+
+
+@pytest.mark.parametrize("form", ["recipe", "aspredicted"])
+def test_descriptives_that_miss_the_key_test_are_disclosed(tmp_path, form):
+    study = make_study(tmp_path, f"{PLAN}form: {form}")
     assert "do not reproduce" not in draft(study)
     rewrite(study, "t(58) = 2.36", "t(58) = 2.10")
     assert "do not reproduce its test, t(58) = 2.10: they give 2.36, with 58 error" in draft(study)
