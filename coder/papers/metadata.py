@@ -59,10 +59,10 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str], sta
     stated = _letters(stated)
 
     def prominence(block: Block) -> tuple[float, float]:
-        words = len(re.findall(r"\w+", block.text))
+        words = len(re.findall(r"\w+", block.text[:300]))
         is_journal = words < 7 and any(map(_VOLUME.match, heads.split(block.text.lower())[1:]))
         size = max(block.size, style.size) * (0.5 if is_journal or words < 2 else 0.85 if words < 4 else 1)
-        size *= 0.7 if len(_names(block.text)) > 2 else 1
+        size *= 0.7 if len(_names(block.text[:300])) > 2 else 1
         size *= 1.5 if len(stated) > 20 and not is_journal and _letters(block.text)[:30] == stated[:30] else 1
         return round(size + (0.6 if block.lines[0].face != style.face else 0)), -block.top
 

@@ -1,7 +1,8 @@
 """A paper as it was read. Pages count from 1; boxes are in points from the top left of the page as it is shown."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple
 
 Role = Literal["front", "introduction", "methods", "results", "discussion", "references", "other"]
 Kind = Literal["body", "heading", "abstract", "footnote", "caption", "table note", "other"]
@@ -34,6 +35,21 @@ class Sentence:
     """Where in the text a character is a guess. One that could not be read at all is U+FFFD."""
     superscripts: tuple[int, ...] = ()
     """Where in the text a character is raised: an exponent, or the 2 of χ². Note marks are left out of the text."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Every sentence passes from a worker to the main process, and plain tuples pickle several times faster."""
+        values = list(_values(self))
+        values[_BOXES] = list(map(tuple, self.boxes))
+        return _sentence, (values,)
+
+
+_FIELDS = [field.name for field in fields(Sentence)]
+_BOXES, _values = _FIELDS.index("boxes"), attrgetter(*_FIELDS)
+
+
+def _sentence(values: list[Any]) -> Sentence:
+    values[_BOXES] = tuple(map(Box._make, values[_BOXES]))
+    return Sentence(*values)
 
 
 @dataclass(frozen=True, slots=True)

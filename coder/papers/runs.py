@@ -174,7 +174,7 @@ def _ask(function: Callable[..., Any], handle: int, indices: list[int], floats: 
     rows = np.zeros((len(indices), floats), dtype=np.float32)
     start = rows.ctypes.data
     list(map(function, repeat(handle), indices, range(start, start + rows.nbytes, 4 * floats)))
-    return np.nan_to_num(rows, copy=False).astype(np.float64)
+    return np.where(np.isfinite(rows), rows, 0).astype(np.float64)
 
 
 def _placements(handle: int, indices: list[int]) -> tuple[Floats, Integers, Floats]:

@@ -52,7 +52,7 @@ def ink_of(text_page: pdfium.PdfTextPage, index: int) -> tuple[float, ...]:
 
 
 def glyph_likeness(page: pdfium.PdfPage, ink: tuple[float, ...], size: float, turns: int) -> dict[str, float]:
-    """How much a glyph on a page looks like each known character, from 1 down, best first. Empty if it is blank."""
+    """How much a glyph on a page looks like each known character, from 1 down. Empty if it is blank."""
     x, y, left, bottom, right, top = ink
     if min(right - left, top - bottom) < 0.005 * size:
         return {}
@@ -71,10 +71,9 @@ def glyph_likeness(page: pdfium.PdfPage, ink: tuple[float, ...], size: float, tu
         return {}
     characters, inks, places = _models()
     scores = inks @ shape.ink - np.abs(places - shape.place) @ [0.25, 0.35, 0.1]
-    best: dict[str, float] = {}
-    for i in np.argsort(-scores).tolist():
-        best.setdefault(characters[i], float(scores[i]))
-    return best
+    # A character has several models, of which the best comes last.
+    order = np.argsort(scores)
+    return dict(zip(characters[order].tolist(), scores[order].tolist(), strict=True))
 
 
 def _drawn(page: pdfium.PdfPage, width: int, height: int, placing: list[int], turns: int) -> Floats:
@@ -112,7 +111,7 @@ def _sampler(pixels: int, longest: int) -> Floats:
 
 
 @cache
-def _models() -> tuple[str, Floats, Floats]:
+def _models() -> tuple[NDArray[np.str_], Floats, Floats]:
     from PIL import Image, ImageDraw, ImageFont
 
     # Found without importing Matplotlib, which would take longer than reading a paper.
@@ -128,4 +127,5 @@ def _models() -> tuple[str, Floats, Floats]:
             if shape := _shape(np.asarray(picture), EM - 4):
                 characters += character
                 shapes.append(shape)
-    return characters.translate(_SAME), np.array([s.ink for s in shapes]), np.array([s.place for s in shapes])
+    names = np.array(list(characters.translate(_SAME)))
+    return names, np.array([shape.ink for shape in shapes]), np.array([shape.place for shape in shapes])

@@ -1,5 +1,7 @@
 """Habits of particular journals and manuscripts."""
 
+import pickle
+
 import pytest
 
 from coder.coding.scan import scan
@@ -153,3 +155,10 @@ def test_names_with_particles_and_orcid_marks_under_a_labelled_title(tmp_path):
     paper = read(tmp_path, front + prose(invented(1, 12)))
     assert paper.title == "Does Walking Help Us to Remember?"
     assert paper.authors == ("Ugo della Rocca", "Mei Tanaka", "Luc d’Arc")
+
+
+def test_a_paper_is_the_same_after_passing_between_processes(tmp_path):
+    paper = read(tmp_path, prose(invented(1, 12)))
+    copy = pickle.loads(pickle.dumps(paper))
+    assert copy == paper
+    assert copy.sentences[0].boxes[0].page == 1
