@@ -42,7 +42,7 @@ _OPENS_A_NAME = _PREPOSITIONS | _words("the than vs versus ,")
 _GROUP_NOUNS = _words("condition conditions group groups")
 _PEOPLE = _words("participants subjects observers people individuals those children students patients men women")
 
-_WORD = re.compile(r"[^\W_][\w'’/+%°‐-]*(?:[.–]\d+)?|[,;:—()\[\]]")
+_WORD = re.compile(r"[^\W_][\w'’/+%°‐-]*(?:[.–]\d+|(?<=\d),\d{3}[\w-]*)?|[,;:—()\[\]]")
 _COMPARISON = re.compile(
     r"\b(?:than|versus|vs\b\.?|(?:as )?compared (?:to|with)|relative to|(?:in comparison|as opposed) to)"
 )

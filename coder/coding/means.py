@@ -31,9 +31,10 @@ _NAMED = re.compile(
     rf"(?: ?(?:\(|{PLUS_MINUS}|\({PLUS_MINUS}) ?(?:{SD}|{SE})\)?|(?P<subscript>{_SUBSCRIPT}))??{_IS}{_VALUE}"
 )
 _IN_WORDS = re.compile(
-    r"\b(?:[Mm]eans?|[Aa]verage)(?:(?: (?!that|there|of \d|out of)[a-zA-Z][\w'-]*){0,8}? (?:of|was|were)"
+    r"\b(?<!below the )(?<!above the )(?:[Mm]eans?|[Aa]verage)"
+    r"(?:(?: (?!that|there|of \d|out of)[a-zA-Z][\w'-]*){0,8}? (?:of|was|were)"
     r"|,|(?<=ean)| age,?)"
-    rf" {_VALUE}(?![\w-]| and \d+\b[^.,])"
+    rf" {_VALUE}(?![\w-]| and \d+\b[^.,]| to \d)"
 )
 _BEFORE_SPREAD = re.compile(
     rf"(?<![\w.,)-]){_VALUE}(?= ?[(\[]? ?{PLUS_MINUS} ?[\d.]|(?: [a-z]+){{0,3}}(?:[,;] | ?[(\[])(?:{SD}|{SE})"
@@ -68,7 +69,7 @@ _CONVENTION = re.compile(
     rf"(?:(?P<sd>{SD})|(?P<se>{SE}))(?!\w)(?(plus_minus)| ?\))"
 )
 _NO_MEAN = re.compile(
-    r"(?i)s?(?:SE?|Se| ?S E|of \w|S ?[a-z]+|dn|d|ale|en|edian|ode|ax\w*|in\w*|odel ?\w*|squared?(?: error)?)"
+    r"(?i)s?(?:SE?|Se| ?S E|of \w|S ?[a-z]+|dn|d|ale|en|edi(?:an|um)\S*|iddle|oderate|ode|ax\w*|in\w*|odel ?\w*|squared?(?: error)?)"
 )
 _USUAL_SUBSCRIPT = re.compile(r"(?i:age|diff\w*|adj\w*|pre|post|change|rt|acc\w*|overall|total)|[A-Z\d][\w-]*")
 _COEFFICIENT = re.compile(

@@ -7,10 +7,11 @@ from coder.coding.numbers import CURRENCY, MINUS_LOOKALIKES, SIGNED, UNREADABLE,
 OPERATORS = {"<=": "≤", ">=": "≥", "=<": "≤", "≈": "=", "~": "=", "≅": "=", "≃": "=", "≪": "<", "<<": "<", "==": "="}
 OPERATORS |= {"= <": "<", "= >": ">"} | {sign: sign for sign in "=<>≤≥"}
 # What symbol fonts commonly leave in place of an operator when they could not be decoded.
-LOOKALIKES = {"¼": "=", "5": "=", ",": "<", "b": "<", "\\": "<", "o": "<", "!": "<", ".": ">", "N": ">", "4": ">"}
+LOOKALIKES = {"--": "="}
+LOOKALIKES |= {"¼": "=", "5": "=", ",": "<", "b": "<", "\\": "<", "o": "<", "!": "<", ".": ">", "N": ">", "4": ">"}
 
 _OPERATOR = r"(?:= [<>]|<=|>=|=<|<<|==|[=<>≤≥≈~≅≃≪])"
-_GARBLED = rf"(?:\(cid:\d+\)|[{UNREADABLE}¼\\]|(?<= )[54,.bNo!](?= [-.\d])|(?<=[pP])[,.bN](?=0?\.\d))"
+_GARBLED = rf"(?:\(cid:\d+\)|--(?= )|[{UNREADABLE}¼\\]|(?<= )[54,.bNo!](?= [-.\d])|(?<=[pP])[,.bN](?=0?\.\d))"
 _ANY_OPERATOR = rf"(?-x:{_OPERATOR}|{_GARBLED})"
 _DF = r"\d{1,9}(?:\.\d{1,6})?"
 _PLURAL = r"(?:'?s|[- ]values?|[- ]statistics?|[- ]ratios?|[- ]scores?|[- ]test)"

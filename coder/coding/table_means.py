@@ -44,6 +44,7 @@ _ROLES: dict[Role, re.Pattern[str]] = {
 }
 _MEAN_ROW = re.compile(rf"(?:^|[(,] ?)(?:M(?:age)?|[Mm]eans?)\b|{_WITH_SPREAD.pattern}|\bM$")
 _NO_TABLE_OF_MEANS = re.compile(r"(?i)regression|coefficient|correlation|loading|fixed effects|parameter estimates")
+_SAYS_MEANS = re.compile(r"(?i)\bmeans?\b|descriptive")
 _ABOUT_A_MODEL = re.compile(r"(?i)model|predict|estimat|effects?\b|analys[ie]s|anova|paths?\b|weights")
 _OF_SOMETHING_ELSE = re.compile(r"(?i)intercept|constant|predictor|model|median|IQR|parenthes|bracket|\bp ?values")
 _TITLED_MEANS = re.compile(r"(?i)(?:.*: )?(?:\S+ ){0,6}(?:means?|average)\b")
@@ -154,8 +155,8 @@ def _panel_means(table: Table, values: list[_Value]) -> Iterator[Descriptive]:
     of_a_model = bool(_ABOUT_A_MODEL.search(table.caption))
     spreads = ("sd",) if of_a_model else ("sd", "se")
     says_means = bool(re.search(rf"\b{_MEAN_WORD}\b(?!-)|(?i:descriptive)", about)) or _spread_in(about) in spreads
-    if _NO_TABLE_OF_MEANS.search(table.caption) and not re.search(r"(?i)\bmeans?\b|descriptive", table.caption):
-        says_means = False
+    of_coefficients = _NO_TABLE_OF_MEANS.search(table.caption) and not _SAYS_MEANS.search(table.caption)
+    says_means &= not of_coefficients
     has_roles = any(value.role == "mean" for value in values)
     titled_means = _TITLED_MEANS.match(table.caption) or (not of_a_model and _TITLED_MEASURE.match(table.caption))
     only_means = titled_means and not has_roles and not _NO_TABLE_OF_MEANS.search(table.caption)
@@ -174,7 +175,7 @@ def _panel_means(table: Table, values: list[_Value]) -> Iterator[Descriptive]:
         ):
             continue
         found = beside.get(id(value), {})
-        has_sd = bool(cell["sd"] or cell["plus_minus"] or "sd" in found)
+        has_sd = bool(cell["sd"] or cell["plus_minus"] or ("sd" in found and not of_coefficients))
         has_spread = cell["spread"] or cell["low"] or "se" in found
         if value.role or only_means or has_sd or (says_means and has_spread) or (may_be_means and _is_telling(cell)):
             means.append((value, cell, found))

@@ -103,7 +103,8 @@ def _with_spreads_below(row: Row, line: Row) -> Row | None:
     whole = row[:]
     labelled = not (line[0].is_number or _SPREAD.match(line[0].text))
     if labelled:
-        if len(line) == 1 or row[0].is_number or _NAMES_A_STATISTIC.search(line[0].text):
+        statistic = _NAMES_A_STATISTIC.search(line[0].text)
+        if len(line) == 1 or row[0].is_number or (statistic and not re.match(r"[a-z]+ errors?", line[0].text)):
             return None
         whole[0] = _continued(row[0], line[0])
     for cell in line[labelled:]:

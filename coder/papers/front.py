@@ -72,10 +72,16 @@ def start_of_text(paragraphs: list[Paragraph], style: Style) -> int:
                 start, in_abstract = None, False
             elif says.name in ("introduction", "methods", "results") or says.study:
                 # A structured abstract has these headings too.
-                if in_abstract and (paragraph.stop or not _is_set_as_text(paragraphs[i + 1 : i + 2], style)):
+                is_label = paragraph.stop or not _is_set_as_text(paragraphs[i + 1 : i + 2], style)
+                if is_label and (in_abstract or (start is None and _introduction_follows(paragraphs[i + 1 :], page))):
                     continue
                 return i if start is None or "introduction" in paragraph.text.lower().replace(" ", "") else start
     return start or 0
+
+
+def _introduction_follows(paragraphs: list[Paragraph], page: int) -> bool:
+    near = (p for p in paragraphs if p.kind == "heading" and p.sheets[0].page <= page + 1)
+    return any(meaning(p.text).name == "introduction" for p in near)
 
 
 def _opens_text(paragraphs: list[Paragraph], i: int, style: Style, *, in_abstract: bool) -> bool:

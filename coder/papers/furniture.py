@@ -9,6 +9,7 @@ MARGIN = 0.16
 """The share of a page's height, at the top and at the bottom, in which running heads stand."""
 # Headings and captions that may well begin several pages.
 _RECURRING = ("table", "fig", "experiment", "study", "method", "result", "discussion", "appendix")
+DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
 _TABLE = re.compile(r"(?:Table|TABLE) ?[A-Z]?\d")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _PAGE_NUMBER = re.compile(r"(?:Page |[-–] ?)?\d{1,5}(?: ?(?:of|/) ?\d+| ?[-–])?|[ivx]{1,5}")
@@ -39,7 +40,8 @@ def remove_furniture(sheets: list[Sheet]) -> list[str]:
     unwanted = set()
     for sheet in sheets:
         for line in _outermost(sheet):
-            places[_NOT_LETTERS.sub("", line.text).lower()].append((sheet, line))
+            # Pages of references may all end on a DOI, but not on the same one.
+            places[_NOT_LETTERS.sub("", line.text).lower() + "".join(DOI.findall(line.text))].append((sheet, line))
     for letters, found in places.items():
         if letters.startswith(_RECURRING) and len(found) < max(3, 0.4 * len(sheets)):
             continue

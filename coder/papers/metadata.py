@@ -6,15 +6,16 @@ from collections import Counter
 from itertools import groupby, takewhile
 
 from coder.papers.blocks import Style
+from coder.papers.furniture import DOI
 from coder.papers.headings import meaning
 from coder.papers.sentences import Vocabulary, joined
 from coder.papers.sheet import Block, Line, Sheet
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
 _NOT_A_TITLE = re.compile(
     r"(?:(?:original|research|brief|short|regular|empirical|review|special|registered|full.length|case|flash) ?)*"
     r"(?:articles?|reports?|papers?|research|communications?|letters?|observation)|open(?: access)?|running head.*"
     r"|\w+ public access.*|author manuscript.*|.*funders group.*|(?:the )?universit\w+ of[\w ,]*"
+    r"|(?:department|faculty) of .*"
     r"|(?:the )?(?:\w+ ){0,2}journal of [^:?]*|.*(?:www\.|https?:|journal homepage|contents lists|sciencedirect).*",
     re.IGNORECASE,
 )
@@ -62,7 +63,7 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str], sta
         words = len(re.findall(r"\w+", block.text[:300]))
         is_journal = words < 7 and any(map(_VOLUME.match, heads.split(block.text.lower())[1:]))
         size = max(block.size, style.size) * (0.5 if is_journal or words < 2 else 0.85 if words < 4 else 1)
-        size *= 0.7 if len(_names(block.text[:300])) > 2 else 1
+        size *= 0.7 if len(_names(block.lines[0].text)) > 2 else 1
         size *= 1.5 if len(stated) > 20 and not is_journal and _letters(block.text)[:30] == stated[:30] else 1
         return round(size + (0.6 if block.lines[0].face != style.face else 0)), -block.top
 
@@ -121,11 +122,18 @@ def authors(sheet: Sheet, title: list[Line]) -> tuple[str, ...]:
     first = next((line for line in below[:8] if _names(_before_affiliation(line))), None)
     if first is None:
         return ()
-    text, last, whole = "", first, True
+    text, last, whole, limit = "", first, True, first.baseline
     for line in below[below.index(first) :]:
         own = _before_affiliation(line)
-        if line.baseline - last.baseline > 6 * first.size or meaning(line.text).name or "Committee" in line.text:
+        if (
+            line.baseline > max(limit, last.baseline + 6 * first.size)
+            or meaning(line.text).name
+            or "Committee" in line.text
+        ):
             break
+        if line.face != first.face and len(line.text) < 100 and _NOT_A_NAME.search(line.text):
+            # More names may follow an address.
+            limit = line.baseline + 3 * first.size
         if not whole and 3 < line.baseline - last.baseline < 1.5 * line.size:
             # The affiliation goes on.
             last = line
@@ -134,7 +142,7 @@ def authors(sheet: Sheet, title: list[Line]) -> tuple[str, ...]:
             if len(re.findall(r" [a-z]{4,}", own)) > 2:
                 break
             text += (" " if _HALF_A_NAME.search(text) else ", ") + own
-            last, whole = line, not _NOT_A_NAME.search(line.text)
+            last, whole = line, not _NOT_A_NAME.search(re.sub(r"\([^)]*@[^)]*\)", "", line.text))
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z]\.)", " ", text)  # tight type loses the space before an initial
     names = (_ACCENT.sub(_accented, name) for name in _names(text, every=False))
     return tuple(dict.fromkeys(name.title() if name.isupper() else name for name in names))
@@ -155,7 +163,7 @@ def _names(text: str, *, every: bool = True) -> list[str]:
     """The names in a list of them; with `every`, none unless all of its parts are names."""
     cleaned = re.sub(
         r"[\d*∗⁎†‡§¶✉☯�]|\([^)]*\)|\b(?:Ph\.?D|M\.?D|M\.?A|M\.?Sc|Jr)\b\.?|^[Bb]y "
-        r"|(?<=[^\W\dA-Z])[Ii]D\b|\b(?:Prof(?:essor|\.)|Dr\.) ",
+        r"|(?<=[^\W\dA-Z])[Ii]D(?![A-Za-z])|\b(?:Prof(?:essor|\.)|Dr\.) ",
         "",
         text,
     )
@@ -177,7 +185,7 @@ def doi(texts: list[str]) -> str | None:
     """The DOI that the first page and the running heads give most often. A supplement's has the paper's in it."""
     found = [
         re.sub(r"(?:\.supp|/-/DC.*|\.[gts]\d{3})$", "", match.rstrip(".,;)]"))
-        for match in _DOI.findall("\n".join(texts))
+        for match in DOI.findall("\n".join(texts))
     ]
     # Neither an OSF project nor a template's placeholder is the paper.
     whole = [one for one in found if re.search(r"/.*\d", one) and not re.search(r"(?i)^10\.17605|x{4}|n{4}", one)]

@@ -158,7 +158,8 @@ def _enter(place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning |
         place.role = "methods" if place.role == "introduction" else place.role
     elif role:
         aside_in_methods = says.name == "back" and place.role == "methods" and below_opener and more_to_come
-        if aside_in_methods or (role == "introduction" and below_opener):
+        is_contribution = place.role == "other" and heading.text == "Methodology:"
+        if aside_in_methods or is_contribution or (role == "introduction" and below_opener):
             return
         closes_studies = role == "discussion" and beside_study and not more_to_come
         leaves_parts = place.section and not below_opener

@@ -44,6 +44,8 @@ def numbers(text, conventions=None):
         ("Errors (7.5%) and times longer than usual (3.9%) were excluded.", []),
         ("It held, p < .001 (SD = 0.14), BF10 = 0.014; SD of the tones did not, M S E = 66.3.", []),
         ("We took the mean score out of 20, with an average of r = .15.", []),
+        ("The slope 1 SD below the mean for worry was 2.76, and it took an average of 20 to 25 min.", []),
+        ("The odds were Medium = 0.65 at first and Medium = 0.83 later.", []),
         ("b = 0.20, SE = 0.05, t(90) = 4.0, SE = 0.1", []),
         ("It rose in Wave 2 (SD = 29.5), from 18 to 30 years (SD = 2.9).", []),
     ],

@@ -207,3 +207,7 @@ def test_mean_squares_are_no_means(tmp_path):
 def test_ranges_among_the_labels_make_no_column():
     lines = ["Measure|Tea", "Sample", "    Age|29.9 (6.8)", "    Sleep|7.1 (0.8)", "    $10K|18%"]
     assert read("Table 1. Means (SD)", *lines)[0] == "Sample, Age, Tea: M = 29.9, SD = 6.8"
+
+
+def test_a_row_of_sds_does_not_make_loadings_means():
+    assert read("Table 1. Loadings", "Item|PC1|PC2", "Calm|0.47|0.12", "Standard deviation|4.68|2.42") == []

@@ -162,3 +162,22 @@ def test_a_paper_is_the_same_after_passing_between_processes(tmp_path):
     copy = pickle.loads(pickle.dumps(paper))
     assert copy == paper
     assert copy.sentences[0].boxes[0].page == 1
+
+
+def test_authors_with_an_address_below_each(tmp_path):
+    names = ["Mei Tanaka", "Ugo Rocca", "Åsa Lind"]
+    address = "#text(10pt)[School of Walking, University of Nowhere \\ Far Street 12]"
+    lines = " \\ ".join(f"*{name} (mail\\@example.org)* \\ {address}" for name in names)
+    source = f"#text(18pt)[Does Walking Help Us to Remember?]\n\n{lines}\n#v(3em)\n{prose(invented(1, 12))}"
+    assert read(tmp_path, source).authors == tuple(names)
+
+
+def test_dois_that_end_pages_of_references_are_not_the_papers(tmp_path):
+    pages = "".join(f"#pagebreak()\nLind, A. (202{i}).\n#v(1fr)\nhttps://doi.org/10.5555/{i}234\n" for i in range(3))
+    assert read(tmp_path, f"{prose(invented(1, 12))}= References\n{pages}").doi is None
+
+
+def test_a_structured_abstract_with_no_heading(tmp_path):
+    abstract = "#text(9pt)[*Methods:* We took people for a walk.\n\n*Results:* They were able to tell us of it.]\n\n"
+    paper = read(tmp_path, f"{abstract}= Introduction\n{prose(invented(1, 12))}= Results\nIt did.")
+    assert {one.role for one in paper.sentences if one.text.startswith(("We took", "They were"))} == {"front"}
