@@ -7,7 +7,7 @@ import pytest
 from coder.coding.scan import scan
 from coder.papers import scans
 from coder.papers.sheet import Font, Run
-from tests.papers.test_layout import COLUMNS, invented, prose, read, texts
+from tests.papers.test_layout import COLUMNS, WORDS, invented, prose, read, texts
 from tests.typeset import typeset
 
 APA = """#set par(justify: true)
@@ -178,6 +178,6 @@ def test_dois_that_end_pages_of_references_are_not_the_papers(tmp_path):
 
 
 def test_a_structured_abstract_with_no_heading(tmp_path):
-    abstract = "#text(9pt)[*Methods:* We took people for a walk.\n\n*Results:* They were able to tell us of it.]\n\n"
+    abstract = f"#text(9pt)[*Methods:* We took {WORDS}.\n\n*Results:* They were {WORDS}.]\n\n"
     paper = read(tmp_path, f"{abstract}= Introduction\n{prose(invented(1, 12))}= Results\nIt did.")
     assert {one.role for one in paper.sentences if one.text.startswith(("We took", "They were"))} == {"front"}
