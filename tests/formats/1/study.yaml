@@ -1,0 +1,91 @@
+# A stored study of format 1. Never change this folder: every later release must open it.
+format: 1
+title: "Quiet rest and felt focus: A simulated replication"
+authors: [The repcoder project]
+notice: A stored study of format 1, for the tests. The original is invented, and all data are simulated.
+
+design:
+  outcome: Felt focus
+  scale: [1, 7]
+  factors:
+    condition: [rest, game]
+
+original:
+  title: A quiet break restores the feeling of being focused
+  journal: An invented paper in the repcoder corpus
+  result:
+    test: t(58) = 2.36
+    page: 1
+  descriptives:
+    rest: {mean: 4.81, sd: 1.02, page: 1}
+    game: {mean: 4.17, sd: 1.08, page: 1}
+  reconstruct:
+    - test: t(58) = 2.36
+      page: 1
+
+hypotheses:
+  - name: H1
+    kind: ordering
+    formula: rest > game
+    statements: [E1]
+    support: 100
+  - name: H2
+    kind: minimal difference
+    formula: rest > game
+    gap: 0.3
+    support: 10
+  - name: H3
+    kind: mean intervals
+    level: 90
+    support: 10
+  - name: H4
+    kind: difference intervals
+    support: 10
+  - name: H5
+    formula: rest = game
+    support: 10
+
+sampling:
+  first_batch: 30
+  batch_size: 30
+  maximum: 90
+
+data:
+  files:
+    - {path: data/simulated-batch-1.csv, batch: 1}
+    - {path: data/simulated-batch-2.csv, batch: 2}
+    - {path: data/simulated-batch-3.csv, batch: 3}
+  participant: id
+  group: condition
+  recode:
+    - columns: focus4
+      to: reverse(value, 1, 7)
+      reason: This item describes a wandering mind
+  scales:
+    focus1 to focus4: [1, 7]
+  outcome: mean(focus1 to focus4)
+  exclude:
+    - people: attention = "fail"
+      reason: Failed the attention check
+    - people: seconds < 35
+      reason: Too fast
+
+answers:
+  data_status: not collected
+  effect: After a tiring task, people who rested quietly felt more focused than people who played a game.
+  importance: Advice on breaks is cheap to give, and this piece of it rests on one small study.
+  original_sample: Sixty adults, 30 in each condition.
+  participants: Adults are recruited online, and the survey assigns each to a condition at random.
+  materials: The original's four statements, rated from 1 to 7, and one attention check.
+  procedure: Participants proofread for twenty minutes, rest or play for five, and then rate the statements.
+  blinding: Participants do not know the hypothesis. No experimenter is present.
+  differences: >-
+    The replication runs online, so nobody can see whether participants really rest. That could weaken the effect.
+
+comparisons:
+  - hypotheses: [H1, H5]
+    support: 5
+
+report:
+  reasons:
+    data.exclude: Not foreseen.
