@@ -71,10 +71,11 @@ def large_study(folder: Path) -> Study:
 
 
 def rows_for(size: str, study: Study) -> Iterator[Row]:
-    shutil.rmtree(study.file("registrations"), ignore_errors=True)
-    for name, *options in (["prereg"], ["plan"], ["report"], ["status"], ["verify"], ["bundle"], ["templates"]):
+    for made in ("registrations", "report"):
+        shutil.rmtree(study.file(made), ignore_errors=True)
+    for name in ("prereg", "plan", "report", "status", "verify", "bundle", "templates"):
         runs = 1 if name in ("prereg", "plan") else 3
-        yield Row(f"`repcoder {name}`, {size}", command(*REPCODER, name, study.path, *options, runs=runs))
+        yield Row(f"`repcoder {name}`, {size}", command(*REPCODER, name, study.path, runs=runs))
     for method in (study.data, study.analyse, study.plan, study.report):
         yield Row(f"`Study.{method.__name__}()`, {size}", call(method, runs=1))
 

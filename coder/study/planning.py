@@ -1,6 +1,9 @@
 """Design analysis of a study: how its sampling plan fares if the effect is as found, smaller, or absent."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import product
 from statistics import fmean
 from typing import Any
 
@@ -15,6 +18,7 @@ from coder.study.plain import fields
 from coder.study.schema import StudyFile
 
 LARGEST_N = 5000
+MOST_THREADS = 4
 
 
 class CannotPlanError(UserError):
@@ -148,6 +152,13 @@ def plan_design(study: StudyFile, specified: dict[str, Specified]) -> Planned:
         raise CannotPlanError("The design analysis needs a hypothesis.")
     scenarios, looks = _scenarios(study), study.sampling.looks
     options = {name: _options(study, specified, name) for name in specified}
+
+    def simulate(name: str, scenario: Scenario) -> Prospect:
+        return _prospect(scenario.label, specified[name], scenario.population(study.design), looks, options[name])
+
+    # NumPy lets threads run side by side, and each simulation has its own generator.
+    with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
+        found = list(pool.map(lambda job: simulate(*job), product(specified, scenarios)))
     return Planned(
         looks=looks,
         simulations=study.planning.simulations,
@@ -156,10 +167,7 @@ def plan_design(study: StudyFile, specified: dict[str, Specified]) -> Planned:
         largest_n=LARGEST_N,
         assumed=bool(study.planning.means or study.planning.sd),
         scenarios=scenarios,
-        prospects={
-            name: [_prospect(s.label, one, s.population(study.design), looks, options[name]) for s in scenarios]
-            for name, one in specified.items()
-        },
+        prospects={name: found[at * len(scenarios) : (at + 1) * len(scenarios)] for at, name in enumerate(specified)},
     )
 
 
