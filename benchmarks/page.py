@@ -8,10 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
 import typst
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.measure import REPCODER, Cost, Row, scratch
+from benchmarks.study import large_study
+from coder.demo import run_example
 from coder.files import shipped
 from coder.project import Study
 
@@ -60,20 +63,40 @@ def long_paper(folder: Path) -> Path:
 
 
 @contextmanager
-def opened(page: Page, study: Study) -> Iterator[float]:
-    """The seconds from starting the command until the paper's first page shows."""
-    start = time.perf_counter()
+def served(study: Study) -> Iterator[str]:
     with subprocess.Popen(
         [*REPCODER, "code", study.path, "--no-browser"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as server:
         try:
             assert server.stdout
-            page.goto(server.stdout.readline().strip(), wait_until="commit")
-            page.evaluate(_FIRST_PAGE)
-            yield time.perf_counter() - start
+            yield server.stdout.readline().strip()
         finally:
-            page.goto("about:blank")
             server.terminate()
+
+
+@contextmanager
+def opened(page: Page, study: Study) -> Iterator[float]:
+    """The seconds from starting the command until the paper's first page shows."""
+    start = time.perf_counter()
+    with served(study) as address:
+        page.goto(address, wait_until="commit")
+        page.evaluate(_FIRST_PAGE)
+        yield time.perf_counter() - start
+        page.goto("about:blank")
+
+
+def requests(study: Study, size: str) -> Iterator[Row]:
+    """What each step asks of a server that has its libraries loaded."""
+    typed = {"name": "New", "formula": study.read().value.hypotheses[0].formula, "support": 10}
+    shown = ("paper", "state", "links", "agreement", "grid", "evidence", "offers", "hypotheses", "registration")
+    actions = {"pages/1.png": None, **{f"api/{name}": None for name in (*shown, "deviations")}}
+    actions |= {"api/hypothesis": typed, "api/chance": typed}
+    actions |= {f"api/{name}": {} for name in ("table", "cells", "plan", "draft", "report")}
+    with served(study) as address, httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+        for path, body in actions.items():
+            for _ in range(2):
+                answer = client.request("GET" if body is None else "POST", path, json=body).raise_for_status()
+            yield Row(f"Request `{path}`, {size}", Cost(answer.elapsed.total_seconds()))
 
 
 def decide(page: Page, key: str) -> list[float]:
@@ -103,3 +126,7 @@ def run() -> Iterator[Row]:
         for what, times in (("A decision shows", shown), ("A decision is on disk", saved)):
             note = f"median of the first {len(times)} after the start; slowest {1000 * max(times):.0f} ms"
             yield Row(what, Cost(statistics.median(times)), note=note)
+        run_example("simulated-rest", Path(folder, "small"))
+        yield from requests(Study(Path(folder, "small")), "small")
+        shutil.copytree(large_study(Path(folder, "large")).path, study.path, dirs_exist_ok=True)
+        yield from requests(study, "large")

@@ -32,6 +32,8 @@ class PageServer:
         coder = main if coder is None or coder.casefold() == main.casefold() else coder
         folder.coding(coder)
         self.socket = _listen(folder, port)
+        # Connections inherit this. Without it, each answer waits 40 ms between its headers and its body.
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         access = Access(self.socket.getsockname()[1])
         self.address = access.address(coder)
         # No access log: it would print the token.
