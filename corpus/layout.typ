@@ -1,6 +1,6 @@
 // The look of a journal article: a title block over two columns, with a running head.
 #let paper(title: "", head: "", notice: [], abstract: [], body) = {
-  set document(title: title)
+  set document(title: title, date: none)
   set page(
     paper: "a4",
     margin: (x: 2cm, y: 2.5cm),

@@ -63,11 +63,6 @@ def contrast(estimates: Estimates, weights: Mapping[str, float], level: float = 
     return Contrast(estimate, se, estimate - reach, estimate + reach, t, df, p, d, d_low, d_high)
 
 
-def mean_interval(estimates: Estimates, name: str, level: float = 0.95) -> Contrast:
-    """One group's mean with its confidence interval, under the same model as the Bayes factors."""
-    return contrast(estimates, {name: 1.0}, level)
-
-
 def omnibus(estimates: Estimates) -> FTest | None:
     """The test that all means are equal: one-way ANOVA or ANCOVA, Welch's (1951), or repeated measures.
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
-from coder.bayes.classical import contrast, mean_interval, omnibus
+from coder.bayes.classical import contrast, omnibus
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_scores, from_summaries
 from tests.bayes.examples import long_table
@@ -29,7 +29,7 @@ def test_independent_groups(unequal):
 
 def test_within_subjects():
     assert agrees(contrast(WITHIN, {"a": 1, "c": -1}), stats.ttest_rel(REPEATED[:, 0], REPEATED[:, 2]))
-    assert agrees(mean_interval(WITHIN, "b"), stats.ttest_1samp(REPEATED[:, 1], 0))
+    assert agrees(contrast(WITHIN, {"b": 1}), stats.ttest_1samp(REPEATED[:, 1], 0))
     expected = AnovaRM(long_table({"abc": REPEATED}), "score", "person", ["cell"]).fit().anova_table.iloc[0]
     assert list(omnibus(WITHIN).to_dict().values()) == pytest.approx(expected.tolist())
 
