@@ -1,5 +1,6 @@
 """Data that are ready for analysis, with an account of how they came to be so."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
@@ -59,14 +60,21 @@ class Prepared(Displayed):
             return self._estimator(site, None)
         return self._estimator(site, self.batches[: self.batches.index(through_batch) + 1])
 
+    def _public_names(self) -> dict[str, str]:
+        """With one file a person, a file's name is as good as an id, so results number the files instead."""
+        personal = self.scores is not None and len(self.hashes) >= self.scores["person"].nunique()
+        return {name: f"file {number}" if personal else name for number, name in enumerate(self.hashes, 1)}
+
     def to_dict(self) -> dict[str, Any]:
+        public = self._public_names()
+        any_name = re.compile("|".join(map(re.escape, sorted(public, key=len, reverse=True))))
         return {
             "flow": list(map(asdict, self.flow)),
             "ranges": list(map(asdict, self.ranges)),
             "sites": self.sites,
             "batches": self.batches,
-            "notes": self.notes,
-            "hashes": self.hashes,
+            "notes": [any_name.sub(lambda name: public[name[0]], note) for note in self.notes],
+            "hashes": {public[name]: digest for name, digest in self.hashes.items()},
         }
 
     def _content(self) -> list[str | Table]:

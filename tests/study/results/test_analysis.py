@@ -99,6 +99,16 @@ def test_no_participant_id_reaches_the_results(study):
     assert str(study.path) not in json.dumps(results.to_dict())
 
 
+def test_the_names_of_personal_files_stay_out_of_the_results(tmp_path):
+    study = make_study(tmp_path, PLAN.replace("[data.csv]", "[{path: 'secret*.csv', columns: {score: rating}}]"))
+    for person, rows in scores(per_group=4).rename(columns={"score": "rating"}).groupby("id"):
+        rows.to_csv(tmp_path / f"{person}.csv", index=False)
+    data = study.analyse().to_dict()["data"]
+    assert list(data["hashes"]) == [f"file {number}" for number in range(1, 9)]
+    assert data["notes"]
+    assert "secret" not in json.dumps(data)
+
+
 @pytest.mark.parametrize(
     ("sampling", "effect", "keys"),
     [
