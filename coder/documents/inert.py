@@ -18,7 +18,8 @@ _CLASSES |= {"doc-gap", "doc-float", "doc-subscript", "unnumbered", "underline",
 _ATTRIBUTES = {"width": re.compile(r"\d+%")}
 # Quarto also expands a shortcode that is escaped or encoded in an address, in code or in mathematics.
 _LINK = re.compile(r"(https?://|mailto:|#)[\w./?=&#:@~+()-]*")
-_HIDDEN_SHORTCODE = re.compile(r"\{\{<|;7B7B3C", re.IGNORECASE)
+# Quarto hides a shortcode from Pandoc behind this mark, and expands whatever follows the mark even in plain text.
+_SHORTCODE_MARK = "b58fc729-690b-4000-b19f-365a4093b2ff"
 
 
 def _refuse(what: str) -> UserError:
@@ -51,11 +52,13 @@ def check_tree(tree: dict[str, Any], figures: Collection[str]) -> None:
         raise _refuse("settings")
     for node in _walk(tree["blocks"]):
         kind = node.get("t") if isinstance(node, dict) else None
+        if isinstance(node, str) and _SHORTCODE_MARK in node:
+            raise UserError(f"The study's text or template holds a hidden shortcode. Remove {_SHORTCODE_MARK} from it.")
         if kind in _FORBIDDEN:
             raise _refuse(_FORBIDDEN[kind])
         if kind == "Image" and node["c"][2][0] not in figures:
             raise _refuse(f"the picture {node['c'][2][0]}")
-        if kind in ("Code", "Math") and _HIDDEN_SHORTCODE.search(node["c"][1]):
+        if kind in ("Code", "Math") and "{{<" in node["c"][1]:
             raise _refuse("a shortcode")
         if kind in ("Image", "Link") and node["c"][2][1]:
             raise _refuse("a title on a link or picture")

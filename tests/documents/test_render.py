@@ -129,6 +129,14 @@ def test_a_template_can_only_show_text(tmp_path, template):
     assert not study.file("report").exists()
 
 
+def test_a_shortcode_in_quartos_own_encoding_is_refused(tmp_path):
+    study = make_study(tmp_path)
+    hidden = f"b58fc729-690b-4000-b19f-365a4093b2ff;{b'{{< env HOME >}}'.hex()};"
+    study.edit(lambda values: values.update(title=hidden))
+    with pytest.raises(UserError, match="hidden shortcode"):
+        study.report()
+
+
 @pytest.mark.usefixtures("without_quarto")
 def test_a_failed_render_leaves_earlier_files_whole(tmp_path, monkeypatch):
     study = register(make_study(tmp_path))
