@@ -124,7 +124,7 @@ def _report(folder: StudyFolder) -> Iterator[Step]:
         yield Step("Deviations", "todo", ["Give a reason for each, under report > reasons:", *lines])
     if not folder.file(f"{REPORT}/{RESULTS_FILE}").exists():
         yield Step("Report", "todo", ["Run repcoder report."])
-    elif verify(folder):
+    elif verify(folder, results):
         yield Step("Report", "done", [f"{folder.file(REPORT)} is up to date."])
         if results.interim:
             yield Step("More data", "todo", [CONTINUE])

@@ -9,7 +9,7 @@ from typing import Any
 from coder.errors import UserError
 from coder.study.folder import REPORT, StudyFolder
 from coder.study.plain import fields
-from coder.study.results.analysis import analyse
+from coder.study.results.analysis import Results, analyse
 
 RESULTS_FILE = "results.json"
 # Wide enough for another processor's rounding, and far below what any document prints.
@@ -97,8 +97,9 @@ def _reported(folder: StudyFolder) -> dict[str, Any]:
         raise UserError(f"{path} is damaged. Restore it, or make the report again.") from None
 
 
-def verify(folder: StudyFolder) -> Verification:
-    reported, recomputed = _reported(folder), analyse(folder).to_dict()
+def verify(folder: StudyFolder, results: Results | None = None) -> Verification:
+    """`results` spares a caller who has just analysed the folder a second analysis."""
+    reported, recomputed = _reported(folder), (results or analyse(folder)).to_dict()
     before, after = reported.pop("hashes"), recomputed["data"]["hashes"]
     pairs = list(_leaves(reported, {key: recomputed[key] for key in _CAUSES_FIRST} | recomputed))
     return Verification(
