@@ -7,6 +7,9 @@ from pathlib import Path
 
 from coder.errors import UserError
 
+FORMATS = ("html", "pdf", "docx")
+RESULTS_FILE = "results.json"
+
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Leave either the old file or the whole new one, wherever the process is stopped."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coder.errors import UserError
-from coder.files import shipped
+from coder.files import FORMATS, shipped
 from coder.study.folder import REPORT, StudyFolder
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from coder.study.results.verification import Verification
     from coder.study.status import Status
 
-ALL_FORMATS = ("html", "pdf", "docx")
 TEMPLATES = "templates"
 
 
@@ -49,7 +48,7 @@ class Study(StudyFolder):
         study = current_plan(self).study
         return read_pilot(study, Path(pilot)) if pilot else read_data(self, study, self.read().value.data.files)
 
-    def prereg(self, *, draft: bool = False, amend: str = "", formats: Sequence[str] = ALL_FORMATS) -> list[Path]:
+    def prereg(self, *, draft: bool = False, amend: str = "", formats: Sequence[str] = FORMATS) -> list[Path]:
         """Freeze the plan and render the preregistration. `amend` is the reason for registering a changed plan."""
         from coder.documents.studies import render_preregistration
         from coder.study.plan import current_plan
@@ -75,7 +74,7 @@ class Study(StudyFolder):
 
         return analyse(self)
 
-    def report(self, *, formats: Sequence[str] = ALL_FORMATS, results: Results | None = None) -> list[Path]:
+    def report(self, *, formats: Sequence[str] = FORMATS, results: Results | None = None) -> list[Path]:
         """Render the report, from `results` if you have analysed already."""
         from coder.documents.studies import render_report
 

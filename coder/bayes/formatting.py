@@ -1,6 +1,7 @@
-"""Numbers as APA style prints them."""
+"""Numbers and lists as APA style prints them."""
 
 import math
+from collections.abc import Sequence
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -30,3 +31,12 @@ def probability(value: float, decimals: int = 3) -> str:
     if value > 1 - step:
         return "> " + f"{1 - step:.{decimals}f}"[1:]
     return f"{value:.{decimals}f}"[1:]
+
+
+def related(text: str) -> str:
+    """A printed number with its relation, for running text: `= .04` or `< .001`."""
+    return text if text[0] in "<>" else f"= {text}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(names) if len(names) < 3 else f"{', '.join(names[:-1])} and {names[-1]}"

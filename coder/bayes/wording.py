@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from coder.bayes.formatting import listed
 from coder.bayes.formula import Chain, Expression, Side, Token, spaced
 
 _OPERATORS = {"+": "plus", "−": "minus", "×": "times", "/": "divided by"}
@@ -37,7 +38,7 @@ def _chain(chain: Chain) -> str:
         low, middle, high = sides if chain.relations[0] == "<" else sides[::-1]
         return f"{middle} lies between {low} and {high}"
     if len(sides) > 2 and set(chain.relations) == {"="}:
-        return f"{_listed([_expression(member) for side in chain.sides for member in side])} are all equal"
+        return f"{listed([_expression(member) for side in chain.sides for member in side])} are all equal"
     steps = [f"{_RELATIONS[relation]} {side}" for relation, side in zip(chain.relations, sides[1:], strict=True)]
     words = f"{sides[0]} {steps[0]}"
     for side, step in zip(chain.sides[1:], steps[1:], strict=False):
@@ -46,14 +47,10 @@ def _chain(chain: Chain) -> str:
 
 
 def _side(side: Side) -> str:
-    return _expression(side[0]) if len(side) == 1 else f"each of {_listed([_expression(member) for member in side])}"
+    return _expression(side[0]) if len(side) == 1 else f"each of {listed([_expression(member) for member in side])}"
 
 
 def _expression(expression: Expression) -> str:
     return "".join(
         space + (_OPERATORS[text] if kind == "operator" else text) for space, kind, text in spaced(expression.tokens)
     )
-
-
-def _listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}"

@@ -105,11 +105,6 @@ def _percent(share: float) -> str:
     return "< 1%" if 0 < share < 0.005 else "> 99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def _related(text: str) -> str:
-    """With its relation, for running text: `= .04` or `< .001`."""
-    return (text if text[0] in "<>" else f"= {text}").replace(" ", NO_BREAK)
-
-
 def _or_missing(format_: Callable[..., str]) -> Callable[..., str]:
     def formatted(value: Any, *options: Any) -> str:
         if isinstance(value, Undefined):
@@ -138,7 +133,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "paragraphs": paragraphs,
     "percent": _or_missing(_percent),
     "probability": _or_missing(formatting.probability),
-    "related": _related,
+    "related": lambda text: formatting.related(text).replace(" ", NO_BREAK),
     "rule": rule,
     "sentence": sentence,
     "series": series,

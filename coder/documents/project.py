@@ -8,8 +8,9 @@ from typing import Any
 
 from coder import __version__
 from coder.documents import project_figures
-from coder.documents.render import FORMATS, RESULTS_FILE, render
+from coder.documents.render import render
 from coder.errors import UserError
+from coder.files import FORMATS, RESULTS_FILE
 from coder.study.bias.comparison import Comparison
 
 MAX_STUDIES = 2_000

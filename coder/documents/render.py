@@ -11,10 +11,7 @@ from matplotlib.figure import Figure
 from coder.documents import engines, inert, style
 from coder.documents.templating import fill
 from coder.errors import UserError
-from coder.files import inside, write_atomically
-
-FORMATS = ("html", "pdf", "docx")
-RESULTS_FILE = "results.json"
+from coder.files import FORMATS, RESULTS_FILE, inside, write_atomically
 
 
 def render(

@@ -5,14 +5,14 @@ import zipfile
 from pathlib import Path
 
 from coder.errors import UserError
-from coder.files import write_atomically
+from coder.files import FORMATS, RESULTS_FILE, write_atomically
 from coder.study.folder import PAPER, REPORT, STUDY_FILE, StudyFolder
 from coder.study.registration import REGISTRATIONS, registrations
 from coder.study.results.analysis import read_data
 
 BUNDLE = "bundle.zip"
 # Named one by one, so that whatever else lies in the folder stays private.
-_DOCUMENTS = ("results.json", "figures/*.png", *(f"{{stem}}.{end}" for end in ("qmd", "html", "pdf", "docx")))
+_DOCUMENTS = (RESULTS_FILE, "figures/*.png", *(f"{{stem}}.{end}" for end in ("qmd", *FORMATS)))
 _PATTERNS = (
     STUDY_FILE,
     "coding/*.yaml",

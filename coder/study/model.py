@@ -1,8 +1,15 @@
 """What every part of a study file has in common."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+
+
+def one_or_many(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+Texts = Annotated[list[str], BeforeValidator(one_or_many)]
 
 
 class Model(BaseModel):

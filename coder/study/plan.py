@@ -48,7 +48,7 @@ class Plan(Model):
 
 
 def _quotation(name: str, statement: Statement) -> dict[str, Any]:
-    return {"id": name, "page": statement.page, "text": statement.corrected or statement.quote}
+    return {"id": name, "page": statement.page, "text": statement.text}
 
 
 def _expectations(document: Document[Coding]) -> list[Expectation]:

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from coder.study.data.plan import DataPlan
 from coder.study.design import Design, Name
-from coder.study.model import Model
+from coder.study.model import Model, Texts
 from coder.study.original.reconstruct import Descriptive, Reconstruction
 
 FORMAT = 1
@@ -20,12 +20,7 @@ def _lower_case(given: Any) -> Any:
     return given.lower() if isinstance(given, str) else given
 
 
-def _one_or_many(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
-
-
 AnyCase = BeforeValidator(_lower_case)
-Texts = Annotated[list[str], BeforeValidator(_one_or_many)]
 Support = Annotated[float, Field(gt=1)]
 Size = Annotated[int, Field(ge=2, le=MAX_N)]
 Kind = Literal["ordering", "minimal difference", "mean intervals", "difference intervals", "free"]

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, RootModel
 
 from coder.coding.agreement import cohen_kappa
-from coder.study.model import Model
-from coder.study.schema import AnyCase, Texts
+from coder.study.model import Model, Texts
+from coder.study.schema import AnyCase
 
 HEADER = """\
 # One coder's decisions. E1, E2, ... may state an expectation; T1, T2, ... may report a test.
@@ -49,6 +49,10 @@ class Statement(Model):
     """For an expectation: the reports that test it."""
     note: str = ""
     """The coder's note."""
+
+    @property
+    def text(self) -> str:
+        return self.corrected or self.quote
 
     @property
     def accepted(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from coder.bayes.formatting import number
 from coder.errors import UserError
+from coder.files import RESULTS_FILE
 from coder.study.deviations import changes
 from coder.study.folder import REPORT, StudyFolder
 from coder.study.hypotheses import appraise, original_means, original_of
@@ -19,7 +20,7 @@ from coder.study.planning import why_not_planned
 from coder.study.registration import Registration, registrations
 from coder.study.results.analysis import CONTINUE, analyse, read_data, read_pilot
 from coder.study.results.outcomes import evaluate_plan
-from coder.study.results.verification import RESULTS_FILE, verify
+from coder.study.results.verification import verify
 
 State = Literal["done", "todo", "problem", "note"]
 _MARKS = {"done": "[done]   ", "todo": "[to do]  ", "problem": "[problem]", "note": "[note]   "}

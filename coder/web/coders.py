@@ -11,10 +11,6 @@ from coder.web.session import AnyCoder, MainCoder, Session, load_libraries
 router = APIRouter(prefix="/api")
 
 
-def wording(statement: Statement) -> str:
-    return statement.corrected or statement.quote
-
-
 @router.get("/links")
 def links(session: MainCoder) -> dict[str, list[tuple[str, float]]]:
     """For each accepted expectation, the reports that may test it, best first."""
@@ -22,14 +18,14 @@ def links(session: MainCoder) -> dict[str, list[tuple[str, float]]]:
 
     coded, study = session.folder.coding(session.coder).value.root, session.folder.read().value.original.study
     reports = {
-        name: wording(report)
+        name: report.text
         for name, report in coded.items()
         if report.kind == "test"
         and (report.accepted or not (report.decision or (study and report.study not in ("", study))))
     }
     names = list(reports)
     return {
-        name: [(names[index], score) for index, score in suggest_links(wording(statement), list(reports.values()))]
+        name: [(names[index], score) for index, score in suggest_links(statement.text, list(reports.values()))]
         for name, statement in coded.items()
         if statement.kind == "expectation" and statement.accepted
     }

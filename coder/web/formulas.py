@@ -13,7 +13,6 @@ from coder.study.planning import support_without_effect
 from coder.study.schema import Choice, StudyFile
 from coder.study.statements import Coding
 from coder.study.yamlfile import Document
-from coder.web.coders import wording
 from coder.web.messages import cause
 
 
@@ -22,9 +21,7 @@ def offers(study: StudyFile, coding: Coding) -> dict[str, Any]:
     expectations = {name: one for name, one in coding.root.items() if one.kind == "expectation" and one.accepted}
     return {
         "names": {name: written_name(name) for name in cells},
-        "drafts": {
-            name: draft_ordering(wording(one), cells, study.design.outcome) for name, one in expectations.items()
-        },
+        "drafts": {name: draft_ordering(one.text, cells, study.design.outcome) for name, one in expectations.items()},
         "formulas": [asdict(offer) for offer in offer_formulas(cells, original_means(original_of(study)))],
     }
 

@@ -11,8 +11,9 @@ import numpy as np
 from scipy.special import poch
 
 from coder.bayes.bias.filters import FILTERS, reweighting
-from coder.bayes.bias.student import Array, log_likelihood_ratio, log_p, log_sum
+from coder.bayes.bias.student import Array, log_likelihood_ratio, log_p
 from coder.bayes.errors import UserError
+from coder.bayes.gaussian.normal import log_sum
 
 _BATCH = 64
 _MIDPOINTS = (np.arange(28) + 0.5) / 28

@@ -56,9 +56,3 @@ def _log_moment(pull: Array, power: Array) -> Array:
     heights = np.exp(power[..., None] * (logs - change) - (mode[..., None] * change) ** 2 / 2)
     peak = power * np.arcsinh(pull / (2 * np.sqrt(power))) + pull * mode / 2
     return np.asarray(peak + np.log(heights.sum(axis=-1) * spread))
-
-
-def log_sum(logs: Array) -> Array:
-    """The log of a sum over the last axis. SciPy's own costs ten times as much on a single test."""
-    top = logs.max(axis=-1)
-    return np.asarray(top + np.log(np.exp(logs - top[..., None]).sum(axis=-1)))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from coder.bayes.bias.filters import FILTERS
 from coder.bayes.bias.mitigation import Settings
 from coder.bayes.display import Displayed, Table, power_of_ten
-from coder.bayes.formatting import from_log10, probability
+from coder.bayes.formatting import from_log10, probability, related
 from coder.study.bias.attempt import Attempt
 
 Direction = Literal["same", "opposite", "unknown"]
@@ -60,8 +60,7 @@ class Evidence(Displayed, Attempt):
     @property
     def with_p(self) -> str:
         """The test with the two-sided p value that it gives."""
-        p = probability(self.p)
-        return f"{self.test}, p {p if p[0] in '<>' else f'= {p}'}"
+        return f"{self.test}, p {related(probability(self.p))}"
 
     def to_dict(self) -> dict[str, Any]:
         return {

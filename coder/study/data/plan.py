@@ -6,18 +6,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from coder.study.design import Design
-from coder.study.model import Model
-
-
-def _listed(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
+from coder.study.model import Model, Texts, one_or_many
 
 
 def _joined(given: Any) -> Any:
     return ", ".join(map(str, given)) if isinstance(given, list | tuple) else given
-
-
-Texts = Annotated[list[str], BeforeValidator(_listed)]
 
 
 class DataFile(Model):
@@ -123,7 +116,7 @@ class Step:
 class DataPlan(Model):
     """How the data files become one score a person and group."""
 
-    files: Annotated[list[DataFile], BeforeValidator(_listed)] = Field(default_factory=list)
+    files: Annotated[list[DataFile], BeforeValidator(one_or_many)] = Field(default_factory=list)
     """The data files, which are stacked. A file with the columns group, mean, sd and n is taken as summaries."""
     participant: Texts = Field(default_factory=list)
     """The column, or columns, that tell people apart within a site. Without it, each row is a person."""

@@ -206,7 +206,3 @@ def count(n: float) -> str:
 def amount(value: float) -> str:
     """A mean or SD to two decimals, or more where that would leave under two digits."""
     return number(value, max(2, 1 - math.floor(math.log10(abs(value)))) if abs(value) > 1e-9 else 2)
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(names) if len(names) < 3 else f"{', '.join(names[:-1])} and {names[-1]}"

@@ -8,9 +8,9 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from coder.bayes.formatting import listed
 from coder.errors import UserError
 from coder.study.design import Design
-from coder.study.original.descriptives import listed
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
+from coder.bayes.formatting import listed
 from coder.errors import UserError
 from coder.study.design import Design
 from coder.study.original.descriptives import (
@@ -18,7 +19,6 @@ from coder.study.original.descriptives import (
     check_groups,
     count,
     half_unit,
-    listed,
 )
 
 QUANTITIES: tuple[Quantity, ...] = ("mean", "sd", "n")

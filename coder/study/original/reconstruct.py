@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from coder.bayes.formatting import number
+from coder.bayes.formatting import listed, number
 from coder.coding.notation import ReportedTest
 from coder.errors import UserError
 from coder.study.design import Design
@@ -20,7 +20,6 @@ from coder.study.original.descriptives import (
     check_groups,
     count,
     half_unit,
-    listed,
 )
 from coder.study.original.effects import Effect, blocks_among, effects, with_factors
 from coder.study.original.grid import Grid

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from coder.bayes.formatting import number
+from coder.bayes.formatting import listed, number
 from coder.coding.notation import ReportedTest
 from coder.errors import UserError
 from coder.study.design import Design
-from coder.study.original.descriptives import Original, check_groups, listed
+from coder.study.original.descriptives import Original, check_groups
 from coder.study.original.effects import Effect, blocks_among, effects, with_factors
 from coder.study.original.typed_tests import as_t, degrees_of_freedom, from_t, read_test, rounding_of, written
 

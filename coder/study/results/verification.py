@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from coder.errors import UserError
+from coder.files import RESULTS_FILE
 from coder.study.folder import REPORT, StudyFolder
 from coder.study.plain import fields
 from coder.study.results.analysis import Results, analyse
 
-RESULTS_FILE = "results.json"
 # Wide enough for another processor's rounding, and far below what any document prints.
 TOLERANCE = 1e-6
 MAX_BYTES = 50_000_000
