@@ -8,8 +8,8 @@ import typst
 from coder.errors import UserError
 from coder.files import shipped, write_atomically
 from coder.project import Study
-from coder.study.folder import PAPER, STUDY_FILE
 from coder.study.results.analysis import Results
+from coder.study.storage.folder import PAPER, STUDY_FILE
 
 EXAMPLES = ("spatial-distance", "delayed-naming", "simulated-rest")
 AS_REGISTERED = "as-registered.yaml"

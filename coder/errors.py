@@ -1,8 +1,8 @@
 """Errors that a user can mend."""
 
-from coder.bayes.errors import UserError
+from coder.bayes.errors import Offer, Place, UserError, at
 
-__all__ = ["ConflictError", "UserError"]
+__all__ = ["ConflictError", "Offer", "Place", "UserError", "at"]
 
 
 class ConflictError(UserError):

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from coder.errors import UserError
 from coder.files import FORMATS, shipped
-from coder.study.folder import REPORT, StudyFolder
+from coder.study.storage.folder import REPORT, StudyFolder
 
 if TYPE_CHECKING:
-    from coder.study.data.prepared import Prepared
+    from coder.data.prepared import Prepared
     from coder.study.planning import Planned
     from coder.study.results.analysis import Results
     from coder.study.results.verification import Verification

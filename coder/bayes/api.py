@@ -9,7 +9,7 @@ import numpy as np
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, from_covariance
 from coder.bayes.factors import evaluate
-from coder.bayes.hypothesis import Hypothesis
+from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.kinds import MinimalDifference
 from coder.bayes.language import parse_hypotheses
 from coder.bayes.results import BayesFactors

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coder.bayes import polyhedra
 from coder.bayes.arrays import Floats
 from coder.bayes.gaussian.normal import Probability, log_sum
 from coder.bayes.gaussian.probability import TOLERANCE, probability
-from coder.bayes.region import pair_up
+from coder.bayes.hypotheses import polyhedra
+from coder.bayes.hypotheses.region import pair_up
 from coder.bayes.shares import Normal
 
 MAX_OVERLAPS = 64

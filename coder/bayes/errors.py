@@ -1,18 +1,87 @@
 """The root of every error that a user can mend. It lives here because the statistics import nothing else."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+Place = tuple[str | int, ...]
+"""The way to a setting of a study file, such as `("data", "exclude", 0)`."""
+
+
+def written_place(place: Place) -> str:
+    return " > ".join(f"item {step + 1}" if isinstance(step, int) else step for step in place)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One answer to a question that an error asks. The page shows it as a button, the terminal as a line to type."""
+
+    label: str
+    """The answer in a person's words, such as `99 means "no answer"`."""
+    place: Place
+    value: Any
+    append: bool = False
+    """Add the value to the list at that place, rather than replace what is there."""
+
+    def __str__(self) -> str:
+        how = "add {1} under {0}" if self.append else "set {0} to {1}"
+        return f"{self.label}: {how.format(written_place(self.place), _flow(self.value))}"
+
+
+def _flow(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_flow(key)}: {_flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_flow, value))}]"
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    bare = text.replace("_", "").replace("-", "").replace(".", "").isalnum()
+    return text if bare else "'" + text.replace("'", "''") + "'"
+
 
 class UserError(ValueError):
-    """Bad input. The message names the place, the cause and the remedy, and is shown as it is."""
+    """Bad input. The cause and the remedy name no setting, so that they fit the page as well as the terminal."""
+
+    def __init__(self, cause: str, *, remedy: str = "", place: Place = (), offers: Sequence[Offer] = ()) -> None:
+        super().__init__(cause)
+        self.cause, self.remedy, self.offers = cause, remedy, tuple(offers)
+        self.place = place
+        """The setting at fault, or the one that is lacking."""
+        self.where = ""
+        """The file and line of that setting, which whoever knows the file adds."""
+
+    def __str__(self) -> str:
+        steps = written_place(self.place)
+        where = f"{self.where} ({steps})" if self.where and steps else self.where or steps
+        said = f"{where}: {self.explanation}" if where else self.explanation
+        return "\n  - ".join([said, *map(str, self.offers)])
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.cause} {self.remedy}".strip()
+
+
+@contextmanager
+def at(*place: str | int) -> Iterator[None]:
+    """Errors from within belong to this setting, or to the one that they name below it."""
+    try:
+        yield
+    except UserError as error:
+        if not error.where:
+            error.place = (*place, *error.place)
+        raise
 
 
 class HypothesisError(UserError):
     """A fault in the text of a hypothesis, between the characters `start` and `end`."""
 
     def __init__(self, cause: str, text: str, start: int, end: int) -> None:
-        super().__init__(cause, text, start, end)
-        self.cause, self.text, self.start, self.end = cause, text, start, end
+        super().__init__(cause)
+        self.args = (cause, text, start, end)
+        self.text, self.start, self.end = text, start, end
 
-    def __str__(self) -> str:
+    @property
+    def explanation(self) -> str:
         left = max(0, self.start - 50)
         shown = "".join(letter if letter.isprintable() else " " for letter in self.text[left : left + 100])
         pointer = " " * (self.start - left) + "^" * max(1, min(self.end - self.start, 50))

@@ -1,25 +1,34 @@
 """Estimates with their covariance matrix: the normal posterior that every Bayes factor starts from."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from coder.bayes.arrays import Floats, Indices
 from coder.bayes.errors import UserError
-from coder.bayes.lexer import known_names
+from coder.bayes.hypotheses.lexer import known_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 MAX_ESTIMATES = 1_000
 _LARGEST = 1e100
-_ARRAYS = ("values", "covariance", "unit_covariance", "sds", "ns")
 
 Blocks = tuple[tuple[str, ...], ...]
+Link = Literal["fisher", "logit"]
+
+
+@dataclass(frozen=True, eq=False)
+class Satterthwaite:
+    """Degrees of freedom that depend on the contrast c: (cᵀVc)² / Σₖ (cᵀPₖc)², for the covariance matrix V."""
+
+    parts: Floats
+    """The Pₖ: how V moves with each independent error in the estimated variances, over √2."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,31 +40,70 @@ class Estimates:
     covariance: Floats = field(repr=False)
     unit_covariance: Floats = field(repr=False)
     """The prior covariance when fraction × J is 1: the information in one observation, shared over the groups."""
-    sds: Floats = field(default_factory=lambda: np.empty(0))
-    """Each group's own standard deviation. Like `ns` and `blocks`, it is empty unless the estimates are means."""
-    ns: Floats = field(default_factory=lambda: np.empty(0))
-    blocks: Blocks = ()
-    """The groups, gathered by the set of participants that fills them."""
-    pooled: bool = False
-    """Whether all groups share one variance."""
-    covariates: tuple[str, ...] = ()
-    """What the means are adjusted for."""
+    _: KW_ONLY
+    df: float | Satterthwaite = math.inf
+    """Infinite where no variance is estimated, which makes the posterior normal."""
+    derived: Mapping[str, Mapping[str, float]] = field(default_factory=dict, repr=False)
+    """Further names for hypotheses, each a weighted sum of the estimates, such as a marginal mean or simple slope."""
+    links: Mapping[str, Link] = field(default_factory=dict, repr=False)
+    """The names whose constants are typed and shown as r or as a proportion, and estimated on this scale."""
 
-    def __getitem__(self, which: int | Indices) -> "Estimates":
+    ARRAYS: ClassVar[tuple[str, ...]] = ("values", "covariance", "unit_covariance")
+
+    def __getitem__(self, which: int | Indices) -> Self:
         """One data set of a batch, or several."""
-        return replace(self, **{key: getattr(self, key)[which] for key in _ARRAYS})
+        return replace(self, **{key: getattr(self, key)[which] for key in self.ARRAYS})
 
     def positions(self, names: Sequence[str]) -> list[int]:
         if unknown := [name for name in names if name not in self.names]:
             raise UserError(f"There is no group or estimate named '{unknown[0]}'. {known_names(self.names)}")
         return [self.names.index(name) for name in names]
 
+    def vector(self, weights: Mapping[str, float]) -> Floats:
+        """A weighted sum of names, derived ones too, as one weight for each estimate."""
+        vector = np.zeros(len(self.names))
+        for name, weight in weights.items():
+            terms = self.derived.get(name, {name: 1.0})
+            vector[self.positions(list(terms))] += weight * np.array(list(terms.values()))
+        return vector
+
+    def degrees_of_freedom(self, vector: Floats) -> float:
+        """Of the t test of one contrast."""
+        if not isinstance(self.df, Satterthwaite):
+            return self.df
+        return float((vector @ self.covariance @ vector) ** 2 / ((self.df.parts @ vector @ vector) ** 2).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class GroupEstimates(Estimates):
+    """The means of groups."""
+
+    sds: Floats
+    """Each group's own standard deviation."""
+    ns: Floats
+    blocks: Blocks
+    """The groups, gathered by the set of participants that fills them."""
+    pooled: bool
+    """Whether all groups share one variance."""
+    covariates: tuple[str, ...] = ()
+    """What the means are adjusted for."""
+
+    ARRAYS: ClassVar[tuple[str, ...]] = (*Estimates.ARRAYS, "sds", "ns")
+
     def pooled_sd(self, names: Sequence[str]) -> Floats:
         """√(Σ (n − 1) s² / Σ (n − 1)) over the named groups."""
-        if not self.blocks:
-            raise UserError("These estimates are not means of groups, so they have no standard deviation.")
         at = self.positions(names)
         return np.sqrt(_pooled_variance(self.sds[..., at], self.ns[..., at]))
+
+    def degrees_of_freedom(self, vector: Floats) -> float:
+        """Satterthwaite's (1946) over the blocks, each of which bears its share of the covariates' slopes."""
+        if self.pooled:
+            return float((self.ns - 1).sum()) - len(self.covariates)
+        places = [self.positions(block) for block in self.blocks]
+        parts = np.array([vector[at] @ self.covariance[np.ix_(at, at)] @ vector[at] for at in places])
+        dfs = np.array([self.ns[at[0]] - 1 for at in places])
+        dfs *= 1 - len(self.covariates) / dfs.sum()
+        return float(parts.sum() ** 2 / (parts**2 / dfs).sum())
 
 
 def from_summaries(
@@ -67,7 +115,7 @@ def from_summaries(
     unequal_variances: bool = False,
     blocks: Sequence[Sequence[str]] | None = None,
     correlation: ArrayLike | None = None,
-) -> Estimates:
+) -> GroupEstimates:
     """Means with variances s²/n, where s² is pooled over independent groups unless `unequal_variances`.
 
     Cells that share participants form a block, with covariances r·sᵢ·sⱼ/n; blocks are never pooled. `correlation`
@@ -86,13 +134,13 @@ def from_summaries(
 
 def from_scatter(
     names: tuple[str, ...], blocks: Blocks, means: Floats, scatter: Floats, ns: Floats, unequal_variances: bool
-) -> Estimates:
+) -> GroupEstimates:
     """Means from the covariance matrix of the scores, which is zero between blocks. Nothing is checked."""
     sds = np.sqrt(scatter.diagonal(axis1=-2, axis2=-1))
     pooled = len(blocks) == len(names) and not unequal_variances
     if pooled:
         scatter = _pooled_variance(sds, ns)[..., None, None] * np.eye(len(names))
-    return Estimates(names, means, scatter / ns[..., None], scatter * len(blocks), sds, ns, blocks, pooled)
+    return GroupEstimates(names, means, scatter / ns[..., None], scatter * len(blocks), sds, ns, blocks, pooled)
 
 
 def from_scores(
@@ -102,7 +150,7 @@ def from_scores(
     covariates: Sequence[str] = (),
     unequal_variances: bool = False,
     blocks: Sequence[Sequence[str]] | None = None,
-) -> Estimates:
+) -> GroupEstimates:
     """Means from a table with the columns person, cell, score and the covariates: one row a person and cell."""
     from coder.bayes.scores import cell_means
 
@@ -110,7 +158,9 @@ def from_scores(
     return cell_means(names, checked_blocks(names, blocks), table, tuple(covariates), unequal_variances)
 
 
-def from_covariance(names: Sequence[str], values: ArrayLike, covariance: ArrayLike, n: float) -> Estimates:
+def from_covariance(
+    names: Sequence[str], values: ArrayLike, covariance: ArrayLike, n: float, df: float = math.inf
+) -> Estimates:
     """Any estimates from one sample of size n, such as regression coefficients."""
     names = checked_names(names)
     estimates, matrix = np.asarray(values, dtype=float), np.atleast_2d(np.asarray(covariance, dtype=float))
@@ -123,14 +173,14 @@ def from_covariance(names: Sequence[str], values: ArrayLike, covariance: ArrayLi
     scale = np.sqrt(np.abs(matrix.diagonal())) + (matrix.diagonal() == 0)
     _check_definite(matrix / scale / scale[:, None], "covariance matrix")
     matrix = (matrix + matrix.T) / 2
-    return Estimates(names, estimates, matrix, matrix * n)
+    return Estimates(names, estimates, matrix, matrix * n, df=df)
 
 
 def stack(data_sets: Sequence[Estimates]) -> Estimates:
     """A batch from data sets with the same groups, such as a study after each batch of participants."""
-    if len({(each.names, each.blocks) for each in data_sets}) != 1:
+    if len({each.names for each in data_sets}) != 1:
         raise UserError("A batch needs at least one data set, and all must have the same groups in the same order.")
-    arrays: dict[str, Any] = {key: np.stack([getattr(each, key) for each in data_sets]) for key in _ARRAYS}
+    arrays: dict[str, Any] = {key: np.stack([getattr(each, key) for each in data_sets]) for key in data_sets[0].ARRAYS}
     return replace(data_sets[0], **arrays)
 
 

@@ -10,7 +10,7 @@ from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates
 from coder.bayes.gaussian.normal import Probability
 from coder.bayes.gaussian.probability import TOLERANCE
-from coder.bayes.hypothesis import Hypothesis
+from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.prior import Prior, checked_fraction, own_prior, shared_prior, widened
 from coder.bayes.results import BayesFactors, HypothesisResult
 from coder.bayes.shares import Normal, Shares, posterior_and_prior, shares

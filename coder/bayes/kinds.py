@@ -11,10 +11,10 @@ from scipy.special import ndtri
 
 from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import Estimates
-from coder.bayes.formula import Chain, Constraint, Expression
-from coder.bayes.hypothesis import Hypothesis
-from coder.bayes.lexer import known_names
+from coder.bayes.estimates import Estimates, GroupEstimates
+from coder.bayes.hypotheses.chains import Chain, Constraint, Expression
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.hypotheses.lexer import known_names
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,8 @@ class MinimalDifference:
 
     def gaps(self, estimates: Estimates) -> Floats:
         """The gap for each constraint of the resolved hypothesis, on the last axis, in the outcome's units."""
+        if not isinstance(estimates, GroupEstimates):
+            raise UserError("These estimates are not means of groups, so they have no standard deviation.")
         steps = sum(relation != "=" for relation in self.ordering.chains[0].relations)
         size = self.gap / steps if self.between == "extremes" else self.gap
         constraints = (constraint for chain in self._chains for constraint in chain.constraints())

@@ -10,10 +10,10 @@ from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 from lark.lexer import Lexer
 
 from coder.bayes.errors import HypothesisError, UserError
-from coder.bayes.formula import Chain, Expression, Side
-from coder.bayes.hypothesis import Hypothesis
-from coder.bayes.lexer import Lexeme, Scanner, known_names, looks_numeric, written_name
-from coder.bayes.region import ImpossibleError
+from coder.bayes.hypotheses.chains import Chain, Expression, Side
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.hypotheses.lexer import Lexeme, Scanner, known_names, looks_numeric, written_name
+from coder.bayes.hypotheses.region import ImpossibleError
 
 __all__ = ["Hypothesis", "parse_hypotheses", "written_name"]
 

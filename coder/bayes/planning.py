@@ -20,7 +20,7 @@ from coder.bayes.batch import BatchFactors, evaluate_batch
 from coder.bayes.display import Displayed, Table
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates
-from coder.bayes.hypothesis import Hypothesis
+from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.kinds import MinimalDifference
 from coder.bayes.simulation import Population, Studies
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
-from coder.bayes.hypothesis import Hypothesis
-from coder.bayes.polyhedra import TOLERANCE
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.hypotheses.polyhedra import TOLERANCE
 
 
 class Prior(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any
 
 from coder.bayes import formatting
 from coder.bayes.display import Displayed, Table, json_power, power_of_ten
-from coder.bayes.hypothesis import Hypothesis
+from coder.bayes.hypotheses.hypothesis import Hypothesis
 
 _LEGEND = (
     "BF_u compares a hypothesis with the unconstrained one (Hu), and BF_c with its complement. PMP is the posterior "

@@ -7,13 +7,13 @@ import pandas as pd
 
 from coder.bayes.arrays import Floats, Indices
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import Blocks, Estimates
-from coder.bayes.lexer import known_names
+from coder.bayes.estimates import Blocks, GroupEstimates
+from coder.bayes.hypotheses.lexer import known_names
 
 
 def cell_means(
     names: tuple[str, ...], blocks: Blocks, table: pd.DataFrame, covariates: tuple[str, ...], unequal_variances: bool
-) -> Estimates:
+) -> GroupEstimates:
     """Covariates are centred on the mean of all participants, and their slopes are shared by the between-groups."""
     cells = pd.Index(names).get_indexer(pd.Index(table["cell"]))
     if (cells < 0).any():
@@ -32,7 +32,7 @@ def cell_means(
     sds = np.concatenate([block.std(axis=0, ddof=1) for block in scores])[order]
     ns = np.concatenate([np.full(block.shape[1], float(len(block))) for block in scores])[order]
     square = np.ix_(order, order)
-    return Estimates(names, means[order], covariance[square], unit[square], sds, ns, blocks, pooled, covariates)
+    return GroupEstimates(names, means[order], covariance[square], unit[square], sds, ns, blocks, pooled, covariates)
 
 
 def _wide(block: Sequence[str], at: list[int], cells: Indices, people: Indices, numbers: Floats) -> Floats:

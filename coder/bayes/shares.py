@@ -13,8 +13,8 @@ from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates
 from coder.bayes.gaussian.normal import ROUNDING, Probability
 from coder.bayes.gaussian.probability import probability
-from coder.bayes.hypothesis import Hypothesis
-from coder.bayes.region import Region
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.hypotheses.region import Region
 
 _SINGULAR = 1e-10
 _RESOLVED = 1e-10  # the finest part of a number that rounding error leaves alone

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from coder.bayes.arrays import Floats, Mask
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import Estimates, from_scatter, from_summaries
+from coder.bayes.estimates import GroupEstimates, from_scatter, from_summaries
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Population:
             raise UserError("A population needs one mean and one positive SD for each group.")
 
     @cached_property
-    def truth(self) -> Estimates:
+    def truth(self) -> GroupEstimates:
         """The population's own values, as if from two participants a group."""
         return from_summaries(
             self.names,
@@ -61,7 +61,7 @@ class Studies:
         self._n = 0
         self._sums, self._squares = np.zeros((count, size)), np.zeros((count, size, size))
 
-    def grow_to(self, n: int) -> Estimates:
+    def grow_to(self, n: int) -> GroupEstimates:
         """Add participants, and return every study's estimates. Scores are kept as deviations from the true means."""
         added, count = n - self._n, len(self._sums)
         for at, root in zip(self._places, self._roots, strict=True):

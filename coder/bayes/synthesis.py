@@ -9,7 +9,7 @@ from coder.bayes import formatting
 from coder.bayes.api import Written, bayes_factors
 from coder.bayes.display import Displayed, Table, json_power
 from coder.bayes.errors import UserError
-from coder.bayes.hypothesis import Hypothesis
+from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.results import BayesFactors, HypothesisResult, Support, preference
 
 

@@ -58,7 +58,7 @@ def bf(
     """
     from coder.bayes import synthesis
     from coder.bayes.api import bayes_factors
-    from coder.study.data.adhoc import Request, read_estimates
+    from coder.data.adhoc import Request, read_estimates
 
     estimates, notes = read_estimates(
         Request(file, outcome, group or (), participant or (), covariate or (), unequal_variances, sheet, decimal)

@@ -19,7 +19,7 @@ from coder.papers.paper import Paper
 from coder.papers.read import read_paper
 
 if TYPE_CHECKING:
-    from coder.coding.flags import Flagger
+    from coder.coding.flags.flagging import Flagger
     from coder.coding.scan import Scan
 
 PAPERS_WORTH_A_SPACY = 30
@@ -103,7 +103,7 @@ def _alone(work: Callable[[Path], "Paper | Scan | Failure"], file: Path) -> "Pap
 def _finisher(
     rules: Sequence[Path], *, load_spacy: bool
 ) -> Callable[[Path, "Paper | Scan | Failure"], "Scan | Failure"]:
-    from coder.coding.patterns import spacy_vocabulary
+    from coder.coding.flags.patterns import spacy_vocabulary
     from coder.coding.scan import flagger, scan_paper
 
     flag = flagger(rules)

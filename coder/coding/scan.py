@@ -9,15 +9,15 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from coder.coding.checks import checked, grim
-from coder.coding.flags import Flag, Flagger
-from coder.coding.means import conventions_of, find_means
-from coder.coding.notation import find_tests
-from coder.coding.reported import Descriptive, ReportedTest, boxes_as_json
-from coder.coding.rules import load_rules
+from coder.coding.descriptives.in_text import conventions_of, find_means
+from coder.coding.descriptives.table_means import table_means
+from coder.coding.flags.flagging import Flag, Flagger
+from coder.coding.flags.rules import load_rules
+from coder.coding.statistics.checks import checked, grim
+from coder.coding.statistics.notation import find_tests
+from coder.coding.statistics.reported import Descriptive, ReportedTest, boxes_as_json
+from coder.coding.statistics.symbols import ADJUSTED
 from coder.coding.summary import summary
-from coder.coding.symbols import ADJUSTED
-from coder.coding.table_means import table_means
 from coder.papers.paper import Box, Paper, Sentence
 
 _ONE_TAILED = re.compile(r"\b(?:one|1|single)[-‐– ]?(?:tail(?:ed)?|sided)\b|\bdirectional (?:t[- ])?tests?\b", re.I)

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from coder.coding.reported import ONLY_ONE_TAILED, PROBLEMS, Descriptive, ReportedTest
+from coder.coding.statistics.reported import ONLY_ONE_TAILED, PROBLEMS, Descriptive, ReportedTest
 from coder.papers.paper import Sentence
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from coder.bayes.formatting import from_log10
 from coder.documents.style import ACCENT, DASHES, GREY, INK, MARKERS, PALE, new_figure, styled
-from coder.study.original.reconstruct import Original
+from coder.models.means.original.reconstruct import Original
 from coder.study.planning import Planned
 from coder.study.results.accumulation import Part
 from coder.study.results.analysis import Results

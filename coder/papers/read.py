@@ -3,19 +3,19 @@
 from pathlib import Path
 
 from coder.errors import UserError
-from coder.papers import metadata
-from coder.papers.blocks import Style, body_style, build_blocks
-from coder.papers.document import opened
-from coder.papers.furniture import cover_pages, remove_furniture
-from coder.papers.layout import arranged
-from coder.papers.lines import build_lines, text_size
-from coder.papers.pages import read_pages
+from coder.papers.layout.arrangement import arranged
+from coder.papers.layout.blocks import Style, body_style, build_blocks
+from coder.papers.layout.captioned import Grid, take_tables
+from coder.papers.layout.furniture import cover_pages, remove_furniture
+from coder.papers.layout.lines import build_lines, text_size
+from coder.papers.layout.sheet import Block, Sheet
 from coder.papers.paper import Paper, Sentence, Table
-from coder.papers.paragraphs import Paragraph, build_paragraphs
-from coder.papers.sections import assign_sections, study_of_table
-from coder.papers.sentences import Vocabulary, joined, sentences_of
-from coder.papers.sheet import Block, Sheet
-from coder.papers.tables import Grid, take_tables
+from coder.papers.pdf.opening import opened
+from coder.papers.pdf.pages import read_pages
+from coder.papers.text import metadata
+from coder.papers.text.paragraphs import Paragraph, build_paragraphs
+from coder.papers.text.sections import assign_sections, study_of_table
+from coder.papers.text.sentences import Vocabulary, joined, sentences_of
 
 
 def read_paper(path: Path) -> Paper:

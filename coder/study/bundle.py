@@ -6,9 +6,9 @@ from pathlib import Path
 
 from coder.errors import UserError
 from coder.files import FORMATS, RESULTS_FILE, write_atomically
-from coder.study.folder import PAPER, REPORT, STUDY_FILE, StudyFolder
 from coder.study.registration import REGISTRATIONS, registrations
 from coder.study.results.analysis import read_data
+from coder.study.storage.folder import PAPER, REPORT, STUDY_FILE, StudyFolder
 
 BUNDLE = "bundle.zip"
 # Named one by one, so that whatever else lies in the folder stays private.

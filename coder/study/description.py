@@ -6,11 +6,11 @@ from platform import python_version
 from typing import Any
 
 from coder import __version__
-from coder.study.data.plan import Step
+from coder.data.plan import Step
+from coder.models.means.original.reconstruct import Check, Original
 from coder.study.evidence import Evidence
 from coder.study.hypotheses import Appraisal, Specified, appraise, evaluated_with, original_of
 from coder.study.key_result import original_evidence, reproduction, why_no_evidence
-from coder.study.original.reconstruct import Check, Original
 from coder.study.plan import CoderAgreement, Expectation, Plan
 from coder.study.registration import Registration
 from coder.study.results.outcomes import Reading

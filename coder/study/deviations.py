@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from coder.study.data.plan import DataFile
+from coder.data.plan import DataFile
 from coder.study.plan import Plan
 from coder.study.results.accumulation import Part
 from coder.study.schema import Choice, Sampling

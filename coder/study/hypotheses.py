@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from coder.bayes.estimates import Estimates, from_summaries
-from coder.bayes.hypothesis import Hypothesis
+from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.kinds import MinimalDifference, intervals
 from coder.bayes.language import parse_hypotheses
+from coder.data.design import Design
 from coder.errors import UserError
-from coder.study.design import Design
-from coder.study.model import Model
-from coder.study.original.reconstruct import Original, complete
+from coder.models.means.original.reconstruct import Original, complete
+from coder.record import Record
 from coder.study.schema import Choice, StudyFile
-from coder.study.yamlfile import FieldError
+from coder.study.storage.yamlfile import FieldError
 
 # An interval that covers this share of what is possible leaves little room for a result outside it.
 WIDE_SHARE = 0.25
 
 
-class Term(Model):
+class Term(Record):
     """A mean or a difference in the original, around which an interval is laid."""
 
     weights: dict[str, float]

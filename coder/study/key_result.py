@@ -3,14 +3,14 @@
 import math
 from collections.abc import Mapping
 
-from coder.bayes.classical import contrast
 from coder.bayes.estimates import Estimates
-from coder.bayes.formula import Constraint
+from coder.bayes.hypotheses.chains import Constraint
 from coder.bayes.language import written_name
 from coder.errors import UserError
+from coder.models.means.classical import contrast
+from coder.models.means.original.reconstruct import Check, reproduce
 from coder.study.evidence import Evidence, NotCoveredError, Pair, compare, evidence
 from coder.study.hypotheses import at, original_means, original_of, parse_one
-from coder.study.original.reconstruct import Check, reproduce
 from coder.study.schema import StudyFile
 
 

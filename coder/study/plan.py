@@ -4,17 +4,17 @@ from typing import Any
 
 from coder.errors import UserError
 from coder.files import sha256
+from coder.record import Record
 from coder.study import statements
-from coder.study.folder import PAPER, StudyFolder
 from coder.study.hypotheses import Specified, Term, at, original_estimates, require_groups, specify_all
 from coder.study.key_result import key_effect, original_evidence
-from coder.study.model import Model
 from coder.study.schema import REQUIRED_ANSWERS, Answers, Reporting, StudyFile
 from coder.study.statements import Coding, Statement
-from coder.study.yamlfile import Document, FieldError
+from coder.study.storage.folder import PAPER, StudyFolder
+from coder.study.storage.yamlfile import Document, FieldError
 
 
-class Quotation(Model):
+class Quotation(Record):
     id: str
     page: int
     text: str
@@ -24,7 +24,7 @@ class Expectation(Quotation):
     tests: list[Quotation]
 
 
-class CoderAgreement(Model):
+class CoderAgreement(Record):
     coder: str
     sentences: int
     kappa: float | None = None
@@ -32,7 +32,7 @@ class CoderAgreement(Model):
     unsettled: int
 
 
-class Plan(Model):
+class Plan(Record):
     study: StudyFile
     """With every default written out, and without the parts that come after registering."""
     expectations: list[Expectation]

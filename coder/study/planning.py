@@ -10,8 +10,8 @@ from typing import Any
 from coder.bayes.display import Displayed, Table
 from coder.bayes.formatting import number
 from coder.bayes.planning import DesignAnalysis, Population, Simulated, design_analysis, smallest_n
+from coder.data.design import Design
 from coder.errors import UserError
-from coder.study.design import Design
 from coder.study.hypotheses import Specified, evaluated_with, original_of, specify_all
 from coder.study.key_result import key_effect, tested_against
 from coder.study.plain import fields

@@ -7,11 +7,11 @@ from typing import Any
 from coder.errors import UserError
 from coder.study.description import Description, describe, software, version_record
 from coder.study.deviations import Deviation, changes
-from coder.study.folder import REPORT, StudyFolder
 from coder.study.plan import Plan, current_plan, question, require_complete
 from coder.study.planning import CannotPlanError, Planned, plan_design
 from coder.study.registration import Registration, freeze
 from coder.study.schema import Answers
+from coder.study.storage.folder import REPORT, StudyFolder
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,16 @@ from typing import Any
 from coder import __version__
 from coder.errors import UserError
 from coder.files import write_atomically
-from coder.study.folder import StudyFolder
-from coder.study.model import Model
+from coder.record import Record
 from coder.study.plan import Plan
-from coder.study.yamlfile import MAX_BYTES
+from coder.study.storage.folder import StudyFolder
+from coder.study.storage.yamlfile import MAX_BYTES
 
 REGISTRATIONS = "registrations"
 PLAN_FILE = "plan.json"
 
 
-class Registration(Model):
+class Registration(Record):
     version: int
     date: str
     reason: str

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from coder.study.data.plan import DataPlan
-from coder.study.design import Design, Name
-from coder.study.model import Model, Texts
-from coder.study.original.reconstruct import Descriptive, Reconstruction
+from coder.data.design import Design, Name
+from coder.data.plan import DataPlan
+from coder.models.means.original.reconstruct import Descriptive, Reconstruction
+from coder.record import Record, Texts
 
 FORMAT = 1
 MAX_N = 1_000_000
@@ -27,7 +27,7 @@ Kind = Literal["ordering", "minimal difference", "mean intervals", "difference i
 Form = Literal["recipe", "osf", "aspredicted"]
 
 
-class KeyResult(Model):
+class KeyResult(Record):
     test: str = ""
     """The test of the effect that you replicate, as printed: `t(31) = 2.27`."""
     page: int | None = None
@@ -37,7 +37,7 @@ class KeyResult(Model):
     replication's matching test. With two groups, the original's means tell."""
 
 
-class OriginalStudy(Model):
+class OriginalStudy(Record):
     title: str = ""
     """The paper's title."""
     authors: Texts = Field(default_factory=list)
@@ -58,7 +58,7 @@ class OriginalStudy(Model):
     """Reported tests from which to work out what the paper omits."""
 
 
-class Choice(Model):
+class Choice(Record):
     name: Name
     """A short name, such as `H1`."""
     kind: Annotated[Kind, AnyCase] = "free"
@@ -109,14 +109,14 @@ class Choice(Model):
         return self
 
 
-class Comparison(Model):
+class Comparison(Record):
     hypotheses: list[Name] = Field(min_length=2)
     """The names of hypotheses that compete. They are evaluated together, under one prior."""
     support: Support | None = None
     """The Bayes factor between them that would convince you. If given, it joins the stopping rule."""
 
 
-class Sampling(Model):
+class Sampling(Record):
     first_batch: Size | None = None
     """Participants per group before the first look at the data. Needed to register."""
     batch_size: Annotated[int, Field(ge=1, le=MAX_N)] | None = None
@@ -141,7 +141,7 @@ class Sampling(Model):
         return [*range(self.first_batch, last, self.batch_size or last), last]
 
 
-class Planning(Model):
+class Planning(Record):
     shrink: float = Field(default=0.5, gt=0, lt=1)
     """The share of the original's effect in the cautious scenario."""
     target: float = Field(default=0.8, gt=0, lt=1)
@@ -161,12 +161,12 @@ class Planning(Model):
     """The seed of the simulation."""
 
 
-class Analysis(Model):
+class Analysis(Record):
     fraction: float = Field(default=3, gt=0, le=100)
     """How much information the prior holds. 3 is advised for replications."""
 
 
-class Answers(Model):
+class Answers(Record):
     data_status: Annotated[Literal["not collected", "collected, not seen", "seen"], AnyCase] | None = None
     """Do any data of the replication exist yet?"""
     effect: str = ""
@@ -192,14 +192,14 @@ class Answers(Model):
 REQUIRED_ANSWERS = ("data_status", "effect", "participants", "procedure")
 
 
-class Reporting(Model):
+class Reporting(Record):
     link: str = ""
     """The address of the registration in a public registry."""
     reasons: dict[str, str] = Field(default_factory=dict)
     """Why you deviated from the plan. `repcoder status` gives the key of each deviation."""
 
 
-class StudyFile(Model):
+class StudyFile(Record):
     format: int
     """The version of this file's format. Do not change it."""
     title: str = ""

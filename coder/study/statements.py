@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, RootModel
 
 from coder.coding.agreement import cohen_kappa
-from coder.study.model import Model, Texts
+from coder.record import Record, Texts
 from coder.study.schema import AnyCase
 
 HEADER = """\
@@ -28,7 +28,7 @@ def _usual_spelling(given: Any) -> Any:
 Decision = Annotated[Literal["accept", "reject"], BeforeValidator(_usual_spelling)]
 
 
-class Statement(Model):
+class Statement(Record):
     kind: Annotated[Literal["expectation", "test"], AnyCase]
     """Whether the sentence may state an expectation or report a test."""
     page: int = Field(ge=1)

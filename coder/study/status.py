@@ -11,7 +11,6 @@ from coder.bayes.formatting import number
 from coder.errors import UserError
 from coder.files import RESULTS_FILE
 from coder.study.deviations import changes
-from coder.study.folder import REPORT, StudyFolder
 from coder.study.hypotheses import appraise, original_means, original_of
 from coder.study.key_result import reproduction
 from coder.study.plain import fields
@@ -21,6 +20,7 @@ from coder.study.registration import Registration, registrations
 from coder.study.results.analysis import CONTINUE, analyse, read_data, read_pilot
 from coder.study.results.outcomes import evaluate_plan
 from coder.study.results.verification import verify
+from coder.study.storage.folder import REPORT, StudyFolder
 
 State = Literal["done", "todo", "problem", "note"]
 _MARKS = {"done": "[done]   ", "todo": "[to do]  ", "problem": "[problem]", "note": "[note]   "}

@@ -14,7 +14,7 @@ router = APIRouter(prefix="/api")
 @router.get("/links")
 def links(session: MainCoder) -> dict[str, list[tuple[str, float]]]:
     """For each accepted expectation, the reports that may test it, best first."""
-    from coder.coding.links import suggest_links
+    from coder.coding.claims.links import suggest_links
 
     coded, study = session.folder.coding(session.coder).value.root, session.folder.read().value.original.study
     reports = {

@@ -7,12 +7,12 @@ from itertools import count
 from pathlib import PureWindowsPath
 from typing import Any
 
+from coder.data.expressions import written_column
+from coder.data.plan import DataFile
+from coder.data.tables import Table, read_table
 from coder.errors import UserError
 from coder.files import sha256, write_atomically
-from coder.study.data.expressions import written_column
-from coder.study.data.plan import DataFile
-from coder.study.data.tables import Table, read_table
-from coder.study.folder import StudyFolder
+from coder.study.storage.folder import StudyFolder
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".sav", ".zsav", ".dta")
 DATA, PILOT = "data", "pilot"

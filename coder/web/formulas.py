@@ -3,16 +3,16 @@
 from dataclasses import asdict
 from typing import Any
 
-from coder.bayes.formula import spaced
-from coder.bayes.lexer import written_name
-from coder.coding.drafts import draft_ordering, offer_formulas
+from coder.bayes.hypotheses.chains import spaced
+from coder.bayes.hypotheses.lexer import written_name
+from coder.coding.claims.drafts import draft_ordering, offer_formulas
 from coder.errors import UserError
-from coder.study import yamlfile
 from coder.study.hypotheses import appraise, original_means, original_of, specify
 from coder.study.planning import support_without_effect
 from coder.study.schema import Choice, StudyFile
 from coder.study.statements import Coding
-from coder.study.yamlfile import Document
+from coder.study.storage import yamlfile
+from coder.study.storage.yamlfile import Document
 from coder.web.messages import cause
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, BackgroundTasks, Query, Response
 from fastapi.responses import JSONResponse
 
-from coder.papers.pictures import page_picture
-from coder.study.folder import PAPER
+from coder.papers.pdf.pictures import page_picture
+from coder.study.storage.folder import PAPER
 from coder.web.session import AnyCoder, load_libraries
 
 router = APIRouter()

@@ -12,7 +12,7 @@ from coder.errors import UserError
 from coder.project import Study
 from coder.web.guards import Access
 
-_SLOW_TO_IMPORT = ("coder.coding.links", "coder.web.grid", "coder.web.formulas", "coder.web.datafiles")
+_SLOW_TO_IMPORT = ("coder.coding.claims.links", "coder.web.grid", "coder.web.formulas", "coder.web.datafiles")
 _importing = threading.Lock()
 
 

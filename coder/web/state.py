@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from coder.errors import ConflictError, UserError
 from coder.study.schema import REQUIRED_ANSWERS, Answers, StudyFile
 from coder.study.statements import Coding
-from coder.study.yamlfile import Document
+from coder.study.storage.yamlfile import Document
 from coder.web.changes import Change, edit_for
 from coder.web.messages import cause
 from coder.web.session import AnyCoder, Session, require_main

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.optimize import linprog
 
-from coder.bayes import polyhedra
+from coder.bayes.hypotheses import polyhedra
 
 
 def has_room(rows, bounds):

@@ -4,9 +4,9 @@ from itertools import combinations_with_replacement
 import pytest
 from scipy import stats
 
-from coder.coding.checks import checked, grim
-from coder.coding.notation import find_tests
-from coder.coding.reported import Descriptive
+from coder.coding.statistics.checks import checked, grim
+from coder.coding.statistics.notation import find_tests
+from coder.coding.statistics.reported import Descriptive
 
 
 def check(text, doubtful=(), **context):

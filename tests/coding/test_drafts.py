@@ -3,8 +3,8 @@ import random
 import pytest
 
 from coder.bayes.language import parse_hypotheses
-from coder.coding.drafts import draft_ordering
-from coder.study.design import Design
+from coder.coding.claims.drafts import draft_ordering
+from coder.data.design import Design
 
 TWO = {"drink": ["tea", "coffee"]}
 CONTROL = {"drink": ["coffee", "control"]}

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from coder.coding.flags import Flagger
-from coder.coding.patterns import TOKEN
-from coder.coding.rules import SHIPPED, load_rules
+from coder.coding.flags.flagging import Flagger
+from coder.coding.flags.patterns import TOKEN
+from coder.coding.flags.rules import SHIPPED, load_rules
 from coder.coding.scan import flagger, scan_paper
 from coder.errors import UserError
 from coder.papers.paper import Paper, Sentence
@@ -172,7 +172,7 @@ def test_shortened_sentences_match_as_a_regular_expression_does(rule_file):
 
 
 def test_the_example_in_the_manual(rule_file):
-    manual = (SHIPPED.parents[2] / "docs" / "scanning.md").read_text("utf-8")
+    manual = (SHIPPED.parents[3] / "docs" / "scanning.md").read_text("utf-8")
     rules = rule_file(manual.split("```yaml")[1].split("```")[0])
     assert flags("Our best bet is that tea makes people calm.", rules=rules)[0].rule == "our-bet"
     assert flags("We wager on rainfall.", rules=rules) == []

@@ -1,4 +1,4 @@
-from coder.coding.links import suggest_links
+from coder.coding.claims.links import suggest_links
 
 REPORTS = [
     "A manipulation check showed that coffee drinkers felt more alert to the taste, t(58) = 9.1, p < .001.",

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from coder.coding.checks import checked
-from coder.coding.notation import find_tests
+from coder.coding.statistics.checks import checked
+from coder.coding.statistics.notation import find_tests
 
 
 def read(text):

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from coder.bayes.language import parse_hypotheses
-from coder.coding.drafts import offer_formulas
-from coder.study.design import Design
+from coder.coding.claims.drafts import offer_formulas
+from coder.data.design import Design
 
 CROSSED = Design(factors={"load": ["lo", "hi"], "cue": ["x", "y"]}).cells
 

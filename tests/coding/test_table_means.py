@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from coder.coding.descriptives.table_means import table_means
 from coder.coding.scan import scan
-from coder.coding.table_means import table_means
 from coder.papers.paper import Box, Cell, Table
 from tests.typeset import typeset
 

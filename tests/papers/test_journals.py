@@ -5,8 +5,8 @@ import pickle
 import pytest
 
 from coder.coding.scan import scan
-from coder.papers import scans
-from coder.papers.sheet import Font, Run
+from coder.papers.layout.sheet import Font, Run
+from coder.papers.pdf import ocr
 from tests.papers.test_layout import COLUMNS, WORDS, invented, prose, read, texts
 from tests.typeset import typeset
 
@@ -96,7 +96,7 @@ def test_wilcoxons_t_is_no_t_test(tmp_path):
 @pytest.mark.parametrize(("value", "expected"), [("7.99,", "t(102)"), (".35,", "(102)")])
 def test_a_t_that_tesseract_dropped_is_doubtful(value, expected):
     runs = [Run(word, [0], [1], 0, 10, Font("scan", "scan"), True) for word in ("tea,", "(102)", "=", value)]
-    scans._restore_lost_t(runs)
+    ocr._restore_lost_t(runs)
     assert (runs[1].text, bool(runs[1].doubtful)) == (expected, expected[0] == "t")
 
 

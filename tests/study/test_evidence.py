@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from coder.coding.notation import find_tests
+from coder.coding.statistics.notation import find_tests
 from coder.errors import UserError
 from coder.study.evidence import NotCoveredError, compare, evidence
 

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-import coder.study
+import coder.study.storage
 from coder.errors import ConflictError, UserError
-from coder.study import yamlfile, yamltext
 from coder.study.schema import StudyFile
+from coder.study.storage import yamlfile, yamltext
 from tests.studies import PLAN, make_study, rewrite
 
-STARTER = Path(coder.study.__file__).with_name("starter.yaml").read_text(encoding="utf-8")
+STARTER = Path(coder.study.storage.__file__).with_name("starter.yaml").read_text(encoding="utf-8")
 ODD_NAMES = ["10", "no", "high load", "naïve", "2-back", "1.10", "010", "true", "null", "a: b", "#1", "~", "[x]"]
 
 

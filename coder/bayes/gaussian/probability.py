@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from coder.bayes import polyhedra
 from coder.bayes.arrays import Floats, Mask
 from coder.bayes.gaussian import bivariate, normal, orderings, separation, trees
 from coder.bayes.gaussian.normal import Probability
+from coder.bayes.hypotheses import polyhedra
 
 TOLERANCE = 2e-4
 _UNCORRELATED = 1e-11

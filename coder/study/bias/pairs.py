@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coder.bayes.bias.mitigation import Settings
+from coder.data.tables import read_table
 from coder.errors import UserError
 from coder.study.bias.attempt import Attempt, Sizes, attempt, design_named, read_sizes
 from coder.study.bias.comparison import Comparison, Entry
 from coder.study.bias.weighing import compare_all, weigh
-from coder.study.data.tables import read_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -7,8 +7,8 @@ from coder.bayes.bias.mitigation import Settings
 from coder.errors import UserError
 from coder.study.bias.comparison import Comparison
 from coder.study.bias.pairs import Row, weigh_rows
-from coder.study.folder import STUDY_FILE, StudyFolder
 from coder.study.results.analysis import analyse
+from coder.study.storage.folder import STUDY_FILE, StudyFolder
 
 
 def read_studies(paths: Sequence[Path], settings: Settings) -> Comparison:

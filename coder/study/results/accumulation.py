@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from coder.bayes.estimates import Estimates
+from coder.data.prepared import Prepared
 from coder.errors import UserError
-from coder.study.data.prepared import Prepared
 from coder.study.hypotheses import Specified, original_estimates
 from coder.study.results.outcomes import Judgement, Outcomes, evaluate_plan, judge
 from coder.study.schema import StudyFile

@@ -4,16 +4,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from coder.bayes.classical import FTest, omnibus
 from coder.bayes.display import Displayed, Table
+from coder.data.plan import DataFile
+from coder.data.prepare import prepare
+from coder.data.prepared import Prepared
 from coder.errors import UserError
-from coder.study.data.plan import DataFile
-from coder.study.data.prepare import prepare
-from coder.study.data.prepared import Prepared
+from coder.models.means.classical import FTest, omnibus
 from coder.study.description import Description, describe, software
 from coder.study.deviations import STOPPED_EARLY, Deviation, changes, file_deviations, sampling_deviations
 from coder.study.evidence import Pair
-from coder.study.folder import StudyFolder
 from coder.study.hypotheses import Specified
 from coder.study.key_result import both_attempts, key_effect, why_no_pair
 from coder.study.plain import PRIVATE, fields
@@ -26,6 +25,7 @@ from coder.study.results.estimation import Difference, GroupMean, IntervalCheck
 from coder.study.results.outcomes import Judgement, Outcomes, evaluate_plan
 from coder.study.results.sensitivity import Sensitivity, sensitivity
 from coder.study.schema import StudyFile
+from coder.study.storage.folder import StudyFolder
 
 # Below this n per group, the normal approximation to the posterior is noticeably too narrow.
 SMALL_N = 20

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
-from coder.bayes.classical import Contrast, contrast
 from coder.bayes.estimates import Estimates
-from coder.bayes.formula import Constraint
-from coder.bayes.hypothesis import Hypothesis
-from coder.study.design import Design
+from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.data.design import Design
+from coder.models.means.classical import Contrast, contrast
 from coder.study.key_result import tested_against
 
 # With more groups than this, only neighbours are compared.

@@ -10,7 +10,7 @@ from coder.bayes.display import Displayed, Table, power_of_ten
 from coder.bayes.estimates import Estimates
 from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
-from coder.bayes.hypothesis import Hypothesis
+from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.results import BayesFactors
 from coder.study.hypotheses import Specified, evaluated_with
 from coder.study.schema import StudyFile

@@ -8,9 +8,9 @@ from typing import Any
 
 from coder.errors import UserError
 from coder.files import RESULTS_FILE
-from coder.study.folder import REPORT, StudyFolder
 from coder.study.plain import fields
 from coder.study.results.analysis import Results, analyse
+from coder.study.storage.folder import REPORT, StudyFolder
 
 # Wide enough for another processor's rounding, and far below what any document prints.
 TOLERANCE = 1e-6

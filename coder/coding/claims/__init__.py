@@ -1,0 +1,1 @@
+"""A paper's claims, drafted from its sentences, tests and means."""

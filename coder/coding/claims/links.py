@@ -1,0 +1,63 @@
+"""Which test reports may test an expectation."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from coder.coding.claims.stems import stem
+
+_EMPTY = re.compile(
+    r"an?|the|and|or|but|of|in|on|at|to|for|from|by|with|as|than|then|that|this|these|those|such|so|if|when|whe[rt]\w+"
+    r"|which|who|while|we|our|i|it|its|they|their|them\w*|is|are|was|were|be|been|ha[sdv]e?|do|does|did|not|no|also"
+    r"|would|should|will|could|can|may|might|more|less|both|there\w*|thus|however|between|compared|participants?"
+    r"|predict\w*|expect\w*|hypothes\w*|anticipated|reasoned|significant\w*|stud(y|ies)|experiments?|results?|show\w*"
+    r"|sd|se|ci|mse|df|ns"
+)
+_CONFIRMS = re.compile(
+    r"\b(as (we (had )?)?(predicted|expected|hypothesi[sz]ed|anticipated)|the (predicted|expected|hypothesi[sz]ed)"
+    r"|(consistent with|in line with|support\w*( of| for)?|contrary to|confirming) (\w+ ){0,2}(hypothes|predict|expect)"
+    r"|critically|crucially|most important)",
+    re.IGNORECASE,
+)
+_SIDE_ISSUE = re.compile(r"manipulation check|pretest|pilot|exclud|counterbalanc|reliabilit", re.IGNORECASE)
+_LABEL = re.compile(r"\b(?:H|[Hh]ypothes[ie]s |[Pp]rediction )(\d+[a-z]?)\b")
+
+
+def suggest_links(expectation: str, tests: Sequence[str]) -> list[tuple[int, float]]:
+    """The reports that have something in common with the expectation, as (index, score from 0 to 1), best first.
+
+    Shared words and pairs of words count by their rarity among the reports. A report gains by saying that it bears
+    on a prediction, and most by naming the same numbered hypothesis.
+    """
+    wanted, terms = _terms(expectation), [_terms(test) for test in tests]
+    holders = Counter(term for own in terms for term in own)
+    weight = {term: math.log(1 + len(tests) / count) / (1 + (" " in term)) for term, count in holders.items()}
+
+    def length(own: frozenset[str]) -> float:
+        return math.sqrt(sum(weight.get(term, 0.5) ** 2 for term in own))
+
+    scores = []
+    for index, (test, own) in enumerate(zip(tests, terms, strict=True)):
+        shared = wanted & own
+        likeness = length(shared) ** 2 / (length(wanted) * length(own)) if shared else 0.0
+        if (score := round(_with_cues(likeness, expectation, test), 4)) > 0:
+            scores.append((index, score))
+    return sorted(scores, key=lambda found: -found[1])
+
+
+@lru_cache(maxsize=4096)
+def _terms(sentence: str) -> frozenset[str]:
+    words = [stem(word) for word in re.findall(r"[^\W\d_]{2,}", sentence.lower()) if not _EMPTY.fullmatch(word)]
+    return frozenset([*words, *map(" ".join, pairwise(words))])
+
+
+def _with_cues(likeness: float, expectation: str, test: str) -> float:
+    ours, theirs = set(_LABEL.findall(expectation)), set(_LABEL.findall(test))
+    if ours and theirs:
+        return 0.6 + 0.4 * likeness if ours & theirs else likeness / 2
+    if _SIDE_ISSUE.search(test) and not _SIDE_ISSUE.search(expectation):
+        return likeness / 2
+    return 0.1 + 0.9 * likeness if _CONFIRMS.search(test) else likeness

@@ -1,0 +1,1 @@
+"""Means, spreads and n, in text and in tables."""

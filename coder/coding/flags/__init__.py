@@ -1,0 +1,1 @@
+"""Which sentences state an expectation or report a test."""

@@ -1,0 +1,220 @@
+"""Flagging the sentences that state an expectation or report a test."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from itertools import chain, pairwise
+from math import prod
+from operator import or_
+from typing import get_args
+
+from coder.coding.flags.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pattern, Term
+from coder.coding.flags.rules import FlagKind, Rule
+from coder.papers.paper import Sentence
+
+THRESHOLD = 0.33
+STRONG = 0.6
+"""From this score, an expectation lends context to its neighbours."""
+LEAD_IN = 20
+"""So many sentences at the end of an introduction lead in to the study."""
+REACH = 2
+LOOK_BACK = 6
+"""The `after` patterns of a rule see so many earlier sentences."""
+LONGEST_SENTENCE = 250
+MOST_REMEMBERED = 50_000
+
+_YEAR = r"(?:(?:1[89]|20)\d\d[a-z]?\b|in press)"
+_CITATION = re.compile(rf"\((?=[^()]{{0,400}}?{_YEAR})[^()=]{{4,600}}\)|\[\d{{1,3}}(?:[,–-] ?\d{{1,3}}){{0,20}}\]")
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    sentence: int
+    kind: FlagKind
+    rule: str
+    """The id of the strongest rule that matched."""
+    score: float
+
+
+@dataclass(slots=True)
+class _Words:
+    """A sentence as rules see it."""
+
+    words: list[str]
+    each: list[int]
+    """For each word, a bit for each term that it satisfies."""
+    terms: int
+    earlier: Sequence["_Words"] = ()
+
+
+class Flagger:
+    """Applies rules. spaCy sees a sentence only if it holds all the words of some pattern."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        groups = (
+            group for rule in rules for group in (rule.patterns, rule.also, rule.unless, rule.heading, rule.after)
+        )
+        patterns = list(chain(*groups))
+        terms = dict.fromkeys(term for pattern in patterns for term in pattern.terms)
+        bits = {term: 1 << index for index, term in enumerate(terms)}
+        self._needs = {id(each): reduce(or_, (bits[term] for term in each.terms)) for each in patterns}
+        self._terms_of = lru_cache(maxsize=MOST_REMEMBERED)(_TermIndex(bits))
+        self._answers: dict[tuple[int, ...], bool] = {}
+        self._in_force = lru_cache(maxsize=None)(self._select)
+
+    def __call__(self, sentences: Sequence[Sentence], tests: Mapping[int, list[tuple[int, int]]]) -> list[Flag]:
+        """`tests` holds the spans of the tests that were found, by sentence."""
+        places = _places(sentences)
+        headings = {heading: self._read(heading) for heading in {sentences[index].heading for index in places}}
+        words = {index: self._read(_masked(sentences[index].text, tests.get(index, []))) for index in places}
+        in_order = list(words.values())
+        for position, each in enumerate(in_order):
+            each.earlier = in_order[max(0, position - LOOK_BACK) : position]
+
+        def flag(index: int, kind: FlagKind) -> Flag | None:
+            rule, score = self._score(kind, words[index], headings[sentences[index].heading], places[index])
+            return Flag(index, kind, rule, round(score, 2)) if score >= THRESHOLD else None
+
+        flags = {(index, kind): flag(index, kind) for index in places for kind in get_args(FlagKind)}
+        strong = [each.sentence for each in flags.values() if each and each.kind != "test" and each.score >= STRONG]
+        for index in _mark_neighbours(sentences, strong, places):
+            flags[index, "expectation"] = flag(index, "expectation")
+        return [each for each in flags.values() if each]
+
+    def _read(self, text: str) -> _Words:
+        words = [START, *TOKEN.findall(text.lower())[:LONGEST_SENTENCE]]
+        each = list(map(self._terms_of, words))
+        return _Words(words, each, reduce(or_, each))
+
+    def _select(self, kind: FlagKind, places: frozenset[str]) -> tuple[list[tuple[int, Rule]], list[Rule]]:
+        """For such a place, the terms that each pattern of a scoring rule needs, and the rules with a factor."""
+        rules = [rule for rule in self._rules if rule.flag == kind and (not rule.where or rule.where & places)]
+        if _highest_score(rules) < THRESHOLD:
+            return [], []
+        needs = [(self._needs[id(each)], rule) for rule in rules if rule.factor is None for each in rule.patterns]
+        return needs, [rule for rule in rules if rule.factor is not None]
+
+    def _score(self, kind: FlagKind, words: _Words, heading: _Words, places: frozenset[str]) -> tuple[str, float]:
+        needs, discounts = self._in_force(kind, places)
+        terms = words.terms
+        possible = dict.fromkeys(rule for needed, rule in needs if needed & terms == needed)
+        if _together(rule.score for rule in possible) < THRESHOLD:
+            return "", 0
+        matched = [rule for rule in possible if self._applies(rule, words, heading)]
+        if _together(rule.score for rule in matched) < THRESHOLD:
+            return "", 0
+        discounts = [rule for rule in discounts if self._applies(rule, words, heading)]
+        by_file = {rule.file: _together(each.score for each in matched if each.file == rule.file) for rule in matched}
+        factors = {file: prod(rule.factor or 0 for rule in discounts if rule.file >= file) for file in by_file}
+        strongest = max(matched, key=lambda rule: rule.score * factors[rule.file])
+        return strongest.id, _together(score * factors[file] for file, score in by_file.items())
+
+    def _applies(self, rule: Rule, words: _Words, heading: _Words) -> bool:
+        wanted = ((rule.heading, heading), (rule.also, words), (rule.patterns, words))
+        if not all(self._any(patterns, text) for patterns, text in wanted if patterns):
+            return False
+        if rule.after and not any(self._any(rule.after, each) for each in words.earlier):
+            return False
+        return not self._any(rule.unless, words)
+
+    def _any(self, patterns: Iterable[Pattern], words: _Words) -> bool:
+        for pattern in patterns:
+            needed = self._needs[id(pattern)]
+            if needed & words.terms == needed and (len(pattern.steps) == 1 or self._matches(pattern, words, needed)):
+                return True
+        return False
+
+    def _matches(self, pattern: Pattern, words: _Words, needed: int) -> bool:
+        """The Matcher sees only the pattern's words and their distances, so alike sentences share its answer."""
+        places = [place for place, terms in enumerate(words.each) if terms & needed]
+        gaps = [min(place - last - 1, pattern.too_far) for last, place in pairwise([places[0] - 1, *places])]
+        key = (id(pattern), *gaps, *(words.each[place] & needed for place in places))
+        if key not in self._answers:
+            if len(self._answers) > MOST_REMEMBERED:
+                self._answers.clear()
+            outline = (["_"] * gap + [words.words[place]] for gap, place in zip(gaps, places, strict=True))
+            self._answers[key] = pattern.matches(list(chain(*outline)))
+        return self._answers[key]
+
+
+class _TermIndex:
+    """From a word to the bits of the terms that it satisfies."""
+
+    def __init__(self, bits: Mapping[Term, int]) -> None:
+        self._exact: dict[str, int] = {}
+        starred: dict[str, int] = {}
+        for term, bit in bits.items():
+            self._exact |= {word: self._exact.get(word, 0) | bit for word in term.words}
+            starred |= {wildcard: starred.get(wildcard, 0) | bit for wildcard in term.wildcards}
+        self._starred = [(re.compile(wildcard), bit) for wildcard, bit in starred.items()]
+        self._any_starred = re.compile("|".join(starred))
+
+    def __call__(self, word: str) -> int:
+        bits = self._exact.get(word, 0) | (self._exact.get(NUMBER, 0) if word.isdecimal() else 0)
+        if self._any_starred.fullmatch(word):
+            return reduce(or_, (bit for wildcard, bit in self._starred if wildcard.fullmatch(word)), bits)
+        return bits
+
+
+def _together(scores: Iterable[float]) -> float:
+    """Each cue removes its share of the remaining doubt."""
+    return 1 - prod(1 - score for score in scores)
+
+
+def _highest_score(rules: Sequence[Rule]) -> float:
+    """What the factors that apply to every sentence leave possible."""
+    always = [each for each in rules if not (each.patterns or each.also or each.unless or each.heading or each.after)]
+    files = {rule.file for rule in rules if rule.factor is None}
+    return _together(prod(rule.factor or 0 for rule in always if rule.file >= file) for file in files)
+
+
+def _masked(text: str, tests: list[tuple[int, int]]) -> str:
+    pieces, position = [], 0
+    for start, end in tests:
+        pieces.append(text[position:start])
+        position = max(position, end)
+    return _CITATION.sub(f" {CITATION} ", f" {STATISTIC} ".join([*pieces, text[position:]]))
+
+
+def _places(sentences: Sequence[Sentence]) -> dict[int, frozenset[str]]:
+    """Where each sentence that can be flagged stands."""
+    places = {}
+    to_end_of_introduction = 0
+    last_result = max((index for index, each in enumerate(sentences) if each.role == "results"), default=len(sentences))
+    has_introduction = any(each.role == "introduction" for each in sentences)
+    for index, sentence in reversed(list(enumerate(sentences))):
+        section = _section(sentence, has_introduction, index > last_result)
+        if section != "introduction":
+            to_end_of_introduction = 0
+        if sentence.role == "references" or (sentence.role == "front" and sentence.kind not in ("abstract", "body")):
+            continue
+        names: set[str] = {section}
+        if sentence.kind in ("caption", "table note", "footnote"):
+            names.add("footnote" if sentence.kind == "footnote" else "caption")
+        elif section == "introduction":
+            to_end_of_introduction += 1
+            if to_end_of_introduction <= LEAD_IN or sentence.study:
+                names.add("lead-in")
+        if section in ("discussion", "other") and index > last_result:
+            names.add("closing")
+        places[index] = frozenset(names)
+    return dict(reversed(places.items()))
+
+
+def _section(sentence: Sentence, has_introduction: bool, after_results: bool) -> str:
+    """An introduction that was taken for the abstract, or cut off by a note on funding, keeps its expectations."""
+    if sentence.kind == "abstract" or sentence.role == "front":
+        return "abstract" if has_introduction else "introduction"
+    return "introduction" if sentence.role == "other" and not after_results else sentence.role
+
+
+def _mark_neighbours(sentences: Sequence[Sentence], strong: list[int], places: dict[int, frozenset[str]]) -> set[int]:
+    neighbours = set()
+    for index in strong:
+        for other in range(index - REACH, index + REACH + 1):
+            if other != index and other in places and sentences[other].paragraph == sentences[index].paragraph:
+                places[other] |= {"after-expectation" if other > index else "before-expectation"}
+                neighbours.add(other)
+    return neighbours

@@ -1,0 +1,1 @@
+"""Tests as papers print them, and their checks."""

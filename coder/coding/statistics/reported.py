@@ -1,0 +1,144 @@
+"""What a paper reports: tests and means, each with the outcome of its check."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from coder.coding.statistics.numbers import show_number
+from coder.papers.paper import Box
+
+TestKind = Literal["t", "F", "r", "chi2", "z"]
+Verdict = Literal["consistent", "mismatch", "changes significance", "impossible", "unchecked"]
+ONLY_ONE_TAILED = "only if one-tailed"
+PROBLEMS: tuple[Verdict, ...] = ("changes significance", "impossible", "mismatch")
+"""The verdicts that call for a look, gravest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    verdict: Verdict = "unchecked"
+    note: str = ""
+    p: float | None = None
+    """The p value that the printed statistic gives."""
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict in PROBLEMS
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Located:
+    """Where something stands in a paper. What a person types has only a span."""
+
+    span: tuple[int, int] = (0, 0)
+    """Where in its sentence it begins and ends."""
+    page: int | None = None
+    sentence: int | None = None
+    study: str | None = None
+    where: Literal["text", "table"] = "text"
+    boxes: tuple[Box, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ReportedTest(Located):
+    kind: TestKind
+    df1: float | None
+    """A single df goes here."""
+    df2: float | None
+    value: float
+    relation: str = "="
+    """One of = < > ≤ ≥."""
+    p_relation: str | None = None
+    """One of = < > ≤ ≥, "ns", or "?" for an operator that cannot be read."""
+    p: float | None = None
+    effect_name: str | None = None
+    """Such as "d", "g", "partial eta squared" or "r"."""
+    effect_size: float | None = None
+    n: int | None = None
+    text: str = ""
+    """As printed."""
+    decimals: int = 2
+    p_decimals: int = 3
+    variant: str | None = None
+    """For r: "rank" or "partial"."""
+    tails: int | None = None
+    """1 or 2, where that is printed with the test."""
+    adjusted: bool = False
+    """The p value is printed as corrected, or as coming from resampling."""
+    doubtful: tuple[str, ...] = ()
+    """The fields whose glyphs are a guess: "df", "relation", "sign", "value", "p_relation", "p"."""
+    settled: tuple[str, ...] = ()
+    """Those of the doubtful fields for which only one reading agrees with the p value."""
+    check: Check = Check()
+
+    def __str__(self) -> str:
+        dfs = ", ".join(f"{df:.10g}" for df in (self.df1, self.df2) if df is not None)
+        name = ("χ²" if self.kind == "chi2" else self.kind) + (f"({dfs})" if dfs else "")
+        parts = [f"{name} {self.relation} {show_number(self.value, self.decimals, leading_zero=self.kind != 'r')}"]
+        if self.p is not None:
+            parts.append(f"p {self.p_relation} {show_number(self.p, self.p_decimals, leading_zero=False)}")
+        elif self.p_relation:
+            parts.append(self.p_relation)
+        return ", ".join(parts)
+
+    @property
+    def doubt(self) -> str:
+        """What is doubtful about the reading, in words; empty when nothing is."""
+        names = {"relation": "operator", "p_relation": "operator of p", "value": "statistic", "p": "p value"}
+        return "; ".join(
+            f"doubtful {names.get(field, field)}" + (", settled by the p value" if field in self.settled else "")
+            for field in self.doubtful
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return _as_json(self) | {"doubt": self.doubt}
+
+
+@dataclass(frozen=True, slots=True)
+class Descriptive(Located):
+    """A mean, with what is printed beside it."""
+
+    group: str | None
+    mean: float
+    sd: float | None = None
+    se: float | None = None
+    ci: tuple[float, float] | None = None
+    n: int | None = None
+    spread: float | None = None
+    """A number after ± or in brackets, where the paper does not say whether it is an SD or an SE."""
+    unit: str | None = None
+    text: str = ""
+    decimals: int = 2
+    doubtful: bool = False
+    """A glyph of these numbers is a guess."""
+    grim: Check = Check()
+    """Whether n whole-number scores can have this mean."""
+
+    def __str__(self) -> str:
+        mean = f"M = {show_number(self.mean, self.decimals)}" + (f" {self.unit}" if self.unit else "")
+        parts = [mean if self.spread is None else f"{mean} ± {self.spread:.10g}"]
+        named = {"SD": self.sd, "SE": self.se, "n": self.n}
+        parts += [f"{name} = {value:.10g}" for name, value in named.items() if value is not None]
+        if self.ci:
+            parts.append(f"CI [{self.ci[0]:.10g}, {self.ci[1]:.10g}]".replace("-", "−"))
+        return (f"{self.group}: " if self.group else "") + ", ".join(parts)
+
+    def to_dict(self) -> dict[str, Any]:
+        return _as_json(self)
+
+
+def boxes_as_json(boxes: tuple[Box, ...]) -> list[list[float]]:
+    """To a tenth of a point. Rounding to a whole number is several times faster than round(x, 1)."""
+    return [
+        [page, round(left * 10) / 10, round(top * 10) / 10, round(right * 10) / 10, round(bottom * 10) / 10]
+        for page, left, top, right, bottom in boxes
+    ]
+
+
+def _as_json(item: ReportedTest | Descriptive | Check) -> dict[str, Any]:
+    fields = {name: getattr(item, name) for name in item.__dataclass_fields__}
+    for name, value in fields.items():
+        if isinstance(value, tuple):
+            fields[name] = boxes_as_json(value) if name == "boxes" else list(value)
+        elif isinstance(value, Check):
+            fields[name] = _as_json(value)
+    return fields

@@ -1,0 +1,121 @@
+"""Which cell of the design each row belongs to."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from coder.data import grouping
+from coder.data.columns import Column, Ints, Mask, Vocabulary, garbled, listing, quoted
+from coder.data.evaluation import Evaluator
+from coder.data.people import People
+from coder.data.recipe import Levels, Recipe, Source
+from coder.errors import UserError
+
+MISSING, UNKNOWN = -1, -2
+
+
+@dataclass(frozen=True)
+class Cells:
+    recipe: Recipe
+    levels: dict[str, Ints]
+    """For each factor that rows carry: each row's place among its levels, MISSING or UNKNOWN."""
+    length: int
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self.recipe.design.cells)
+
+    @cached_property
+    def placed(self) -> Mask:
+        placed = np.ones(self.length, bool)
+        for levels in self.levels.values():
+            placed &= levels >= 0
+        return placed
+
+    @cached_property
+    def by_slot(self) -> list[Ints]:
+        """Each row's cell, or MISSING, for each of the scores that a row holds."""
+        return [self._cells(slot) for slot in self.recipe.slots]
+
+    def _cells(self, slot: Levels) -> Ints:
+        cells = np.zeros(self.length, np.int8)
+        for factor, levels in self.recipe.design.factors.items():
+            cells = cells * len(levels) + (levels.index(slot[factor]) if factor in slot else self.levels[factor])
+        return np.where(self.placed, cells, MISSING).astype(np.int8)
+
+    def having(self, levels: Levels) -> Mask:
+        """For each cell, and last for MISSING, whether it is at these levels."""
+        return np.array([*(levels.items() <= cell.items() for cell in self.recipe.design.cells.values()), False])
+
+
+def named(places: Ints, names: list[str]) -> Column:
+    return Column(np.where(places < 0, len(names), places), Vocabulary([*names, ""]))
+
+
+def assign(recipe: Recipe, evaluator: Evaluator, people: People) -> Cells:
+    """What cannot be read is no fault yet, since a rule may exclude the row."""
+    levels: dict[str, Ints] = {}
+    for source in recipe.sources:
+        column = replace(evaluator.of(source.expression), strict=False).text(source.expression.node, evaluator.kept)
+        meant = _meanings(source, column)
+        for factor in source.factors:
+            places = [recipe.design.factors[factor].index(meaning[factor]) for meaning in source.meanings.values()]
+            levels[factor] = np.array([*places, UNKNOWN, MISSING], np.int8)[meant]
+            if factor not in recipe.design.within:
+                _spread(levels[factor], people)
+    return Cells(recipe, levels, len(evaluator.kept))
+
+
+def _meanings(source: Source, column: Column) -> Ints:
+    found = column.find(list(source.meanings))
+    return np.where(found >= 0, found, np.where(column.missing, MISSING, UNKNOWN))
+
+
+def _spread(levels: Ints, people: People) -> None:
+    """A person's between-subjects level need stand on only one of their rows."""
+    if (empty := levels == MISSING).any():
+        known = np.flatnonzero(~empty)
+        first = grouping.first_rows(people.of_row[known], people.count)
+        levels[empty] = np.append(levels[known], MISSING)[first[people.of_row[empty]]]
+
+
+def check_cells(cells: Cells, evaluator: Evaluator, people: People) -> None:
+    rows, design = evaluator.kept, cells.recipe.design
+    for source in cells.recipe.sources:
+        reader, levels = evaluator.of(source.expression), cells.levels[source.factors[0]]
+        column = reader.text(source.expression.node, rows)
+        meant = _meanings(source, column)
+        if (levels[rows] == UNKNOWN).any():
+            _refuse_unknown(source, reader, column, np.flatnonzero(levels[rows] == UNKNOWN), meant)
+        if not any(map(evaluator.stack.is_id, source.expression.node.names)):
+            _note_spellings(source, reader, column)
+    placed = rows[cells.placed[rows]]
+    for factor, levels in cells.levels.items():
+        if factor in design.within:
+            continue
+        if len(pair := placed[grouping.first_varying(people.of_row[placed], levels[placed])]):
+            both = " and ".join(design.factors[factor][level] for level in levels[pair])
+            raise UserError(
+                f"{evaluator.stack.place(pair)}: {people.name(pair[0])} is in both {both}. If everyone sees every "
+                f"level, list {factor} under design.within. If these are two people, name the `site` or change an id."
+            )
+
+
+def _refuse_unknown(source: Source, reader: Evaluator, column: Column, places: Ints, meant: Ints) -> None:
+    own = places[meant[places] == UNKNOWN]
+    what = f"{quoted(column.label(own[0]))} is" if len(own) else "the participant's value is"
+    reader.refuse(
+        reader.kept[own if len(own) else places],
+        f"{what} none of {listing(list(source.meanings), 64)}.{garbled(what)} Say which level it stands for "
+        "under `levels` in data.factors, or exclude such rows by a rule",
+    )
+
+
+def _note_spellings(source: Source, reader: Evaluator, column: Column) -> None:
+    vocabulary, codes = column.vocabulary, list(source.meanings)
+    found = vocabulary.find(codes)
+    uses = np.bincount(column.codes, minlength=len(vocabulary))
+    for code in np.flatnonzero((found >= 0) & (uses > 0)):
+        if codes[found[code]] not in {vocabulary.texts[code], vocabulary.labels[code]}:
+            reader.stack.notes.append(f"{quoted(vocabulary.labels[code])} was read as {quoted(codes[found[code]])}.")

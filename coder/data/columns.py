@@ -1,0 +1,268 @@
+"""A column is a code for each row and a vocabulary, so each distinct value is interpreted only once."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress, count
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coder.data.numerals import TRUTH, Floats, Notation, could_be_thousands, read_dates, read_numbers
+
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+_MISSING = frozenset({"", ".", "na", "n/a", "nan", "<na>", "null", "undefined", "#n/a", "#null!"})
+_TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---", "\0\ufeff\u200b")
+_WHOLE = re.compile(r"(-?)0*(\d+)(?:[.,]0{1,2})?")
+_FEW = 20_000
+_EXACT = 1e15  # longer numbers are ids, whose last digits a float loses
+
+
+def tidy(text: str) -> str:
+    """A value without the differences that cannot be seen."""
+    return unicodedata.normalize("NFC", text).strip("\0\ufeff").strip()
+
+
+def fold(text: str) -> str:
+    """What is left of a name when case, spacing and typography are set aside."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    return " ".join(text.casefold().split())
+
+
+def key(text: str) -> str:
+    """What two spellings of one value share: `High.` and `high`; `1.0`, `01` and `TRUE`."""
+    if text.isalnum() and text.isascii() and text[0] != "0":
+        return TRUTH.get(text := text.lower(), text)
+    text = fold(text).removesuffix(".")
+    whole = _WHOLE.fullmatch(text)
+    return whole[1] + whole[2] if whole else TRUTH.get(text, text)
+
+
+def as_text(value: object) -> str:
+    """A typed cell as a text file would hold it."""
+    if isinstance(value, float):
+        return "" if np.isnan(value) else f"{value:z.0f}" if value.is_integer() else repr(float(value))
+    return "" if value is None else str(value)
+
+
+def quoted(text: str) -> str:
+    """A value from a file, fit for a message."""
+    return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def garbled(*texts: str) -> str:
+    """Advice to add where a name may fail to match because its file's encoding was not recognised."""
+    return "" if "".join(texts).isascii() else ' If letters look wrong, save the file as "CSV UTF-8".'
+
+
+def listing(items: Sequence[object], most: int = 8) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
+
+
+def why_not_a_number(text: str) -> str:
+    if could_be_thousands(text):
+        return (
+            f"{quoted(text)}, whose mark may be for decimals or for thousands. Save the numbers without thousands "
+            "marks, or set `decimal` to point or comma"
+        )
+    return f"{quoted(text)}, which is not a number. Correct it, or empty the cell if the value is missing"
+
+
+class Coder:
+    """Numbers values in the order in which they first come."""
+
+    def __init__(self) -> None:
+        self.seen: dict[Any, int] = defaultdict(count().__next__)
+
+    def __call__(self, values: Iterable[Hashable]) -> Ints:
+        return np.fromiter(map(self.seen.__getitem__, values), np.int32)
+
+
+class Collector:
+    """Gathers a column piece by piece. Looking values up is given up where most turn out to be new."""
+
+    def __init__(self) -> None:
+        self._coder = Coder()
+        self._codes: list[Ints] = []
+        self._coded = 0
+        self._rest: list[str] = []
+
+    def add(self, texts: Iterable[str]) -> None:
+        if len(self._coder.seen) > max(_FEW, self._coded // 2):
+            self._rest.extend(texts)
+        else:
+            self._codes.append(self._coder(texts))
+            self._coded += len(self._codes[-1])
+
+    def column(self, notation: Notation) -> "Column":
+        written = [*self._coder.seen, *self._rest]
+        rest = np.arange(len(self._coder.seen), len(written), dtype=np.int32)
+        return Column(np.concatenate([*self._codes, rest]), Vocabulary(written, notation))
+
+
+class Vocabulary:
+    """The values that a column holds, with what each means as text, number and date."""
+
+    def __init__(
+        self, written: Sequence[str], notation: Notation | None = None, value_labels: Mapping[str, str] | None = None
+    ) -> None:
+        self._written = written
+        self._notation = notation or Notation()
+        self._value_labels = value_labels or {}
+
+    def __len__(self) -> int:
+        return len(self._written)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        whole = "".join(self._written)
+        return list(map(str.strip if whole.isascii() and "\0" not in whole else tidy, self._written))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The texts, with SPSS's value labels in place of their codes."""
+        return [self._value_labels.get(text, text) for text in self.texts] if self._value_labels else self.texts
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(map(key, self.texts))
+
+    @cached_property
+    def alike(self) -> Ints:
+        """A number for each value, which its other spellings share."""
+        return Coder()(map(key, self.labels))
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.fromiter(map(_MISSING.__contains__, map(str.lower, self.texts)), bool, len(self))
+
+    @cached_property
+    def numbers(self) -> Floats:
+        values = np.full(len(self), np.nan)
+        values[~self.missing] = read_numbers(list(compress(self.texts, (~self.missing).tolist())), self._notation)
+        return values
+
+    @cached_property
+    def dates(self) -> Floats:
+        return read_dates(self.texts, self._notation)
+
+    def find(self, wanted: Sequence[str]) -> Ints:
+        """Which of `wanted` each value is, or -1. An exact match comes first, and a label before its code."""
+        exact = {tidy(text): index for index, text in enumerate(wanted)}
+        loose: dict[str, int] = {}
+        for text, index in exact.items():
+            loose[key(text)] = -1 if key(text) in loose else index
+
+        def place(label: str, text: str, folded: str) -> int:
+            if label != text and (index := exact.get(label, loose.get(key(label), -1))) >= 0:
+                return index
+            return exact.get(text, loose.get(folded, -1))
+
+        places = np.fromiter(map(place, self.labels, self.texts, self.keys), np.int32, len(self))
+        numbers = Vocabulary(wanted).numbers
+        for index, number in enumerate(numbers):
+            if abs(number) < _EXACT and np.count_nonzero(numbers == number) == 1:
+                places[(places < 0) & (self.numbers == number)] = index
+        return places
+
+    def among(self, wanted: Sequence[str], *, by_number: bool = True) -> Mask:
+        """Whether each value, or its label, is one of `wanted`: as a number, such as -99.000, or else as text."""
+        keys, labels, texts = set(map(key, wanted)), self.labels, self.texts
+        found, as_words = np.zeros(len(self), bool), np.ones(len(self), bool)
+        if by_number:
+            as_words = ~(np.abs(self.numbers) < _EXACT)
+            found = np.isin(self.numbers, Vocabulary(wanted).numbers) & ~as_words
+        if labels != texts:
+            found |= np.fromiter(
+                (label != text and key(label) in keys for label, text in zip(labels, texts, strict=True)), bool
+            )
+        found[as_words] |= np.fromiter((key(text) in keys for text in compress(texts, as_words.tolist())), bool)
+        return found
+
+
+class _Joined(Vocabulary):
+    """Several vocabularies end to end. Each keeps its own file's notation."""
+
+    def __init__(self, parts: Sequence[Vocabulary]) -> None:
+        super().__init__([text for part in parts for text in part.texts])
+        self._parts = parts
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [label for part in self._parts for label in part.labels]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        return np.concatenate([part.numbers for part in self._parts])
+
+    @cached_property
+    def dates(self) -> Floats:
+        return np.concatenate([part.dates for part in self._parts])
+
+
+@dataclass(frozen=True)
+class Column:
+    codes: Ints
+    vocabulary: Vocabulary
+
+    @classmethod
+    def of(cls, texts: Iterable[str], value_labels: Mapping[str, str] | None = None) -> Self:
+        coder = Coder()
+        codes = coder(texts)
+        return cls(codes, Vocabulary(list(coder.seen), value_labels=value_labels))
+
+    @classmethod
+    def constant(cls, text: str, length: int) -> Self:
+        return cls(np.zeros(length, np.int32), Vocabulary([text]))
+
+    @staticmethod
+    def stacked(parts: Sequence["Column"]) -> "Column":
+        if len(parts) == 1:
+            return parts[0]
+        starts = np.cumsum([0, *(len(part.vocabulary) for part in parts)]).tolist()
+        codes = np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=False)])
+        return Column(codes, _Joined([part.vocabulary for part in parts]))
+
+    def take(self, rows: Ints | Mask) -> "Column":
+        return Column(self.codes[rows], self.vocabulary)
+
+    def blanked(self, rows: Mask) -> "Column":
+        if not rows.any():
+            return self
+        return Column(np.where(rows, len(self.vocabulary), self.codes), _Joined([self.vocabulary, Vocabulary([""])]))
+
+    def label(self, row: int | np.integer[Any]) -> str:
+        return self.vocabulary.labels[int(self.codes[row])]
+
+    def find(self, wanted: Sequence[str]) -> Ints:
+        return self.vocabulary.find(wanted)[self.codes]
+
+    def among(self, wanted: Sequence[str], *, by_number: bool = True) -> Mask:
+        return self.vocabulary.among(wanted, by_number=by_number)[self.codes]
+
+    @property
+    def missing(self) -> Mask:
+        return self.vocabulary.missing[self.codes]
+
+    @property
+    def numbers(self) -> Floats:
+        """NaN where the value is missing or is no number."""
+        return self.vocabulary.numbers[self.codes]
+
+    @property
+    def alike(self) -> Ints:
+        return self.vocabulary.alike[self.codes]
+
+    def named(self) -> tuple[Ints, list[str]]:
+        """Each row's place in a list of names. Spellings of one value are one name, spelled the commonest way."""
+        commonest = np.argsort(-np.bincount(self.codes, minlength=len(self.vocabulary)), stable=True)
+        spellings = commonest[np.unique(self.vocabulary.alike[commonest], return_index=True)[1]]
+        return self.alike, [self.vocabulary.labels[code] for code in spellings.tolist()]

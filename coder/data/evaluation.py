@@ -1,0 +1,350 @@
+"""The value of an expression in each row.
+
+A value is a Column of text or an array of numbers. A condition is 1, 0, or NaN where a missing value leaves it
+undecided. Only the rows that a result depends on are read, so text in the other rows does no harm.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from coder.data import grouping
+from coder.data.columns import Coder, Column, Ints, Mask, Vocabulary, as_text, quoted, why_not_a_number
+from coder.data.expressions import Node
+from coder.data.functions import ACROSS_COLUMNS, ARITHMETIC, RELATIONS, TEXT, across, compare
+from coder.data.ids import is_personal
+from coder.data.numerals import LARGEST, Floats
+from coder.data.recipe import CELL, PERSON, Expression, loose_parts
+from coder.data.stack import Stack
+from coder.errors import UserError
+
+Value = Column | Floats
+_DAY = 86_400
+_DATES = frozenset({"day", "moment", "date"})
+
+
+def is_missing(value: Value) -> Mask:
+    return value.missing if isinstance(value, Column) else np.isnan(value)
+
+
+def as_column(value: Value) -> Column:
+    if isinstance(value, Column):
+        return value
+    codes, distinct = pd.factorize(value, use_na_sentinel=False)
+    return Column(codes, Vocabulary([as_text(number) for number in distinct.tolist()]))
+
+
+def _take(value: Value, rows: Ints | Mask) -> Value:
+    return value.take(rows) if isinstance(value, Column) else value[rows]
+
+
+def _merged(length: int, pieces: Sequence[tuple[Ints, Value]]) -> Value:
+    """One value from pieces that each fill some places. The other places are missing."""
+    if not any(isinstance(value, Column) for _, value in pieces):
+        numbers = np.full(length, np.nan)
+        for places, value in pieces:
+            numbers[places] = value
+        return numbers
+    whole = Column.stacked([Column.constant("", 1), *(as_column(value) for _, value in pieces)])
+    codes = np.full(length, whole.codes[0])
+    codes[np.concatenate([places for places, _ in pieces])] = whole.codes[1:]
+    return Column(codes, whole.vocabulary)
+
+
+def _subject(node: Node) -> str:
+    if node.kind in {"name", "recoded"}:
+        return f"'{node.value}'"
+    return "the value from " + ", ".join(node.names[:3]) if node.names else "the value"
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    stack: Stack
+    kept: Ints
+    """The rows that are still in, over which summaries run."""
+    provided: Mapping[str, Callable[[Ints], Value]] = field(default_factory=dict)
+    """Names that mean something where the files have no such column."""
+    units: Mapping[Node, Ints] = field(default_factory=dict)
+    """Each row's person and cell."""
+    outcome_is_score: bool = False
+    strict: bool = True
+    """Otherwise, what cannot be read is missing. That serves to count rows that a rule may yet exclude."""
+    key: str = ""
+
+    def of(self, expression: Expression) -> "Evaluator":
+        return replace(self, key=expression.key)
+
+    def refuse(self, rows: Ints, problem: str) -> None:
+        if self.strict:
+            raise UserError(f"{self.stack.place(rows)}: {problem} (data.{self.key}).")
+
+    def value(self, node: Node, rows: Ints) -> Value:
+        if node.kind in ARITHMETIC:
+            return self._arithmetic(node, rows)
+        if node.kind in RELATIONS:
+            return self._relation(node, rows)
+        if node.kind in TEXT:
+            return self._text_function(node, rows)
+        if node.kind in ACROSS_COLUMNS:
+            read = self.condition if node.kind == "count" else self.numbers
+            return across(node.kind, np.array([read(arg, rows) for arg in node.args]), node.value)
+        if node.kind in {"constant", "day", "moment"}:
+            return np.full(len(rows), node.value)
+        method: Callable[[Node, Ints], Value] = getattr(self, f"_{node.kind}")
+        return method(node, rows)
+
+    def text(self, node: Node, rows: Ints) -> Column:
+        return as_column(self.value(node, rows))
+
+    def numbers(self, node: Node, rows: Ints) -> Floats:
+        value = self.value(node, rows)
+        if not isinstance(value, Column):
+            return value
+        numbers = value.numbers
+        if len(unread := np.flatnonzero(np.isnan(numbers) & ~value.missing)):
+            self.refuse(rows[unread], f"{_subject(node)} holds {why_not_a_number(value.label(unread[0]))}")
+        return numbers
+
+    def condition(self, node: Node, rows: Ints) -> Floats:
+        values = self.numbers(node, rows)
+        if (other := (values != 0) & (values != 1) & ~np.isnan(values)).any():
+            problem = f"{_subject(node)} is {values[other][0]:g}, where a condition is needed, such as age < 18"
+            self.refuse(rows[other], problem)
+        return np.where(other, np.nan, values)
+
+    def within(self, node: Node, rows: Ints, low: float, high: float) -> Floats:
+        values = self.numbers(node, rows)
+        self.check_scale(_subject(node), values, rows, low, high)
+        return values
+
+    def check_scale(self, subject: str, values: Floats, rows: Ints, low: float, high: float) -> None:
+        slack = 1e-12 * (high - low)
+        if (outside := (values < low - slack) | (values > high + slack)).any():
+            self.refuse(
+                rows[outside],
+                f"{subject} is {values[outside][0]:g}, outside the scale from {low:g} to {high:g}. "
+                "Correct the value or the scale, or list a code for no answer under `missing_codes`",
+            )
+
+    def groups(self, unit: Node, rows: Ints) -> Ints:
+        if unit in self.units:
+            return self.units[unit][rows]
+        if unit in (PERSON, CELL):
+            raise UserError(f"data.{self.key}: `per {unit.kind}` cannot be used here.")
+        column = self.text(unit, rows)
+        return np.where(column.missing, -1, column.alike)
+
+    def _name(self, node: Node, rows: Ints) -> Value:
+        if node.value.casefold() in self.provided and not self.stack.has(node.value):
+            return self.provided[node.value.casefold()](rows)
+        try:
+            return self.stack.column(node.value).take(rows)
+        except UserError as error:
+            hint = ' Text to compare with goes in "quotation marks".' if self.key.startswith("exclude") else ""
+            raise UserError(f"data.{self.key}: {error}{hint}") from None
+
+    def _text(self, node: Node, rows: Ints) -> Value:
+        return Column.constant(node.value, len(rows))
+
+    def _recoded(self, node: Node, rows: Ints) -> Value:
+        return self.value(node.args[0], rows)
+
+    def _bounded(self, node: Node, rows: Ints) -> Value:
+        return self.within(node.args[0], rows, *node.value)
+
+    def _blank(self, node: Node, rows: Ints) -> Value:
+        column = self.text(node.args[0], rows)
+        return column.blanked(column.among(node.value))
+
+    def _labels(self, node: Node, rows: Ints) -> Value:
+        column = self.text(node.args[0], rows)
+        places = column.find(list(node.value))
+        if len(unknown := np.flatnonzero((places < 0) & ~column.missing)):
+            problem = f"{_subject(node.args[0])} holds {quoted(column.label(unknown[0]))}, which has no number"
+            self.refuse(rows[unknown], f"{problem}. Add it under `labels` or `missing` in `recode`")
+        return np.array([*node.value.values(), np.nan])[places]
+
+    def _date(self, node: Node, rows: Ints) -> Floats:
+        return self._dates(node.args[0], rows)
+
+    def _dates(self, node: Node, rows: Ints) -> Floats:
+        if any(part.kind in _DATES for part in node.walk()):
+            return self.numbers(node, rows)
+        column = self.text(node, rows)
+        seconds = column.vocabulary.dates[column.codes]
+        if len(unread := np.flatnonzero(np.isnan(seconds) & ~column.missing)):
+            self.refuse(
+                rows[unread],
+                f"{_subject(node)} holds {quoted(column.label(unread[0]))}, which is not a date, or could be two. "
+                "Write dates as 2025-03-31, or set the file's `dates` to day-first or month-first",
+            )
+        return seconds
+
+    def _arithmetic(self, node: Node, rows: Ints) -> Floats:
+        operands = [self.numbers(arg, rows) for arg in node.args]
+        with np.errstate(all="ignore"):
+            values = ARITHMETIC[node.kind](*operands)
+        absent = np.logical_or.reduce([np.isnan(operand) for operand in operands])
+        if (undefined := ~(np.abs(values) <= LARGEST) & ~absent).any():
+            shown = [f"{operand[undefined][0]:g}" for operand in operands]
+            attempt = f" {node.kind} ".join(shown) if len(shown) > 1 else f"{node.kind}({shown[0]})"
+            self.refuse(rows[undefined], f"{attempt} has no value. Exclude such rows first, or treat them with if()")
+        return np.where(undefined | absent, np.nan, values)
+
+    def _reverse(self, node: Node, rows: Ints) -> Floats:
+        item, low, high = node.args
+        ends = [self.numbers(end, rows) for end in (low, high)]
+        if not len(rows):
+            return ends[0]
+        return ends[0] + ends[1] - self.within(item, rows, np.min(ends), np.max(ends))
+
+    def _relation(self, node: Node, rows: Ints) -> Floats:
+        left, right = node.args
+        kinds = {left.kind, right.kind}
+        if kinds & _DATES:
+            sides = [self._dates(side, rows) for side in node.args]
+            return compare(node.kind, *(side // _DAY if "day" in kinds else side for side in sides))
+        if "text" in kinds:
+            if node.kind not in {"=", "!="}:
+                raise UserError(f"data.{self.key}: text has no order. Write numbers and dates without quotation marks.")
+            subject, text = (left, right) if right.kind == "text" else (right, left)
+            same = self._in(Node("in", (subject,), [text.value]), rows)
+        elif node.kind in {"=", "!="} and "constant" not in kinds:
+            same = self._same(self.value(left, rows), self.value(right, rows))
+        else:
+            return compare(node.kind, self.numbers(left, rows), self.numbers(right, rows))
+        return same if node.kind == "=" else 1 - same
+
+    def _same(self, *sides: Value) -> Floats:
+        as_numbers = compare("=", *(side.numbers if isinstance(side, Column) else side for side in sides))
+        absent = is_missing(sides[0]) | is_missing(sides[1])
+        if not (np.isnan(as_numbers) & ~absent).any():
+            return as_numbers
+        coder = Coder()
+        left, right = (coder(column.vocabulary.keys)[column.codes] for column in map(as_column, sides))
+        return np.where(absent, np.nan, np.where(np.isnan(as_numbers), left == right, as_numbers))
+
+    def _in(self, node: Node, rows: Ints) -> Floats:
+        subject = node.args[0]
+        column, are_ids = (
+            self.text(subject, rows),
+            any(is_personal(name) or self.stack.is_id(name) for name in subject.names),
+        )
+        listed = column.among(node.value, by_number=not are_ids)
+        if self.strict and subject.kind == "name" and self.stack.has(subject.value):
+            found = Vocabulary(node.value).among([*column.vocabulary.texts, *column.vocabulary.labels, ""])
+            if absent := np.count_nonzero(~found):
+                what = f"{absent} of the listed values" if are_ids or len(found) > 1 else quoted(node.value[0])
+                self.stack.notes.append(f"data.{self.key}: no row has {what} in {_subject(subject)}.")
+        return np.where(listed, 1.0, np.where(column.missing, np.nan, 0.0))
+
+    def _not(self, node: Node, rows: Ints) -> Floats:
+        return 1 - self.condition(node.args[0], rows)
+
+    def _and(self, node: Node, rows: Ints) -> Floats:
+        decisive = float(node.kind == "or")
+        values = self.condition(node.args[0], rows)
+        still_open = np.flatnonzero(values != decisive)
+        other = self.condition(node.args[1], rows[still_open])
+        values[still_open] = np.where(other == 1 - decisive, values[still_open], other)
+        return values
+
+    _or = _and
+
+    def _missing(self, node: Node, rows: Ints) -> Floats:
+        return np.where(is_missing(self.value(node.args[0], rows)) == (node.kind == "missing"), 1.0, 0.0)
+
+    _filled = _missing
+
+    def _if(self, node: Node, rows: Ints) -> Value:
+        holds = self.condition(node.args[0], rows)
+        branches = zip((np.flatnonzero(holds == 1), np.flatnonzero(holds == 0)), node.args[1:], strict=True)
+        return _merged(len(rows), [(places, self.value(branch, rows[places])) for places, branch in branches])
+
+    def _first(self, node: Node, rows: Ints) -> Value:
+        pieces, empty = [], np.arange(len(rows))
+        for arg in node.args:
+            value = self.value(arg, rows[empty])
+            filled = ~is_missing(value)
+            pieces.append((empty[filled], _take(value, filled)))
+            empty = empty[~filled]
+        return _merged(len(rows), pieces)
+
+    def _when(self, node: Node, rows: Ints) -> Value:
+        holds = np.array([self.condition(arg, rows) == 1 for arg in node.args])
+        matches = holds.sum(axis=0)
+        if (several := matches > 1).any():
+            levels = " and ".join(np.array(node.value)[holds[:, several][:, 0]])
+            remedy = "Exclude it by a rule or, if everyone sees every level, list the factor under design.within"
+            self.refuse(rows[several], f"the row fits both {levels}. {remedy}")
+        return Column(np.where(matches == 1, holds.argmax(axis=0), len(node.value)), Vocabulary([*node.value, ""]))
+
+    def _text_function(self, node: Node, rows: Ints) -> Value:
+        columns = [self.text(arg, rows) for arg in node.args]
+        distinct = grouping.crossed(*(column.codes for column in columns))
+        examples = grouping.first_rows(distinct, grouping.count_of(distinct))
+        absent = columns[0].missing
+        literals = [arg.value if arg.kind == "text" else None for arg in node.args]  # " " must keep its space
+
+        def result(row: int) -> object:
+            texts = (literal or column.label(row) for literal, column in zip(literals, columns, strict=True))
+            return "" if absent[row] else TEXT[node.kind](*texts)
+
+        try:
+            results = list(map(result, examples.tolist()))
+        except ValueError:
+            raise UserError(f"data.{self.key}: the last value of {node.kind}() must be a whole number.") from None
+        return Column(distinct, Vocabulary(list(map(as_text, results))))
+
+    def _occurrence(self, node: Node, rows: Ints) -> Floats:
+        groups = self.groups(node.args[0], self.kept)
+        so_far = pd.Series(groups).groupby(groups).cumcount().to_numpy() + 1.0
+        return np.where(groups < 0, np.nan, so_far)[self._places(rows)]
+
+    def _places(self, rows: Ints) -> Ints:
+        """Where these rows stand among the kept ones."""
+        places = np.zeros(len(self.stack), np.intp)
+        places[self.kept] = np.arange(len(self.kept))
+        return places[rows]
+
+    def _summary(self, node: Node, rows: Ints) -> Value:
+        (subject, where, *units), (function, percent) = node.args, node.value
+        groups = grouping.crossed(np.zeros(len(self.kept), int), *(self.groups(unit, self.kept) for unit in units))
+        size, asked = grouping.count_of(groups), groups[self._places(rows)]
+        chosen = self.condition(where, self.kept) == 1
+        read = {"first": self.value, "count": self.condition}.get(function, self.numbers)
+        value = read(subject, self.kept[chosen])
+        filled = ~is_missing(value)
+        used, groups, value = self.kept[chosen][filled], groups[chosen][filled], _take(value, filled)
+        if isinstance(value, Column):
+            first = grouping.first_rows(groups, size)[asked]
+            return _merged(len(rows), [(np.flatnonzero(first >= 0), value.take(first[first >= 0]))])
+        once = self._counted_once(node, used, groups, value)
+        value, groups = value[once], groups[once]
+        if function != "z":
+            return grouping.summarise(function, value, groups, size, percent)[asked]
+        mean, sd = (grouping.summarise(name, value, groups, size)[asked] for name in ("mean", "sd"))
+        inside = np.flatnonzero(chosen[self._places(rows)])
+        own = np.full(len(rows), np.nan)
+        own[inside] = self.numbers(subject, rows[inside])
+        return np.asarray((own - mean) / np.where(sd <= 1e-12 * np.abs(mean), np.inf, sd))
+
+    def _counted_once(self, node: Node, used: Ints, groups: Ints, values: Floats) -> Ints | slice:
+        """A value that belongs to a person, or to a person in a cell, is not weighted by their number of rows."""
+        parts = list(loose_parts(node.args[0]))
+        scores = [part for part in parts if self._is_score(part)]
+        summaries = [part for part in parts if part.kind == "summary" and part.value[0] != "z"]
+        if parts and len(scores) + len(summaries) == len(parts):
+            units = [unit for part in summaries for unit in part.args[2:]] + [PERSON, CELL] * bool(scores)
+        elif PERSON not in node.args[2:] and not len(grouping.first_varying(self.groups(PERSON, used), values)):
+            units = [PERSON]
+        else:
+            return slice(None)
+        owners = grouping.crossed(groups, *(self.groups(unit, used) for unit in units))
+        return grouping.first_rows(owners, grouping.count_of(owners))
+
+    def _is_score(self, node: Node) -> bool:
+        named = node.kind == "name" and node.value.casefold() == "outcome"
+        return named and self.outcome_is_score and not self.stack.has("outcome")

@@ -1,0 +1,1 @@
+"""Comparing the means of groups."""

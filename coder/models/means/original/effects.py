@@ -1,0 +1,84 @@
+"""The effects that a test of some groups can be about, and their F ratios."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coder.bayes.formatting import listed
+from coder.data.design import Design
+from coder.errors import UserError
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    name: str
+    factors: tuple[str, ...]
+    groups: tuple[str, ...]
+    contrasts: NDArray[np.float64]
+    """One row for each degree of freedom, one column for each group."""
+    within_df: int
+    """The error's degrees of freedom for each participant, or 0 if the effect lies between participants."""
+
+    @property
+    def df(self) -> int:
+        return len(self.contrasts)
+
+    def mean_square(self, means: Sequence[float], ns: Sequence[float]) -> float:
+        """The numerator of F, from the Type III sum of squares that SPSS prints."""
+        estimate = self.contrasts @ np.asarray(means)
+        spread = (self.contrasts / np.asarray(ns)) @ self.contrasts.T
+        return max(0.0, float(estimate @ np.linalg.solve(spread, estimate))) / self.df
+
+
+def blocks_among(design: Design, groups: Sequence[str]) -> list[list[str]]:
+    """These groups, gathered by the participants that fill them."""
+    return [kept for block in design.blocks if (kept := [name for name in block if name in groups])]
+
+
+def effects(design: Design, groups: Sequence[str]) -> list[Effect]:
+    """The main effects and interactions of the groups if they cross, and the test that all their means are equal."""
+    if len(groups) == 1:
+        return [Effect(f"the mean of {groups[0]}", (), tuple(groups), np.ones((1, 1)), 0)]
+    cells = design.cells
+    levels = {factor: list(dict.fromkeys(cells[name][factor] for name in groups)) for factor in design.factors}
+    varying = {factor: found for factor, found in levels.items() if len(found) > 1}
+    found = []
+    if len(varying) > 1 and prod(map(len, varying.values())) == len(groups):
+        for size in range(1, len(varying) + 1):
+            found += [_factorial(design, groups, varying, factors) for factors in combinations(varying, size)]
+    blocks = len(blocks_among(design, groups))
+    if blocks in (1, len(groups)):
+        name = f"the difference{'s' * (len(groups) > 2)} between {listed(groups)}"
+        factors = tuple(varying) if len(varying) == 1 else ()
+        found.append(Effect(name, factors, tuple(groups), _steps(len(groups)), (len(groups) - 1) * (blocks == 1)))
+    return found
+
+
+def _factorial(design: Design, groups: Sequence[str], levels: dict[str, list[str]], factors: tuple[str, ...]) -> Effect:
+    parts = [_steps(len(found)) if factor in factors else np.ones((1, len(found))) for factor, found in levels.items()]
+    crossed, cells = list(product(*levels.values())), design.cells
+    columns = [crossed.index(tuple(cells[name][factor] for factor in levels)) for name in groups]
+    contrasts = np.ones((1, 1))
+    for part in parts:
+        contrasts = np.kron(contrasts, part).astype(np.float64)
+    within = [len(levels[factor]) - 1 for factor in factors if factor in design.within]
+    name = f"the main effect of {factors[0]}" if len(factors) == 1 else f"the {' × '.join(factors)} interaction"
+    return Effect(name, factors, tuple(groups), contrasts[:, columns], prod(within) if within else 0)
+
+
+def _steps(levels: int) -> NDArray[np.float64]:
+    return np.diff(np.eye(levels), axis=0)
+
+
+def with_factors(found: list[Effect], factors: Sequence[str]) -> list[Effect]:
+    """The effect of these factors, or all effects if none is named."""
+    chosen = [effect for effect in found if set(effect.factors) == set(factors)] if factors else found
+    if factors and not chosen:
+        possible = [f"[{', '.join(effect.factors)}]" for effect in found if effect.factors]
+        remedy = f"Choose from {', '.join(possible)}." if possible else "Leave effect out."
+        raise UserError(f"These groups have no effect of {' × '.join(factors)}. {remedy}")
+    return chosen

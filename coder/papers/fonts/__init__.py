@@ -1,0 +1,1 @@
+"""Which character each glyph stands for."""

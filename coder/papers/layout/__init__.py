@@ -1,0 +1,1 @@
+"""Runs of characters as lines, blocks and tables, in reading order."""

@@ -1,0 +1,1 @@
+"""A PDF's pages as runs of characters, or as pictures."""

@@ -1,0 +1,1 @@
+"""Blocks as sentences, each with its section and study."""

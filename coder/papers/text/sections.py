@@ -1,0 +1,215 @@
+"""The section and the study that each paragraph belongs to."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby, pairwise, takewhile
+
+from coder.papers.layout.blocks import Style
+from coder.papers.layout.sheet import Line
+from coder.papers.paper import Role, Sentence
+from coder.papers.text.front import is_front_matter, mark_front, own_paragraphs, start_of_text
+from coder.papers.text.headings import ROLES, Meaning, meaning, studies_named
+from coder.papers.text.paragraphs import Paragraph
+
+_FIRST_REFERENCE = re.compile(r"1\. ?(?:(?:[A-Z]\.[ -])+[A-Z]|[A-Z][\w’'-]+,? (?:[A-Z]{1,3}\b|et al))")
+_TESTED = re.compile(r"\b[pP] ?[<=>≤] ?0?\.\d|\b[tF] ?\(\d")
+_RECRUITED = re.compile(
+    r"\b(?:[Ww]e (?:recruited|tested \d)|(?:were|was) (?:recruited|randomly assigned)|participated|took part|[Nn] = \d)"
+)
+
+
+@dataclass(slots=True)
+class _Place:
+    role: Role = "introduction"
+    study: str | None = None
+    heading: str = ""
+    opener: Paragraph | None = None
+    """The heading that set the role."""
+    study_opener: Paragraph | None = None
+    section: tuple[Role, Paragraph] | None = None
+    """The role and heading of the section, where the study is a part of it and not the other way round."""
+    whole_study: str | None = None
+    """Study 1, while a part of its method or results is headed Study 1a."""
+    is_empty: bool = False
+    """Whether nothing has followed the heading that set the role."""
+
+
+def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]) -> None:
+    paragraphs = own_paragraphs(paragraphs, style, title)
+    start = start_of_text(paragraphs, style)
+    mark_front(paragraphs[:start])
+    rest = paragraphs[start:]
+    meanings = {p: meaning(p.text) for p in rest if p.kind == "heading"}
+    before_references = takewhile(lambda p: p not in meanings or meanings[p].name != "references", rest)
+    last_of_studies = max((i for i, p in enumerate(before_references) if _opens_work(meanings.get(p))), default=-1)
+    _mark_alignment(rest)
+    upcoming = _upcoming(meanings)
+    place = _Place()
+    for i, paragraph in enumerate(rest):
+        if _begins_references(rest, i, place):
+            place = _Place("references")
+        in_front = is_front_matter(paragraph, style, paragraph.sheets[0].page - rest[0].sheets[0].page)
+        says = None if in_front else meanings.get(paragraph)
+        if says and place.role == "references" and not (says.name or says.study):
+            paragraph.kind = "body"
+        elif says:
+            _enter(place, paragraph, says, upcoming[paragraph], more_to_come=i < last_of_studies)
+        paragraph.role, paragraph.study, paragraph.heading = place.role, place.study, place.heading
+        place.is_empty = place.opener is paragraph
+        if in_front:
+            paragraph.role = "front"
+            paragraph.kind = "abstract" if paragraph.kind == "abstract" else "other"
+        elif place.role == "references" and paragraph.kind in ("caption", "table note"):
+            paragraph.role = "other"
+    _number_first_study(rest)
+    if any(paragraph.study for paragraph in rest):
+        studies = {paragraph.study for paragraph in rest}
+        for study, part in groupby((p for p in rest if p.role != "front"), key=lambda p: p.study):
+            # The lead-in that Studies 2a and 2b share has no results of its own.
+            if study and f"{study}a" not in studies:
+                _find_unheaded_sections(list(part), "results")
+    else:
+        _find_unheaded_sections(rest, "discussion")
+
+
+def study_of_table(caption: str, citing: list[Sentence]) -> str | None:
+    """The one study that the caption names, or else the study whose text first cites the table."""
+    if len(named := studies_named(caption)) == 1:
+        return named[0]
+    number = re.match(r"(?i)table ?(\w+)", caption)
+    cites = re.compile(rf"\bTables? {number[1]}\b") if number else None
+    return next((one.study for one in citing if cites and one.study and cites.search(one.text)), None)
+
+
+def _mark_alignment(paragraphs: list[Paragraph]) -> None:
+    """APA's first two ranks of heading differ in nothing else."""
+    below: Paragraph | None = None
+    for paragraph, following in reversed(list(pairwise(paragraphs))):
+        below = following if following.kind == "body" and len(following.lines) > 1 else below
+        if paragraph.kind == "heading" and below and below.sheets[0] is paragraph.sheets[0]:
+            line, column = paragraph.lines[-1], below.block
+            before, after = line.left - column.left, column.right - line.right
+            if before > 2 * line.size > abs(before - after):
+                paragraph.alignment = "centred"
+            elif before < line.size and after > 3 * line.size:
+                paragraph.alignment = "flush"
+
+
+def _upcoming(meanings: dict[Paragraph, Meaning]) -> dict[Paragraph, Meaning | None]:
+    """For each heading, what the next one says that names a section or a study."""
+    upcoming: dict[Paragraph, Meaning | None] = {}
+    named = None
+    for heading, says in reversed(meanings.items()):
+        upcoming[heading] = named
+        named = says if says.name or says.study else named
+    return upcoming
+
+
+def _begins_references(paragraphs: list[Paragraph], i: int, place: _Place) -> bool:
+    """A list of references with no heading: numbered from 1, with a year in each of the first entries."""
+    if place.role == "references" or paragraphs[i].kind not in ("body", "heading", "footnote"):
+        return False
+    if not _FIRST_REFERENCE.match(paragraphs[i].lines[0].text):
+        return False
+    text = " ".join(paragraph.text for paragraph in paragraphs[i : i + 12])[:700]
+    return " 2. " in text and len(re.findall(r"\((?:[^()]* )?(?:19|20)\d\d\)", text)) >= 3
+
+
+def _number_first_study(paragraphs: list[Paragraph]) -> None:
+    """Where the first numbered study is the second, the method and results before it are the first."""
+    second = next((i for i, p in enumerate(paragraphs) if p.study), 0)
+    if second and re.match(r"2(?!\d)", paragraphs[second].study or ""):
+        for paragraph in paragraphs[:second]:
+            if paragraph.role in ("methods", "results", "discussion"):
+                paragraph.study = "1"
+
+
+def _find_unheaded_sections(paragraphs: list[Paragraph], after_tests: Role) -> None:
+    """In a study or a short report with no Results heading, method and results are told by what they say."""
+    if any(p.role == "results" for p in paragraphs):
+        return
+    text = [p for p in paragraphs if p.role == "introduction"]
+    body = [(i, p.text) for i, p in enumerate(text) if p.kind == "body"]
+    tested = [i for i, words in body if _TESTED.search(words)]
+    if not tested:
+        # Methods that come last may have no heading but the numbers of their studies.
+        if body and text[0].study and len(text) == len(paragraphs) and _RECRUITED.search(body[0][1]):
+            for paragraph in text:
+                paragraph.role = "methods"
+        return
+    recruited = next((i for i, words in body if _RECRUITED.search(words) and i < tested[0]), tested[0])
+    for i, paragraph in enumerate(text[recruited:], recruited):
+        paragraph.role = "methods" if i < tested[0] else "results" if i <= tested[-1] else after_tests
+
+
+def _opens_work(says: Meaning | None) -> bool:
+    return says is not None and (bool(says.study) or says.name in ("results", "general"))
+
+
+def _enter(place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning | None, *, more_to_come: bool) -> None:
+    """`more_to_come` is whether a study, results or a general discussion still follow."""
+    place.heading = heading.text.rstrip(".:—– ")
+    role = ROLES.get(says.name or "")
+    below_opener = place.opener is not None and _is_below(heading, place.opener)
+    beside_study = place.study_opener is not None and _same_rank(heading, place.study_opener)
+    if says.study:
+        _enter_study(place, heading, says, below_opener=below_opener)
+    elif says.name == "method_part":
+        place.role = "methods" if place.role == "introduction" else place.role
+    elif role:
+        aside_in_methods = says.name == "back" and place.role == "methods" and below_opener and more_to_come
+        is_contribution = place.role == "other" and heading.text == "Methodology:"
+        if aside_in_methods or is_contribution or (role == "introduction" and below_opener):
+            return
+        closes_studies = role == "discussion" and beside_study and not more_to_come
+        leaves_parts = place.section and not below_opener
+        if role in ("references", "other") or says.name == "general" or closes_studies or leaves_parts:
+            place.study = place.section = None
+        if place.whole_study and place.study and place.study_opener and not _is_below(heading, place.study_opener):
+            place.study, place.section, place.study_opener = place.whole_study, None, None
+        place.role, place.opener = role, heading
+    elif beside_study and place.study and place.opener and not _same_rank(heading, place.opener) and not place.section:
+        # A heading of the studies' own rank ends the study.
+        place.study, place.opener = None, None
+        if says.depth:
+            place.role = "introduction" if more_to_come else "discussion"
+        elif upcoming and not re.search(r"(?i)summary|discussion|conclusion", heading.text):
+            if upcoming.study or upcoming.name == "methods":
+                place.role = "introduction"
+            elif upcoming.name == "discussion" and more_to_come:
+                place.role = "results"
+
+
+def _enter_study(place: _Place, heading: Paragraph, says: Meaning, *, below_opener: bool) -> None:
+    role = ROLES.get(says.name or "")
+    in_general_discussion = place.role == "discussion" and place.study is None and below_opener
+    if in_general_discussion or (place.role in ("references", "other") and not role):
+        return
+    # Some journals have one Methods and one Results section, each with a part for every study.
+    if place.section and place.study_opener and _same_rank(heading, place.study_opener):
+        (place.role, place.opener), below_opener = place.section, True
+    is_part = (below_opener or place.is_empty) and place.role in ("methods", "results")
+    whole = place.whole_study or place.study
+    place.whole_study = whole if is_part and whole == (says.study or "")[:-1] else None
+    in_section = is_part and (place.study is None or place.section)
+    place.section = (place.role, place.opener) if in_section and place.opener else None
+    place.study, place.study_opener = says.study, heading
+    if role or not is_part:
+        place.role, place.opener = role or "introduction", heading if role else None
+
+
+def _same_rank(a: Paragraph, b: Paragraph) -> bool:
+    return a.level == b.level and meaning(a.text).depth == meaning(b.text).depth
+
+
+def _is_below(heading: Paragraph, opener: Paragraph) -> bool:
+    """Whether a heading is plainly of lower rank than the one that opened the section."""
+    depth, opener_depth = meaning(heading.text).depth, meaning(opener.text).depth
+    if depth and opener_depth:
+        return depth > opener_depth
+    assert heading.level and opener.level
+    _, size, capitals, run_in = heading.level
+    _, opener_size, opener_capitals, opener_run_in = opener.level
+    if heading.level == opener.level:
+        return (opener.alignment, heading.alignment) == ("centred", "flush")
+    return (not run_in, size + 2 * capitals) < (not opener_run_in, opener_size + 2 * opener_capitals)

@@ -1,0 +1,158 @@
+"""The files of a study, and safe ways to change them."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+
+from coder import __version__
+from coder.errors import ConflictError, UserError
+from coder.files import inside, sha256, write_atomically
+from coder.study import statements
+from coder.study.schema import CODER_NAME, StudyFile
+from coder.study.statements import Coding
+from coder.study.storage import yamlfile
+from coder.study.storage.yamlfile import Document, Edit
+
+STUDY_FILE = "study.yaml"
+REPORT = "report"
+PAPER = "paper.pdf"
+CACHE = ".cache"
+LOCK_SECONDS = 30
+
+
+def _scanned(pdf: Path) -> dict[str, Any]:
+    from coder.coding.scan import scan  # spaCy and pdfium are slow to load, and most commands need neither
+
+    return {**scan(pdf).to_dict(), "file": PAPER}
+
+
+class StudyFolder:
+    def __init__(self, path: str | PathLike[str]) -> None:
+        given = Path(path)
+        self.path = given.parent if given.name == STUDY_FILE else given
+        if not (self.path / STUDY_FILE).is_file():
+            raise UserError(f"{self.path} has no {STUDY_FILE}, so it is not a study. Start one: repcoder new PDF DIR")
+
+    @classmethod
+    def new(cls, pdf: str | PathLike[str], path: str | PathLike[str], *, study: str = "") -> Self:
+        """Start a study in an empty or new folder. `study` picks one of the paper's studies, such as "2a"."""
+        pdf, folder = Path(pdf), Path(path)
+        taken = [name for name in (STUDY_FILE, "registrations") if (folder / name).exists()]
+        if (folder / PAPER).exists() and pdf.is_file() and sha256(folder / PAPER) != sha256(pdf):
+            taken.append(PAPER)
+        if taken:
+            raise UserError(f"{folder} already has {taken[0]}, which would be overwritten. Choose a new folder.")
+        scan = _scanned(pdf)
+        studies = list(dict.fromkeys(sentence["study"] for sentence in scan["sentences"] if sentence["study"]))
+        study = re.sub(r"^(study|experiment|expt?)[.\s]*", "", study.strip().lower())
+        if study and studies and study not in studies:
+            raise UserError(f"{pdf} has no study '{study}'. The studies found are: {', '.join(studies)}.")
+
+        def fill_in(values: dict[str, Any]) -> None:
+            values["original"] |= {key: scan[key] for key in ("title", "authors", "year", "doi")} | {"study": study}
+
+        starter = Path(__file__).with_name("starter.yaml").read_text(encoding="utf-8")
+        document = yamlfile.edited(yamlfile.from_text(folder / STUDY_FILE, starter, StudyFile), fill_in)
+        coding = _blank_coding(folder / "coding" / f"{document.value.coder}.yaml")
+        entries = statements.flagged(scan, study if studies else "")
+        write_atomically(folder / PAPER, pdf.read_bytes())
+        _keep_scan(folder, scan)
+        if not coding.path.exists():
+            yamlfile.save(coding, yamlfile.edited(coding, lambda values: values.update(entries)))
+        if not (folder / ".gitattributes").exists():
+            write_atomically(
+                folder / ".gitattributes", "# Changed line endings would change the data's hashes.\n* -text\n"
+            )
+        # Last, because it is this file that makes the folder a study.
+        write_atomically(document.path, document.text)
+        return cls(folder)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.path)!r})"
+
+    def file(self, name: str) -> Path:
+        return inside(self.path, name)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        self.file(CACHE).mkdir(exist_ok=True)
+        try:
+            with FileLock(self.file(f"{CACHE}/lock").resolve(), timeout=LOCK_SECONDS, is_singleton=True):
+                yield
+        except Timeout:
+            raise ConflictError(
+                f"Another repcoder is writing to {self.path}. Try again when it has finished."
+            ) from None
+
+    @contextmanager
+    def staging(self, name: str) -> Iterator[Path]:
+        """A scratch folder that becomes the new folder `name`, whole, only if all goes well."""
+        stage, target = self.file(f"{CACHE}/staging"), self.file(name)
+        with self.locked():
+            shutil.rmtree(stage, ignore_errors=True)
+            stage.mkdir()
+            try:
+                yield stage
+                target.parent.mkdir(exist_ok=True)
+                stage.rename(target)
+            finally:
+                shutil.rmtree(stage, ignore_errors=True)
+
+    def read(self) -> Document[StudyFile]:
+        return yamlfile.read(self.file(STUDY_FILE), StudyFile)
+
+    def edit(self, edit: Edit) -> Document[StudyFile]:
+        """Let `edit` change the file's written values in place; check the result, and save it with its comments."""
+        with self.locked():
+            old = self.read()
+            new = yamlfile.edited(old, edit)
+            yamlfile.save(old, new)
+        return new
+
+    def coders(self) -> list[str]:
+        return sorted(path.stem for path in self.file("coding").glob("*.yaml") if re.match(CODER_NAME, path.stem))
+
+    def coding(self, coder: str) -> Document[Coding]:
+        if not re.fullmatch(CODER_NAME, coder):
+            raise UserError(f"'{coder}' cannot be a coder's name. Use up to 40 letters, digits, spaces or hyphens.")
+        path = self.file(f"coding/{coder}.yaml")
+        return yamlfile.read(path, Coding) if path.exists() else _blank_coding(path)
+
+    def edit_coding(self, coder: str, edit: Edit) -> Document[Coding]:
+        with self.locked():
+            old = self.coding(coder)
+            new = yamlfile.edited(old, edit)
+            yamlfile.save(old, new)
+        return new
+
+    def scan(self) -> dict[str, Any]:
+        """The paper's scan, as `repcoder scan --json` prints it. It is kept until the PDF or repcoder changes."""
+        pdf = self.file(PAPER)
+        if not pdf.is_file():
+            raise UserError(f"{self.path} has no {PAPER}. Copy the original paper there under that name.")
+        with suppress(OSError, ValueError):
+            return dict(json.loads(_scan_path(self.path).read_bytes()))
+        scan = _scanned(pdf)
+        _keep_scan(self.path, scan)
+        return scan
+
+
+def _blank_coding(path: Path) -> Document[Coding]:
+    return yamlfile.from_text(path, statements.HEADER, Coding)
+
+
+def _scan_path(folder: Path) -> Path:
+    return inside(folder, f"{CACHE}/scan-{__version__}-{sha256(folder / PAPER)[:16]}.json")
+
+
+def _keep_scan(folder: Path, scan: dict[str, Any]) -> None:
+    # The scan holds the paper's full text, which is not the user's to publish.
+    write_atomically(inside(folder, f"{CACHE}/.gitignore"), "*\n")
+    write_atomically(_scan_path(folder), json.dumps(scan))

@@ -1,0 +1,141 @@
+"""A YAML file checked against a model, with errors that name the line."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from coder.errors import ConflictError, UserError
+from coder.files import write_atomically
+from coder.study.storage import yamltext
+from coder.study.storage.yamltext import Place
+
+MAX_BYTES = 1_000_000
+M = TypeVar("M", bound=BaseModel)
+Edit = Callable[[dict[str, Any]], object]
+
+_EXPECTED = {
+    "a list in square brackets, such as [a, b]": ("list_type", "tuple_type"),
+    "indented lines of the form 'name: value'": ("dict_type", "model_type", "model_attributes_type"),
+    "text; put it in quotation marks": ("string_type",),
+    "a number, with a decimal point and no unit": ("float_parsing", "float_type", "finite_number"),
+    "a whole number": ("int_parsing", "int_type", "int_from_float"),
+    "true or false": ("bool_parsing", "bool_type"),
+}
+
+
+class FieldError(UserError):
+    """A fault at a known place in a study file; whoever knows the file adds its name and the line."""
+
+    def __init__(self, place: Place, cause: str) -> None:
+        super().__init__(cause)
+        self.place = place
+
+
+@dataclass(frozen=True)
+class Document(Generic[M]):
+    path: Path
+    text: str
+    value: M
+
+    @property
+    def revision(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+
+    @property
+    def written(self) -> dict[str, Any]:
+        """What the file says, as text and without defaults."""
+        return deepcopy(yamltext.parse(self.text).values)
+
+    def locate(self, error: FieldError) -> UserError:
+        return _located(self.path, yamltext.parse(self.text), error.place, str(error))
+
+
+def _located(path: Path, parsed: yamltext.Parsed, place: Place, cause: str) -> UserError:
+    line = next((parsed.lines[place[:n]] for n in range(len(place), 0, -1) if place[:n] in parsed.lines), None)
+    steps = " > ".join(f"item {step + 1}" if isinstance(step, int) else step for step in place if step != "[key]")
+    where = f"{path}{f', line {line}' if line else ''}{f' ({steps})' if steps else ''}"
+    return UserError(f"{where}: {cause.rstrip('.')}{'' if cause.endswith('?') else '.'}")
+
+
+def _field_names(model: type[BaseModel]) -> set[str]:
+    schema = model.model_json_schema()
+    return {name for part in (schema, *schema.get("$defs", {}).values()) for name in part.get("properties", {})}
+
+
+def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
+    kind, given = error["type"], error["input"]
+    if kind == "extra_forbidden":
+        name = str(error["loc"][-1])
+        if name[:1].isdigit():
+            return "a number seems to have a decimal comma. Write it with a point"
+        if set(name) & set("=<>"):
+            return 'within { }, a comma starts a new setting. Put the whole text in "quotation marks"'
+        close = get_close_matches(name.lower(), _field_names(model) - {name}, n=1)
+        remedy = f"Did you mean '{close[0]}'?" if close else "Check its spelling and its indentation"
+        return f"'{name}' is not a setting here. {remedy}"
+    if kind == "missing":
+        return "this is missing. Add it"
+    if kind == "value_error":
+        return error["msg"].removeprefix("Value error, ")
+    if kind == "string_pattern_mismatch":
+        return f"{given!r} holds a character that a name cannot have"
+    found = "nothing" if given is None else f"'{given[:60]}'" if isinstance(given, str) else "something else"
+    expected = next((words for words, kinds in _EXPECTED.items() if kind in kinds), None)
+    if expected:
+        return f"found {found}, but this must be {expected}"
+    return error["msg"].replace("Input should", f"found {found}, but this must")
+
+
+def from_text(path: Path, text: str, model: type[M]) -> Document[M]:
+    try:
+        parsed = yamltext.parse(text)
+    except yamltext.YamlError as error:
+        raise UserError(f"{path}, line {error.line}: {error}.") from None
+    try:
+        return Document(path, text, model.model_validate(parsed.values))
+    except ValidationError as error:
+        # A mistyped name also makes the right one go missing; the first of the two is the cause.
+        first = min(error.errors(), key=lambda found: found["type"] == "missing")
+        raise _located(path, parsed, first["loc"], _explained(first, model)) from None
+
+
+def read(path: Path, model: type[M]) -> Document[M]:
+    if path.stat().st_size > MAX_BYTES:
+        raise UserError(f"{path} is larger than {MAX_BYTES // 10**6} MB, which is the limit. Keep data in data files.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not saved as UTF-8. In your editor, save it again with that encoding.") from None
+    return from_text(path, text, model)
+
+
+def _same(old: Any, new: Any) -> bool:
+    """Order counts: it is the order of the factors that names the groups."""
+    if isinstance(old, Mapping) and isinstance(new, Mapping):
+        return [*old] == [*new] and all(_same(old[key], new[key]) for key in old)
+    return bool(old == new)
+
+
+def edited(document: Document[M], edit: Edit) -> Document[M]:
+    """The document after `edit` has changed its written values in place. Nothing is saved."""
+    before, after = yamltext.parse(document.text).values, document.written
+    edit(after)
+    changes = {key: value for key, value in after.items() if not _same(before.get(key), value)}
+    changes |= dict.fromkeys(before.keys() - after.keys(), yamltext.REMOVED)
+    return from_text(document.path, yamltext.with_changes(document.text, changes), type(document.value))
+
+
+def save(old: Document[M], new: Document[M]) -> None:
+    # A text editor takes no lock, so look once more just before writing.
+    if old.path.exists() and old.path.read_text(encoding="utf-8-sig") != old.text:
+        raise ConflictError(f"{old.path} was changed elsewhere, so nothing was saved. Make the change again.")
+    if len(new.text.encode()) > MAX_BYTES:
+        raise UserError(f"{old.path} would grow past {MAX_BYTES // 10**6} MB, which is the limit. Nothing was saved.")
+    write_atomically(new.path, new.text)
