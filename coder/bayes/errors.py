@@ -42,13 +42,15 @@ def _flow(value: Any) -> str:
 class UserError(ValueError):
     """Bad input. The cause and the remedy name no setting, so that they fit the page as well as the terminal."""
 
-    def __init__(self, cause: str, *, remedy: str = "", place: Place = (), offers: Sequence[Offer] = ()) -> None:
+    def __init__(
+        self, cause: str, *, remedy: str = "", place: Place = (), where: str = "", offers: Sequence[Offer] = ()
+    ) -> None:
         super().__init__(cause)
         self.cause, self.remedy, self.offers = cause, remedy, tuple(offers)
         self.place = place
         """The setting at fault, or the one that is lacking."""
-        self.where = ""
-        """The file and line of that setting, which whoever knows the file adds."""
+        self.where = where
+        """The file and the line at fault. For a setting, whoever knows the study file adds them."""
 
     def __str__(self) -> str:
         steps = written_place(self.place)
@@ -67,8 +69,7 @@ def at(*place: str | int) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        if not error.where:
-            error.place = (*place, *error.place)
+        error.place = (*place, *error.place)
         raise
 
 
