@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import Estimates, from_covariance
+from coder.bayes.estimates import Estimates, Posterior, from_covariance
 from coder.bayes.factors import evaluate
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.kinds import MinimalDifference
@@ -22,6 +22,7 @@ def bayes_factors(
     hypotheses: Written | Sequence[Written],
     fraction: float = 3,
     *,
+    posterior: Posterior = "student",
     outcome: str | None = None,
     group: str | Sequence[str] = (),
     participant: str | None = None,
@@ -36,7 +37,7 @@ def bayes_factors(
     """
     groups, slopes = ([each] if isinstance(each, str) else list(each) for each in (group, covariates))
     estimates, notes = _estimates(table, outcome, groups, participant, slopes, unequal_variances)
-    result = evaluate(estimates, resolved(hypotheses, estimates), fraction=fraction)
+    result = evaluate(estimates, resolved(hypotheses, estimates), fraction=fraction, posterior=posterior)
     return replace(result, notes=(*notes, *result.notes)) if notes else result
 
 

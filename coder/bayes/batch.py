@@ -9,7 +9,7 @@ import numpy as np
 from coder.bayes.api import Written, resolved
 from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import Estimates
+from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.gaussian.probability import TOLERANCE
 from coder.bayes.kinds import MinimalDifference
 from coder.bayes.prior import checked_fraction, nearest_point, own_prior, shared_prior
@@ -35,6 +35,7 @@ def evaluate_batch(
     hypothesis: Written,
     *,
     fraction: float = 3,
+    posterior: Posterior = "student",
     rivals: Sequence[Written] = (),
     tolerance: float = TOLERANCE,
 ) -> BatchFactors:

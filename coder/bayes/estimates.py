@@ -21,6 +21,7 @@ _LARGEST = 1e100
 
 Blocks = tuple[tuple[str, ...], ...]
 Link = Literal["fisher", "logit"]
+Posterior = Literal["student", "normal"]
 
 
 @dataclass(frozen=True, eq=False)

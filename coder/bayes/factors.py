@@ -7,7 +7,7 @@ import numpy as np
 
 from coder.bayes.complement import Polyhedron, TooIntricateError, log_bf_of_rest
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import Estimates
+from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.gaussian.normal import Probability
 from coder.bayes.gaussian.probability import TOLERANCE
 from coder.bayes.hypotheses.hypothesis import Hypothesis
@@ -31,7 +31,9 @@ _COVERED = "Together the hypotheses cover every possibility, so they have no com
 _INTRICATE = "The hypotheses overlap in too many ways to compute their joint complement, so PMP c is not given."
 
 
-def evaluate(estimates: Estimates, hypotheses: Sequence[Hypothesis], *, fraction: float = 3) -> BayesFactors:
+def evaluate(
+    estimates: Estimates, hypotheses: Sequence[Hypothesis], *, fraction: float = 3, posterior: Posterior = "student"
+) -> BayesFactors:
     """BF_u = fit / complexity and BF_c = BF_u · (1 − complexity) / (1 − fit), with the model probabilities."""
     checked_fraction(fraction)
     if not hypotheses:
@@ -64,6 +66,7 @@ def evaluate(estimates: Estimates, hypotheses: Sequence[Hypothesis], *, fraction
             notes += [_COVERED] * (rest is None)
     return BayesFactors(
         fraction=fraction,
+        posterior=posterior,
         independent_constraints=ranks[0] if len(set(ranks)) == 1 else None,
         hypotheses=tuple(map(_result, hypotheses, found, ranks, a, b, c)),
         log10_matrix=tuple(tuple((x - y) / _LN10 for y in log_bfs) for x in log_bfs) if shared else None,

@@ -19,7 +19,7 @@ from coder.bayes.arrays import Floats
 from coder.bayes.batch import BatchFactors, evaluate_batch
 from coder.bayes.display import Displayed, Table
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import Estimates
+from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.kinds import MinimalDifference
 from coder.bayes.simulation import Population, Studies
@@ -109,6 +109,7 @@ def design_analysis(
     looks: Sequence[int],
     support: float,
     fraction: float = 3,
+    posterior: Posterior = "student",
     rivals: Sequence[Planned] = (),
     simulations: int = 10_000,
     seed: int,
@@ -119,7 +120,7 @@ def design_analysis(
     `rivals` are the hypotheses that will be evaluated together with this one; they only enter J.
     """
     _check(population, looks, support, simulations, seed, target)
-    factors = partial(evaluate_batch, hypothesis=hypothesis, fraction=fraction, rivals=rivals)
+    factors = partial(evaluate_batch, hypothesis=hypothesis, fraction=fraction, posterior=posterior, rivals=rivals)
     chunk = max(1, _CHUNK // len(population.names) ** 2)
     stopped = np.zeros((len(looks), 2))
     for start in range(0, simulations, chunk):
@@ -151,6 +152,7 @@ def smallest_n(
     support: float,
     largest: int = 10_000,
     fraction: float = 3,
+    posterior: Posterior = "student",
     rivals: Sequence[Planned] = (),
     simulations: int = 10_000,
     seed: int,
@@ -160,7 +162,9 @@ def smallest_n(
 
     Every n is simulated with the same seed, so that the chance rises smoothly. A few studies find the region.
     """
-    analyse = partial(design_analysis, hypothesis, population, support=support, fraction=fraction, rivals=rivals)
+    analyse = partial(
+        design_analysis, hypothesis, population, support=support, fraction=fraction, posterior=posterior, rivals=rivals
+    )
 
     @cache
     def chance(n: int, studies: int = simulations) -> float:

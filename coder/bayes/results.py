@@ -5,6 +5,7 @@ from typing import Any
 
 from coder.bayes import formatting
 from coder.bayes.display import Displayed, Table, json_power, power_of_ten
+from coder.bayes.estimates import Posterior
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 
 _LEGEND = (
@@ -73,6 +74,7 @@ class HypothesisResult(Support):
 @dataclass(frozen=True, repr=False)
 class BayesFactors(Displayed):
     fraction: float
+    posterior: Posterior
     independent_constraints: int | None
     """J. None if the hypotheses share no prior and each has another."""
     hypotheses: tuple[HypothesisResult, ...]

@@ -21,6 +21,11 @@ class Decimal(StrEnum):
     comma = "comma"
 
 
+class PosteriorChoice(StrEnum):
+    student = "student"
+    normal = "normal"
+
+
 class _Shown(Displayed):
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -37,6 +42,9 @@ def bf(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, Excel, SPSS or Stata file.")],
     hypotheses: Annotated[str, typer.Argument(metavar="HYPOTHESES", help='Such as "a < b < c; a = b = c".')],
     fraction: Annotated[float, typer.Option(help="How much information the prior holds.")] = 3,
+    posterior: Annotated[
+        PosteriorChoice, typer.Option(help="normal takes the variance as known, as bain does.")
+    ] = PosteriorChoice.student,
     outcome: Annotated[str | None, _columns("The scores, in raw data.")] = None,
     group: Annotated[list[str] | None, _columns("A factor. Repeat it to cross factors; levels join with _.")] = None,
     participant: Annotated[list[str] | None, _columns("The ids. Repeat it if ids start again at each site.")] = None,
@@ -63,9 +71,9 @@ def bf(
     estimates, notes = read_estimates(
         Request(file, outcome, group or (), participant or (), covariate or (), unequal_variances, sheet, decimal)
     )
-    result = bayes_factors(estimates, hypotheses, fraction)
+    result = bayes_factors(estimates, hypotheses, fraction, posterior=posterior.value)
     result = replace(result, notes=(*notes, *result.notes))
-    others = synthesis.sensitivity(estimates, hypotheses) if sensitivity else None
+    others = synthesis.sensitivity(estimates, hypotheses, posterior=posterior.value) if sensitivity else None
     typer.echo(_json(estimates, result, others) if as_json else _text(estimates, result, others))
 
 

@@ -132,6 +132,7 @@ def _options(study: StudyFile, specified: dict[str, Specified], name: str) -> di
     return {
         "support": support,
         "fraction": study.analysis.fraction,
+        "posterior": "normal",
         "rivals": [specified[rival].rule for rival in evaluated_with(study, name) if rival != name],
         "simulations": study.planning.simulations,
         "seed": study.planning.seed,

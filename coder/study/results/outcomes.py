@@ -132,7 +132,7 @@ def evaluate_together(
     together: list[Specified], estimates: Estimates, fraction: float
 ) -> tuple[BayesFactors, Iterator[Outcome]]:
     hypotheses = [one.on(estimates) for one in together]
-    factors = evaluate(estimates, hypotheses, fraction=fraction)
+    factors = evaluate(estimates, hypotheses, fraction=fraction, posterior="normal")
     return factors, (
         Outcome(
             name=one.choice.name,
