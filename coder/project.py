@@ -15,7 +15,7 @@ from coder.study.storage.folder import REPORT, StudyFolder
 
 if TYPE_CHECKING:
     from coder.data.prepared import Prepared
-    from coder.study.planning import Planned
+    from coder.study.prospects import Planned
     from coder.study.results.analysis import Results
     from coder.study.results.verification import Verification
     from coder.study.status import Status
@@ -34,15 +34,15 @@ class Study(StudyFolder):
 
     def plan(self) -> Planned:
         """The design analysis of the plan as it now stands."""
-        from coder.study.plan import current_plan
-        from coder.study.planning import plan_design
+        from coder.study.prospects import plan_design
+        from coder.study.registry.plan import current_plan
 
         plan = current_plan(self)
         return plan_design(plan.study, plan.specified())
 
     def data(self, pilot: str | PathLike[str] | None = None) -> Prepared:
         """The data after scoring and exclusions, by the plan as it now stands. `pilot` is a file to try it on."""
-        from coder.study.plan import current_plan
+        from coder.study.registry.plan import current_plan
         from coder.study.results.analysis import read_data, read_pilot
 
         study = current_plan(self).study
@@ -51,9 +51,9 @@ class Study(StudyFolder):
     def prereg(self, *, draft: bool = False, amend: str = "", formats: Sequence[str] = FORMATS) -> list[Path]:
         """Freeze the plan and render the preregistration. `amend` is the reason for registering a changed plan."""
         from coder.documents.studies import render_preregistration
-        from coder.study.plan import current_plan
-        from coder.study.preregistration import next_registration, preregistration
-        from coder.study.registration import registrations
+        from coder.study.registry.plan import current_plan
+        from coder.study.registry.preregistration import next_registration, preregistration
+        from coder.study.registry.registration import registrations
 
         templates = self.file(TEMPLATES)
         if draft:
@@ -89,7 +89,7 @@ class Study(StudyFolder):
 
     def bundle(self, *, with_paper: bool = False, with_data: bool = False) -> Path:
         """A zip file for a registry, without the original PDF and the data unless they are asked for."""
-        from coder.study.bundle import bundle
+        from coder.study.results.bundle import bundle
 
         return bundle(self, with_paper=with_paper, with_data=with_data)
 

@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from coder.cli.app import app
-from coder.study.schema import StudyFile
-from coder.study.statements import Statement
+from coder.study.schema.statements import Statement
+from coder.study.schema.study_file import StudyFile
 
 STUDY_FILE = """\
 # The study file

@@ -75,8 +75,8 @@ def rewrite(study, old, new, name="study.yaml"):
 
 def register(study, reason=""):
     """Freeze the plan without the cost of rendering it."""
-    from coder.study.preregistration import next_registration
-    from coder.study.registration import registrations
+    from coder.study.registry.preregistration import next_registration
+    from coder.study.registry.registration import registrations
 
     new = next_registration(study, registrations(study), reason)
     new.write(study.file(new.folder))

@@ -5,7 +5,7 @@ import pytest
 import coder
 from coder.demo import EXAMPLES, typeset
 from coder.files import shipped
-from coder.study.statements import Statement
+from coder.study.schema.statements import Statement
 from tests.documents.test_render import shown
 
 # Computed independently of this package, with unrounded offsets and bounds.

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from coder.project import Study
-from coder.study.schema import FORMAT
+from coder.study.schema.study_file import FORMAT
 
 STORED = Path(__file__).with_name("formats")
 

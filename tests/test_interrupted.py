@@ -9,7 +9,7 @@ import pytest
 
 from coder.demo import typeset
 from coder.project import Study
-from coder.study.registration import registrations
+from coder.study.registry.registration import registrations
 from tests.studies import make_study, register, rewrite
 
 pytestmark = pytest.mark.usefixtures("without_quarto")

@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 from coder.bayes.formatting import from_log10
 from coder.documents.style import ACCENT, DASHES, GREY, INK, MARKERS, PALE, new_figure, styled
 from coder.models.means.original.reconstruct import Original
-from coder.study.planning import Planned
+from coder.study.prospects import Planned
 from coder.study.results.accumulation import Part
 from coder.study.results.analysis import Results
 from coder.study.results.estimation import IntervalCheck

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from coder.documents import figures
 from coder.documents.render import render
-from coder.study.hypotheses import original_means
+from coder.study.claims.specified import original_means
 from coder.study.plain import plain
-from coder.study.preregistration import Preregistration
+from coder.study.registry.preregistration import Preregistration
 from coder.study.results.analysis import Results
 
 

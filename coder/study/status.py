@@ -10,13 +10,13 @@ from typing import Any, Literal
 from coder.bayes.formatting import number
 from coder.errors import UserError
 from coder.files import RESULTS_FILE
-from coder.study.deviations import changes
-from coder.study.hypotheses import appraise, original_means, original_of
-from coder.study.key_result import reproduction
+from coder.study.claims.key_result import reproduction
+from coder.study.claims.specified import appraise, original_means, original_of
 from coder.study.plain import fields
-from coder.study.plan import Plan, current_plan, gaps
-from coder.study.planning import why_not_planned
-from coder.study.registration import Registration, registrations
+from coder.study.prospects import why_not_planned
+from coder.study.registry.deviations import changes
+from coder.study.registry.plan import Plan, current_plan, gaps
+from coder.study.registry.registration import Registration, registrations
 from coder.study.results.analysis import CONTINUE, analyse, read_data, read_pilot
 from coder.study.results.outcomes import evaluate_plan
 from coder.study.results.verification import verify

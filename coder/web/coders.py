@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 
 from coder.errors import UserError
-from coder.study.statements import Statement, agreement, flagged
+from coder.study.schema.statements import Statement, agreement, flagged
 from coder.web.session import AnyCoder, MainCoder, Session, load_libraries
 
 router = APIRouter(prefix="/api")

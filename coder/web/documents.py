@@ -46,9 +46,9 @@ def design_analysis(session: MainCoder) -> Any:
 
 @router.get("/api/registration")
 def registration(session: MainCoder) -> Any:
-    from coder.study.deviations import changes
-    from coder.study.plan import current_plan, gaps
-    from coder.study.registration import registrations
+    from coder.study.registry.deviations import changes
+    from coder.study.registry.plan import current_plan, gaps
+    from coder.study.registry.registration import registrations
 
     registered = registrations(session.folder)
     found: dict[str, Any] = {

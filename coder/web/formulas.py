@@ -7,10 +7,10 @@ from coder.bayes.hypotheses.chains import spaced
 from coder.bayes.hypotheses.lexer import written_name
 from coder.coding.claims.drafts import draft_ordering, offer_formulas
 from coder.errors import UserError
-from coder.study.hypotheses import appraise, original_means, original_of, specify
-from coder.study.planning import support_without_effect
-from coder.study.schema import Choice, StudyFile
-from coder.study.statements import Coding
+from coder.study.claims.specified import appraise, original_means, original_of, specify
+from coder.study.prospects import support_without_effect
+from coder.study.schema.statements import Coding
+from coder.study.schema.study_file import Choice, StudyFile
 from coder.study.storage import yamlfile
 from coder.study.storage.yamlfile import Document
 from coder.web.messages import cause

@@ -5,9 +5,9 @@ from typing import Any
 from coder.bayes.formatting import from_log10
 from coder.errors import UserError
 from coder.models.means.original.reconstruct import reproduce
-from coder.study.hypotheses import original_of
-from coder.study.key_result import key_effect, original_evidence, why_no_evidence
-from coder.study.schema import StudyFile
+from coder.study.claims.key_result import key_effect, original_evidence, why_no_evidence
+from coder.study.claims.specified import original_of
+from coder.study.schema.study_file import StudyFile
 from coder.web.messages import cause
 
 

@@ -7,8 +7,8 @@ from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
 from coder.errors import ConflictError, UserError
-from coder.study.schema import REQUIRED_ANSWERS, Answers, StudyFile
-from coder.study.statements import Coding
+from coder.study.schema.statements import Coding
+from coder.study.schema.study_file import REQUIRED_ANSWERS, Answers, StudyFile
 from coder.study.storage.yamlfile import Document
 from coder.web.changes import Change, edit_for
 from coder.web.messages import cause

@@ -3,8 +3,8 @@ import math
 import pytest
 
 from coder.errors import UserError
-from coder.study.hypotheses import appraise, original_of, parse_one
-from coder.study.plan import current_plan
+from coder.study.claims.specified import appraise, original_of, parse_one
+from coder.study.registry.plan import current_plan
 from tests.studies import make_study, rewrite
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from coder.study.plan import current_plan
-from coder.study.statements import Statement, agreement
+from coder.study.registry.plan import current_plan
+from coder.study.schema.statements import Statement, agreement
 from tests.studies import make_study
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import coder.study.storage
 from coder.errors import ConflictError, UserError
-from coder.study.schema import StudyFile
+from coder.study.schema.study_file import StudyFile
 from coder.study.storage import yamlfile, yamltext
 from tests.studies import PLAN, make_study, rewrite
 

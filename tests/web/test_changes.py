@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from coder.errors import ConflictError, UserError
-from coder.study.schema import StudyFile
+from coder.study.schema.study_file import StudyFile
 from coder.web.changes import Change, edit_for
 from tests.web.actions import decisions, plan
 

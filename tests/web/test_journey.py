@@ -8,7 +8,7 @@ from collections import Counter
 from playwright.sync_api import expect
 
 from coder.files import shipped
-from coder.study.registration import registrations
+from coder.study.registry.registration import registrations
 from tests.web.actions import button, click_in_paper, decisions, enter, go, plan, saved
 
 BATCH = shipped("reports") / "simulated-rest/data/simulated-batch-1.csv"

@@ -10,7 +10,7 @@ from numbers import Real
 from coder.bayes.formatting import number
 from coder.coding.statistics.notation import ReportedTest
 from coder.errors import UserError
-from coder.models.means.original.typed_tests import as_t, degrees_of_freedom, read_test, written
+from coder.models.typed_tests import as_t, degrees_of_freedom, read_test, written
 
 Sizes = float | Sequence[float] | str | None
 """The number of participants, or that of each of two groups: 40, (18, 22) or "18, 22"."""

@@ -7,9 +7,9 @@ from typing import Literal
 from coder.bayes.estimates import Estimates
 from coder.data.prepared import Prepared
 from coder.errors import UserError
-from coder.study.hypotheses import Specified, original_estimates
+from coder.study.claims.specified import Specified, original_estimates
 from coder.study.results.outcomes import Judgement, Outcomes, evaluate_plan, judge
-from coder.study.schema import StudyFile
+from coder.study.schema.study_file import StudyFile
 
 
 @dataclass(frozen=True)

@@ -10,21 +10,21 @@ from coder.data.prepare import prepare
 from coder.data.prepared import Prepared
 from coder.errors import UserError
 from coder.models.means.classical import FTest, omnibus
-from coder.study.description import Description, describe, software
-from coder.study.deviations import STOPPED_EARLY, Deviation, changes, file_deviations, sampling_deviations
+from coder.study.claims.key_result import both_attempts, key_effect, why_no_pair
+from coder.study.claims.specified import Specified
 from coder.study.evidence import Pair
-from coder.study.hypotheses import Specified
-from coder.study.key_result import both_attempts, key_effect, why_no_pair
 from coder.study.plain import PRIVATE, fields
-from coder.study.plan import Plan, current_plan
-from coder.study.preregistration import Version, history
-from coder.study.registration import registrations
+from coder.study.registry.description import Description, describe, software
+from coder.study.registry.deviations import STOPPED_EARLY, Deviation, changes, file_deviations, sampling_deviations
+from coder.study.registry.plan import Plan, current_plan
+from coder.study.registry.preregistration import Version, history
+from coder.study.registry.registration import registrations
 from coder.study.results import accumulation, estimation
 from coder.study.results.accumulation import Part, WithOriginal
 from coder.study.results.estimation import Difference, GroupMean, IntervalCheck
 from coder.study.results.outcomes import Judgement, Outcomes, evaluate_plan
 from coder.study.results.sensitivity import Sensitivity, sensitivity
-from coder.study.schema import StudyFile
+from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder
 
 # Below this n per group, the normal approximation to the posterior is noticeably too narrow.

@@ -10,7 +10,7 @@ from coder.bayes.hypotheses.chains import Constraint
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.data.design import Design
 from coder.models.means.classical import Contrast, contrast
-from coder.study.key_result import tested_against
+from coder.study.claims.key_result import tested_against
 
 # With more groups than this, only neighbours are compared.
 ALL_PAIRS_UP_TO = 4

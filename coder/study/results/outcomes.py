@@ -12,8 +12,8 @@ from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.results import BayesFactors
-from coder.study.hypotheses import Specified, evaluated_with
-from coder.study.schema import StudyFile
+from coder.study.claims.specified import Specified, evaluated_with
+from coder.study.schema.study_file import StudyFile
 
 Verdict = Literal["supported", "refuted", "undecided"]
 _VERDICTS = {"supported": "reached, for", "refuted": "reached, against", "undecided": "not reached"}

@@ -7,9 +7,9 @@ from typing import Any
 
 from coder.bayes.estimates import Estimates
 from coder.errors import UserError
-from coder.study.hypotheses import Specified, evaluated_with, original_of, specify
+from coder.study.claims.specified import Specified, evaluated_with, original_of, specify
 from coder.study.results.outcomes import Judgement, evaluate_together
-from coder.study.schema import StudyFile
+from coder.study.schema.study_file import StudyFile
 
 FRACTIONS = (1, 2, 3)
 LEVELS = (90, 95, 99)

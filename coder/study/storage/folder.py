@@ -14,9 +14,9 @@ from filelock import FileLock, Timeout
 from coder import __version__
 from coder.errors import ConflictError, UserError
 from coder.files import inside, sha256, write_atomically
-from coder.study import statements
-from coder.study.schema import CODER_NAME, StudyFile
-from coder.study.statements import Coding
+from coder.study.schema import statements
+from coder.study.schema.statements import Coding
+from coder.study.schema.study_file import CODER_NAME, StudyFile
 from coder.study.storage import yamlfile
 from coder.study.storage.yamlfile import Document, Edit
 

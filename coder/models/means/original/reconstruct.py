@@ -8,7 +8,7 @@ from coder.bayes.formatting import listed, number
 from coder.coding.statistics.notation import ReportedTest
 from coder.data.design import Design
 from coder.errors import UserError
-from coder.models.means.original import grid as own
+from coder.models.means.original import filling as own
 from coder.models.means.original.descriptives import (
     Cell,
     Descriptive,
@@ -22,9 +22,9 @@ from coder.models.means.original.descriptives import (
     half_unit,
 )
 from coder.models.means.original.effects import Effect, blocks_among, effects, with_factors
-from coder.models.means.original.grid import Grid
+from coder.models.means.original.filling import Grid
 from coder.models.means.original.reproduce import Check, reproduce
-from coder.models.means.original.typed_tests import as_t, degrees_of_freedom, read_test, rounding_of, written
+from coder.models.typed_tests import as_t, degrees_of_freedom, read_test, rounding_of, written
 
 __all__ = ["Cell", "Check", "Descriptive", "Group", "Original", "Reconstruction", "complete", "reproduce"]
 

@@ -11,7 +11,7 @@ from coder.data.design import Design
 from coder.errors import UserError
 from coder.models.means.original.descriptives import Original, check_groups
 from coder.models.means.original.effects import Effect, blocks_among, effects, with_factors
-from coder.models.means.original.typed_tests import as_t, degrees_of_freedom, from_t, read_test, rounding_of, written
+from coder.models.typed_tests import as_t, degrees_of_freedom, from_t, read_test, rounding_of, written
 
 Values = dict[tuple[str, str], float]
 """Numbers by quantity and group. A paired difference's "se" stands under the first of its groups."""

@@ -12,10 +12,10 @@ from coder.bayes.formatting import number
 from coder.bayes.planning import DesignAnalysis, Population, Simulated, design_analysis, smallest_n
 from coder.data.design import Design
 from coder.errors import UserError
-from coder.study.hypotheses import Specified, evaluated_with, original_of, specify_all
-from coder.study.key_result import key_effect, tested_against
+from coder.study.claims.key_result import key_effect, tested_against
+from coder.study.claims.specified import Specified, evaluated_with, original_of, specify_all
 from coder.study.plain import fields
-from coder.study.schema import StudyFile
+from coder.study.schema.study_file import StudyFile
 
 LARGEST_N = 5000
 MOST_THREADS = 4

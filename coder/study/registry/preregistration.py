@@ -5,12 +5,12 @@ from itertools import pairwise
 from typing import Any
 
 from coder.errors import UserError
-from coder.study.description import Description, describe, software, version_record
-from coder.study.deviations import Deviation, changes
-from coder.study.plan import Plan, current_plan, question, require_complete
-from coder.study.planning import CannotPlanError, Planned, plan_design
-from coder.study.registration import Registration, freeze
-from coder.study.schema import Answers
+from coder.study.prospects import CannotPlanError, Planned, plan_design
+from coder.study.registry.description import Description, describe, software, version_record
+from coder.study.registry.deviations import Deviation, changes
+from coder.study.registry.plan import Plan, current_plan, question, require_complete
+from coder.study.registry.registration import Registration, freeze
+from coder.study.schema.study_file import Answers
 from coder.study.storage.folder import REPORT, StudyFolder
 
 

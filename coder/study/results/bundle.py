@@ -6,7 +6,7 @@ from pathlib import Path
 
 from coder.errors import UserError
 from coder.files import FORMATS, RESULTS_FILE, write_atomically
-from coder.study.registration import REGISTRATIONS, registrations
+from coder.study.registry.registration import REGISTRATIONS, registrations
 from coder.study.results.analysis import read_data
 from coder.study.storage.folder import PAPER, REPORT, STUDY_FILE, StudyFolder
 

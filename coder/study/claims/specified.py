@@ -14,7 +14,7 @@ from coder.data.design import Design
 from coder.errors import UserError
 from coder.models.means.original.reconstruct import Original, complete
 from coder.record import Record
-from coder.study.schema import Choice, StudyFile
+from coder.study.schema.study_file import Choice, StudyFile
 from coder.study.storage.yamlfile import FieldError
 
 # An interval that covers this share of what is possible leaves little room for a result outside it.

@@ -9,9 +9,9 @@ from coder.bayes.language import written_name
 from coder.errors import UserError
 from coder.models.means.classical import contrast
 from coder.models.means.original.reconstruct import Check, reproduce
+from coder.study.claims.specified import at, original_means, original_of, parse_one
 from coder.study.evidence import Evidence, NotCoveredError, Pair, compare, evidence
-from coder.study.hypotheses import at, original_means, original_of, parse_one
-from coder.study.schema import StudyFile
+from coder.study.schema.study_file import StudyFile
 
 
 def key_effect(study: StudyFile) -> Constraint | None:

@@ -5,11 +5,11 @@ from typing import Any
 from coder.errors import UserError
 from coder.files import sha256
 from coder.record import Record
-from coder.study import statements
-from coder.study.hypotheses import Specified, Term, at, original_estimates, require_groups, specify_all
-from coder.study.key_result import key_effect, original_evidence
-from coder.study.schema import REQUIRED_ANSWERS, Answers, Reporting, StudyFile
-from coder.study.statements import Coding, Statement
+from coder.study.claims.key_result import key_effect, original_evidence
+from coder.study.claims.specified import Specified, Term, at, original_estimates, require_groups, specify_all
+from coder.study.schema import statements
+from coder.study.schema.statements import Coding, Statement
+from coder.study.schema.study_file import REQUIRED_ANSWERS, Answers, Reporting, StudyFile
 from coder.study.storage.folder import PAPER, StudyFolder
 from coder.study.storage.yamlfile import Document, FieldError
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from coder.data.plan import DataFile
-from coder.study.plan import Plan
+from coder.study.registry.plan import Plan
 from coder.study.results.accumulation import Part
-from coder.study.schema import Choice, Sampling
+from coder.study.schema.study_file import Choice, Sampling
 
 STOPPED_EARLY = "sample.stopped_early"
 # Neither a new title nor the arrival of data departs from the plan.

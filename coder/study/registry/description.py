@@ -8,14 +8,14 @@ from typing import Any
 from coder import __version__
 from coder.data.plan import Step
 from coder.models.means.original.reconstruct import Check, Original
+from coder.study.claims.key_result import original_evidence, reproduction, why_no_evidence
+from coder.study.claims.specified import Appraisal, Specified, appraise, evaluated_with, original_of
 from coder.study.evidence import Evidence
-from coder.study.hypotheses import Appraisal, Specified, appraise, evaluated_with, original_of
-from coder.study.key_result import original_evidence, reproduction, why_no_evidence
-from coder.study.plan import CoderAgreement, Expectation, Plan
-from coder.study.registration import Registration
+from coder.study.registry.plan import CoderAgreement, Expectation, Plan
+from coder.study.registry.registration import Registration
 from coder.study.results.outcomes import Reading
 from coder.study.results.sensitivity import alternatives
-from coder.study.schema import Choice
+from coder.study.schema.study_file import Choice
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from coder import __version__
 from coder.errors import UserError
 from coder.files import write_atomically
 from coder.record import Record
-from coder.study.plan import Plan
+from coder.study.registry.plan import Plan
 from coder.study.storage.folder import StudyFolder
 from coder.study.storage.yamlfile import MAX_BYTES
 

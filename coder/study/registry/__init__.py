@@ -1,0 +1,1 @@
+"""The plan, its frozen versions, and what departs from them."""
