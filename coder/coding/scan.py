@@ -51,6 +51,7 @@ class Scan:
             "authors": list(paper.authors),
             "year": paper.year,
             "doi": paper.doi,
+            "journal": paper.journal,
             "page_sizes": [list(size) for size in paper.page_sizes],
             "warnings": list(paper.warnings),
             "sentences": sentences,
@@ -175,7 +176,7 @@ def _boxes(sentence: Sentence, start: int, end: int) -> Iterator[Box]:
 def _sentence_as_json(sentence: Sentence) -> dict[str, Any]:
     return {
         "page": sentence.page,
-        "text": sentence.text,
+        "text": sentence.quotation,
         "role": sentence.role,
         "study": sentence.study,
         "kind": sentence.kind,

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 Role = Literal["front", "introduction", "methods", "results", "discussion", "references", "other"]
 Kind = Literal["body", "heading", "abstract", "footnote", "caption", "table note", "other"]
+_RAISED = str.maketrans("0123456789−-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 
 class Box(NamedTuple):
@@ -35,6 +36,14 @@ class Sentence:
     """Where in the text a character is a guess. One that could not be read at all is U+FFFD."""
     superscripts: tuple[int, ...] = ()
     """Where in the text a character is raised: an exponent, or the 2 of χ². Note marks are left out of the text."""
+
+    @property
+    def quotation(self) -> str:
+        """The text as a person would quote it: η² for η2. Each character keeps its place."""
+        if not self.superscripts:
+            return self.text
+        raised = set(self.superscripts)
+        return "".join(each.translate(_RAISED) if i in raised else each for i, each in enumerate(self.text))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Every sentence passes from a worker to the main process, and plain tuples pickle several times faster."""
@@ -66,6 +75,8 @@ class Table:
     rows: tuple[tuple[Cell, ...], ...]
     """Header and body rows as printed, left to right; a cell's box tells which columns it spans."""
     study: str | None = None
+    label: str = ""
+    """Such as "Table 2", however the caption spells it. The parts of a table that runs over pages share it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,3 +89,5 @@ class Paper:
     sentences: tuple[Sentence, ...]
     tables: tuple[Table, ...] = ()
     warnings: tuple[str, ...] = ()
+    journal: str | None = None
+    """Name, volume, issue and pages, as far as they are printed: "Tea Review, 12(3), 45–67"."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from coder.errors import UserError
 from coder.papers.layout.arrangement import arranged
-from coder.papers.layout.blocks import Style, body_style, build_blocks
+from coder.papers.layout.blocks import Style, body_style, build_blocks, table_label
 from coder.papers.layout.captioned import Grid, take_tables
 from coder.papers.layout.furniture import cover_pages, remove_furniture
 from coder.papers.layout.lines import build_lines, text_size
@@ -79,6 +79,7 @@ def _tables(
     for grid in grids:
         caption = joined(grid.caption.lines, vocabulary)[0]
         note = " ".join(joined(block.lines, vocabulary)[0] for block in grid.notes)
-        study = study_of_table(caption, citing) or studies.get(grid.caption)
-        tables.append(Table(grid.caption.sheet.page, caption, note, grid.rows, study))
+        label = table_label(caption)
+        study = study_of_table(label, caption, citing) or studies.get(grid.caption)
+        tables.append(Table(grid.caption.sheet.page, caption, note, grid.rows, study, label))
     return tuple(tables)

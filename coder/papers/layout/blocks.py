@@ -8,8 +8,9 @@ from itertools import pairwise
 from coder.papers.layout.sheet import Block, Line, Sheet, block_of
 
 _LABEL = re.compile(
-    r"(?:Supplementa\w+ |Extended Data )?(?:F ?I ?G ?U ?R ?E|Figure|F[Ii][Gg]\.?|(?P<table>T ?A ?B ?L ?E|Table)) ?"
-    r"(?:[A-Z]?\.?\d+(?:\.\d+)?[a-zA-Z]?|[IVX]+)\b(?P<rest>.*)"
+    r"(?P<series>Supplementa\w+ |Extended Data )?"
+    r"(?:F ?I ?G ?U ?R ?E|Figure|F[Ii][Gg]\.?|(?P<table>T ?A ?B ?L ?E|Table)) ?"
+    r"(?P<number>[A-Z]?\.?\d+(?:\.\d+)?[a-zA-Z]?|[IVX]+)\b(?P<rest>.*)"
 )
 NOTE = re.compile(r"(?:Notes?|NOTES?) ?[.:—–]|Note [A-Z]|[*∗†]+ ?[pP] ?[<≤=]")
 _SMALL_WORD = re.compile(r" [a-z]{2,}")
@@ -68,6 +69,11 @@ def build_blocks(sheet: Sheet, style: Style) -> list[Block]:
             block.kind = "table caption" if label["table"] else "caption"
     _extend_captions(blocks, style)
     return [block for block in blocks if block.lines]
+
+
+def table_label(caption: str) -> str:
+    label = _LABEL.match(caption)
+    return f"{label['series'] or ''}Table {label['number'].lstrip('.')}" if label else ""
 
 
 def _continues(group: list[Line], line: Line, style: Style) -> bool:

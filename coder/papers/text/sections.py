@@ -72,13 +72,12 @@ def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]
         _find_unheaded_sections(rest, "discussion")
 
 
-def study_of_table(caption: str, citing: list[Sentence]) -> str | None:
+def study_of_table(label: str, caption: str, citing: list[Sentence]) -> str | None:
     """The one study that the caption names, or else the study whose text first cites the table."""
     if len(named := studies_named(caption)) == 1:
         return named[0]
-    number = re.match(r"(?i)table ?(\w+)", caption)
-    cites = re.compile(rf"\bTables? {number[1]}\b") if number else None
-    return next((one.study for one in citing if cites and one.study and cites.search(one.text)), None)
+    cites = re.compile(rf"\bTables? {re.escape(label.rpartition(' ')[2])}\b")
+    return next((one.study for one in citing if one.study and cites.search(one.text)), None)
 
 
 def _mark_alignment(paragraphs: list[Paragraph]) -> None:
