@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from coder.coding.statistics.checks import checked, grim
+from coder.coding.statistics.coefficients import find_results
 from coder.coding.statistics.notation import find_tests
 from coder.coding.statistics.reported import Descriptive
 
@@ -111,3 +112,30 @@ def test_grim_agrees_with_listing_every_sample():
 @pytest.mark.parametrize("other", [{"n": None}, {"n": 100}, {"n": 28, "unit": "s"}, {"n": 28, "decimals": 1}])
 def test_grim_stays_silent_where_it_cannot_tell(other):
     assert grim(Descriptive(None, 5.19, **other)).verdict == "unchecked"
+
+
+@pytest.mark.parametrize("text", ["F(1, 140) = 1, p = 0.", "t(40) = 0.90, p = 0.", "t(40) = 0.90, p = 1"])
+def test_a_whole_p_value_is_not_a_rounded_half(text):
+    assert check(text).check.failed
+
+
+def test_q_is_checked_as_a_chi_square():
+    verdicts = [checked(find_results(f"Q(2) = 2.20, p = {p}")[0]).check.verdict for p in (".33", ".03")]
+    assert verdicts == ["consistent", "changes significance"]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("t(24) = 2.50, dz = 0.50", "consistent"),
+        ("t(24) = 2.50, dz = 0.80", "mismatch"),
+        ("t(98) = 2.50, d = 0.50", "consistent"),
+        ("t(98) = 2.50, d = 0.90", "unchecked"),
+        ("F(2, 80) = 10.00, ηp2 = .20", "consistent"),
+        ("F(2, 80) = 10.00, ηp2 = .12", "mismatch"),
+        ("F(2, 80) = 10.00, η2 = .12", "unchecked"),
+        ("F(2, 80) = 10.00, η2 = .32", "mismatch"),
+    ],
+)
+def test_an_effect_size_is_checked_against_its_test(text, verdict):
+    assert check(text).effect_check.verdict == verdict

@@ -124,3 +124,51 @@ def test_any_text_gives_tests_that_can_be_checked_and_saved():
         for test in find_tests("".join(parts), {chance.randrange(20)}):
             found += bool(json.dumps(checked(test).to_dict(), allow_nan=False) and str(test))
     assert found > 1000
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "p", "doubt"),
+    [
+        ("t(85) = 2 .40, p = .019.", 2.4, 0.019, ()),
+        ("t(85) = 1 2.40, p < .001.", 12.4, 0.001, ("value",)),
+        ("t(60) = 2.20, p = .0 32.", 2.2, 0.032, ("p",)),
+        ("t(60) = 3.20, p = 0. 0 0 2.", 3.2, 0.002, ("p",)),
+        ("t(60) = 3.20, p = .002 12 people left", 3.2, 0.002, ()),
+    ],
+)
+def test_a_split_number_is_whole_or_doubtful(text, value, p, doubt):
+    (test,) = find_tests(text)
+    assert (test.value, test.p, test.doubtful) == (value, p, doubt)
+
+
+def test_listed_statistics_get_one_p_value_each():
+    listed = find_tests("F(1, 20) = 18.40 and 5.10, p < .001 and p < .05, respectively.")
+    assert [(t.value, t.p_relation, t.p) for t in listed] == [(18.4, "<", 0.001), (5.1, "<", 0.05)]
+    listed = find_tests("ts(20) = 4.40 and 2.20, p < .001 and p = .040, respectively.")
+    assert [(t.p_relation, t.p) for t in listed] == [("<", 0.001), ("=", 0.04)]
+
+
+@pytest.mark.parametrize("text", ["(x = 38, y = 20, z = −2, p < .001)", "R2(58) = .20, p = .001"])
+def test_a_coordinate_and_a_squared_r_are_no_tests(text):
+    assert read(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "df", "n"),
+    [
+        ("χ2(2, n = 1, 204) = 7.90, p = .019", 2, 1204),
+        ("χ2(1,204) = 1310.20, p = .017", 1204, None),
+        ("χ2(1,204) = 5.70, p = .017", 1, 204),
+        ("F(l, 52) = 9.31, p = .004", 1, None),
+        ("t(l8) = 2.40, p = .027", 18, None),
+        ("chi_2(2) = 7.90, p = .019", 2, None),
+        ("X-squared = 30.07, df = 2, p-value = 2.954e-07", 2, None),
+        ("r(40) = .45, pMantel < .01", 40, None),
+        ("F(2, 90) = 41.20, pANOVA < 10−10", 2, None),
+        ("t(28) = 2.20, p = .018, directional.", 28, None),
+        ("t(28) = 2.20, p = .036, non-directional.", 28, None),
+    ],
+)
+def test_rarer_notations_are_read_and_agree_with_their_p(text, df, n):
+    (test,) = find_tests(text)
+    assert (test.df1, test.n, checked(test).check.verdict) == (df, n, "consistent")

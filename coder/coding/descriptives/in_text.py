@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from coder.coding.descriptives.groups import REACH, Mention, name_groups
-from coder.coding.statistics.numbers import CURRENCY, SIGNED, UNREADABLE, UNSIGNED, plain, read_number
+from coder.coding.statistics.numbers import CURRENCY, SIGNED, UNREADABLE, UNSIGNED, Number, plain, read_number
 from coder.coding.statistics.reported import Descriptive
 from coder.coding.statistics.symbols import INTERVAL
+from coder.coding.statistics.tails import level_of
 
 Spread = Literal["sd", "se", "spread"]
 
@@ -24,7 +25,7 @@ UNIT = (
 )
 _IS = rf" ?[=:¼≈{UNREADABLE}] ?"
 _VALUE = rf"{CURRENCY}(?P<value>{SIGNED})(?: ?(?P<unit>{UNIT})(?: old| of age|/[a-z]+)?)?(?: out of \d+)?"
-_SUBSCRIPT = r"[ _]?\(?[^\W_][\w/+-]{0,29}(?: (?!Ms?\b)[^\W\d][\w-]{0,19})?\)?"
+_SUBSCRIPT = r"[ _]?\(?[^\W_][\w/+&%-]{0,29}(?: (?!Ms?\b)[^\W\d][\w/&%-]{0,19})?\)?"
 
 _NAMED = re.compile(
     rf"(?<![\w.'])(?:(?P<symbol>M(?:'?s)?|EMMs?)|[Mm]eans?\b|[Aa]verage\b|[xX][\u0304\u0305]|m(?={_IS}))"
@@ -108,8 +109,9 @@ class _Statement:
     values: list[re.Match[str]]
     subscript: str = ""
     unit: str | None = None
-    beside: dict[str, list[float]] = field(default_factory=dict)
-    ci: tuple[float, float] | None = None
+    beside: dict[str, list[Number]] = field(default_factory=dict)
+    ci: tuple[Number, Number] | None = None
+    ci_level: float | None = None
 
 
 def find_means(
@@ -212,12 +214,12 @@ def _read(head: re.Match[str], conventions: Conventions) -> _Statement:
     if head.re is _IN_WORDS and re.match(r"(?i)\w+ difference", head[0]):
         statement.subscript = "difference"
     if size := _SIZE_BEFORE.search(text, max(0, start - 24), start):
-        statement.beside["n"] = [read_number(size[1]).value]
+        statement.beside["n"] = [read_number(size[1])]
     unnamed = _UNNAMED_SPREAD.match(text, statement.end)
     if unnamed and len({statement.unit, unnamed["unit"]} - {None}) < 2:
         usual = conventions.plus_minus if unnamed["plus_minus"] else conventions.brackets
         kind = "sd" if unnamed["sd"] else "se" if unnamed["se"] else usual or "spread"
-        statement.beside[kind] = [read_number(unnamed["spread"]).value]
+        statement.beside[kind] = [read_number(unnamed["spread"])]
         statement.end, statement.unit = unnamed.end(), statement.unit or unnamed["unit"]
     for _ in range(_MOST_ITEMS):
         item = _ITEM.match(text, statement.end)
@@ -232,10 +234,10 @@ def _read(head: re.Match[str], conventions: Conventions) -> _Statement:
         if key:
             more = _listed(item)[1 : len(values)]
             printed = [item["spread"] or item["n"], *(each["value"] for each in more)]
-            statement.beside[key] = [read_number(number).value for number in printed]
+            statement.beside[key] = [read_number(number) for number in printed]
             statement.end = more[-1].end() if more else item.end()
         elif item["low"] and len(values) == 1:
-            statement.ci = read_number(item["low"]).value, read_number(item["high"]).value
+            statement.ci, statement.ci_level = (read_number(item["low"]), read_number(item["high"])), level_of(item)
     return statement
 
 
@@ -252,7 +254,12 @@ def _descriptive(
     statement: _Statement, index: int, group: str | None, text: str, doubtful: Collection[int]
 ) -> Descriptive:
     mean = read_number(statement.values[index]["value"])
-    beside = {key: values[index] for key, values in statement.beside.items() if len(values) == len(statement.values)}
+    numbers = {key: values[index] for key, values in statement.beside.items() if len(values) == len(statement.values)}
+    beside = {key: number.value for key, number in numbers.items()}
+    spreads = [*(number for key, number in numbers.items() if key != "n"), *(statement.ci or ()), mean]
+    # An interval that does not hold the mean belongs to something else, such as a difference.
+    ci = (statement.ci[0].value, statement.ci[1].value) if statement.ci else None
+    ci = ci if ci and ci[0] <= mean.value <= ci[1] else None
     printed = text[statement.start : statement.end]
     printed += ")" * (printed.count("(") > printed.count(")") and text.startswith(")", statement.end))
     if re.match(r"(?i)diff|change", statement.subscript):
@@ -264,13 +271,14 @@ def _descriptive(
         mean.value,
         beside.get("sd"),
         beside.get("se"),
-        # An interval that does not hold the mean belongs to something else, such as a difference.
-        statement.ci if statement.ci and statement.ci[0] <= mean.value <= statement.ci[1] else None,
+        ci,
         int(beside["n"]) if "n" in beside else None,
         beside.get("spread"),
         statement.unit,
         printed,
         mean.decimals,
         doubtful=UNREADABLE in printed or any(statement.start <= place < statement.end for place in doubtful),
+        spread_decimals=spreads[0].decimals,
+        ci_level=statement.ci_level if ci else None,
         span=(statement.start, statement.end),
     )

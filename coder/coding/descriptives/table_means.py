@@ -8,7 +8,7 @@ from typing import Literal
 
 from coder.coding.descriptives.in_text import PLUS_MINUS, SD, SE, UNIT, Spread
 from coder.coding.descriptives.table_layout import Entry, lay_out
-from coder.coding.statistics.numbers import CURRENCY, SIGNED, UNREADABLE, UNSIGNED, plain, read_number
+from coder.coding.statistics.numbers import CURRENCY, SIGNED, UNREADABLE, UNSIGNED, Number, plain, read_number
 from coder.coding.statistics.reported import Descriptive
 from coder.papers.paper import Table
 
@@ -54,6 +54,7 @@ _TITLED_MEASURE = re.compile(
     r"|error rates?|(?:percent(?:age)?s?|proportions?) (?:of )?(?:correct|errors?))\b.* (?:function|by|for|in|across) "
 )
 _STUDY = re.compile(r"(?i)^(?:experiment|study|exp\.?) ?(\d+[a-z]?)\b")
+_LEVEL = re.compile(r"(\d\d(?:\.\d)?) ?%[ -]?(?:CI|(?i:confidence))")
 _UNIT_IN_WORDS = re.compile(r"\((?:in )?(ms|msec|s|sec|%)\)")
 
 
@@ -257,9 +258,10 @@ def _descriptive(
     labels = (*entry.row_labels, *entry.column_labels)
     names = [*value.row_names, *(name for name in value.column_names if name != shared)]
     mean = read_number(cell["value"])
-    numbers = {key: _number(each.entry.cell.text) for key, each in found.items() if key in ("sd", "se", "n")}
+    printed = {key: x for key, each in found.items() if key != "ci" and (x := _number(each.entry.cell.text))}
     if cell["spread"] and (kind := _kind_of_spread(cell, labels, about)):
-        numbers.setdefault(kind, read_number(cell["spread"]).value)
+        printed.setdefault(kind, read_number(cell["spread"]))
+    numbers = {key: number.value for key, number in printed.items()}
     samples = [read_number(each[1]).value for label in labels if (each := _SAMPLE.search(label))]
     n = numbers.get("n") or (samples[0] if len(samples) == 1 else None)
     unit = _UNIT_IN_WORDS.search(f"{' '.join(labels)} ")
@@ -275,6 +277,8 @@ def _descriptive(
         text=cell.string,
         decimals=mean.decimals,
         doubtful=UNREADABLE in cell.string,
+        spread_decimals=next((number for key, number in printed.items() if key != "n"), mean).decimals,
+        labels=tuple(dict.fromkeys(names)),
         page=table.page,
         study=study,
         where="table",
@@ -287,7 +291,10 @@ def _descriptive(
         and re.search(r"\bCIs?\b|(?i:confidence)", " ".join([*labels, about, "CI" * ("ci" in found)]))
     ):
         low, high = read_number(interval["low"]).value, read_number(interval["high"]).value
-        return replace(descriptive, ci=(low, high)) if low <= mean.value <= high else descriptive
+        heads = " ".join(found["ci"].entry.column_labels + found["ci"].entry.row_labels if "ci" in found else labels)
+        level = _LEVEL.search(f"{heads} {about}")
+        if low <= mean.value <= high:
+            return replace(descriptive, ci=(low, high), ci_level=float(level[1]) if level else None)
     return descriptive
 
 
@@ -300,6 +307,6 @@ def _kind_of_spread(cell: re.Match[str], labels: tuple[str, ...], about: str) ->
     return said or (None if re.search(r"parenthes|bracket", about) and not cell["plus_minus"] else "spread")
 
 
-def _number(text: str) -> float | None:
+def _number(text: str) -> Number | None:
     found = _IN_BRACKETS.fullmatch(text) or re.fullmatch(rf"{CURRENCY}({UNSIGNED}) ?{UNIT}?{_MARKS}", text)
-    return read_number(found[1]).value if found else None
+    return read_number(found[1]) if found else None

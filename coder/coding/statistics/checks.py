@@ -7,6 +7,7 @@ from itertools import product
 
 from scipy import special
 
+from coder.coding.statistics.effect_sizes import effect_check
 from coder.coding.statistics.numbers import read_number, show_number
 from coder.coding.statistics.reported import ONLY_ONE_TAILED, Check, Descriptive, ReportedTest
 
@@ -19,6 +20,7 @@ def checked(test: ReportedTest, *, one_tailed: str | None = None, adjusted: str 
 
     `one_tailed` and `adjusted` say where the paper mentions such tests, as in "in this sentence" or "on page 4".
     """
+    test = replace(test, effect_check=effect_check(test)) if test.effect_name else test
     readings = [replace(reading, check=_check(reading, one_tailed, adjusted)) for reading in _readings(test)]
     agreeing = [reading for reading in readings if reading.check.verdict == "consistent"]
     if len(readings) == 1 or not agreeing:
@@ -63,7 +65,7 @@ def p_value(test: ReportedTest, value: float) -> float | None:
         df = test.n - 2
     if df is None or df <= 0:
         return None
-    if test.kind == "chi2":
+    if test.kind in ("chi2", "Q", "H"):
         return float(special.chdtrc(df, size))
     if test.kind == "F":
         return float(special.fdtrc(df, test.df2, size)) if test.df2 else None
@@ -75,11 +77,13 @@ def p_value(test: ReportedTest, value: float) -> float | None:
 def _check(test: ReportedTest, one_tailed: str | None, adjusted: str | None) -> Check:
     if fault := _impossibility(test):
         return Check("impossible", fault)
+    if test.kind in ("b", "OR", "U", "W"):
+        return Check(note="its p value cannot be recomputed")
     p = p_value(test, test.value)
     if p is None:
         return Check(note="no degrees of freedom are printed")
     low, high = _p_range(test)
-    directional = test.kind in "trz" or test.df1 == 1
+    directional = test.kind in ("t", "r", "z") or test.df1 == 1
     halved = directional and test.tails == 1
     computed = p / 2 if halved else p
     if test.p_relation in (None, "?"):
@@ -110,7 +114,7 @@ def _impossibility(test: ReportedTest) -> str | None:
         return "a p value lies between 0 and 1"
     if (test.p, test.p_relation) in ((0, "<"), (1, ">")):
         return f"no p value is {'below 0' if test.p == 0 else 'above 1'}"
-    if test.kind in ("F", "chi2") and test.value < 0:
+    if test.kind in ("F", "chi2", "OR", "U", "Q", "H") and test.value < 0:
         return "this statistic cannot be negative"
     if test.kind == "r" and abs(test.value) > 1:
         return "a correlation lies between −1 and 1"
@@ -133,7 +137,7 @@ def _agrees(test: ReportedTest, low: float, high: float) -> bool:
     low, high = low * (1 - _SLACK), high * (1 + _SLACK)
     if test.p is None:
         return high >= ALPHA
-    half_step = 0.5 * 10**-test.p_decimals
+    half_step = 0.5 * 10 ** -(test.p_decimals or 2)  # "p = 0" does not stand for .4
     margin = 0 if test.p_relation in ("<", ">") else half_step
     not_above, not_below = low <= test.p + margin, high >= test.p - margin
     return (

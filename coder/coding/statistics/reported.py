@@ -1,16 +1,18 @@
 """What a paper reports: tests and means, each with the outcome of its check."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from coder.coding.statistics.numbers import show_number
 from coder.papers.paper import Box
 
-TestKind = Literal["t", "F", "r", "chi2", "z"]
+TestKind = Literal["t", "F", "r", "chi2", "z", "b", "OR", "U", "W", "Q", "H"]
+CLASSICAL: tuple[TestKind, ...] = ("t", "F", "r", "chi2", "z")
 Verdict = Literal["consistent", "mismatch", "changes significance", "impossible", "unchecked"]
 ONLY_ONE_TAILED = "only if one-tailed"
 PROBLEMS: tuple[Verdict, ...] = ("changes significance", "impossible", "mismatch")
 """The verdicts that call for a look, gravest first."""
+_NAMES = {"chi2": "χ²", "standardized": "β", "indirect": "indirect effect"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ class ReportedTest(Located):
     decimals: int = 2
     p_decimals: int = 3
     variant: str | None = None
-    """For r: "rank" or "partial"."""
+    """For r: "rank" or "partial". For b: "standardized" (a β) or "indirect"."""
     tails: int | None = None
     """1 or 2, where that is printed with the test."""
     adjusted: bool = False
@@ -69,11 +71,32 @@ class ReportedTest(Located):
     settled: tuple[str, ...] = ()
     """Those of the doubtful fields for which only one reading agrees with the p value."""
     check: Check = Check()
+    effect_decimals: int = 2
+    effect_check: Check = Check()
+    """Whether the effect size agrees with the statistic."""
+    se: float | None = None
+    se_decimals: int = 2
+    ci: tuple[float, float] | None = None
+    """The interval of a b, an odds ratio or an r."""
+    ci_level: float | None = None
+    """In percent; None where it is not printed."""
+    ci_decimals: int = 2
+    statistic: "ReportedTest | None" = None
+    """The t, z, F or χ² that tests a b, an odds ratio or a rank sum."""
 
     def __str__(self) -> str:
         dfs = ", ".join(f"{df:.10g}" for df in (self.df1, self.df2) if df is not None)
-        name = ("χ²" if self.kind == "chi2" else self.kind) + (f"({dfs})" if dfs else "")
+        dfs += f", N = {self.n}" if dfs and self.n and self.kind == "chi2" else ""
+        name = _NAMES.get(self.variant or self.kind, self.kind) + (f"({dfs})" if dfs else "")
         parts = [f"{name} {self.relation} {show_number(self.value, self.decimals, leading_zero=self.kind != 'r')}"]
+        if self.kind == "r" and self.n and not dfs:
+            parts.append(f"n = {self.n}")
+        if self.se is not None:
+            parts.append(f"SE = {show_number(self.se, self.se_decimals)}")
+        if self.ci:
+            parts.append(_interval(self.ci, self.ci_level, self.ci_decimals))
+        if self.statistic:
+            parts.append(str(replace(self.statistic, p=None, p_relation=None)))
         if self.p is not None:
             parts.append(f"p {self.p_relation} {show_number(self.p, self.p_decimals, leading_zero=False)}")
         elif self.p_relation:
@@ -112,18 +135,34 @@ class Descriptive(Located):
     """A glyph of these numbers is a guess."""
     grim: Check = Check()
     """Whether n whole-number scores can have this mean."""
+    spread_decimals: int = 2
+    """Those of the SD, SE, ± or interval."""
+    ci_level: float | None = None
+    """In percent; None where it is not printed."""
+    count: int | None = None
+    """For a percentage: how many of the n."""
+    table: int | None = None
+    """An index into the paper's tables."""
+    labels: tuple[str, ...] = ()
+    """In a table: the labels of its row, then those of its column."""
 
     def __str__(self) -> str:
         mean = f"M = {show_number(self.mean, self.decimals)}" + (f" {self.unit}" if self.unit else "")
-        parts = [mean if self.spread is None else f"{mean} ± {self.spread:.10g}"]
-        named = {"SD": self.sd, "SE": self.se, "n": self.n}
-        parts += [f"{name} = {value:.10g}" for name, value in named.items() if value is not None]
+        parts = [mean if self.spread is None else f"{mean} ± {show_number(self.spread, self.spread_decimals)}"]
+        spreads = {"SD": self.sd, "SE": self.se}
+        parts += [f"{name} = {show_number(x, self.spread_decimals)}" for name, x in spreads.items() if x is not None]
+        if self.n is not None:
+            parts.append(f"n = {self.n}")
         if self.ci:
-            parts.append(f"CI [{self.ci[0]:.10g}, {self.ci[1]:.10g}]".replace("-", "−"))
+            parts.append(_interval(self.ci, self.ci_level, self.spread_decimals))
         return (f"{self.group}: " if self.group else "") + ", ".join(parts)
 
     def to_dict(self) -> dict[str, Any]:
         return _as_json(self)
+
+
+def _interval(ci: tuple[float, float], level: float | None, decimals: int) -> str:
+    return (f"{level:g}% " if level else "") + f"CI [{show_number(ci[0], decimals)}, {show_number(ci[1], decimals)}]"
 
 
 def boxes_as_json(boxes: tuple[Box, ...]) -> list[list[float]]:
@@ -139,6 +178,6 @@ def _as_json(item: ReportedTest | Descriptive | Check) -> dict[str, Any]:
     for name, value in fields.items():
         if isinstance(value, tuple):
             fields[name] = boxes_as_json(value) if name == "boxes" else list(value)
-        elif isinstance(value, Check):
+        elif isinstance(value, Check | ReportedTest):
             fields[name] = _as_json(value)
     return fields
