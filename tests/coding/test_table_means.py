@@ -72,7 +72,7 @@ def test_statistics_in_rows_under_sections():
 def test_blank_labels_are_carried_down_and_n_serves_its_row():
     lines = ["Age|Drink|N|M|SD|95% CI", "Young|Tea|20|4.10|1.2|[3.5, 4.7]", "|Coffee|22|3.00|0.9|[2.6, 3.4]"]
     assert read("Table 1", *lines) == [
-        "Young, Tea: M = 4.10, SD = 1.2, n = 20, CI [3.5, 4.7]",
+        "Young, Tea: M = 4.10, SD = 1.2, n = 20, 95% CI [3.5, 4.7]",
         "Young, Coffee: M = 3.00, SD = 0.9, n = 22, 95% CI [2.6, 3.4]",
     ]
 
