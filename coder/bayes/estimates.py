@@ -1,4 +1,4 @@
-"""Estimates with their covariance matrix: the normal posterior that every Bayes factor starts from."""
+"""Estimates with their covariance matrix: the centre and the scale of every posterior."""
 
 import math
 from collections import Counter
@@ -42,8 +42,8 @@ class Estimates:
     unit_covariance: Floats = field(repr=False)
     """The prior covariance when fraction × J is 1: the information in one observation, shared over the groups."""
     _: KW_ONLY
-    df: float | Satterthwaite = math.inf
-    """Infinite where no variance is estimated, which makes the posterior normal."""
+    df: float | Floats | Satterthwaite = math.inf
+    """Infinite where no variance is estimated, which makes the posterior normal. A batch may have one a data set."""
     derived: Mapping[str, Mapping[str, float]] = field(default_factory=dict, repr=False)
     """Further names for hypotheses, each a weighted sum of the estimates, such as a marginal mean or simple slope."""
     links: Mapping[str, Link] = field(default_factory=dict, repr=False)
@@ -53,11 +53,21 @@ class Estimates:
 
     def __getitem__(self, which: int | Indices) -> Self:
         """One data set of a batch, or several."""
-        return replace(self, **{key: getattr(self, key)[which] for key in self.ARRAYS})
+        df = self.df
+        if isinstance(df, Satterthwaite):
+            df = Satterthwaite(df.parts[which])
+        elif isinstance(df, np.ndarray):
+            df = df[which]
+        return replace(self, df=df, **{key: getattr(self, key)[which] for key in self.ARRAYS})
+
+    @property
+    def vocabulary(self) -> tuple[str, ...]:
+        """Every name that a hypothesis may use."""
+        return tuple(dict.fromkeys([*self.names, *self.derived]))
 
     def positions(self, names: Sequence[str]) -> list[int]:
         if unknown := [name for name in names if name not in self.names]:
-            raise UserError(f"There is no group or estimate named '{unknown[0]}'. {known_names(self.names)}")
+            raise UserError(f"There is no group or estimate named '{unknown[0]}'. {known_names(self.vocabulary)}")
         return [self.names.index(name) for name in names]
 
     def vector(self, weights: Mapping[str, float]) -> Floats:
@@ -70,9 +80,13 @@ class Estimates:
 
     def degrees_of_freedom(self, vector: Floats) -> float:
         """Of the t test of one contrast."""
+        return float(self.contrast_dfs(vector[None])[0])
+
+    def contrast_dfs(self, vectors: Floats) -> Floats:
+        """The degrees of freedom of each row's t test, on the last axis."""
         if not isinstance(self.df, Satterthwaite):
-            return self.df
-        return float((vector @ self.covariance @ vector) ** 2 / ((self.df.parts @ vector @ vector) ** 2).sum())
+            return np.asarray(self.df)[..., None] + np.zeros((*self.values.shape[:-1], len(vectors)))
+        return _ratio(variances(vectors, self.covariance) ** 2, (variances(vectors, self.df.parts) ** 2).sum(axis=-2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,15 +110,34 @@ class GroupEstimates(Estimates):
         at = self.positions(names)
         return np.sqrt(_pooled_variance(self.sds[..., at], self.ns[..., at]))
 
-    def degrees_of_freedom(self, vector: Floats) -> float:
+    def contrast_dfs(self, vectors: Floats) -> Floats:
         """Satterthwaite's (1946) over the blocks, each of which bears its share of the covariates' slopes."""
-        if self.pooled:
-            return float((self.ns - 1).sum()) - len(self.covariates)
         places = [self.positions(block) for block in self.blocks]
-        parts = np.array([vector[at] @ self.covariance[np.ix_(at, at)] @ vector[at] for at in places])
-        dfs = np.array([self.ns[at[0]] - 1 for at in places])
-        dfs *= 1 - len(self.covariates) / dfs.sum()
-        return float(parts.sum() ** 2 / (parts**2 / dfs).sum())
+        dfs = self.ns[..., [at[0] for at in places]] - 1
+        total = dfs.sum(axis=-1, keepdims=True)
+        residual: Floats = total - len(self.covariates) + np.zeros(len(vectors))
+        if self.pooled or len(places) == 1:
+            return residual
+        parts = np.stack([variances(vectors[:, at], self.covariance[..., at, :][..., at]) for at in places], axis=-2)
+        errors = (parts**2 / dfs[..., None]).sum(axis=-2)
+        # A contrast of slopes alone lies in no block.
+        return np.where(errors > 0, _ratio(parts.sum(axis=-2) ** 2, errors) * residual / total, residual)
+
+
+def variances(vectors: Floats, covariance: Floats) -> Floats:
+    """The variance of each row's weighted sum, on the last axis."""
+    size = vectors.shape[1]
+    if covariance.ndim > 2 and len(vectors) < covariance.size // size**2:
+        squares = (vectors[:, :, None] * vectors[:, None]).reshape(len(vectors), -1)
+        return covariance.reshape(*covariance.shape[:-2], -1) @ squares.T  # one product for a whole batch
+    found: Floats = ((vectors @ covariance) * vectors).sum(axis=-1)
+    return found
+
+
+def _ratio(squares: Floats, errors: Floats) -> Floats:
+    """Satterthwaite's ratio, which is infinite for a variance without error."""
+    ratio: Floats = np.divide(squares, errors, out=np.full_like(squares, np.inf), where=errors > 0)
+    return ratio
 
 
 def from_summaries(
@@ -182,7 +215,15 @@ def stack(data_sets: Sequence[Estimates]) -> Estimates:
     if len({each.names for each in data_sets}) != 1:
         raise UserError("A batch needs at least one data set, and all must have the same groups in the same order.")
     arrays: dict[str, Any] = {key: np.stack([getattr(each, key) for each in data_sets]) for key in data_sets[0].ARRAYS}
-    return replace(data_sets[0], **arrays)
+    dfs = [each.df for each in data_sets]
+    parts = [df.parts for df in dfs if isinstance(df, Satterthwaite)]
+    return replace(data_sets[0], df=Satterthwaite(_padded(parts)) if parts else np.array(dfs), **arrays)
+
+
+def _padded(parts: Sequence[Floats]) -> Floats:
+    """A fit with a variance at zero has fewer parts, and parts of zero add nothing."""
+    most = max(map(len, parts))
+    return np.stack([np.pad(each, [(0, most - len(each)), (0, 0), (0, 0)]) for each in parts])
 
 
 def checked_names(names: Sequence[str]) -> tuple[str, ...]:

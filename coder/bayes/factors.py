@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coder.bayes.complement import Polyhedron, TooIntricateError, log_bf_of_rest
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
+from coder.bayes.evaluation.complement import Polyhedron, TooIntricateError, log_bf_of_rest
+from coder.bayes.evaluation.prior import Prior, checked_fraction, own_prior, shared_prior, widened
+from coder.bayes.evaluation.shares import Normal, Shares, posterior_and_prior, shares
 from coder.bayes.gaussian.normal import Probability
 from coder.bayes.gaussian.probability import TOLERANCE
 from coder.bayes.hypotheses.hypothesis import Hypothesis
-from coder.bayes.prior import Prior, checked_fraction, own_prior, shared_prior, widened
 from coder.bayes.results import BayesFactors, HypothesisResult
-from coder.bayes.shares import Normal, Shares, posterior_and_prior, shares
 
 __all__ = ["BayesFactors", "HypothesisResult", "evaluate"]
 

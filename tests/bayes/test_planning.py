@@ -11,7 +11,7 @@ from coder.bayes.estimates import from_summaries
 from coder.bayes.kinds import MinimalDifference
 from coder.bayes.language import parse_hypotheses
 from coder.bayes.planning import Population, design_analysis, smallest_n
-from coder.bayes.simulation import Studies
+from coder.bayes.planning.population import Studies
 
 TWO = Population("ab", [0, 0.8], [2, 2])
 

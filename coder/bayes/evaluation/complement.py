@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from coder.bayes.arrays import Floats
+from coder.bayes.evaluation.shares import Normal
 from coder.bayes.gaussian.normal import Probability, log_sum
 from coder.bayes.gaussian.probability import TOLERANCE, probability
 from coder.bayes.hypotheses import polyhedra
 from coder.bayes.hypotheses.region import pair_up
-from coder.bayes.shares import Normal
 
 MAX_OVERLAPS = 64
 MAX_PIECES = 300

@@ -1,7 +1,7 @@
 """Simulated studies that grow batch by batch. Only their sums and sums of squares are drawn, so n costs nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from coder.bayes.arrays import Floats, Mask
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import GroupEstimates, from_scatter, from_summaries
+from coder.bayes.planning.simulable import symmetric_root
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,12 @@ class Population:
         cells = max(map(len, self.truth.blocks))
         return 2 if cells == 1 else cells + 2
 
+    def studies(self, count: int, seed: Sequence[int]) -> "Studies":
+        return Studies(self, count, seed)
+
+    def moved(self, values: Floats) -> "Population":
+        return replace(self, means=values)
+
 
 class Studies:
     """Studies that are still collecting data, all with the same n in every between-group."""
@@ -54,7 +61,7 @@ class Studies:
     def __init__(self, population: Population, count: int, seed: Sequence[int]) -> None:
         self._truth, self._unequal_variances = population.truth, population.unequal_variances
         self._places = [np.array(self._truth.positions(block)) for block in self._truth.blocks]
-        self._roots = [_root(2 * self._truth.covariance[np.ix_(at, at)]) for at in self._places]
+        self._roots = [symmetric_root(2 * self._truth.covariance[np.ix_(at, at)]) for at in self._places]
         # Two streams, so that the same seed gives the same errors in the means at every n.
         self._for_means, self._for_squares = np.random.default_rng(seed).spawn(2)
         size = len(self._truth.names)
@@ -80,13 +87,6 @@ class Studies:
 
     def keep(self, continuing: Mask) -> None:
         self._sums, self._squares = self._sums[continuing], self._squares[continuing]
-
-
-def _root(covariance: Floats) -> Floats:
-    """The symmetric square root, which is unique, and exists for a singular matrix too."""
-    values, vectors = np.linalg.eigh(covariance)
-    root: Floats = vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T
-    return root
 
 
 def _bartlett(random: np.random.Generator, count: int, size: int, df: int) -> Floats:

@@ -22,9 +22,7 @@ from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.kinds import MinimalDifference
-from coder.bayes.simulation import Population, Studies
-
-__all__ = ["DesignAnalysis", "Look", "Population", "Simulated", "design_analysis", "smallest_n"]
+from coder.bayes.planning.population import Population, Studies
 
 MAX_LOOKS = 1_000
 MAX_SIMULATIONS = 1_000_000

@@ -1,0 +1,1 @@
+"""The steps from estimates and a hypothesis to its fit and complexity."""
