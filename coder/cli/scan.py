@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from coder.coding.scan import Scan
+    from coder.coding.scanned import Scan
     from coder.study.evidence import Evidence
 
 EVIDENCE_KEYS = ("face_value", "mitigated", "log10_face_value", "log10_mitigated", "m", "convention", "notes")

@@ -20,7 +20,7 @@ from coder.papers.read import read_paper
 
 if TYPE_CHECKING:
     from coder.coding.flags.flagging import Flagger
-    from coder.coding.scan import Scan
+    from coder.coding.scanned import Scan
 
 PAPERS_WORTH_A_SPACY = 30
 """From so many papers for each worker, it pays that each loads spaCy itself. Below, the workers only read."""

@@ -3,61 +3,26 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from html import escape
 from pathlib import Path
 from typing import Any
 
+from coder.coding.claims.drafting import draft_claims
 from coder.coding.descriptives.in_text import conventions_of, find_means
 from coder.coding.descriptives.table_means import table_means
-from coder.coding.flags.flagging import Flag, Flagger
+from coder.coding.flags.flagging import Flagger
 from coder.coding.flags.rules import load_rules
+from coder.coding.scanned import Scan
 from coder.coding.statistics.checks import checked, grim
+from coder.coding.statistics.coefficients import find_coefficients
 from coder.coding.statistics.notation import find_tests
-from coder.coding.statistics.reported import Descriptive, ReportedTest, boxes_as_json
+from coder.coding.statistics.reported import Descriptive, ReportedTest
 from coder.coding.statistics.symbols import ADJUSTED
-from coder.coding.summary import summary
 from coder.papers.paper import Box, Paper, Sentence
 
 _ONE_TAILED = re.compile(r"\b(?:one|1|single)[-‐– ]?(?:tail(?:ed)?|sided)\b|\bdirectional (?:t[- ])?tests?\b", re.I)
 _ABOUT_AGE = re.compile(r"(?:[Mm]ean |M ?)[Aa]ge\b|\byears\b")
-
-
-@dataclass(frozen=True, repr=False)
-class Scan:
-    file: Path
-    paper: Paper
-    flags: tuple[Flag, ...]
-    tests: tuple[ReportedTest, ...]
-    descriptives: tuple[Descriptive, ...]
-
-    def __repr__(self) -> str:
-        return summary(self)
-
-    def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(summary(self))}</pre>'
-
-    def to_dict(self) -> dict[str, Any]:
-        paper = self.paper
-        sentences = [_sentence_as_json(sentence) for sentence in paper.sentences]
-        for flag in self.flags:
-            entry = sentences[flag.sentence]
-            entry["flags"].append(flag.kind)
-            entry["rules"][flag.kind], entry["scores"][flag.kind] = flag.rule, flag.score
-        return {
-            "file": str(self.file),
-            "title": paper.title,
-            "authors": list(paper.authors),
-            "year": paper.year,
-            "doi": paper.doi,
-            "journal": paper.journal,
-            "page_sizes": [list(size) for size in paper.page_sizes],
-            "warnings": list(paper.warnings),
-            "sentences": sentences,
-            "tests": [test.to_dict() for test in self.tests],
-            "descriptives": [descriptive.to_dict() for descriptive in self.descriptives],
-        }
 
 
 def scan(path: str | os.PathLike[str], *, rules: Sequence[Path] = ()) -> Scan:
@@ -89,9 +54,12 @@ def scan_paper(file: Path, paper: Paper, flag: Flagger) -> Scan:
     for test in tests:
         if test.sentence is not None:
             spans.setdefault(test.sentence, []).append(test.span)
-    means = [*_means(readable), *(mean for table in paper.tables for mean in table_means(table))]
+    in_tables = [replace(mean, table=index) for index, table in enumerate(paper.tables) for mean in table_means(table)]
+    means = [*_means(readable), *in_tables]
     descriptives = [replace(each, grim=grim(each)) for each in sorted(means, key=_page)]
-    return Scan(file, paper, tuple(flag(paper.sentences, spans)), tests, tuple(descriptives))
+    others = tuple(_other_results(readable, tests))
+    found = Scan(file, paper, tuple(flag(paper.sentences, spans)), tests, tuple(descriptives), others)
+    return replace(found, claims=draft_claims(found))
 
 
 def _page(item: ReportedTest | Descriptive) -> int:
@@ -118,6 +86,15 @@ def _tests(sentences: dict[int, Sentence]) -> Iterator[ReportedTest]:
                 mention = None if nearest is None else _place(sentences[nearest], sentence)
                 test = checked(found, one_tailed=mention, adjusted=_correction(sentences, index))
             yield replace(test, **_located(index, sentence, test.span))
+
+
+def _other_results(sentences: dict[int, Sentence], tests: Sequence[ReportedTest]) -> Iterator[ReportedTest]:
+    by_sentence: dict[int | None, list[ReportedTest]] = {}
+    for test in tests:
+        by_sentence.setdefault(test.sentence, []).append(test)
+    for index, sentence in sentences.items():
+        for found in find_coefficients(sentence.text, by_sentence.get(index, []), sentence.doubtful):
+            yield replace(checked(found), **_located(index, sentence, found.span))
 
 
 def _is_a_rank_sum(test: ReportedTest) -> bool:
@@ -171,19 +148,3 @@ def _boxes(sentence: Sentence, start: int, end: int) -> Iterator[Box]:
             left, right = box.left + width * (start - first - 2), box.left + width * (end - first + 2)
             upright = box.right - box.left > box.bottom - box.top
             yield box._replace(left=max(left, box.left), right=min(right, box.right)) if upright else box
-
-
-def _sentence_as_json(sentence: Sentence) -> dict[str, Any]:
-    return {
-        "page": sentence.page,
-        "text": sentence.quotation,
-        "role": sentence.role,
-        "study": sentence.study,
-        "kind": sentence.kind,
-        "heading": sentence.heading,
-        "flags": [],
-        "rules": {},
-        "scores": {},
-        "doubtful": list(sentence.doubtful),
-        "boxes": boxes_as_json(sentence.boxes),
-    }

@@ -3,18 +3,15 @@
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
 
+from coder.coding.findings import Findings
 from coder.coding.statistics.reported import ONLY_ONE_TAILED, PROBLEMS, Descriptive, ReportedTest
 from coder.papers.paper import Sentence
-
-if TYPE_CHECKING:
-    from coder.coding.scan import Scan
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def summary(scan: "Scan", width: int = 100, remarks: Mapping[int, str] | None = None) -> str:
+def summary(scan: Findings, width: int = 100, remarks: Mapping[int, str] | None = None) -> str:
     """`remarks` holds further lines for tests, by their index."""
     paper = scan.paper
     source = [", ".join(paper.authors), str(paper.year or ""), f"doi:{paper.doi}" if paper.doi else ""]
@@ -43,7 +40,7 @@ def summary(scan: "Scan", width: int = 100, remarks: Mapping[int, str] | None = 
     return printable("\n".join(lines))
 
 
-def brief(scan: "Scan", remarks: Mapping[int, str]) -> str:
+def brief(scan: Findings, remarks: Mapping[int, str]) -> str:
     """A line of counts, and one for each remark on a test and each thing to check."""
     expectations = sum(flag.kind == "expectation" for flag in scan.flags)
     counts = {"expectation": expectations, "test": len(scan.tests), "mean": len(scan.descriptives)}
@@ -53,7 +50,7 @@ def brief(scan: "Scan", remarks: Mapping[int, str]) -> str:
     return printable("\n".join([*lines, *(f"  p. {item.page}: {text}" for item, text in problems(scan))]))
 
 
-def problems(scan: "Scan") -> Iterator[tuple[ReportedTest | Descriptive, str]]:
+def problems(scan: Findings) -> Iterator[tuple[ReportedTest | Descriptive, str]]:
     """What a person should look at, gravest first."""
     for verdict in PROBLEMS:
         for test in scan.tests:
@@ -75,7 +72,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def _expectations(scan: "Scan") -> Iterator[tuple[Sentence, str]]:
+def _expectations(scan: Findings) -> Iterator[tuple[Sentence, str]]:
     for flag in sorted(scan.flags, key=lambda flag: -flag.score):
         if flag.kind == "expectation":
             sentence = scan.paper.sentences[flag.sentence]

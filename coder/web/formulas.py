@@ -5,7 +5,8 @@ from typing import Any
 
 from coder.bayes.hypotheses.chains import spaced
 from coder.bayes.hypotheses.lexer import written_name
-from coder.coding.claims.drafts import draft_ordering, offer_formulas
+from coder.coding.claims.offers import offer_formulas
+from coder.coding.claims.predictions import draft_ordering
 from coder.errors import UserError
 from coder.study.claims.specified import appraise, original_means, original_of, specify
 from coder.study.prospects import support_without_effect

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from coder.bayes.language import parse_hypotheses
-from coder.coding.claims.drafts import offer_formulas
+from coder.coding.claims.offers import offer_formulas
 from coder.data.design import Design
 
 CROSSED = Design(factors={"load": ["lo", "hi"], "cue": ["x", "y"]}).cells

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from coder.coding.claims.comparatives import Mark, UnclearError, effect_on_score, marks
-from coder.coding.claims.offers import Cells, Offer, chain, levels_of, offer_formulas, total, written
-
-__all__ = ["Offer", "draft_ordering", "offer_formulas"]
+from coder.coding.claims.offers import Cells, chain, levels_of, total, written
 
 _LONGEST = 1_500
 _ASIDE = re.compile(r"\((?!vs\b|versus|compared|relative|as (compared|opposed)|rather)[^()]*\)")

@@ -1,0 +1,98 @@
+"""A claim as it is drafted from a paper. It counts only once a person has confirmed it."""
+
+import re
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from coder.bayes.hypotheses.lexer import written_name
+from coder.coding.statistics.reported import Descriptive, ReportedTest
+
+ClaimModel = Literal["means", "regression", "correlation", "counts", "mixed", "mediation", "other"]
+
+
+@dataclass(frozen=True, slots=True)
+class DraftFactor:
+    name: str
+    levels: tuple[str, ...]
+    within: bool | None = None
+    """None where the paper does not tell."""
+
+
+@dataclass(frozen=True, slots=True)
+class GroupSize:
+    n: int
+    source: Literal["printed", "df"]
+    """Printed with the mean or in the method, or worked out from the test's df."""
+    page: int | None = None
+    sentence: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DraftCell:
+    levels: tuple[str, ...]
+    """One for each factor."""
+    printed: Descriptive | None = None
+    """Its mean or percentage, with the page and the boxes. None where it is not printed, as when only plotted."""
+    size: GroupSize | None = None
+
+    @property
+    def name(self) -> str:
+        return "_".join(self.levels)
+
+    def to_dict(self) -> dict[str, Any]:
+        printed = self.printed.to_dict() if self.printed else dict.fromkeys(("mean", "sd", "se", "page"))
+        size = {"n": self.size.n if self.size else None, "size": asdict(self.size) if self.size else None}
+        return printed | size | {"name": self.name, "levels": list(self.levels)}
+
+
+@dataclass(frozen=True, slots=True)
+class Arithmetic:
+    """Whether the cells reproduce the key test."""
+
+    verdict: Literal["agrees", "disagrees", "unchecked"] = "unchecked"
+    words: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DraftClaim:
+    number: int = 0
+    """From 1, through the whole paper: the N of `repcoder new --claim N`."""
+    study: str | None
+    outcome: str
+    """Empty where the paper's words do not show it."""
+    model: ClaimModel
+    tests: tuple[ReportedTest, ...]
+    """The key test, then those that restate it or follow it up."""
+    result: str = ""
+    """The sentence that reports the key test."""
+    expectation: int | None = None
+    """An index into the paper's sentences."""
+    prediction: str = ""
+    """That sentence."""
+    prediction_page: int | None = None
+    factors: tuple[DraftFactor, ...] = ()
+    cells: tuple[DraftCell, ...] = ()
+    formula: str | None = None
+    """About the cells by position, as in "c1 > c2", or about a coefficient: "effect > 0"."""
+    formula_from: Literal["theory", "results"] | None = None
+    failed: bool = False
+    """The paper's own result does not support the prediction."""
+    arithmetic: Arithmetic = Arithmetic()
+    score: float = 0.0
+    """It ranks a study's drafts, and is no probability."""
+
+    @property
+    def hypothesis(self) -> str | None:
+        """The formula with the cells' names."""
+        if self.formula is None:
+            return None
+        return re.sub(r"\bc(\d+)", lambda cell: written_name(self.cells[int(cell[1]) - 1].name), self.formula)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {
+            "tests": [test.to_dict() | {"written": str(test)} for test in self.tests],
+            "factors": [asdict(factor) | {"levels": list(factor.levels)} for factor in self.factors],
+            "cells": [cell.to_dict() for cell in self.cells],
+            "hypothesis": self.hypothesis,
+            "arithmetic": asdict(self.arithmetic),
+        }

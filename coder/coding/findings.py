@@ -1,0 +1,69 @@
+"""What a scan finds in one paper."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from coder.coding.claims.draft import DraftClaim
+from coder.coding.flags.flagging import Flag
+from coder.coding.statistics.reported import Descriptive, ReportedTest, boxes_as_json
+from coder.papers.paper import Paper, Sentence
+
+
+@dataclass(frozen=True, repr=False)
+class Findings:
+    file: Path
+    paper: Paper
+    flags: tuple[Flag, ...]
+    tests: tuple[ReportedTest, ...]
+    """t, F, r, χ² and z."""
+    descriptives: tuple[Descriptive, ...]
+    other_results: tuple[ReportedTest, ...] = ()
+    """Coefficients, odds ratios, rank sums and Q."""
+    percentages: tuple[Descriptive, ...] = ()
+    claims: tuple[DraftClaim, ...] = ()
+    """Study by study, the likeliest key claim first."""
+
+    @property
+    def studies(self) -> list[str]:
+        return list(dict.fromkeys(sentence.study for sentence in self.paper.sentences if sentence.study))
+
+    def to_dict(self) -> dict[str, Any]:
+        paper = self.paper
+        sentences = [_sentence_as_json(sentence) for sentence in paper.sentences]
+        for flag in self.flags:
+            entry = sentences[flag.sentence]
+            entry["flags"].append(flag.kind)
+            entry["rules"][flag.kind], entry["scores"][flag.kind] = flag.rule, flag.score
+        return {
+            "file": str(self.file),
+            "title": paper.title,
+            "authors": list(paper.authors),
+            "year": paper.year,
+            "doi": paper.doi,
+            "journal": paper.journal,
+            "page_sizes": [list(size) for size in paper.page_sizes],
+            "warnings": list(paper.warnings),
+            "sentences": sentences,
+            "tests": [test.to_dict() for test in self.tests],
+            "descriptives": [descriptive.to_dict() for descriptive in self.descriptives],
+            "other_results": [result.to_dict() for result in self.other_results],
+            "percentages": [percentage.to_dict() for percentage in self.percentages],
+            "claims": [claim.to_dict() for claim in self.claims],
+        }
+
+
+def _sentence_as_json(sentence: Sentence) -> dict[str, Any]:
+    return {
+        "page": sentence.page,
+        "text": sentence.quotation,
+        "role": sentence.role,
+        "study": sentence.study,
+        "kind": sentence.kind,
+        "heading": sentence.heading,
+        "flags": [],
+        "rules": {},
+        "scores": {},
+        "doubtful": list(sentence.doubtful),
+        "boxes": boxes_as_json(sentence.boxes),
+    }
