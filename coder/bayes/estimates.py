@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +12,6 @@ from numpy.typing import ArrayLike
 from coder.bayes.arrays import Floats, Indices
 from coder.bayes.errors import UserError
 from coder.bayes.hypotheses.lexer import known_names
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 MAX_ESTIMATES = 1_000
 _LARGEST = 1e100
@@ -175,21 +172,6 @@ def from_scatter(
     if pooled:
         scatter = _pooled_variance(sds, ns)[..., None, None] * np.eye(len(names))
     return GroupEstimates(names, means, scatter / ns[..., None], scatter * len(blocks), sds, ns, blocks, pooled)
-
-
-def from_scores(
-    cells: Sequence[str],
-    table: "DataFrame",
-    *,
-    covariates: Sequence[str] = (),
-    unequal_variances: bool = False,
-    blocks: Sequence[Sequence[str]] | None = None,
-) -> GroupEstimates:
-    """Means from a table with the columns person, cell, score and the covariates: one row a person and cell."""
-    from coder.bayes.scores import cell_means
-
-    names = checked_names(cells)
-    return cell_means(names, checked_blocks(names, blocks), table, tuple(covariates), unequal_variances)
 
 
 def from_covariance(

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import MAX_ESTIMATES, Estimates, from_scores, from_summaries
+from coder.bayes.estimates import MAX_ESTIMATES, Estimates, from_summaries
+from coder.data.tidy import SCORE, Tidy
+from coder.models.means.least_squares import cell_means
 
 _SUMMARIES = ("group", "mean", "sd", "n")
 
@@ -65,7 +67,10 @@ def of_rows(
             notes.append(f"{lacking:,} participant(s) without a score in every within-subject cell were left out.")
         scores = scores[complete]
     cells = [name for block in blocks for name in block]
-    return from_scores(cells, scores, covariates=slopes, unequal_variances=unequal_variances, blocks=blocks), notes
+    codes = pd.Index(cells).get_indexer(pd.Index(scores["cell"]))
+    columns = {SCORE: scores["score"].to_numpy(), **{name: scores[name].to_numpy() for name in slopes}}
+    tidy = Tidy(columns, {}, pd.factorize(scores["person"])[0])
+    return cell_means(tuple(cells), tuple(map(tuple, blocks)), tidy, codes, unequal_variances), notes
 
 
 def _is_within(rows: pd.DataFrame, factor: str, name: str) -> bool:

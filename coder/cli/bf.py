@@ -66,10 +66,10 @@ def bf(
     """
     from coder.bayes import synthesis
     from coder.bayes.api import bayes_factors
-    from coder.data.adhoc import Request, read_estimates
+    from coder.data.adhoc import Options, read_estimates
 
     estimates, notes = read_estimates(
-        Request(file, outcome, group or (), participant or (), covariate or (), unequal_variances, sheet, decimal)
+        Options(file, outcome, group or (), participant or (), covariate or (), unequal_variances, sheet, decimal)
     )
     result = bayes_factors(estimates, hypotheses, fraction, posterior=posterior.value)
     result = replace(result, notes=(*notes, *result.notes))

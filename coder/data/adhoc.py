@@ -9,19 +9,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from coder.bayes.estimates import MAX_ESTIMATES, Estimates
-from coder.data import summaries
-from coder.data.columns import Column, Ints, Mask, fold, key, listing, quoted
-from coder.data.ids import is_id, is_site
-from coder.data.stack import Part, Stack
-from coder.data.tables import read_table
+from coder.data.crossing import Crossing
+from coder.data.reading.datatable import read_table
+from coder.data.reading.stack import FilePart, Stack
+from coder.data.rows import summaries
+from coder.data.values.columns import DataColumn, Ints, Mask, fold, key, listing, quoted
+from coder.data.values.ids import is_id, is_site
 from coder.errors import UserError
+from coder.models.means.fitting import estimate, summary_columns
 
 if TYPE_CHECKING:
-    from coder.data.people import People
+    from coder.data.rows.people import People
 
 
 @dataclass(frozen=True)
-class Request:
+class Options:
     path: Path
     outcome: str | None = None
     groups: Sequence[str] = ()
@@ -32,18 +34,18 @@ class Request:
     decimal: str | None = None
 
 
-def read_estimates(request: Request) -> tuple[Estimates, list[str]]:
+def read_estimates(request: Options) -> tuple[Estimates, list[str]]:
     """The estimates, with notes on everything that was merged or left out."""
     if request.outcome is None:
         if request.groups or request.participant or request.covariates:
             raise UserError("With raw data, also give --outcome: the column that holds the scores.")
-        stack = _read(request, [*summaries.COLUMNS, *summaries.OPTIONAL])
+        stack = _read(request, summaries.names_of(summary_columns()))
         return _of_summaries(stack, request), stack.notes
     stack = _read(request, [request.outcome, *request.groups, *request.participant, *request.covariates])
     return _of_rows(stack, request, request.outcome), stack.notes
 
 
-def _read(request: Request, names: list[str]) -> Stack:
+def _read(request: Options, names: list[str]) -> Stack:
     folded = set(map(fold, names))
     table = read_table(
         request.path,
@@ -52,21 +54,22 @@ def _read(request: Request, names: list[str]) -> Stack:
         sheet=request.sheet,
         decimal=request.decimal,
     )
-    return Stack([Part(table)])
+    return Stack([FilePart(table)])
 
 
-def _of_summaries(stack: Stack, request: Request) -> Estimates:
+def _of_summaries(stack: Stack, request: Options) -> Estimates:
     table = stack.parts[0].table
-    if not summaries.holds_summaries(table):
-        raise UserError(f"{table.name} {summaries.lacks(table)}. For raw data, give --outcome and --group.")
+    if not summaries.holds_summaries(table, summary_columns()):
+        raise UserError(
+            f"{table.name}: {summaries.lacks(table, summary_columns())} For raw data, give --outcome and --group."
+        )
     if table.has("correlation") and not table.column("correlation").missing.all():
         raise UserError(f"{table.name} has correlations, and within-subject summaries need a study's design. Use one.")
     names = [name for name in _labels(stack, "group")[1] if name]
-    blocks = [[name] for name in names]
-    found = summaries.read_summaries(stack, names, blocks, unequal_variances=request.unequal_variances)
+    found = summaries.prepare_summaries(stack, summary_columns(tuple(names))).table()
     if len(stack) > len(names):
         stack.notes.append("Each group's rows were combined over batches and sites.")
-    return found()
+    return estimate(Crossing({"group": names}, unequal_variances=request.unequal_variances), found)
 
 
 def _labels(stack: Stack, name: str) -> tuple[Ints, list[str]]:
@@ -80,7 +83,7 @@ def _labels(stack: Stack, name: str) -> tuple[Ints, list[str]]:
     return places, names
 
 
-def _of_rows(stack: Stack, request: Request, outcome: str) -> Estimates:
+def _of_rows(stack: Stack, request: Options, outcome: str) -> Estimates:
     import pandas as pd
 
     from coder.bayes.tables import of_rows
@@ -122,7 +125,7 @@ def _note_missing(stack: Stack, lacking: dict[str, Mask]) -> None:
             stack.notes.append(f"Left out {marked.sum():,} row(s) without a value of '{name}' ({place}).")
 
 
-def _refuse_strays(stack: Stack, name: str, column: Column, rows: Ints, places: Ints, names: list[str]) -> None:
+def _refuse_strays(stack: Stack, name: str, column: DataColumn, rows: Ints, places: Ints, names: list[str]) -> None:
     sizes = np.bincount(places[rows], minlength=len(names))
     if len(alone := rows[sizes[places[rows]] == 1]):
         others = [quoted(names[place]) for place in np.flatnonzero(sizes > 1)]
@@ -132,9 +135,9 @@ def _refuse_strays(stack: Stack, name: str, column: Column, rows: Ints, places: 
         )
 
 
-def _people(stack: Stack, request: Request, rows: Ints) -> "People":
-    from coder.data.origins import origins
-    from coder.data.people import check_people, identify, repeated_ids
+def _people(stack: Stack, request: Options, rows: Ints) -> "People":
+    from coder.data.rows.origins import origins
+    from coder.data.rows.people import check_people, identify, repeated_ids
 
     nowhere = origins(stack, "site", None)
     each_row = list(map(key, request.participant)) == ["row"] and not stack.has("row")
@@ -151,7 +154,7 @@ def _people(stack: Stack, request: Request, rows: Ints) -> "People":
 
 def _check_repeats(stack: Stack, people: "People", rows: Ints, levels: list[Ints]) -> None:
     """Repeats are trials if most people have them, and otherwise a slip."""
-    from coder.data import grouping
+    from coder.data.values import grouping
 
     pairs = grouping.crossed(people.of_row[rows], *(places[rows] for places in levels))
     sizes = np.bincount(pairs)

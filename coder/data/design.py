@@ -7,6 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from coder.data.crossing import Crossing
 from coder.record import Record
 
 MAX_CELLS = 64
@@ -41,14 +42,13 @@ class Design(Record):
     @property
     def cells(self) -> dict[str, dict[str, str]]:
         """Each group's name, with its level of each factor."""
-        crossed = product(*self.factors.values()) if self.factors else ()
-        return {"_".join(levels): dict(zip(self.factors, levels, strict=True)) for levels in crossed}
+        return self.crossing.cells
 
     @property
     def blocks(self) -> list[list[str]]:
         """The groups, gathered by the set of participants that fills them."""
-        gathered: dict[tuple[str, ...], list[str]] = {}
-        for name, levels in self.cells.items():
-            between = tuple(level for factor, level in levels.items() if factor not in self.within)
-            gathered.setdefault(between, []).append(name)
-        return list(gathered.values())
+        return self.crossing.blocks
+
+    @property
+    def crossing(self) -> Crossing:
+        return Crossing(self.factors, self.within, self.scale, self.unequal_variances)

@@ -1,11 +1,16 @@
-"""Data that are ready for analysis, with an account of how they came to be so."""
+"""Data that are ready for a model, with an account of how they came to be so."""
 
-import re
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
+
+from coder.bayes.arrays import Indices
 from coder.bayes.display import Displayed, Table
-from coder.bayes.estimates import Estimates
+from coder.data.tidy import CELL, SCORE, Labels, Tidy
+from coder.data.values import grouping
 from coder.errors import UserError
 
 if TYPE_CHECKING:
@@ -20,12 +25,15 @@ class FlowStep:
     undecided: int
     """How many met a missing value in the rule."""
     n: dict[str, int]
-    """The people in each cell after this step."""
+    """The people in each cell after this step. Empty where there are no cells, or they are not known yet."""
+    rows: int
+    people: int
+    """The rows and the people that are left."""
 
 
 @dataclass(frozen=True)
-class Range:
-    """A column at one site, as the files hold it. Columns that are not used as numbers have no min and max."""
+class ColumnRange:
+    """A column at one site, as the files hold it. Its ends are somebody's values, so no document shows them."""
 
     site: str
     column: str
@@ -35,55 +43,115 @@ class Range:
     rows: int
 
 
-class Estimator(Protocol):
-    def __call__(self, site: str | None, batches: list[str] | None) -> Estimates:
-        """The estimates from one site or all, and from the first batches or all."""
+@dataclass(frozen=True, eq=False)
+class Tabled:
+    """A tidy table that knows each row's site and batch."""
+
+    tidy: Tidy
+    site: Labels
+    batch: Labels
+
+    def at_site(self, site: str) -> "Tabled":
+        return self._only(np.flatnonzero(self.site.codes == self.site.levels.index(site)))
+
+    def through(self, batch: str) -> "Tabled":
+        return self._only(np.flatnonzero(self.batch.codes <= self.batch.levels.index(batch)))
+
+    def _only(self, rows: Indices) -> "Tabled":
+        def some(labels: Labels) -> Labels:
+            return Labels(labels.codes[rows], labels.levels)
+
+        whole = self.tidy
+        tidy = Tidy(
+            {name: values[rows] for name, values in whole.numbers.items()},
+            {name: some(labels) for name, labels in whole.labels.items()},
+            grouping.crossed(whole.person[rows]),
+            whole.summarised,
+            lambda at: whole.locate(rows[at]),
+        )
+        return Tabled(tidy, some(self.site), some(self.batch))
+
+
+def _occurring(labels: Labels) -> list[str]:
+    uses = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.levels))
+    return [name for name, count in zip(labels.levels, uses, strict=True) if name and count]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Prepared(Displayed):
-    scores: "DataFrame | None"
-    """One row a person and cell: person, cell, score, site, batch and the covariates. None for summaries."""
-    sites: list[str]
-    batches: list[str]
     flow: list[FlowStep]
-    ranges: list[Range]
+    ranges: list[ColumnRange]
     notes: list[str]
+    """Fit for documents: they hold no participant's id or value."""
     hashes: dict[str, str]
-    _estimator: Estimator = field(repr=False)
+    """By each file's own name. Documents take them from `to_dict`."""
+    _whole: Tabled
+    _through: Callable[[str], Tabled]
+    public_names: dict[str, str] = field(default_factory=dict)
+    """What documents call each file whose name may be a participant's."""
+    details: list[str] = field(default_factory=list)
+    """Notes that quote the data, for the terminal and the page alone."""
+    mended: list[str] = field(default_factory=list)
+    """The ways in which release 0.1 read these files otherwise, each a sentence."""
 
-    def estimates(self, *, site: str | None = None, through_batch: str | None = None) -> Estimates:
+    @cached_property
+    def sites(self) -> list[str]:
+        return _occurring(self._whole.site)
+
+    @cached_property
+    def batches(self) -> list[str]:
+        return _occurring(self._whole.batch)
+
+    def table(self, site: str | None = None, through_batch: str | None = None) -> Tidy:
+        """Of one site or all, and of the first batches or all."""
         for kind, name, known in (("site", site, self.sites), ("batch", through_batch, self.batches)):
             if name is not None and name not in known:
                 raise UserError(f"The data have no {kind} '{name}'. They have: {', '.join(known) or 'none'}.")
-        if through_batch is None or through_batch == self.batches[-1]:
-            return self._estimator(site, None)
-        return self._estimator(site, self.batches[: self.batches.index(through_batch) + 1])
+        everything = through_batch is None or through_batch == self.batches[-1]
+        chosen = self._whole if everything else self._through(str(through_batch))
+        return (chosen if site is None else chosen.at_site(site)).tidy
 
-    def _public_names(self) -> dict[str, str]:
-        """With one file a person, a file's name is as good as an id, so results number the files instead."""
-        personal = self.scores is not None and len(self.hashes) >= self.scores["person"].nunique()
-        return {name: f"file {number}" if personal else name for number, name in enumerate(self.hashes, 1)}
+    @cached_property
+    def scores(self) -> "DataFrame | None":
+        """The table for pandas: person, cell and score or the model's variables, site and batch. None for summaries."""
+        import pandas as pd
 
-    def to_dict(self) -> dict[str, Any]:
-        public = self._public_names()
-        any_name = re.compile("|".join(map(re.escape, sorted(public, key=len, reverse=True))))
+        def texts(labels: Labels) -> "pd.Series[str]":
+            return pd.Series(np.array(labels.levels, dtype=object)[labels.codes], dtype=str)
+
+        tidy = self._whole.tidy
+        if tidy.summarised:
+            return None
+        columns: dict[str, Any] = {"person": tidy.person + 1}
+        if SCORE in tidy.numbers:
+            columns |= {"cell": texts(tidy.labels[CELL]), "score": tidy.numbers[SCORE]}
+        columns |= {"site": texts(self._whole.site), "batch": texts(self._whole.batch)}
+        columns |= {name: texts(labels) for name, labels in tidy.labels.items() if name != CELL}
+        return pd.DataFrame(columns | {name: values for name, values in tidy.numbers.items() if name != SCORE})
+
+    def to_dict(self, *, private: bool = False) -> dict[str, Any]:
+        """What documents may show. With `private`, also what only the page may: ranges' ends and quoted values."""
+        hidden = () if private else ("min", "max")
         return {
             "flow": list(map(asdict, self.flow)),
-            "ranges": list(map(asdict, self.ranges)),
+            "ranges": [
+                {key: value for key, value in asdict(each).items() if key not in hidden} for each in self.ranges
+            ],
             "sites": self.sites,
             "batches": self.batches,
-            "notes": [any_name.sub(lambda name: public[name[0]], note) for note in self.notes],
-            "hashes": {public[name]: digest for name, digest in self.hashes.items()},
+            "notes": [*self.notes, *(self.details if private else ())],
+            "hashes": {self.public_names.get(name, name): digest for name, digest in self.hashes.items()},
         }
 
     def _content(self) -> list[str | Table]:
-        flow = [["Step", "Removed", "Undecided", *self.flow[0].n]]
+        cells = list(self.flow[-1].n)
+        flow = [["Step", "Removed", "Undecided", "Rows", "People", *cells]]
         for step in self.flow:
             removed = f"{step.removed:,} {step.unit}" if step.removed else ""
-            flow.append([step.label, removed, str(step.undecided or ""), *map(str, step.n.values())])
+            left = [f"{step.rows:,}", f"{step.people:,}", *(str(step.n.get(cell, "")) for cell in cells)]
+            flow.append([step.label, removed, str(step.undecided or ""), *left])
         ranges = [["Column", "Site", "Min", "Max", "Missing"]]
         for each in self.ranges:
             ends = ("" if end is None else f"{end:g}" for end in (each.min, each.max))
             ranges.append([each.column, each.site, *ends, str(each.missing)])
-        return [flow, ranges, *(f"Note: {note}" for note in self.notes)]
+        return [flow, ranges, *(f"Note: {note}" for note in (*self.notes, *self.details))]

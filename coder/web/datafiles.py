@@ -7,9 +7,9 @@ from itertools import count
 from pathlib import PureWindowsPath
 from typing import Any
 
-from coder.data.expressions import written_column
-from coder.data.plan import DataFile
-from coder.data.tables import Table, read_table
+from coder.data.reading.datatable import DataTable, read_table
+from coder.data.rules.expressions import written_column
+from coder.data.settings import DataFile
 from coder.errors import UserError
 from coder.files import sha256, write_atomically
 from coder.study.storage.folder import StudyFolder
@@ -27,7 +27,7 @@ def tables_in(folder: StudyFolder) -> dict[str, Any]:
     return {"paths": sorted(names), "suffixes": SUFFIXES}
 
 
-def _column(table: Table, name: str) -> dict[str, Any]:
+def _column(table: DataTable, name: str) -> dict[str, Any]:
     values = table.text(name).fillna("")
     distinct = [value for value in values.unique()[: VALUES_SHOWN + 2] if value]
     return {

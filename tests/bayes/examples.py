@@ -1,11 +1,14 @@
 """Small data sets for the tests. All but the spatial-distance summaries are simulated."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 
 from coder.bayes.estimates import from_summaries
+from coder.data.tidy import CELL, SCORE, Labels, Tidy
+from coder.models.means.fitting import estimate
 
 DATA = Path(__file__).parent / "data"
 
@@ -19,6 +22,14 @@ FOUR = from_summaries("abcd", [0.1, 0.35, 0.4, 0.8], [1.0, 1.2, 0.9, 1.1], [30, 
 def random_covariance(random, size):
     loadings = random.normal(size=(size, size + 2))
     return loadings @ loadings.T / (size + 2)
+
+
+def from_scores(cells, table, *, covariates=(), unequal_variances=False, blocks=None):
+    codes, levels = pd.factorize(table["cell"])
+    numbers = {SCORE: table["score"].to_numpy(float), **{name: table[name].to_numpy(float) for name in covariates}}
+    tidy = Tidy(numbers, {CELL: Labels(codes, tuple(levels))}, pd.factorize(table["person"])[0])
+    design = SimpleNamespace(cells=cells, blocks=blocks, unequal_variances=unequal_variances)
+    return estimate(design, tidy)
 
 
 def long_table(blocks):

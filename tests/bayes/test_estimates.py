@@ -3,8 +3,8 @@ import pytest
 import statsmodels.formula.api as smf
 
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import from_covariance, from_scores, from_summaries
-from tests.bayes.examples import long_table
+from coder.bayes.estimates import from_covariance, from_summaries
+from tests.bayes.examples import from_scores, long_table
 
 
 @pytest.fixture
@@ -73,9 +73,7 @@ def test_bad_summaries(changes, cause):
     [
         (lambda table: table.iloc[1:], "same participants"),
         (lambda table: table.iloc[[0, *range(20)]], "several scores"),
-        (lambda table: table.iloc[:2], "at least 2"),
-        (lambda table: table.assign(score=np.nan), "missing"),
-        (lambda table: table.assign(cell="z"), "group 'z'"),
+        (lambda table: table.iloc[:2], "fewer than two"),
         (lambda table: table.assign(age=1), "same for everyone"),
         (lambda table: table.assign(age=range(20)), "changes within"),
     ],

@@ -1,6 +1,6 @@
 from coder.data.design import Design
-from coder.data.plan import DataPlan
 from coder.data.prepare import prepare
+from coder.data.settings import DataPlan
 
 TWO_GROUPS = {"factors": {"condition": ["a", "b"]}}
 PAIRED = {"factors": {"time": ["pre", "post"]}, "within": ["time"]}

@@ -4,11 +4,11 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from coder.data.evaluation import Evaluator
-from coder.data.expressions import ARITIES, SUMMARIES, parse, parse_columns, written_column
-from coder.data.recipe import PERSON
-from coder.data.stack import Part, Stack
-from coder.data.tables import read_table
+from coder.data.reading.datatable import read_table
+from coder.data.reading.stack import FilePart, Stack
+from coder.data.rules.evaluation import Evaluator
+from coder.data.rules.expressions import ARITIES, SUMMARIES, parse, parse_columns, written_column
+from coder.data.rules.recipe import PERSON
 from coder.errors import UserError
 from tests.data.helpers import prepared
 
@@ -24,7 +24,7 @@ DATA = """q1,q2,q3,Reaction time,key.rt (s),picture,answer,right answer,day
 def value(tmp_path):
     (tmp_path / "data.csv").write_text(DATA, encoding="utf-8")
     rows = np.arange(3)
-    evaluator = Evaluator(Stack([Part(read_table(tmp_path / "data.csv"))]), rows, units={PERSON: rows})
+    evaluator = Evaluator(Stack([FilePart(read_table(tmp_path / "data.csv"))]), rows, units={PERSON: rows})
     return lambda text: evaluator.numbers(parse(text), rows)
 
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from coder.data.design import Design
-from coder.data.plan import DataPlan
+from coder.data.settings import DataPlan
 from coder.errors import UserError
 from tests.data.helpers import PAIRED, TWO_GROUPS
 
@@ -59,6 +59,6 @@ def test_the_description_holds_every_decision_and_no_id():
 
 
 def test_plans_and_summaries_do_without_pandas():
-    code = "import sys, coder.data.prepare, coder.data.wording, coder.data.adhoc; print(*sys.modules)"
+    code = "import sys, coder.data.prepare, coder.data.words.decisions, coder.data.adhoc; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "pandas" not in loaded.split()

@@ -8,8 +8,8 @@ import pyreadstat
 import pytest
 from openpyxl import Workbook
 
-from coder.data.numerals import Notation, read_dates
-from coder.data.tables import read_table
+from coder.data.reading.datatable import read_table
+from coder.data.values.numerals import Notation, read_dates
 from coder.errors import UserError
 
 CLEAN = "group,score\nnaïve,1.5\nhigh load,-20.25\n"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coder.bayes.bias.mitigation import Settings
-from coder.data.tables import read_table
+from coder.data.reading.datatable import read_table
 from coder.errors import UserError
 from coder.study.bias.attempt import Attempt, Sizes, attempt, design_named, read_sizes
 from coder.study.bias.comparison import Comparison, Entry

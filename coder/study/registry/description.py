@@ -6,7 +6,7 @@ from platform import python_version
 from typing import Any
 
 from coder import __version__
-from coder.data.plan import Step
+from coder.data.settings import DataDecision
 from coder.models.means.original.reconstruct import Check, Original
 from coder.study.claims.key_result import original_evidence, reproduction, why_no_evidence
 from coder.study.claims.specified import Appraisal, Specified, appraise, evaluated_with, original_of
@@ -47,7 +47,7 @@ class Description:
     expectations: list[Expectation]
     agreement: list[CoderAgreement]
     hypotheses: list[PlannedHypothesis]
-    steps: list[Step]
+    steps: list[DataDecision]
     reads_raw_data: bool
 
 

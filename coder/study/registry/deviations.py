@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from coder.data.plan import DataFile
+from coder.data.settings import DataFile
 from coder.study.registry.plan import Plan
 from coder.study.results.accumulation import Part
 from coder.study.schema.study_file import Choice, Sampling

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from coder.bayes.display import Displayed, Table
-from coder.data.plan import DataFile
 from coder.data.prepare import prepare
 from coder.data.prepared import Prepared
+from coder.data.settings import DataFile
 from coder.errors import UserError
 from coder.models.means.classical import FTest, omnibus
 from coder.study.claims.key_result import both_attempts, key_effect, why_no_pair

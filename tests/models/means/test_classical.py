@@ -4,9 +4,9 @@ from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import from_scores, from_summaries
+from coder.bayes.estimates import from_summaries
 from coder.models.means.classical import contrast, omnibus
-from tests.bayes.examples import long_table
+from tests.bayes.examples import from_scores, long_table
 
 RANDOM = np.random.default_rng(7)
 GROUPS = {"a": RANDOM.normal(0, 1, 14), "b": RANDOM.normal(0.8, 2, 25), "c": RANDOM.normal(0.3, 1, 19)}

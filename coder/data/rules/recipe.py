@@ -7,8 +7,9 @@ from functools import reduce
 from itertools import combinations, product
 
 from coder.data.design import Design
-from coder.data.expressions import TRUE, Node, parse, parse_columns
-from coder.data.plan import DataPlan, Exclusion, Factor, Recode
+from coder.data.rules.expressions import TRUE, Node, parse, parse_columns
+from coder.data.settings import DataPlan, Exclusion, Factor, Recode
+from coder.data.tidy import Needs
 from coder.errors import UserError
 
 Levels = Mapping[str, str]
@@ -18,17 +19,17 @@ _NOT_CONDITIONS = frozenset({"+", "-", "/", "text", "day", "moment", "log", "lef
 
 
 @dataclass(frozen=True)
-class Expression:
+class Compiled:
     key: str
     """Its dotted place in the plan."""
     node: Node
 
 
 @dataclass(frozen=True)
-class Source:
+class LevelSource:
     """An expression whose values stand for levels of one or more factors."""
 
-    expression: Expression
+    expression: Compiled
     meanings: dict[str, Levels]
 
     @property
@@ -40,19 +41,26 @@ class Source:
 class Recipe:
     plan: DataPlan
     design: Design
-    participant: list[Expression]
-    site: Expression | None
-    batch: Expression | None
-    sources: list[Source]
-    outcomes: list[tuple[Levels, Expression]]
+    participant: list[Compiled]
+    site: Compiled | None
+    batch: Compiled | None
+    sources: list[LevelSource]
+    outcomes: list[tuple[Levels, Compiled]]
     slots: list[Levels]
     """The levels that stand side by side in every row. A file with one score a row has one slot."""
-    rules: list[tuple[Exclusion, Expression]]
-    covariates: dict[str, Expression]
-    scales: list[Expression]
+    rules: list[tuple[Exclusion, Compiled]]
+    covariates: dict[str, Compiled]
+    scales: list[Compiled]
+    needs: Needs
+    numbers: dict[str, Compiled]
+    labels: dict[str, Compiled]
 
     @property
-    def expressions(self) -> list[Expression]:
+    def reads_raw_data(self) -> bool:
+        return bool(self.outcomes if self.needs.scores else self.numbers or self.labels)
+
+    @property
+    def expressions(self) -> list[Compiled]:
         return [
             *self.participant,
             *filter(None, (self.site, self.batch)),
@@ -60,6 +68,8 @@ class Recipe:
             *(expression for _, expression in (*self.outcomes, *self.rules)),
             *self.covariates.values(),
             *self.scales,
+            *self.numbers.values(),
+            *(label for name, label in self.labels.items() if name not in self.design.factors),
         ]
 
     @property
@@ -68,12 +78,18 @@ class Recipe:
 
     @property
     def outcome_names(self) -> list[str]:
-        return list(dict.fromkeys(name for _, outcome in self.outcomes for name in outcome.node.names))
+        return list(
+            dict.fromkeys(
+                name
+                for outcome in (*(each for _, each in self.outcomes), *self.numbers.values())
+                for name in outcome.node.names
+            )
+        )
 
     @property
     def summarises_trials(self) -> bool:
         """Whether the outcome itself turns a person's rows into one value."""
-        return all(is_per_person(outcome.node) for _, outcome in self.outcomes)
+        return bool(self.outcomes) and all(is_per_person(outcome.node) for _, outcome in self.outcomes)
 
     @property
     def compares_people(self) -> bool:
@@ -102,11 +118,12 @@ def _compares_people(node: Node) -> bool:
 
 
 @contextmanager
-def at(key: str) -> Iterator[None]:
+def _at(key: str) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        raise UserError(f"data.{key}: {str(error).rstrip('.')}.") from None
+        place = tuple(int(step) if step.isdigit() else step for step in key.split(".", 1))
+        raise UserError(f"{str(error).rstrip('.')}.", place=place) from None
 
 
 class _Names:
@@ -115,15 +132,15 @@ class _Names:
     def __init__(self, plan: DataPlan) -> None:
         self.meanings: dict[str, Node] = {}
         for index, recode in enumerate(plan.recode):
-            with at(f"recode.{index}"):
+            with _at(f"recode.{index}"):
                 columns = parse_columns(recode.columns)
                 self.meanings |= {column.casefold(): self._recoded(column, recode) for column in columns}
         for name, text in plan.compute.items():
             self.meanings[name.strip("`").casefold()] = self.expression(f"compute.{name}", text).node
 
-    def expression(self, key: str, text: str) -> Expression:
-        with at(key):
-            return Expression(key, _expanded(parse(text), self.meanings))
+    def expression(self, key: str, text: str) -> Compiled:
+        with _at(key):
+            return Compiled(key, _expanded(parse(text), self.meanings))
 
     def column(self, name: str) -> Node:
         return _expanded(Node("name", value=name), self.meanings)
@@ -150,7 +167,7 @@ def _expanded(node: Node, meanings: Mapping[str, Node]) -> Node:
     return Node(node.kind, tuple(_expanded(arg, meanings) for arg in node.args), node.value) if node.args else node
 
 
-def compile_plan(plan: DataPlan, design: Design) -> Recipe:
+def compile_plan(plan: DataPlan, design: Design, needs: Needs) -> Recipe:
     _check_files(plan)
     names = _Names(plan)
     outcomes = _outcomes(plan, design, names)
@@ -171,19 +188,22 @@ def compile_plan(plan: DataPlan, design: Design) -> Recipe:
         ],
         covariates={text.strip("`"): names.expression("covariates", text) for text in plan.covariates},
         scales=list(_scales(plan, names)),
+        needs=needs,
+        numbers={name: Compiled("compute", names.column(name)) for name in needs.numbers},
+        labels={name: Compiled("compute", names.column(name)) for name in needs.labels},
     )
-    if plan.reads_raw_data:
+    if recipe.reads_raw_data:
         _check_people(recipe)
         _check_rules(recipe)
     return recipe
 
 
-def _identity(key: str, text: str) -> Expression:
-    with at(key):
+def _identity(key: str, text: str) -> Compiled:
+    with _at(key):
         node = parse(text)
         if not node.names or any(part.kind == "summary" for part in node.walk()):
             raise UserError(f"'{text}' must name a column. Put a name that starts with a digit in `backticks`")
-        return Expression(key, node)
+        return Compiled(key, node)
 
 
 def _crossed(design: Design, factors: Sequence[str]) -> dict[str, Levels]:
@@ -191,7 +211,7 @@ def _crossed(design: Design, factors: Sequence[str]) -> dict[str, Levels]:
     return {"_".join(levels): dict(zip(factors, levels, strict=True)) for levels in crossed}
 
 
-def _outcomes(plan: DataPlan, design: Design, names: _Names) -> list[tuple[Levels, Expression]]:
+def _outcomes(plan: DataPlan, design: Design, names: _Names) -> list[tuple[Levels, Compiled]]:
     if isinstance(plan.outcome, str) or not plan.outcome:
         return [({}, names.expression("outcome", str(plan.outcome)))] if plan.outcome else []
     several = [factor for factor, levels in design.factors.items() if len(levels) > 1]
@@ -208,7 +228,9 @@ def _outcomes(plan: DataPlan, design: Design, names: _Names) -> list[tuple[Level
     )
 
 
-def _sources(plan: DataPlan, design: Design, names: _Names, outcomes: list[tuple[Levels, Expression]]) -> list[Source]:
+def _sources(
+    plan: DataPlan, design: Design, names: _Names, outcomes: list[tuple[Levels, Compiled]]
+) -> list[LevelSource]:
     if unknown := [factor for factor in plan.factors if factor not in design.factors]:
         raise UserError(
             f"data.factors: '{unknown[0]}' is not a factor of the design. "
@@ -222,7 +244,7 @@ def _sources(plan: DataPlan, design: Design, names: _Names, outcomes: list[tuple
     if plan.group and design.factors and not left:
         raise UserError("data.group: `factors` and `outcome` already give every factor. Remove `group`.")
     if plan.group and left:
-        return [*sources, Source(names.expression("group", plan.group), _crossed(design, left))]
+        return [*sources, LevelSource(names.expression("group", plan.group), _crossed(design, left))]
     for name in left:
         if name in keyed:
             sources.append(_filled_source(name, design, outcomes))
@@ -231,7 +253,7 @@ def _sources(plan: DataPlan, design: Design, names: _Names, outcomes: list[tuple
     return sources
 
 
-def _filled_source(factor: str, design: Design, outcomes: list[tuple[Levels, Expression]]) -> Source:
+def _filled_source(factor: str, design: Design, outcomes: list[tuple[Levels, Compiled]]) -> LevelSource:
     """People are at the level whose outcome they answered."""
 
     def answered(level: str) -> Node:
@@ -239,10 +261,12 @@ def _filled_source(factor: str, design: Design, outcomes: list[tuple[Levels, Exp
         return reduce(lambda one, other: Node("or", (one, other)), filled)
 
     levels = design.factors[factor]
-    return Source(Expression("outcome", Node("when", tuple(map(answered, levels)), levels)), _crossed(design, [factor]))
+    return LevelSource(
+        Compiled("outcome", Node("when", tuple(map(answered, levels)), levels)), _crossed(design, [factor])
+    )
 
 
-def _factor_source(name: str, factor: Factor, design: Design, names: _Names) -> Source:
+def _factor_source(name: str, factor: Factor, design: Design, names: _Names) -> LevelSource:
     key, levels = f"factors.{name}", design.factors[name]
     if unknown := [level for level in (*factor.levels, *factor.when) if level not in levels]:
         raise UserError(
@@ -253,24 +277,24 @@ def _factor_source(name: str, factor: Factor, design: Design, names: _Names) -> 
         if absent := [level for level in levels if level not in factor.when]:
             raise UserError(f"data.{key}: `when` has no condition for '{absent[0]}'. Give one for each level.")
         conditions = tuple(names.expression(key, factor.when[level]).node for level in levels)
-        expression = Expression(key, Node("when", conditions, levels))
+        expression = Compiled(key, Node("when", conditions, levels))
     else:
-        expression = names.expression(key, factor.column) if factor.column else Expression(key, names.column(name))
+        expression = names.expression(key, factor.column) if factor.column else Compiled(key, names.column(name))
     meanings: dict[str, Levels] = {}
     for level in levels:
         for code in factor.levels.get(level) or [level]:
             if meanings.setdefault(code, {name: level}) != {name: level}:
                 raise UserError(f"data.{key}: '{code}' stands for two levels. Give each level its own codes.")
-    return Source(expression, meanings)
+    return LevelSource(expression, meanings)
 
 
-def _scales(plan: DataPlan, names: _Names) -> Iterator[Expression]:
+def _scales(plan: DataPlan, names: _Names) -> Iterator[Compiled]:
     for columns, (low, high) in plan.scales.items():
-        with at("scales"):
+        with _at("scales"):
             if low >= high:
                 raise UserError(f"the scale of {columns} must run from its lowest value to its highest")
             for column in parse_columns(columns):
-                yield Expression("scales", Node("bounded", (names.column(column),), (low, high)))
+                yield Compiled("scales", Node("bounded", (names.column(column),), (low, high)))
 
 
 def _check_files(plan: DataPlan) -> None:

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coder.data import grouping
-from coder.data.ids import is_personal
-from coder.data.origins import Origins
-from coder.data.prepared import Range
-from coder.data.recipe import Recipe
-from coder.data.stack import Stack
+from coder.data.prepared import ColumnRange
+from coder.data.reading.stack import Stack
+from coder.data.rows.origins import Origins
+from coder.data.rules.recipe import Recipe
+from coder.data.values import grouping
+from coder.data.values.ids import is_personal
 
 _MOST_POINTS = 11  # of a rating scale
 _SURPRISE = 15  # answers expected at an end of the scale, for their absence to be worth a note
 
 
-def ranges(stack: Stack, recipe: Recipe, sites: Origins) -> list[Range]:
+def ranges(stack: Stack, recipe: Recipe, sites: Origins) -> list[ColumnRange]:
     """Of the columns that the plan uses, as the files hold them before any recoding or exclusion."""
     identities = {name for each in (recipe.site, recipe.batch) if each for name in each.node.names}
     used = [name for name in recipe.names if stack.has(name) and not stack.is_id(name) and name not in identities]
@@ -30,7 +30,7 @@ def ranges(stack: Stack, recipe: Recipe, sites: Origins) -> list[Range]:
         lows, highs = (grouping.summarise(end, numbers, places, size).tolist() for end in ("min", "max"))
         for index, site in enumerate(sites.names):
             low, high = (None if np.isnan(end[index]) else end[index] for end in (lows, highs))
-            found.append(Range(site, name, low, high, int(missing[index]), int(rows[index])))
+            found.append(ColumnRange(site, name, low, high, int(missing[index]), int(rows[index])))
     return found
 
 

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from charset_normalizer import from_bytes
 
-from coder.data.columns import as_text, fold, listing, tidy
+from coder.data.values.columns import as_text, fold, listing, tidy
 from coder.errors import UserError
 
 Row = list[str]
@@ -28,7 +28,7 @@ _QUALTRICS_TITLES = {
 
 
 @dataclass(frozen=True)
-class Grid:
+class RawRows:
     top: list[Row]
     """The first rows, which hold the header."""
     rest: Iterator[Row]
@@ -62,7 +62,7 @@ def _matches(row: Row, expected: Collection[str]) -> int:
     return len({fold(cell) for cell in row if len(cell) < 2000} & set(map(fold, expected)))
 
 
-def text_grid(content: bytes, name: str, expected: Collection[str]) -> Grid:
+def text_grid(content: bytes, name: str, expected: Collection[str]) -> RawRows:
     readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if decoded is None:
@@ -85,7 +85,7 @@ def text_grid(content: bytes, name: str, expected: Collection[str]) -> Grid:
 
     separator = max(_SEPARATORS, key=fit)
     checked = _well_quoted(rows(separator, strict=True), name)
-    return Grid(list(islice(checked, TOP_ROWS)), checked, separator)
+    return RawRows(list(islice(checked, TOP_ROWS)), checked, separator)
 
 
 def _well_quoted(rows: Iterator[Row], name: str) -> Iterator[Row]:
@@ -99,11 +99,11 @@ def _well_quoted(rows: Iterator[Row], name: str) -> Iterator[Row]:
         ) from None
 
 
-def workbook_grid(content: bytes, name: str, expected: Collection[str], sheet: str) -> Grid:
+def workbook_grid(content: bytes, name: str, expected: Collection[str], sheet: str) -> RawRows:
     sheets = {}
     for title, rows in _sheets(content, name):
         if not sheet or fold(title) == fold(sheet):
-            sheets[title] = Grid(list(islice(rows, TOP_ROWS)), rows)
+            sheets[title] = RawRows(list(islice(rows, TOP_ROWS)), rows)
     if not sheets:
         raise UserError(f"{name} has no sheet named '{sheet}'. Check the name under `sheet`.")
     fits = {title: max((_matches(row, expected) for row in grid.top), default=-1) for title, grid in sheets.items()}
@@ -135,7 +135,7 @@ def _sheets(content: bytes, name: str) -> Iterator[tuple[str, Iterator[Row]]]:
         yield worksheet.title, as_rows(worksheet.iter_rows(values_only=True))
 
 
-def split(grid: Grid, expected: Collection[str]) -> tuple[Row, int, Iterator[Row]]:
+def split(grid: RawRows, expected: Collection[str]) -> tuple[Row, int, Iterator[Row]]:
     """The column names, the number of the first row of data, and the rows from there on."""
     start = header_row(grid.top, expected)
     header = [tidy(cell) for cell in grid.top[start]] if grid.top else []

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coder.data import grouping
-from coder.data.columns import Coder, Column, Ints, Mask, quoted
-from coder.data.ids import is_id, is_site
-from coder.data.origins import Origins
-from coder.data.stack import Stack
+from coder.data.reading.stack import Stack
+from coder.data.rows.origins import Origins
+from coder.data.values import grouping
+from coder.data.values.columns import DataColumn, Ints, Mask, Numbering, quoted
+from coder.data.values.ids import is_id, is_site
 from coder.errors import UserError
 
 
 @dataclass(frozen=True)
 class People:
     of_row: Ints
-    ids: Sequence[Column]
+    ids: Sequence[DataColumn]
     nameless: Mask
     """Rows without an id. Each counts as a person until a rule excludes it."""
     sites: Origins
@@ -30,13 +30,13 @@ class People:
         return "participant " + " ".join(quoted(column.label(row)) for column in self.ids)
 
 
-def identify(ids: Sequence[Column], sites: Origins, batches: Origins) -> People:
+def identify(ids: Sequence[DataColumn], sites: Origins, batches: Origins) -> People:
     """The same id at two sites is two people."""
     rows = np.arange(len(sites.places))
     if not ids:
         return People(rows, ids, np.zeros(len(rows), bool), sites, batches)
     nameless = np.logical_or.reduce([column.missing for column in ids])
-    spelled = [Coder()(column.vocabulary.texts)[column.codes] for column in ids]
+    spelled = [Numbering()(column.vocabulary.texts)[column.codes] for column in ids]
     return People(grouping.crossed(sites.places, np.where(nameless, rows, -1), *spelled), ids, nameless, sites, batches)
 
 

@@ -3,26 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from coder.bayes.arrays import Floats, Indices
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Blocks, GroupEstimates
-from coder.bayes.hypotheses.lexer import known_names
+from coder.data.tidy import SCORE, Tidy
 
 
 def cell_means(
-    names: tuple[str, ...], blocks: Blocks, table: pd.DataFrame, covariates: tuple[str, ...], unequal_variances: bool
+    names: tuple[str, ...], blocks: Blocks, table: Tidy, cells: Indices, unequal_variances: bool
 ) -> GroupEstimates:
     """Covariates are centred on the mean of all participants, and their slopes are shared by the between-groups."""
-    cells = pd.Index(names).get_indexer(pd.Index(table["cell"]))
-    if (cells < 0).any():
-        raise UserError(f"The data have a group '{table['cell'].iloc[cells.argmin()]}'. {known_names(names)}")
-    numbers = table[["score", *covariates]].to_numpy(dtype=float, na_value=np.nan)
-    if not np.isfinite(numbers).all():
-        column = ("score", *covariates)[np.isfinite(numbers).all(axis=0).argmin()]
-        raise UserError(f"A value of '{column}' is missing or infinite. Remove those rows first.")
-    people = pd.factorize(table["person"])[0]
+    covariates = tuple(name for name in table.numbers if name != SCORE)
+    numbers, people = np.column_stack([table.numbers[name] for name in (SCORE, *covariates)]), table.person
     places = [[names.index(name) for name in block] for block in blocks]
     wide = [_wide(block, at, cells, people, numbers) for block, at in zip(blocks, places, strict=True)]
     scores = [block[..., 0] for block in wide]
@@ -41,8 +34,6 @@ def _wide(block: Sequence[str], at: list[int], cells: Indices, people: Indices, 
     for name, cell in zip(block, at, strict=True):
         rows = np.flatnonzero(cells == cell)
         rows = rows[people[rows].argsort()]
-        if len(rows) < 2:
-            raise UserError(f"Group '{name}' has {len(rows)} participant(s). It needs at least 2.")
         if not np.diff(people[rows]).all():
             raise UserError(f"A participant has several scores in '{name}'. Average each person's trials first.")
         columns.append(rows)

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coder.data import grids
-from coder.data.columns import (
+from coder.data.reading import rawrows
+from coder.data.reading.rawrows import RawRows, Row
+from coder.data.values.columns import (
     Collector,
-    Column,
+    DataColumn,
     Ints,
-    Vocabulary,
+    ValueSet,
     as_text,
     fold,
     garbled,
@@ -28,8 +29,7 @@ from coder.data.columns import (
     tidy,
     why_not_a_number,
 )
-from coder.data.grids import Grid, Row
-from coder.data.numerals import Floats, Notation, shown_decimal
+from coder.data.values.numerals import Floats, Notation, shown_decimal
 from coder.errors import UserError
 
 if TYPE_CHECKING:
@@ -42,12 +42,12 @@ Wanted = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     name: str
     columns: list[str]
     rows: Ints
     """The number of each row of data, as a spreadsheet shows it."""
-    _read: dict[int, Column]
+    _read: dict[int, DataColumn]
     notes: list[str] = field(default_factory=list)
     totals_row: int | None = None
     """A row at the end that is labelled like a total."""
@@ -59,7 +59,7 @@ class Table:
     def has(self, column: str) -> bool:
         return bool(self._places(column))
 
-    def column(self, name: str) -> Column:
+    def column(self, name: str) -> DataColumn:
         places = self._places(name)
         if len(places) > 1:
             raise UserError(f"{self.name} has {len(places)} columns named '{name}'. Give each its own name.")
@@ -92,10 +92,10 @@ class Table:
         labels[found.vocabulary.missing] = None
         return pd.Series(labels[found.codes], index=self.rows, name=column, dtype=str)
 
-    def with_empty(self, column: str) -> "Table":
+    def with_empty(self, column: str) -> "DataTable":
         if self.has(column):
             raise UserError(f"{self.name} does have a column '{column}'. Remove it from `absent`.")
-        read = self._read | {len(self.columns): Column.constant("", len(self))}
+        read = self._read | {len(self.columns): DataColumn.constant("", len(self))}
         notes = [*self.notes, f"{self.name} has no column '{column}', so it counts as missing there."]
         return replace(self, columns=[*self.columns, column], _read=read, notes=notes)
 
@@ -129,17 +129,19 @@ def read_table(
     sheet: str = "",
     decimal: str | None = None,
     dates: str | None = None,
-) -> Table:
+) -> DataTable:
     """Read a table. The `expected` names help to find its header and sheet; only `wanted` columns are kept."""
     name = name or path.name
     content = _content(path, name)
     if content.startswith((b"$FL2", b"$FL3")) or path.suffix.lower() in {".sav", ".zsav", ".dta"}:
         table = _labelled_table(content, name, wanted, stata=path.suffix.lower() == ".dta")
     elif content.startswith(b"PK\x03\x04"):
-        grid = grids.workbook_grid(content, name, expected, sheet)
+        grid = rawrows.workbook_grid(content, name, expected, sheet)
         table = _grid_table(grid, name, expected, wanted, Notation(None, dates))
     else:
-        table = _grid_table(grids.text_grid(content, name, expected), name, expected, wanted, Notation(decimal, dates))
+        table = _grid_table(
+            rawrows.text_grid(content, name, expected), name, expected, wanted, Notation(decimal, dates)
+        )
     if not len(table):
         raise UserError(f"{name} has no rows of data under its column names. Check that it is the right file.")
     return replace(table, sha256=hashlib.sha256(content).hexdigest())
@@ -158,8 +160,8 @@ def _content(path: Path, name: str) -> bytes:
     return content
 
 
-def _grid_table(grid: Grid, name: str, expected: Collection[str], wanted: Wanted, notation: Notation) -> Table:
-    header, first, rows = grids.split(grid, expected)
+def _grid_table(grid: RawRows, name: str, expected: Collection[str], wanted: Wanted, notation: Notation) -> DataTable:
+    header, first, rows = rawrows.split(grid, expected)
     collectors = {index: Collector() for index, column in enumerate(header) if wanted(column)}
     numbers: list[Ints] = []
     short: list[int] = []
@@ -170,14 +172,14 @@ def _grid_table(grid: Grid, name: str, expected: Collection[str], wanted: Wanted
         numbers.append(numbered)
         tail = tail[-_CHUNK:] + chunk
     if not numbers:
-        return Table(name, header, np.arange(0), {})
+        return DataTable(name, header, np.arange(0), {})
     if grid.separator:
         shown = shown_decimal(cell.strip() for row in grid.top for cell in row)
         notation = replace(notation, likely_decimal="point" if grid.separator == "," else shown)
     read = {index: collector.column(notation) for index, collector in collectors.items()}
     row_numbers = np.concatenate(numbers)
     notes = [f"{name}: rows with fewer cells than the header were read as ending in empty cells: {listing(short)}."]
-    return Table(name, header, row_numbers, read, notes if short else [], _totals_row(tail, row_numbers))
+    return DataTable(name, header, row_numbers, read, notes if short else [], _totals_row(tail, row_numbers))
 
 
 def _chunks(
@@ -188,7 +190,7 @@ def _chunks(
         numbers = np.arange(first, first + len(chunk), dtype=np.int32)
         first += len(chunk)
         if set(map(len, chunk)) != {width} or not all(map(str.strip, map(itemgetter(0), chunk))):
-            used = [index for index, row in enumerate(chunk) if "".join(row).strip() and not grids.is_remark(row)]
+            used = [index for index, row in enumerate(chunk) if "".join(row).strip() and not rawrows.is_remark(row)]
             chunk, numbers = [chunk[index] for index in used], numbers[used]
             for row, number in zip(chunk, numbers.tolist(), strict=True):
                 if short is not None and len(row) < width:
@@ -211,7 +213,7 @@ def _totals_row(tail: list[Row], numbers: Ints) -> int | None:
     return None
 
 
-def _labelled_table(content: bytes, name: str, wanted: Wanted, *, stata: bool) -> Table:
+def _labelled_table(content: bytes, name: str, wanted: Wanted, *, stata: bool) -> DataTable:
     import pandas as pd
     import pyreadstat
 
@@ -227,5 +229,5 @@ def _labelled_table(content: bytes, name: str, wanted: Wanted, *, stata: bool) -
             codes, values = pd.factorize(frame[column])
             labels = about.variable_value_labels.get(column, {})
             value_labels = {tidy(as_text(code)): tidy(label) for code, label in labels.items()}
-            read[index] = Column(codes + 1, Vocabulary(["", *map(as_text, values)], value_labels=value_labels))
-    return Table(name, list(frame.columns), np.arange(1, len(frame) + 1), read)
+            read[index] = DataColumn(codes + 1, ValueSet(["", *map(as_text, values)], value_labels=value_labels))
+    return DataTable(name, list(frame.columns), np.arange(1, len(frame) + 1), read)

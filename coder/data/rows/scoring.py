@@ -1,19 +1,19 @@
 """From the rows that the rules left to one score a person and cell."""
 
 import numpy as np
-import pandas as pd
 
-from coder.data import grouping
-from coder.data.cells import check_cells
-from coder.data.columns import Ints, listing
-from coder.data.numerals import Floats
-from coder.data.people import check_people, repeated_ids
-from coder.data.recipe import items_of
-from coder.data.sample import Sample
+from coder.data.rows.people import check_people, repeated_ids
+from coder.data.rows.placement import check_cells
+from coder.data.rows.remaining import Remaining
+from coder.data.rules.recipe import items_of
+from coder.data.tidy import CELL, SCORE, Labels, Tidy
+from coder.data.values import grouping
+from coder.data.values.columns import Ints, listing
+from coder.data.values.numerals import Floats
 from coder.errors import UserError
 
 
-def score(sample: Sample) -> pd.DataFrame:
+def score(sample: Remaining) -> tuple[Tidy, Ints]:
     """Whoever is left out here, for want of a group, score or covariate, is added to the sample's flow."""
     check_cells(sample.cells, sample.evaluator(), sample.people)
     sample.remove(~sample.any_row(sample.cells.placed[sample.kept]), "No group", "people")
@@ -21,7 +21,7 @@ def score(sample: Sample) -> pd.DataFrame:
     outcomes = np.array([sample.outcomes(slot, sample.kept) for slot in range(len(sample.recipe.slots))])
     scored = ~np.isnan(outcomes).all(axis=0)
     check_people(sample.people, sample.base.stack, sample.kept[scored], "Name that column as data.site")
-    _check_scales(sample)
+    check_scales(sample)
     _check_repeats(sample, outcomes)
     covariates = _covariates(sample)
     scores = np.array([sample.scores(values) for values in outcomes])
@@ -33,23 +33,23 @@ def score(sample: Sample) -> pd.DataFrame:
     return _table(sample, scores, covariates)
 
 
-def _lacking(sample: Sample) -> str:
+def _lacking(sample: Remaining) -> str:
     return "No score in one or more conditions" if sample.recipe.design.within else "No score"
 
 
-def _complete(sample: Sample, scores: Floats) -> np.ndarray:
+def _complete(sample: Remaining, scores: Floats) -> np.ndarray:
     rows = _one_row_a_pair(sample)
     filled = (~np.isnan(scores[:, sample.pairs[rows]])).sum(axis=0)
     cells = np.bincount(sample.people.of_row[rows], filled, sample.people.count)
     return np.asarray(cells[sample.people.of_row[sample.kept]] == len(sample.recipe.design.blocks[0]))
 
 
-def _one_row_a_pair(sample: Sample) -> Ints:
+def _one_row_a_pair(sample: Remaining) -> Ints:
     first = grouping.first_rows(sample.pairs[sample.kept], grouping.count_of(sample.pairs))
     return sample.kept[first[first >= 0]]
 
 
-def _check_scales(sample: Sample) -> None:
+def check_scales(sample: Remaining) -> None:
     recipe = sample.recipe
     for scale in recipe.scales:
         sample.evaluator().of(scale).value(scale.node, sample.kept)
@@ -61,16 +61,20 @@ def _check_scales(sample: Sample) -> None:
                     sample.evaluator(slot).of(outcome).within(item, rows, *recipe.design.scale)
 
 
-def _check_repeats(sample: Sample, outcomes: Floats) -> None:
+def check_single_rows(sample: Remaining, rows: Ints) -> None:
+    if not sample.recipe.participant and (found := repeated_ids(sample.base.stack, rows, sample.people.sites.places)):
+        raise UserError(
+            f"{found}, but each row is taken as a person. Name that column under data.participant, or write "
+            "`participant: row` if the rows are different people."
+        )
+
+
+def _check_repeats(sample: Remaining, outcomes: Floats) -> None:
     stack, people, recipe = sample.base.stack, sample.people, sample.recipe
     for values in outcomes:
         filled = ~np.isnan(values)
         rows = sample.kept[filled]
-        if not recipe.participant and (found := repeated_ids(stack, rows, people.sites.places)):
-            raise UserError(
-                f"{found}, but each row is taken as a person. Name that column under data.participant, or write "
-                "`participant: row` if the rows are different people."
-            )
+        check_single_rows(sample, rows)
         if len(stack.parts) > 1 and len(
             pair := rows[grouping.first_varying(sample.pairs[rows], stack.part_of_row[rows])]
         ):
@@ -87,7 +91,7 @@ def _check_repeats(sample: Sample, outcomes: Floats) -> None:
             )
 
 
-def _covariates(sample: Sample) -> dict[str, Floats]:
+def _covariates(sample: Remaining) -> dict[str, Floats]:
     """Each person's value, which need stand on only one of their rows."""
     found, people = {}, sample.people
     for name, covariate in sample.recipe.covariates.items():
@@ -101,37 +105,30 @@ def _covariates(sample: Sample) -> dict[str, Floats]:
     return found
 
 
-def _table(sample: Sample, scores: Floats, covariates: dict[str, Floats]) -> pd.DataFrame:
+def _table(sample: Remaining, scores: Floats, covariates: dict[str, Floats]) -> tuple[Tidy, Ints]:
     people, once = sample.people, _one_row_a_pair(sample)
     rows = np.repeat(once, len(scores))
     values = scores[:, sample.pairs[once]].T.ravel()
     if scale := sample.recipe.design.scale:
         sample.base.of(sample.recipe.outcomes[0][1]).check_scale("the score", values, rows, *scale)
 
-    def texts(names: list[str], places: Ints) -> "pd.Series[str]":
-        return pd.Series(np.array(names, dtype=object)[places], dtype=str)
-
-    return pd.DataFrame(
-        {
-            "person": pd.factorize(people.of_row[rows])[0] + 1,
-            "cell": texts(sample.cells.names, np.array([cells[once] for cells in sample.cells.by_slot]).T.ravel()),
-            "score": values,
-            "site": texts(people.sites.names, people.sites.places[rows]),
-            "batch": texts(people.batches.names, people.batches.places[rows]),
-            **{name: by_person[people.of_row[rows]] for name, by_person in covariates.items()},
-        }
-    )
+    cells = np.array([cells[once] for cells in sample.cells.by_slot], np.intp).T.ravel()
+    numbers = {SCORE: values, **{name: by_person[people.of_row[rows]] for name, by_person in covariates.items()}}
+    labels, place = {CELL: Labels(cells, tuple(sample.cells.names))}, sample.base.stack.place
+    return Tidy(numbers, labels, grouping.crossed(people.of_row[rows]), locate=lambda at: place(rows[at])), rows
 
 
-def check_filled(sample: Sample, scores: pd.DataFrame) -> None:
+def check_filled(sample: Remaining, table: Tidy) -> None:
     """Stop at a cell without people, and say at which step it emptied."""
     for index, step in enumerate(sample.flow):
         if empty := [cell for cell, n in step.n.items() if n == 0]:
             cause = f"Nobody is left in {listing(empty)} after the step '{step.label}'. Check that step"
             absent = f"Nobody in the data is in {listing(empty)}. Check the design's levels and where they come from"
             raise UserError(f"{sample.base.stack.name}: {cause if index else absent}.")
-    if len(sample.recipe.design.blocks[0]) > 1 and not len(
-        grouping.first_varying(scores["person"].to_numpy(), scores["score"].to_numpy())
+    if (
+        sample.recipe.needs.scores
+        and len(sample.recipe.design.blocks[0]) > 1
+        and not len(grouping.first_varying(table.person, table.numbers[SCORE]))
     ):
         raise UserError(
             "data.outcome: everyone has the same score in all their conditions. "

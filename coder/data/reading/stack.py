@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coder.data.columns import Column, Ints, fold, listing
-from coder.data.ids import is_id, is_site
-from coder.data.tables import Table, read_table
+from coder.data.reading.datatable import DataTable, read_table
+from coder.data.values.columns import DataColumn, Ints, fold, listing
+from coder.data.values.ids import is_id, is_site
 from coder.errors import UserError
 from coder.files import inside
 
 if TYPE_CHECKING:
-    from coder.data.plan import DataFile
+    from coder.data.settings import DataFile
 
 
 @dataclass(frozen=True)
-class Part:
-    table: Table
+class FilePart:
+    table: DataTable
     site: str = ""
     batch: str = ""
 
@@ -33,10 +33,10 @@ def naturally(text: str) -> list[tuple[int, str]]:
     return [(int(digits or -1), other) for digits, other in re.findall(r"([0-9]{1,18})|([^0-9]+)", text.casefold())]
 
 
-def read_parts(folder: Path, files: list[DataFile], expected: Collection[str]) -> list[Part]:
+def read_parts(folder: Path, files: list[DataFile], expected: Collection[str]) -> list[FilePart]:
     if not files:
         raise UserError("data.files: no data file is named yet. Copy it into the study folder and list it there.")
-    parts: dict[tuple[str, str], Part] = {}
+    parts: dict[tuple[str, str], FilePart] = {}
     for file in (file for entry in files for file in _matching(folder, entry)):
         part = _read_part(folder, file, expected)
         if (twin := parts.setdefault((part.table.sha256, fold(file.sheet)), part)) is not part:
@@ -62,7 +62,7 @@ def _matching(folder: Path, file: DataFile) -> Iterator[DataFile]:
     yield from (file.model_copy(update={"path": name}) for name in sorted(names, key=naturally))
 
 
-def _read_part(folder: Path, file: DataFile, expected: Collection[str]) -> Part:
+def _read_part(folder: Path, file: DataFile, expected: Collection[str]) -> FilePart:
     renamed = {fold(ours): theirs for ours, theirs in file.columns.items()}
     theirs = {fold(renamed.get(fold(name), name)) for name in expected}
     table = read_table(
@@ -84,17 +84,17 @@ def _read_part(folder: Path, file: DataFile, expected: Collection[str]) -> Part:
     table = replace(table, columns=columns, notes=table.notes + notes)
     for name in file.absent:
         table = table.with_empty(name)
-    return Part(table, file.site, file.batch)
+    return FilePart(table, file.site, file.batch)
 
 
 class Stack:
-    def __init__(self, parts: list[Part], missing_codes: Sequence[str] = (), ids: Collection[str] = ()) -> None:
+    def __init__(self, parts: list[FilePart], missing_codes: Sequence[str] = (), ids: Collection[str] = ()) -> None:
         self.parts = parts
         self.starts = np.cumsum([0, *(len(part.table) for part in parts)])
         self.notes = [note for part in parts for note in part.table.notes]
         self._missing_codes = missing_codes
         self._ids = set(map(fold, ids))
-        self._columns: dict[str, Column] = {}
+        self._columns: dict[str, DataColumn] = {}
 
     def __len__(self) -> int:
         return int(self.starts[-1])
@@ -118,9 +118,9 @@ class Stack:
     def is_id(self, name: str) -> bool:
         return fold(name) in self._ids
 
-    def column(self, name: str) -> Column:
+    def column(self, name: str) -> DataColumn:
         if name not in self._columns:
-            column = Column.stacked([part.table.column(name) for part in self.parts])
+            column = DataColumn.stacked([part.table.column(name) for part in self.parts])
             if self._missing_codes and not self.is_id(name):
                 coded = column.among(self._missing_codes)
                 column = column.blanked(coded)

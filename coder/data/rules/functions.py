@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from coder.data.numerals import Floats
+from coder.data.values.numerals import Floats
 
 RELATIONS = {
     "=": operator.eq,

@@ -7,27 +7,27 @@ from typing import Literal
 
 import numpy as np
 
-from coder.data import grouping
-from coder.data.cells import Cells, named
-from coder.data.columns import Ints, Mask
-from coder.data.evaluation import Evaluator, Value
-from coder.data.numerals import Floats
-from coder.data.people import People
-from coder.data.plan import Exclusion
 from coder.data.prepared import FlowStep
-from coder.data.recipe import CELL, PERSON, Expression
-from coder.data.wording import rule_label
+from coder.data.rows.people import People
+from coder.data.rows.placement import Placement, named
+from coder.data.rules.evaluation import Evaluator, Value
+from coder.data.rules.recipe import CELL, PERSON, Compiled
+from coder.data.settings import Exclusion
+from coder.data.values import grouping
+from coder.data.values.columns import Ints, Mask
+from coder.data.values.numerals import Floats
+from coder.data.words.decisions import rule_label
 
 
-class Sample:
-    def __init__(self, base: Evaluator, people: People, cells: Cells) -> None:
+class Remaining:
+    def __init__(self, base: Evaluator, people: People, cells: Placement) -> None:
         self.base, self.people, self.cells = base, people, cells
         self.recipe = cells.recipe
         self.kept = base.kept
         self.pairs = grouping.crossed(people.of_row, cells.by_slot[0])
         """Each row's person and cell. The slots of a row differ only in levels that all rows share."""
         self._pair_rows = grouping.first_rows(self.pairs, grouping.count_of(self.pairs))
-        self.flow = [FlowStep("In the data", "people", 0, 0, self._sizes())]
+        self.flow = [FlowStep("In the data", "people", 0, 0, *self._left())]
 
     def evaluator(self, slot: int = 0) -> Evaluator:
         cells = self.cells.by_slot[slot]
@@ -58,7 +58,7 @@ class Sample:
         function = self.recipe.plan.trials or ("first" if self.recipe.summarises_trials else "mean")
         return grouping.summarise(function, outcomes, self.pairs[self.kept], len(self._pair_rows))
 
-    def apply(self, rule: Exclusion, condition: Expression) -> None:
+    def apply(self, rule: Exclusion, condition: Compiled) -> None:
         by_slot = any(part is CELL for part in condition.node.walk()) or any(
             not self.base.stack.has(name) for name in condition.node.names
         )
@@ -74,7 +74,7 @@ class Sample:
         gone = met | ~decided if rule.if_missing == "exclude" else met
         self.remove(gone, rule_label(rule, self.recipe.plan), "people" if rule.people else "trials", ~decided)
 
-    def _check_split(self, condition: Expression, passing: Mask) -> None:
+    def _check_split(self, condition: Compiled, passing: Mask) -> None:
         """`passing` rows do not meet a rule that excludes their person. Among single rows, that is a repeated id."""
         if not passing.any():
             return
@@ -91,7 +91,7 @@ class Sample:
             f"data.{condition.key} holds on only some of a person's rows. One such row excludes the person."
         )
 
-    def _holds(self, rule: Exclusion, condition: Expression, slot: int) -> Floats:
+    def _holds(self, rule: Exclusion, condition: Compiled, slot: int) -> Floats:
         def outcome(rows: Ints) -> Floats:
             if rule.trials:
                 return self.outcomes(slot, rows)
@@ -116,10 +116,17 @@ class Sample:
         if unit == "trials" and (emptied := self._count_people(~self.any_row(~gone))):
             self.base.stack.notes.append(f"{emptied:,} participant(s) have no trials left after '{label}'.")
         self.kept = self.kept[~gone]
-        self.flow.append(FlowStep(label, unit, removed, doubtful, self._sizes()))
+        self.flow.append(FlowStep(label, unit, removed, doubtful, *self._left()))
 
     def _count_people(self, marked: Mask) -> int:
         return int(grouping.any_in(self.people.of_row[self.kept], marked, self.people.count).sum())
+
+    def _left(self) -> tuple[dict[str, int], int, int]:
+        return (
+            self._sizes() if self.cells.names else {},
+            len(self.kept),
+            grouping.distinct(self.people.of_row[self.kept]),
+        )
 
     def _sizes(self) -> dict[str, int]:
         rows = self._pair_rows[np.bincount(self.pairs[self.kept], minlength=len(self._pair_rows)) > 0]

@@ -5,18 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from coder.data import grouping
-from coder.data.columns import Column, Ints, Mask, Vocabulary, garbled, listing, quoted
-from coder.data.evaluation import Evaluator
-from coder.data.people import People
-from coder.data.recipe import Levels, Recipe, Source
+from coder.data.rows.people import People
+from coder.data.rules.evaluation import Evaluator
+from coder.data.rules.recipe import Levels, LevelSource, Recipe
+from coder.data.values import grouping
+from coder.data.values.columns import DataColumn, Ints, Mask, ValueSet, garbled, listing, quoted
 from coder.errors import UserError
 
 MISSING, UNKNOWN = -1, -2
 
 
 @dataclass(frozen=True)
-class Cells:
+class Placement:
     recipe: Recipe
     levels: dict[str, Ints]
     """For each factor that rows carry: each row's place among its levels, MISSING or UNKNOWN."""
@@ -49,11 +49,11 @@ class Cells:
         return np.array([*(levels.items() <= cell.items() for cell in self.recipe.design.cells.values()), False])
 
 
-def named(places: Ints, names: list[str]) -> Column:
-    return Column(np.where(places < 0, len(names), places), Vocabulary([*names, ""]))
+def named(places: Ints, names: list[str]) -> DataColumn:
+    return DataColumn(np.where(places < 0, len(names), places), ValueSet([*names, ""]))
 
 
-def assign(recipe: Recipe, evaluator: Evaluator, people: People) -> Cells:
+def assign(recipe: Recipe, evaluator: Evaluator, people: People) -> Placement:
     """What cannot be read is no fault yet, since a rule may exclude the row."""
     levels: dict[str, Ints] = {}
     for source in recipe.sources:
@@ -64,10 +64,10 @@ def assign(recipe: Recipe, evaluator: Evaluator, people: People) -> Cells:
             levels[factor] = np.array([*places, UNKNOWN, MISSING], np.int8)[meant]
             if factor not in recipe.design.within:
                 _spread(levels[factor], people)
-    return Cells(recipe, levels, len(evaluator.kept))
+    return Placement(recipe, levels, len(evaluator.kept))
 
 
-def _meanings(source: Source, column: Column) -> Ints:
+def _meanings(source: LevelSource, column: DataColumn) -> Ints:
     found = column.find(list(source.meanings))
     return np.where(found >= 0, found, np.where(column.missing, MISSING, UNKNOWN))
 
@@ -80,7 +80,7 @@ def _spread(levels: Ints, people: People) -> None:
         levels[empty] = np.append(levels[known], MISSING)[first[people.of_row[empty]]]
 
 
-def check_cells(cells: Cells, evaluator: Evaluator, people: People) -> None:
+def check_cells(cells: Placement, evaluator: Evaluator, people: People) -> None:
     rows, design = evaluator.kept, cells.recipe.design
     for source in cells.recipe.sources:
         reader, levels = evaluator.of(source.expression), cells.levels[source.factors[0]]
@@ -102,7 +102,7 @@ def check_cells(cells: Cells, evaluator: Evaluator, people: People) -> None:
             )
 
 
-def _refuse_unknown(source: Source, reader: Evaluator, column: Column, places: Ints, meant: Ints) -> None:
+def _refuse_unknown(source: LevelSource, reader: Evaluator, column: DataColumn, places: Ints, meant: Ints) -> None:
     own = places[meant[places] == UNKNOWN]
     what = f"{quoted(column.label(own[0]))} is" if len(own) else "the participant's value is"
     reader.refuse(
@@ -112,7 +112,7 @@ def _refuse_unknown(source: Source, reader: Evaluator, column: Column, places: I
     )
 
 
-def _note_spellings(source: Source, reader: Evaluator, column: Column) -> None:
+def _note_spellings(source: LevelSource, reader: Evaluator, column: DataColumn) -> None:
     vocabulary, codes = column.vocabulary, list(source.meanings)
     found = vocabulary.find(codes)
     uses = np.bincount(column.codes, minlength=len(vocabulary))

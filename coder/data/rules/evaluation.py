@@ -1,6 +1,6 @@
 """The value of an expression in each row.
 
-A value is a Column of text or an array of numbers. A condition is 1, 0, or NaN where a missing value leaves it
+A value is a DataColumn of text or an array of numbers. A condition is 1, 0, or NaN where a missing value leaves it
 undecided. Only the rows that a result depends on are read, so text in the other rows does no harm.
 """
 
@@ -10,47 +10,47 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from coder.data import grouping
-from coder.data.columns import Coder, Column, Ints, Mask, Vocabulary, as_text, quoted, why_not_a_number
-from coder.data.expressions import Node
-from coder.data.functions import ACROSS_COLUMNS, ARITHMETIC, RELATIONS, TEXT, across, compare
-from coder.data.ids import is_personal
-from coder.data.numerals import LARGEST, Floats
-from coder.data.recipe import CELL, PERSON, Expression, loose_parts
-from coder.data.stack import Stack
+from coder.data.reading.stack import Stack
+from coder.data.rules.expressions import Node
+from coder.data.rules.functions import ACROSS_COLUMNS, ARITHMETIC, RELATIONS, TEXT, across, compare
+from coder.data.rules.recipe import CELL, PERSON, Compiled, loose_parts
+from coder.data.values import grouping
+from coder.data.values.columns import DataColumn, Ints, Mask, Numbering, ValueSet, as_text, quoted, why_not_a_number
+from coder.data.values.ids import is_personal
+from coder.data.values.numerals import LARGEST, Floats
 from coder.errors import UserError
 
-Value = Column | Floats
+Value = DataColumn | Floats
 _DAY = 86_400
 _DATES = frozenset({"day", "moment", "date"})
 
 
 def is_missing(value: Value) -> Mask:
-    return value.missing if isinstance(value, Column) else np.isnan(value)
+    return value.missing if isinstance(value, DataColumn) else np.isnan(value)
 
 
-def as_column(value: Value) -> Column:
-    if isinstance(value, Column):
+def as_column(value: Value) -> DataColumn:
+    if isinstance(value, DataColumn):
         return value
     codes, distinct = pd.factorize(value, use_na_sentinel=False)
-    return Column(codes, Vocabulary([as_text(number) for number in distinct.tolist()]))
+    return DataColumn(codes, ValueSet([as_text(number) for number in distinct.tolist()]))
 
 
 def _take(value: Value, rows: Ints | Mask) -> Value:
-    return value.take(rows) if isinstance(value, Column) else value[rows]
+    return value.take(rows) if isinstance(value, DataColumn) else value[rows]
 
 
 def _merged(length: int, pieces: Sequence[tuple[Ints, Value]]) -> Value:
     """One value from pieces that each fill some places. The other places are missing."""
-    if not any(isinstance(value, Column) for _, value in pieces):
+    if not any(isinstance(value, DataColumn) for _, value in pieces):
         numbers = np.full(length, np.nan)
         for places, value in pieces:
             numbers[places] = value
         return numbers
-    whole = Column.stacked([Column.constant("", 1), *(as_column(value) for _, value in pieces)])
+    whole = DataColumn.stacked([DataColumn.constant("", 1), *(as_column(value) for _, value in pieces)])
     codes = np.full(length, whole.codes[0])
     codes[np.concatenate([places for places, _ in pieces])] = whole.codes[1:]
-    return Column(codes, whole.vocabulary)
+    return DataColumn(codes, whole.vocabulary)
 
 
 def _subject(node: Node) -> str:
@@ -73,7 +73,7 @@ class Evaluator:
     """Otherwise, what cannot be read is missing. That serves to count rows that a rule may yet exclude."""
     key: str = ""
 
-    def of(self, expression: Expression) -> "Evaluator":
+    def of(self, expression: Compiled) -> "Evaluator":
         return replace(self, key=expression.key)
 
     def refuse(self, rows: Ints, problem: str) -> None:
@@ -95,12 +95,12 @@ class Evaluator:
         method: Callable[[Node, Ints], Value] = getattr(self, f"_{node.kind}")
         return method(node, rows)
 
-    def text(self, node: Node, rows: Ints) -> Column:
+    def text(self, node: Node, rows: Ints) -> DataColumn:
         return as_column(self.value(node, rows))
 
     def numbers(self, node: Node, rows: Ints) -> Floats:
         value = self.value(node, rows)
-        if not isinstance(value, Column):
+        if not isinstance(value, DataColumn):
             return value
         numbers = value.numbers
         if len(unread := np.flatnonzero(np.isnan(numbers) & ~value.missing)):
@@ -146,7 +146,7 @@ class Evaluator:
             raise UserError(f"data.{self.key}: {error}{hint}") from None
 
     def _text(self, node: Node, rows: Ints) -> Value:
-        return Column.constant(node.value, len(rows))
+        return DataColumn.constant(node.value, len(rows))
 
     def _recoded(self, node: Node, rows: Ints) -> Value:
         return self.value(node.args[0], rows)
@@ -218,11 +218,11 @@ class Evaluator:
         return same if node.kind == "=" else 1 - same
 
     def _same(self, *sides: Value) -> Floats:
-        as_numbers = compare("=", *(side.numbers if isinstance(side, Column) else side for side in sides))
+        as_numbers = compare("=", *(side.numbers if isinstance(side, DataColumn) else side for side in sides))
         absent = is_missing(sides[0]) | is_missing(sides[1])
         if not (np.isnan(as_numbers) & ~absent).any():
             return as_numbers
-        coder = Coder()
+        coder = Numbering()
         left, right = (coder(column.vocabulary.keys)[column.codes] for column in map(as_column, sides))
         return np.where(absent, np.nan, np.where(np.isnan(as_numbers), left == right, as_numbers))
 
@@ -234,7 +234,7 @@ class Evaluator:
         )
         listed = column.among(node.value, by_number=not are_ids)
         if self.strict and subject.kind == "name" and self.stack.has(subject.value):
-            found = Vocabulary(node.value).among([*column.vocabulary.texts, *column.vocabulary.labels, ""])
+            found = ValueSet(node.value).among([*column.vocabulary.texts, *column.vocabulary.labels, ""])
             if absent := np.count_nonzero(~found):
                 what = f"{absent} of the listed values" if are_ids or len(found) > 1 else quoted(node.value[0])
                 self.stack.notes.append(f"data.{self.key}: no row has {what} in {_subject(subject)}.")
@@ -279,7 +279,7 @@ class Evaluator:
             levels = " and ".join(np.array(node.value)[holds[:, several][:, 0]])
             remedy = "Exclude it by a rule or, if everyone sees every level, list the factor under design.within"
             self.refuse(rows[several], f"the row fits both {levels}. {remedy}")
-        return Column(np.where(matches == 1, holds.argmax(axis=0), len(node.value)), Vocabulary([*node.value, ""]))
+        return DataColumn(np.where(matches == 1, holds.argmax(axis=0), len(node.value)), ValueSet([*node.value, ""]))
 
     def _text_function(self, node: Node, rows: Ints) -> Value:
         columns = [self.text(arg, rows) for arg in node.args]
@@ -296,7 +296,7 @@ class Evaluator:
             results = list(map(result, examples.tolist()))
         except ValueError:
             raise UserError(f"data.{self.key}: the last value of {node.kind}() must be a whole number.") from None
-        return Column(distinct, Vocabulary(list(map(as_text, results))))
+        return DataColumn(distinct, ValueSet(list(map(as_text, results))))
 
     def _occurrence(self, node: Node, rows: Ints) -> Floats:
         groups = self.groups(node.args[0], self.kept)
@@ -318,7 +318,7 @@ class Evaluator:
         value = read(subject, self.kept[chosen])
         filled = ~is_missing(value)
         used, groups, value = self.kept[chosen][filled], groups[chosen][filled], _take(value, filled)
-        if isinstance(value, Column):
+        if isinstance(value, DataColumn):
             first = grouping.first_rows(groups, size)[asked]
             return _merged(len(rows), [(np.flatnonzero(first >= 0), value.take(first[first >= 0]))])
         once = self._counted_once(node, used, groups, value)

@@ -6,7 +6,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from coder.data.design import Design
+from coder.data.tidy import MEANS, Needs
+from coder.errors import UserError
 from coder.record import Record, Texts, one_or_many
+
+_OF_THE_STUDY = ("files", "participant", "site", "batch")
 
 
 def _joined(given: Any) -> Any:
@@ -104,7 +108,7 @@ class Exclusion(Record):
 
 
 @dataclass(frozen=True)
-class Step:
+class DataDecision:
     """One decision of the plan in plain words, free of participant ids. A sentence leads into its rule."""
 
     key: str
@@ -151,14 +155,34 @@ class DataPlan(Record):
     def reads_raw_data(self) -> bool:
         return bool(self.outcome)
 
-    def check(self, design: Design) -> None:
+    def with_claim(self, own: "DataPlan") -> "DataPlan":
+        """The study's plan with a claim's own added: lists are appended, mappings merged, single values replaced."""
+        for setting in _OF_THE_STUDY:
+            if getattr(own, setting):
+                remedy = "Set it once, for all claims."
+                raise UserError("This belongs to the study, not to one claim.", remedy=remedy, place=(setting,))
+        for index, rule in enumerate(own.exclude):
+            if rule.people:
+                remedy = "Exclude them for all claims, or leave out their trials in this one."
+                raise UserError("A claim cannot exclude people.", remedy=remedy, place=("exclude", index))
+        merged = {}
+        for setting in own.model_dump(exclude_defaults=True):
+            shared, added = getattr(self, setting), getattr(own, setting)
+            if isinstance(added, list):
+                added = [*shared, *added]
+            elif isinstance(added, dict) and isinstance(shared, dict):
+                added = shared | added
+            merged[setting] = added
+        return self.model_copy(update=merged)
+
+    def check(self, design: Design, needs: Needs = MEANS) -> None:
         """Raise UserError for whatever is wrong before there are any data."""
-        from coder.data.recipe import compile_plan
+        from coder.data.rules.recipe import compile_plan
 
-        compile_plan(self, design)
+        compile_plan(self, design, needs)
 
-    def describe(self, design: Design) -> list[Step]:
+    def describe(self, design: Design, needs: Needs = MEANS) -> list[DataDecision]:
         """The plan as sentences for the preregistration and the report."""
-        from coder.data.wording import describe
+        from coder.data.words.decisions import describe
 
-        return describe(self, design)
+        return describe(self, design, needs)

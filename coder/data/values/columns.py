@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from coder.data.numerals import TRUTH, Floats, Notation, could_be_thousands, read_dates, read_numbers
+from coder.data.values.numerals import TRUTH, Floats, Notation, could_be_thousands, read_dates, read_numbers
 
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -76,7 +76,7 @@ def why_not_a_number(text: str) -> str:
     return f"{quoted(text)}, which is not a number. Correct it, or empty the cell if the value is missing"
 
 
-class Coder:
+class Numbering:
     """Numbers values in the order in which they first come."""
 
     def __init__(self) -> None:
@@ -90,7 +90,7 @@ class Collector:
     """Gathers a column piece by piece. Looking values up is given up where most turn out to be new."""
 
     def __init__(self) -> None:
-        self._coder = Coder()
+        self._coder = Numbering()
         self._codes: list[Ints] = []
         self._coded = 0
         self._rest: list[str] = []
@@ -102,13 +102,13 @@ class Collector:
             self._codes.append(self._coder(texts))
             self._coded += len(self._codes[-1])
 
-    def column(self, notation: Notation) -> "Column":
+    def column(self, notation: Notation) -> "DataColumn":
         written = [*self._coder.seen, *self._rest]
         rest = np.arange(len(self._coder.seen), len(written), dtype=np.int32)
-        return Column(np.concatenate([*self._codes, rest]), Vocabulary(written, notation))
+        return DataColumn(np.concatenate([*self._codes, rest]), ValueSet(written, notation))
 
 
-class Vocabulary:
+class ValueSet:
     """The values that a column holds, with what each means as text, number and date."""
 
     def __init__(
@@ -138,7 +138,7 @@ class Vocabulary:
     @cached_property
     def alike(self) -> Ints:
         """A number for each value, which its other spellings share."""
-        return Coder()(map(key, self.labels))
+        return Numbering()(map(key, self.labels))
 
     @cached_property
     def missing(self) -> Mask:
@@ -167,7 +167,7 @@ class Vocabulary:
             return exact.get(text, loose.get(folded, -1))
 
         places = np.fromiter(map(place, self.labels, self.texts, self.keys), np.int32, len(self))
-        numbers = Vocabulary(wanted).numbers
+        numbers = ValueSet(wanted).numbers
         for index, number in enumerate(numbers):
             if abs(number) < _EXACT and np.count_nonzero(numbers == number) == 1:
                 places[(places < 0) & (self.numbers == number)] = index
@@ -179,7 +179,7 @@ class Vocabulary:
         found, as_words = np.zeros(len(self), bool), np.ones(len(self), bool)
         if by_number:
             as_words = ~(np.abs(self.numbers) < _EXACT)
-            found = np.isin(self.numbers, Vocabulary(wanted).numbers) & ~as_words
+            found = np.isin(self.numbers, ValueSet(wanted).numbers) & ~as_words
         if labels != texts:
             found |= np.fromiter(
                 (label != text and key(label) in keys for label, text in zip(labels, texts, strict=True)), bool
@@ -188,10 +188,10 @@ class Vocabulary:
         return found
 
 
-class _Joined(Vocabulary):
+class _Joined(ValueSet):
     """Several vocabularies end to end. Each keeps its own file's notation."""
 
-    def __init__(self, parts: Sequence[Vocabulary]) -> None:
+    def __init__(self, parts: Sequence[ValueSet]) -> None:
         super().__init__([text for part in parts for text in part.texts])
         self._parts = parts
 
@@ -209,35 +209,35 @@ class _Joined(Vocabulary):
 
 
 @dataclass(frozen=True)
-class Column:
+class DataColumn:
     codes: Ints
-    vocabulary: Vocabulary
+    vocabulary: ValueSet
 
     @classmethod
     def of(cls, texts: Iterable[str], value_labels: Mapping[str, str] | None = None) -> Self:
-        coder = Coder()
+        coder = Numbering()
         codes = coder(texts)
-        return cls(codes, Vocabulary(list(coder.seen), value_labels=value_labels))
+        return cls(codes, ValueSet(list(coder.seen), value_labels=value_labels))
 
     @classmethod
     def constant(cls, text: str, length: int) -> Self:
-        return cls(np.zeros(length, np.int32), Vocabulary([text]))
+        return cls(np.zeros(length, np.int32), ValueSet([text]))
 
     @staticmethod
-    def stacked(parts: Sequence["Column"]) -> "Column":
+    def stacked(parts: Sequence["DataColumn"]) -> "DataColumn":
         if len(parts) == 1:
             return parts[0]
         starts = np.cumsum([0, *(len(part.vocabulary) for part in parts)]).tolist()
         codes = np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=False)])
-        return Column(codes, _Joined([part.vocabulary for part in parts]))
+        return DataColumn(codes, _Joined([part.vocabulary for part in parts]))
 
-    def take(self, rows: Ints | Mask) -> "Column":
-        return Column(self.codes[rows], self.vocabulary)
+    def take(self, rows: Ints | Mask) -> "DataColumn":
+        return DataColumn(self.codes[rows], self.vocabulary)
 
-    def blanked(self, rows: Mask) -> "Column":
+    def blanked(self, rows: Mask) -> "DataColumn":
         if not rows.any():
             return self
-        return Column(np.where(rows, len(self.vocabulary), self.codes), _Joined([self.vocabulary, Vocabulary([""])]))
+        return DataColumn(np.where(rows, len(self.vocabulary), self.codes), _Joined([self.vocabulary, ValueSet([""])]))
 
     def label(self, row: int | np.integer[Any]) -> str:
         return self.vocabulary.labels[int(self.codes[row])]

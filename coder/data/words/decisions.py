@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from coder.data.design import Design
-from coder.data.expressions import Node, parse
-from coder.data.ids import is_personal
-from coder.data.plan import DataPlan, Exclusion, Factor, Recode, Step
-from coder.data.recipe import Recipe, compile_plan
+from coder.data.rules.expressions import Node, parse
+from coder.data.rules.recipe import Recipe, compile_plan
+from coder.data.settings import DataDecision, DataPlan, Exclusion, Factor, Recode
+from coder.data.tidy import Needs
+from coder.data.values.ids import is_personal
 
 _IF_MISSING = {
     "keep": "but not if a missing value leaves it open",
@@ -40,10 +41,10 @@ def rule_label(rule: Exclusion, plan: DataPlan) -> str:
     return rule.reason or without_ids(rule.people or rule.trials, plan)
 
 
-def describe(plan: DataPlan, design: Design) -> list[Step]:
-    recipe = compile_plan(plan, design)
-    if not plan.reads_raw_data:
-        summaries = Step("outcome", "scoring", "The data are entered as each group's mean, SD and n.")
+def describe(plan: DataPlan, design: Design, needs: Needs) -> list[DataDecision]:
+    recipe = compile_plan(plan, design, needs)
+    if not recipe.reads_raw_data:
+        summaries = DataDecision("outcome", "scoring", "The data are entered as each group's mean, SD and n.")
         return [summaries, *_model(plan, design)]
     return [*_cells(recipe), *_scoring(plan), *_exclusions(plan), *_missing(plan, design), *_model(plan, design)]
 
@@ -52,29 +53,31 @@ def _reason(reason: str) -> str:
     return f"{reason[0].upper()}{reason[1:].rstrip('.')}. " if reason else ""
 
 
-def _cells(recipe: Recipe) -> Iterator[Step]:
+def _cells(recipe: Recipe) -> Iterator[DataDecision]:
     plan = recipe.plan
     if plan.participant:
-        yield Step("participant", "cells", "Participants are identified by:", ", ".join(plan.participant))
+        yield DataDecision("participant", "cells", "Participants are identified by:", ", ".join(plan.participant))
     else:
-        yield Step("participant", "cells", "Each row of the data is one participant.")
+        yield DataDecision("participant", "cells", "Each row of the data is one participant.")
     for source in recipe.sources:
         key, name = source.expression.key, " and ".join(source.factors)
         if key == "group":
-            yield Step(key, "cells", f"The level of {name} is read from:", without_ids(plan.group, plan))
+            yield DataDecision(key, "cells", f"The level of {name} is read from:", without_ids(plan.group, plan))
         elif key == "outcome":
-            yield Step(f"factors.{name}", "cells", f"The level of {name} is the one whose outcome was answered.")
+            yield DataDecision(
+                f"factors.{name}", "cells", f"The level of {name} is the one whose outcome was answered."
+            )
         else:
             yield from _factor(key, name, plan.factors.get(name, Factor()), plan)
     for key, column in (("site", plan.site), ("batch", plan.batch)):
         if column:
-            yield Step(key, "cells", f"The {key} is read from:", column)
+            yield DataDecision(key, "cells", f"The {key} is read from:", column)
 
 
-def _factor(key: str, name: str, factor: Factor, plan: DataPlan) -> Iterator[Step]:
+def _factor(key: str, name: str, factor: Factor, plan: DataPlan) -> Iterator[DataDecision]:
     for level, condition in factor.when.items():
         sentence = f"The level of {name} is {level} where this holds:"
-        yield Step(f"{key}.when.{level}", "cells", sentence, without_ids(condition, plan))
+        yield DataDecision(f"{key}.when.{level}", "cells", sentence, without_ids(condition, plan))
     if not factor.when:
         by_ids = factor.column in plan.participant or is_personal(factor.column)
         codes = "; ".join(
@@ -82,10 +85,10 @@ def _factor(key: str, name: str, factor: Factor, plan: DataPlan) -> Iterator[Ste
             for level, codes in factor.levels.items()
         )
         sentence = f"The level of {name}{f' ({codes})' if codes else ''} is read from:"
-        yield Step(key, "cells", sentence, without_ids(factor.column, plan) if factor.column else name)
+        yield DataDecision(key, "cells", sentence, without_ids(factor.column, plan) if factor.column else name)
 
 
-def _recoding(key: str, recode: Recode, plan: DataPlan) -> Step:
+def _recoding(key: str, recode: Recode, plan: DataPlan) -> DataDecision:
     changes = []
     if recode.missing:
         changes.append(f"{' or '.join(recode.missing)} counts as missing")
@@ -96,49 +99,57 @@ def _recoding(key: str, recode: Recode, plan: DataPlan) -> Step:
     where = f", where {without_ids(recode.where, plan)}" if recode.where else ""
     end = ":" if recode.to else "."
     sentence = f"{_reason(recode.reason)}In {recode.columns}{where}, {', and '.join(changes)}{end}"
-    return Step(key, "scoring", sentence, without_ids(recode.to, plan) if recode.to else "")
+    return DataDecision(key, "scoring", sentence, without_ids(recode.to, plan) if recode.to else "")
 
 
-def _scoring(plan: DataPlan) -> Iterator[Step]:
+def _scoring(plan: DataPlan) -> Iterator[DataDecision]:
     for index, recode in enumerate(plan.recode):
         yield _recoding(f"recode.{index}", recode, plan)
     for columns, (low, high) in plan.scales.items():
-        yield Step(f"scales.{columns}", "scoring", f"Values of {columns} must lie between {low:g} and {high:g}.")
+        yield DataDecision(
+            f"scales.{columns}", "scoring", f"Values of {columns} must lie between {low:g} and {high:g}."
+        )
     for name, text in plan.compute.items():
-        yield Step(f"compute.{name}", "scoring", f"The value {name} is computed as:", without_ids(text, plan))
+        yield DataDecision(f"compute.{name}", "scoring", f"The value {name} is computed as:", without_ids(text, plan))
+    if not plan.outcome:
+        return
     if isinstance(plan.outcome, str):
-        yield Step("outcome", "scoring", "The outcome is scored as:", without_ids(plan.outcome, plan))
+        yield DataDecision("outcome", "scoring", "The outcome is scored as:", without_ids(plan.outcome, plan))
     else:
         for level, text in plan.outcome.items():
             sentence = f"The outcome for {level} is scored as:"
-            yield Step(f"outcome.{level}", "scoring", sentence, without_ids(text, plan))
+            yield DataDecision(f"outcome.{level}", "scoring", sentence, without_ids(text, plan))
     if plan.trials:
         sentence = f"A participant's score in a group is the {plan.trials} of the outcome over their remaining trials."
-        yield Step("trials", "scoring", sentence)
+        yield DataDecision("trials", "scoring", sentence)
 
 
-def _exclusions(plan: DataPlan) -> Iterator[Step]:
+def _exclusions(plan: DataPlan) -> Iterator[DataDecision]:
     for index, rule in enumerate(plan.exclude):
         who = "Participants" if rule.people else "Trials"
         sentence = f"{_reason(rule.reason)}{who} are excluded if this holds, {_IF_MISSING[rule.if_missing]}:"
-        yield Step(f"exclude.{index}", "exclusion", sentence, without_ids(rule.people or rule.trials, plan))
+        yield DataDecision(f"exclude.{index}", "exclusion", sentence, without_ids(rule.people or rule.trials, plan))
 
 
-def _missing(plan: DataPlan, design: Design) -> Iterator[Step]:
+def _missing(plan: DataPlan, design: Design) -> Iterator[DataDecision]:
     if plan.missing_codes:
-        yield Step("missing_codes", "missing", f"In every column, {' or '.join(plan.missing_codes)} counts as missing.")
+        yield DataDecision(
+            "missing_codes", "missing", f"In every column, {' or '.join(plan.missing_codes)} counts as missing."
+        )
     lacks = "a score in each of their conditions" if design.within else "a score"
     covariate = ", or without a covariate," if plan.covariates else ""
     sentence = f"Participants without a group or without {lacks}{covariate} are left out and counted."
-    yield Step("missing", "missing", f"{sentence} Nothing is imputed unless the scoring says so.")
+    yield DataDecision("missing", "missing", f"{sentence} Nothing is imputed unless the scoring says so.")
 
 
-def _model(plan: DataPlan, design: Design) -> Iterator[Step]:
+def _model(plan: DataPlan, design: Design) -> Iterator[DataDecision]:
     if plan.covariates:
         sentence = "Means are adjusted, with centred covariates and slopes that the groups share, for:"
-        yield Step("covariates", "model", sentence, ", ".join(without_ids(text, plan) for text in plan.covariates))
+        yield DataDecision(
+            "covariates", "model", sentence, ", ".join(without_ids(text, plan) for text in plan.covariates)
+        )
     if plan.correlation is not None and design.within:
         sentence = (
             f"Where only summaries are given, a participant's scores are taken to correlate {plan.correlation:g}."
         )
-        yield Step("correlation", "model", sentence)
+        yield DataDecision("correlation", "model", sentence)

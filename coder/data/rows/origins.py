@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coder.data.columns import Column, Ints
-from coder.data.stack import Stack, naturally
+from coder.data.reading.stack import Stack, naturally
+from coder.data.values.columns import DataColumn, Ints
 
 
 @dataclass(frozen=True)
@@ -14,25 +14,25 @@ class Origins:
     """Each row's place among the names, or -1 where it has none."""
     names: list[str]
 
-    def column(self, rows: Ints) -> Column:
-        whole = Column.of([*self.names, ""])
-        return Column(whole.codes[self.places[rows]], whole.vocabulary)
+    def column(self, rows: Ints) -> DataColumn:
+        whole = DataColumn.of([*self.names, ""])
+        return DataColumn(whole.codes[self.places[rows]], whole.vocabulary)
 
     def among(self, rows: Ints) -> list[str]:
         return [self.names[place] for place in np.unique(self.places[rows]) if self.names[place]]
 
 
-def origins(stack: Stack, setting: str, column: Column | None) -> Origins:
+def origins(stack: Stack, setting: str, column: DataColumn | None) -> Origins:
     """Files come in their order. Values of a column come by number or date, or else as they first appear."""
     of_files = [getattr(part, setting) for part in stack.parts]
     if column is None and not any(of_files):
         return Origins(np.zeros(len(stack), np.int32), [""])
     parts = stack.part_of_row
-    whole = Column.of(of_files).take(parts)
+    whole = DataColumn.of(of_files).take(parts)
     if column is not None:
-        both = Column.stacked([whole, column])
+        both = DataColumn.stacked([whole, column])
         from_file = np.array(list(map(bool, of_files)))[parts]
-        whole = Column(np.where(from_file, *np.split(both.codes, 2)), both.vocabulary)
+        whole = DataColumn(np.where(from_file, *np.split(both.codes, 2)), both.vocabulary)
     places, names = whole.named()
     used, first = np.unique(places, return_index=True)
     order = [place for place in used[np.argsort(first)].tolist() if names[place]]
@@ -43,7 +43,7 @@ def origins(stack: Stack, setting: str, column: Column | None) -> Origins:
     return Origins(renumbered[places], [names[place] for place in order])
 
 
-def _in_order(places: list[int], names: list[str], column: Column, codes: dict[int, int]) -> list[int]:
+def _in_order(places: list[int], names: list[str], column: DataColumn, codes: dict[int, int]) -> list[int]:
     for values in (column.vocabulary.numbers, column.vocabulary.dates):
         if not np.isnan(sorted_by := values[[codes[place] for place in places]]).any():
             return [places[index] for index in np.argsort(sorted_by)]

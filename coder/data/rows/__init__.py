@@ -1,0 +1,1 @@
+"""From the rows of the files to the table that a model needs."""

@@ -1,0 +1,112 @@
+"""Files of figures that are worked out already, such as each group's mean, SD and n."""
+
+from functools import partial
+
+import numpy as np
+
+from coder.data.prepared import ColumnRange, FlowStep, Prepared, Tabled
+from coder.data.reading.datatable import DataTable
+from coder.data.reading.stack import Stack
+from coder.data.rows.origins import Origins, origins
+from coder.data.tidy import Labels, SummaryColumns, Tidy
+from coder.data.values import grouping
+from coder.data.values.columns import garbled, listing, quoted
+from coder.data.values.numerals import Floats
+from coder.errors import UserError
+
+ORIGINS = ("site", "batch")
+
+
+def names_of(columns: SummaryColumns) -> list[str]:
+    return [columns.label, *columns.numbers, *columns.optional, *ORIGINS]
+
+
+def holds_summaries(table: DataTable, columns: SummaryColumns) -> bool:
+    return all(map(table.has, (columns.label, *columns.numbers)))
+
+
+def lacks(table: DataTable, columns: SummaryColumns) -> str:
+    needed = (columns.label, *columns.numbers)
+    absent = " or ".join(name for name in needed if not table.has(name))
+    present = listing([quoted(name) for name in table.columns], 12)
+    return (
+        f"There is no column {absent}, so this is not a table of summaries ({', '.join(needed)}). "
+        f"Its columns are: {present}."
+    )
+
+
+def prepare_summaries(stack: Stack, columns: SummaryColumns, scale: tuple[float, float] | None = None) -> Prepared:
+    numbers, labels = _numbers(stack, columns, scale), _labels(stack, columns)
+    sites, batches = (_origins(stack, setting) for setting in ORIGINS)
+    sample = grouping.crossed(sites.places, batches.places, stack.part_of_row)
+    rows = np.arange(len(stack))
+    if len(pair := grouping.first_varying(grouping.crossed(sample, labels.codes), rows)):
+        raise UserError(
+            f"Two rows summarise {quoted(labels.levels[labels.codes[pair[0]]])}.",
+            remedy="Remove one, or tell them apart with a column named batch or site.",
+            where=stack.place(pair),
+        )
+    tidy = Tidy(numbers, {columns.label: labels}, sample, summarised=True, locate=stack.place)
+    sizes = np.bincount(labels.codes, numbers.get("n", np.zeros(len(rows))), len(labels.levels))
+    n = dict(zip(labels.levels, np.nan_to_num(sizes).astype(int).tolist(), strict=True))
+    whole = Tabled(tidy, Labels(sites.places, tuple(sites.names)), Labels(batches.places, tuple(batches.names)))
+    first = columns.numbers[0]
+    at_sites = {site: numbers[first][sites.places == place] for place, site in enumerate(sites.names)}
+    return Prepared(
+        [FlowStep("In the summaries", "people", 0, 0, n, len(rows), sum(n.values()))],
+        [ColumnRange(site, first, float(own.min()), float(own.max()), 0, len(own)) for site, own in at_sites.items()],
+        stack.notes,
+        stack.hashes,
+        whole,
+        partial(Tabled.through, whole),
+    )
+
+
+def _numbers(stack: Stack, columns: SummaryColumns, scale: tuple[float, float] | None) -> dict[str, Floats]:
+    given = [*columns.numbers, *filter(stack.has, columns.optional)]
+    numbers = {name: np.concatenate([part.table.floats(name) for part in stack.parts]) for name in given}
+    faults = {}
+    if "n" in numbers:
+        faults["n is less than 1 or more than a trillion"] = (numbers["n"] < 1) | (numbers["n"] > 1e12)
+        if "sd" in numbers:
+            numbers["sd"][(numbers["n"] == 1) & np.isnan(numbers["sd"])] = 0
+    faults |= {f"the {name} is missing": np.isnan(numbers[name]) for name in columns.numbers}
+    faults |= {f"the {name} is negative": numbers[name] < 0 for name in ("sd", "se") if name in numbers}
+    if scale and "mean" in numbers:
+        outside = (numbers["mean"] < scale[0]) | (numbers["mean"] > scale[1])
+        faults[f"the mean lies outside the design's scale, from {scale[0]:g} to {scale[1]:g}"] = outside
+    for fault, rows in faults.items():
+        if rows.any():
+            where = stack.place(np.flatnonzero(rows))
+            raise UserError(f"Here {fault}.", remedy="Correct it, or remove the row.", where=where)
+    if "n" in columns.numbers:
+        for part in stack.parts:
+            _refuse_total(part.table)
+    return numbers
+
+
+def _refuse_total(table: DataTable) -> None:
+    sizes = table.floats("n")
+    above = sizes[table.rows < (table.totals_row or 0)]
+    if len(above) > 1 and np.isclose(sizes[len(above)], above.sum()):
+        remedy = "Remove it; if it is a group, rename it."
+        raise UserError("This row totals the rows above.", remedy=remedy, where=table.place(np.array([len(above)])))
+
+
+def _labels(stack: Stack, columns: SummaryColumns) -> Labels:
+    column = stack.column(columns.label)
+    names = columns.levels or tuple(name for name in column.named()[1] if name)
+    codes = column.find(names)
+    if len(unknown := np.flatnonzero(codes < 0)):
+        label = column.label(unknown[0])
+        fault = f"{quoted(label)} is none of {listing(names, 64)}." if label else f"The {columns.label} is missing."
+        raise UserError(fault, remedy=f"Correct it, or remove the row.{garbled(label)}", where=stack.place(unknown))
+    return Labels(codes.astype(np.intp), names)
+
+
+def _origins(stack: Stack, setting: str) -> Origins:
+    in_files = all(getattr(part, setting) for part in stack.parts)
+    found = origins(stack, setting, stack.column(setting) if stack.has(setting) and not in_files else None)
+    if len(lacking := np.flatnonzero(found.places < 0)):
+        raise UserError(f"The {setting} is missing.", remedy="Fill it in.", where=stack.place(lacking))
+    return found

@@ -1,0 +1,1 @@
+"""The language of a data plan, and the plan compiled."""

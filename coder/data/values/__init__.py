@@ -1,0 +1,1 @@
+"""What the cells of a table mean: text, numbers, dates and groups."""

@@ -1,0 +1,1 @@
+"""A data plan in words that may be published."""
