@@ -73,8 +73,10 @@ def at(*place: str | int) -> Iterator[None]:
         raise
 
 
-class HypothesisError(UserError):
-    """A fault in the text of a hypothesis, between the characters `start` and `end`."""
+class TextError(UserError):
+    """A fault in a text, between the characters `start` and `end`."""
+
+    subject: str
 
     def __init__(self, cause: str, text: str, start: int, end: int) -> None:
         super().__init__(cause)
@@ -86,4 +88,8 @@ class HypothesisError(UserError):
         left = max(0, self.start - 50)
         shown = "".join(letter if letter.isprintable() else " " for letter in self.text[left : left + 100])
         pointer = " " * (self.start - left) + "^" * max(1, min(self.end - self.start, 50))
-        return f"Hypothesis, character {self.start + 1}: {self.cause}\n  {shown}\n  {pointer}"
+        return f"{self.subject}, character {self.start + 1}: {self.cause}\n  {shown}\n  {pointer}"
+
+
+class HypothesisError(TextError):
+    subject = "Hypothesis"

@@ -1,0 +1,144 @@
+"""The text of a formula to a tree, with R's precedence. What the operators mean is decided elsewhere."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from typing import cast
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+
+from coder.bayes.errors import TextError, UserError
+
+MAX_CHARACTERS = 5_000
+MAX_NESTING = 20
+MAX_CHAIN = 150
+"""Operators in a row. Whatever walks the tree recurses this deep."""
+
+_GRAMMAR = r"""
+    ?start: sum TILDE sum -> binary
+    ?inner: sum | sum BAR sum -> binary
+    ?sum: product | sum ADD product -> binary
+    ?product: joined | product MULTIPLY joined -> binary
+    ?joined: signed | joined COLON signed -> binary
+    ?signed: power | ADD signed -> unary
+    ?power: atom | atom POWER signed -> binary
+    ?atom: NAME -> name | QUOTED -> name | NUMBER -> number
+         | OPEN inner CLOSE -> bracketed | NAME OPEN sum ("," sum)* CLOSE -> call
+    TILDE: "~"
+    BAR: "||" | "|"
+    ADD: /[-+−]/
+    MULTIPLY: /[*\/]/
+    COLON: ":"
+    POWER: "^"
+    OPEN: "("
+    CLOSE: ")"
+    NAME: /[^\W\d][\w.]*/
+    QUOTED: /`[^`]+`/
+    NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
+    %ignore /\s+/
+"""
+_STRAYS = {
+    "`": "this backtick is never closed, or holds no name.",
+    "=": "a formula takes no options and no =. Put ~ after the outcome; to centre without scaling, write center(x).",
+    ".": "a dot can't stand for the other columns. Name each predictor.",
+    "$": "write the column's name alone, without its table.",
+    "%": "for nesting write a/b.",
+    **dict.fromkeys("\"'", "a name with spaces or signs goes in backticks, as in `reaction time`."),
+}
+
+
+class FormulaError(TextError):
+    subject = "Formula"
+
+
+@dataclass(frozen=True)
+class Phrase:
+    kind: str
+    """`name`, `number`, `call`, `()`, `sign`, or an operator between two parts."""
+    value: str
+    """The name, the digits, the function or the sign."""
+    parts: tuple["Phrase", ...]
+    start: int
+    end: int
+    depth: int = 0
+
+    def __str__(self) -> str:
+        """Without spaces and backticks, so that it names a coefficient however it was typed."""
+        if self.kind in ("call", "()"):
+            return f"{self.value}({','.join(map(str, self.parts))})"
+        if self.kind in ("name", "number", "sign"):
+            return self.value + "".join(map(str, self.parts))
+        return self.kind.join(map(str, self.parts))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        if self.kind == "name":
+            return (self.value,)
+        return tuple(dict.fromkeys(column for part in self.parts for column in part.columns))
+
+
+def _node(kind: str, value: str, parts: tuple[Phrase, ...], first: Token | Phrase, last: Token | Phrase) -> Phrase:
+    start = first.start if isinstance(first, Phrase) else first.start_pos
+    end = last.end if isinstance(last, Phrase) else last.end_pos
+    depth = 1 + max((part.depth for part in parts), default=0)
+    return Phrase(kind.replace("−", "-"), value, parts, start or 0, end or 0, depth)
+
+
+@v_args(inline=True)
+class _Phrases(Transformer[Token, Phrase]):
+    def name(self, name: Token) -> Phrase:
+        return _node("name", name.strip("`"), (), name, name)
+
+    def number(self, digits: Token) -> Phrase:
+        return _node("number", digits.value, (), digits, digits)
+
+    def unary(self, sign: Token, operand: Phrase) -> Phrase:
+        return _node("sign", "+" if sign == "+" else "-", (operand,), sign, operand)
+
+    def binary(self, left: Phrase, operator: Token, right: Phrase) -> Phrase:
+        return _node(operator.value, "", (left, right), left, right)
+
+    def bracketed(self, opening: Token, inside: Phrase, closing: Token) -> Phrase:
+        return _node("()", "", (inside,), opening, closing)
+
+    def call(self, function: Token, _opening: Token, *rest: Phrase | Token) -> Phrase:
+        return _node("call", function.value, cast("tuple[Phrase, ...]", rest[:-1]), function, rest[-1])
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Phrases())
+
+
+def syntax_tree(text: str) -> Phrase:
+    """The `~` node of a formula."""
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(f"The formula has {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
+    for place, depth in enumerate(accumulate((letter == "(") - (letter == ")") for letter in text)):
+        if depth > MAX_NESTING:
+            raise FormulaError(f"parentheses are nested more than {MAX_NESTING} deep.", text, place, place + 1)
+    try:
+        tree = cast("Phrase", _parser().parse(text))
+    except UnexpectedCharacters as error:
+        cause = _STRAYS.get(error.char, f"{error.char!r} has no meaning here. A name that holds it goes in backticks.")
+        raise FormulaError(cause, text, error.pos_in_stream or 0, 0) from None
+    except UnexpectedToken as error:
+        token = error.token
+        start, end = (len(text), len(text)) if token.type == "$END" else (token.start_pos, token.end_pos)
+        raise FormulaError(_syntax_cause(error, text), text, start, end) from None
+    if tree.depth > MAX_CHAIN:
+        raise UserError(f"The formula has more than {MAX_CHAIN} operators in a row.", remedy="Use fewer terms.")
+    return tree
+
+
+def _syntax_cause(error: UnexpectedToken, text: str) -> str:
+    found = error.token.type
+    if text.count("~") != 1:
+        return "a formula has one ~, between the outcome and the predictors, as in y ~ x + g."
+    if "NAME" in error.expected:
+        return "a name is missing here."
+    if text.count("(") != text.count(")"):
+        return "the parentheses do not pair up."
+    if found == "BAR":
+        return "each random effect stands in parentheses of its own, as in (1 + x | id)."
+    return "an operator such as + is missing here. A name with spaces, or that starts with a digit, goes in backticks."
