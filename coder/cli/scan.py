@@ -37,7 +37,7 @@ def scan(
       repcoder scan paper.pdf
       repcoder scan papers/ --csv results/
     """
-    from coder.coding.batch import Failure, find_pdfs, scan_files
+    from coder.coding.parallel import Failure, find_pdfs, scan_files
     from coder.coding.export import csv_files
     from coder.coding.summary import counted, printable
 

@@ -62,7 +62,7 @@ def _sentence(values: list[Any]) -> Sentence:
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class TableCell:
     text: str
     box: Box
 
@@ -72,7 +72,7 @@ class Table:
     page: int
     caption: str
     note: str
-    rows: tuple[tuple[Cell, ...], ...]
+    rows: tuple[tuple[TableCell, ...], ...]
     """Header and body rows as printed, left to right; a cell's box tells which columns it spans."""
     study: str | None = None
     label: str = ""

@@ -5,7 +5,7 @@ from pathlib import Path
 from coder.errors import UserError
 from coder.papers.layout.arrangement import arranged
 from coder.papers.layout.blocks import Style, body_style, build_blocks, table_label
-from coder.papers.layout.captioned import Grid, take_tables
+from coder.papers.layout.captioned import FoundTable, take_tables
 from coder.papers.layout.furniture import cover_pages, remove_furniture
 from coder.papers.layout.lines import build_lines, text_size
 from coder.papers.layout.sheet import Block, Sheet
@@ -15,7 +15,7 @@ from coder.papers.pdf.pages import read_pages
 from coder.papers.text import metadata
 from coder.papers.text.paragraphs import Paragraph, build_paragraphs
 from coder.papers.text.sections import assign_sections, study_of_table
-from coder.papers.text.sentences import Vocabulary, joined, sentences_of
+from coder.papers.text.sentences import OwnWords, joined, sentences_of
 
 
 def read_paper(path: Path) -> Paper:
@@ -34,29 +34,29 @@ def read_paper(path: Path) -> Paper:
     if not pages:
         raise UserError(f"{path.name} has no text on its pages. Check that it is the paper.")
     upright = [sheets[0] for sheets in pages]
-    style, vocabulary, first = body_style(upright), Vocabulary(upright), upright[0]
+    style, own_words, first = body_style(upright), OwnWords(upright), upright[0]
     title = metadata.title_lines(build_blocks(first, style), style, heads, stated_title)
     paragraphs, grids = _paragraphs(pages, style)
     assign_sections(paragraphs, style, title)
-    sentences = tuple([one for i, paragraph in enumerate(paragraphs) for one in sentences_of(paragraph, i, vocabulary)])
+    sentences = tuple([one for i, paragraph in enumerate(paragraphs) for one in sentences_of(paragraph, i, own_words)])
     # Where a journal runs articles on, the DOI above the title is that of the one before.
     follows_another = bool(title) and any(p.role == p.kind == "other" for p in paragraphs[:1])
     particulars = [*heads, *(line.text for line in first.lines if not follows_another or line.bottom > title[0].top)]
     return Paper(
-        title=metadata.title_text(title, vocabulary) if title else None,
+        title=metadata.title_text(title, own_words) if title else None,
         authors=metadata.authors(first, title),
         year=metadata.year(particulars),
         doi=metadata.doi(particulars),
         page_sizes=sizes,
         sentences=sentences,
-        tables=_tables(grids, paragraphs, sentences, vocabulary),
+        tables=_tables(grids, paragraphs, sentences, own_words),
         warnings=warnings,
     )
 
 
-def _paragraphs(pages: list[list[Sheet]], style: Style) -> tuple[list[Paragraph], list[Grid]]:
+def _paragraphs(pages: list[list[Sheet]], style: Style) -> tuple[list[Paragraph], list[FoundTable]]:
     blocks: list[Block] = []
-    grids: list[Grid] = []
+    grids: list[FoundTable] = []
     for sheets in pages:
         for sheet in sheets:
             own = build_blocks(sheet, style)
@@ -71,14 +71,14 @@ def _paragraphs(pages: list[list[Sheet]], style: Style) -> tuple[list[Paragraph]
 
 
 def _tables(
-    grids: list[Grid], paragraphs: list[Paragraph], sentences: tuple[Sentence, ...], vocabulary: Vocabulary
+    grids: list[FoundTable], paragraphs: list[Paragraph], sentences: tuple[Sentence, ...], own_words: OwnWords
 ) -> tuple[Table, ...]:
     studies = {paragraph.block: paragraph.study for paragraph in paragraphs}
     citing = [sentence for sentence in sentences if sentence.kind == "body" and "Table" in sentence.text]
     tables = []
     for grid in grids:
-        caption = joined(grid.caption.lines, vocabulary)[0]
-        note = " ".join(joined(block.lines, vocabulary)[0] for block in grid.notes)
+        caption = joined(grid.caption.lines, own_words)[0]
+        note = " ".join(joined(block.lines, own_words)[0] for block in grid.notes)
         label = table_label(caption)
         study = study_of_table(label, caption, citing) or studies.get(grid.caption)
         tables.append(Table(grid.caption.sheet.page, caption, note, grid.rows, study, label))

@@ -4,7 +4,7 @@ import pytest
 
 from coder.coding.descriptives.table_means import table_means
 from coder.coding.scan import scan
-from coder.papers.paper import Box, Cell, Table
+from coder.papers.paper import Box, Table, TableCell
 from tests.typeset import typeset
 
 
@@ -27,7 +27,7 @@ def table(caption, *lines, note="", sideways=False):
                 if sideways
                 else Box(1, across[0], down[0], across[1], down[1])
             )
-            row.append(Cell(text.strip(), box))
+            row.append(TableCell(text.strip(), box))
         rows.append(tuple(row))
     return Table(1, caption, note, tuple(rows))
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from coder.coding.statistics.numbers import SIGNED, plain
-from coder.papers.paper import Box, Cell, Table
+from coder.papers.paper import Box, Table, TableCell
 
 _NUMERIC = re.compile(
     rf"[(\[]? ?[<>$£€]? ?{SIGNED}(?![.,]?\d)(?: ?(?:%|m?s\b))?+(?! ?-?[^\W\d]{{2}}| [A-Z]$|-\d+ ?[a-z]).*"
@@ -49,7 +49,7 @@ def _upright(table: Table) -> list[Row]:
     across = sum(row[-1].box.left - row[0].box.left for row in table.rows if row)
     down = sum(row[-1].box.top - row[0].box.top for row in table.rows if row)
 
-    def piece(cell: Cell) -> Piece:
+    def piece(cell: TableCell) -> Piece:
         _, left, top, right, bottom = cell.box
         if across < abs(down):
             left, right, top, bottom = (top, bottom, -right, -left) if down > 0 else (-bottom, -top, left, right)

@@ -9,7 +9,7 @@ from math import prod
 from operator import or_
 from typing import get_args
 
-from coder.coding.flags.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pattern, Term
+from coder.coding.flags.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pattern, Slot
 from coder.coding.flags.rules import FlagKind, Rule
 from coder.papers.paper import Sentence
 
@@ -43,8 +43,8 @@ class _Words:
 
     words: list[str]
     each: list[int]
-    """For each word, a bit for each term that it satisfies."""
-    terms: int
+    """For each word, a bit for each slot that it satisfies."""
+    slots: int
     earlier: Sequence["_Words"] = ()
 
 
@@ -57,10 +57,10 @@ class Flagger:
             group for rule in rules for group in (rule.patterns, rule.also, rule.unless, rule.heading, rule.after)
         )
         patterns = list(chain(*groups))
-        terms = dict.fromkeys(term for pattern in patterns for term in pattern.terms)
-        bits = {term: 1 << index for index, term in enumerate(terms)}
-        self._needs = {id(each): reduce(or_, (bits[term] for term in each.terms)) for each in patterns}
-        self._terms_of = lru_cache(maxsize=MOST_REMEMBERED)(_TermIndex(bits))
+        slots = dict.fromkeys(slot for pattern in patterns for slot in pattern.slots)
+        bits = {slot: 1 << index for index, slot in enumerate(slots)}
+        self._needs = {id(each): reduce(or_, (bits[slot] for slot in each.slots)) for each in patterns}
+        self._slots_of = lru_cache(maxsize=MOST_REMEMBERED)(_SlotIndex(bits))
         self._answers: dict[tuple[int, ...], bool] = {}
         self._in_force = lru_cache(maxsize=None)(self._select)
 
@@ -85,11 +85,11 @@ class Flagger:
 
     def _read(self, text: str) -> _Words:
         words = [START, *TOKEN.findall(text.lower())[:LONGEST_SENTENCE]]
-        each = list(map(self._terms_of, words))
+        each = list(map(self._slots_of, words))
         return _Words(words, each, reduce(or_, each))
 
     def _select(self, kind: FlagKind, places: frozenset[str]) -> tuple[list[tuple[int, Rule]], list[Rule]]:
-        """For such a place, the terms that each pattern of a scoring rule needs, and the rules with a factor."""
+        """For such a place, the slots that each pattern of a scoring rule needs, and the rules with a factor."""
         rules = [rule for rule in self._rules if rule.flag == kind and (not rule.where or rule.where & places)]
         if _highest_score(rules) < THRESHOLD:
             return [], []
@@ -98,8 +98,8 @@ class Flagger:
 
     def _score(self, kind: FlagKind, words: _Words, heading: _Words, places: frozenset[str]) -> tuple[str, float]:
         needs, discounts = self._in_force(kind, places)
-        terms = words.terms
-        possible = dict.fromkeys(rule for needed, rule in needs if needed & terms == needed)
+        slots = words.slots
+        possible = dict.fromkeys(rule for needed, rule in needs if needed & slots == needed)
         if _together(rule.score for rule in possible) < THRESHOLD:
             return "", 0
         matched = [rule for rule in possible if self._applies(rule, words, heading)]
@@ -122,13 +122,13 @@ class Flagger:
     def _any(self, patterns: Iterable[Pattern], words: _Words) -> bool:
         for pattern in patterns:
             needed = self._needs[id(pattern)]
-            if needed & words.terms == needed and (len(pattern.steps) == 1 or self._matches(pattern, words, needed)):
+            if needed & words.slots == needed and (len(pattern.steps) == 1 or self._matches(pattern, words, needed)):
                 return True
         return False
 
     def _matches(self, pattern: Pattern, words: _Words, needed: int) -> bool:
         """The Matcher sees only the pattern's words and their distances, so alike sentences share its answer."""
-        places = [place for place, terms in enumerate(words.each) if terms & needed]
+        places = [place for place, slots in enumerate(words.each) if slots & needed]
         gaps = [min(place - last - 1, pattern.too_far) for last, place in pairwise([places[0] - 1, *places])]
         key = (id(pattern), *gaps, *(words.each[place] & needed for place in places))
         if key not in self._answers:
@@ -139,15 +139,15 @@ class Flagger:
         return self._answers[key]
 
 
-class _TermIndex:
-    """From a word to the bits of the terms that it satisfies."""
+class _SlotIndex:
+    """From a word to the bits of the slots that it satisfies."""
 
-    def __init__(self, bits: Mapping[Term, int]) -> None:
+    def __init__(self, bits: Mapping[Slot, int]) -> None:
         self._exact: dict[str, int] = {}
         starred: dict[str, int] = {}
-        for term, bit in bits.items():
-            self._exact |= {word: self._exact.get(word, 0) | bit for word in term.words}
-            starred |= {wildcard: starred.get(wildcard, 0) | bit for wildcard in term.wildcards}
+        for slot, bit in bits.items():
+            self._exact |= {word: self._exact.get(word, 0) | bit for word in slot.words}
+            starred |= {wildcard: starred.get(wildcard, 0) | bit for wildcard in slot.wildcards}
         self._starred = [(re.compile(wildcard), bit) for wildcard, bit in starred.items()]
         self._any_starred = re.compile("|".join(starred))
 

@@ -22,7 +22,7 @@ MOST_OPEN_GAPS = 3
 
 
 @dataclass(frozen=True)
-class Term:
+class Slot:
     """The words that may stand at one place of a pattern."""
 
     words: frozenset[str]
@@ -42,11 +42,11 @@ Gap = int | None
 
 @dataclass(frozen=True)
 class Pattern:
-    steps: tuple[Term | Gap, ...]
+    steps: tuple[Slot | Gap, ...]
 
     @property
-    def terms(self) -> list[Term]:
-        return [step for step in self.steps if isinstance(step, Term)]
+    def slots(self) -> list[Slot]:
+        return [step for step in self.steps if isinstance(step, Slot)]
 
     @cached_property
     def too_far(self) -> int:
@@ -69,8 +69,8 @@ class Pattern:
         return matcher
 
 
-def _spelled_out(step: Term | Gap) -> list[list[dict[str, Any]]]:
-    if isinstance(step, Term):
+def _spelled_out(step: Slot | Gap) -> list[list[dict[str, Any]]]:
+    if isinstance(step, Slot):
         return [[step.attributes()]]
     # The Matcher's own {,n} takes time exponential in n; one variant for each length does not.
     return [[{"OP": "*"}]] if step is None else [[{}] * length for length in range(step + 1)]
@@ -90,24 +90,24 @@ def spacy_vocabulary() -> "Vocab":
 
 
 def parse_pattern(text: str, lists: Mapping[str, Sequence[str]]) -> Pattern:
-    steps: list[Term | Gap] = []
+    steps: list[Slot | Gap] = []
     for part in text.lower().split():
         if part in ("...", "…"):
             steps.append(None)
         elif re.fullmatch(r"~[0-9]{1,3}", part):
             steps.append(int(part[1:]))
         elif re.search(r"[|@*]", part):
-            steps.append(_term(part.split("|"), lists))
+            steps.append(_slot(part.split("|"), lists))
         else:
-            steps.extend(_term([word], lists) for word in TOKEN.findall(part))
-    if not steps or not isinstance(steps[0], Term) or not isinstance(steps[-1], Term):
+            steps.extend(_slot([word], lists) for word in TOKEN.findall(part))
+    if not steps or not isinstance(steps[0], Slot) or not isinstance(steps[-1], Slot):
         raise UserError(f'the pattern "{text}" must begin and end with a word.')
     if prod(step + 1 for step in steps if isinstance(step, int)) > MOST_VARIANTS or steps.count(None) > MOST_OPEN_GAPS:
         raise UserError(f'the pattern "{text}" has too many or too wide gaps. Split it into simpler patterns.')
     return Pattern(tuple(steps))
 
 
-def _term(choices: list[str], lists: Mapping[str, Sequence[str]]) -> Term:
+def _slot(choices: list[str], lists: Mapping[str, Sequence[str]]) -> Slot:
     words: list[str] = []
     for choice in choices:
         if choice.startswith("@") and choice[1:] not in lists:
@@ -120,4 +120,4 @@ def _term(choices: list[str], lists: Mapping[str, Sequence[str]]) -> Term:
             )
     starred = {word for word in words if "*" in word}
     wildcards = sorted(re.escape(word).replace(r"\*", r"\w*") for word in starred)
-    return Term(frozenset(words) - starred, tuple(wildcards))
+    return Slot(frozenset(words) - starred, tuple(wildcards))

@@ -38,7 +38,7 @@ _LIGATURES = {
 }
 
 
-class Reading(NamedTuple):
+class Decoded(NamedTuple):
     text: str
     doubtful: bool = False
 
@@ -56,7 +56,7 @@ def decode(text_pages: TextPages, path: Path, sheets: list[Sheet]) -> None:
         _name_missing_glyphs(path, sheet)
         for run in sheet.runs:
             runs_of[run.font].append((sheet, run))
-    readings: dict[Font, dict[str, Reading]] = defaultdict(dict)
+    readings: dict[Font, dict[str, Decoded]] = defaultdict(dict)
     to_look_at: list[_Sighting] = []
     for font, runs in runs_of.items():
         text = " ".join([run.text for _, run in runs])
@@ -64,20 +64,20 @@ def decode(text_pages: TextPages, path: Path, sheets: list[Sheet]) -> None:
             seen = (_Sighting(*pair, i) for pair in runs if character in pair[1].text for i in _all(character, pair[1]))
             first = next(seen)
             if known := _ligature(character, text) or _looked_up(font, character, path, first.sheet.page):
-                readings[font][character] = Reading(known)
+                readings[font][character] = Decoded(known)
                 continue
             to_look_at += [first, *islice(seen, MOST_LOOKS if character in _SHARED else 0)]
-    singly: dict[Run, dict[int, Reading]] = defaultdict(dict)
+    singly: dict[Run, dict[int, Decoded]] = defaultdict(dict)
     for sheet, run, offset in sorted(to_look_at, key=lambda sighting: sighting.sheet.page):
         character, text_page = run.text[offset], text_pages[sheet.page]
         ink = run.ink or ink_of(text_page, run.index + offset)
         if offset and character in _SHARED and ink == ink_of(text_page, run.index + offset - 1):
             # A ligature is one glyph under several characters.
-            reading = Reading("")
+            reading = Decoded("")
         else:
             reading = _judged(run.font, character, glyph_likeness(text_page.page, ink, run.size, sheet.turns))
         if character in _SHARED:
-            singly[run][offset], reading = reading, Reading(UNREADABLE, True)
+            singly[run][offset], reading = reading, Decoded(UNREADABLE, True)
         if reading != (character, False):
             readings[run.font][character] = reading
     for sheet in sheets:
@@ -126,40 +126,40 @@ def _looked_up(font: Font, character: str, path: Path, page: int) -> str | None:
     return font_tables.by_font_name(font.name, character)
 
 
-def _judged(font: Font, claimed: str, likeness: dict[str, float]) -> Reading:
+def _judged(font: Font, claimed: str, likeness: dict[str, float]) -> Decoded:
     """Weigh the character that the PDF claims against those that the glyph looks like."""
     unmapped, familiar = bool(UNMAPPED.match(claimed)), font_tables.is_symbol_font(font.name)
     if not likeness or (unmapped and not font.embedded and "Symbol" not in font.name):
         if claimed in "\t\n\r\xad" or (unmapped and font.embedded):
-            return Reading("")
-        return Reading(UNREADABLE, True) if unmapped else Reading(claimed)
+            return Decoded("")
+        return Decoded(UNREADABLE, True) if unmapped else Decoded(claimed)
     if claimed == "\xad":
-        return Reading("-")
+        return Decoded("-")
     # χ and X, or × and x, differ little, and a symbol font is there for its symbols, the statistical ones above all.
     ranked = sorted(likeness, key=lambda c: 0.05 * (c.isascii() and c.isalnum()) - 0.04 * (c in "χη") - likeness[c])
     best, score = ranked[0], likeness[ranked[0]]
     ligature = max(LIGATURES, key=likeness.__getitem__)
     if unmapped and not familiar and likeness[ligature] > max(score - 0.05, 0.7):
-        return Reading(unicodedata.normalize("NFKC", ligature))
+        return Decoded(unicodedata.normalize("NFKC", ligature))
     is_symbol = best in OPERATORS + GREEK
     if claimed in likeness:
         lead = score - likeness[claimed]
         if lead < (0.09 if familiar and best in GREEK else 0.2) or (claimed, best) == ("-", "−"):
-            return Reading(claimed)
+            return Decoded(claimed)
         if not familiar and (score < 0.75 if is_symbol else best.isalnum() or score < 0.85):
-            return Reading(claimed, doubtful=likeness[claimed] < 0.3)
+            return Decoded(claimed, doubtful=likeness[claimed] < 0.3)
     elif not unmapped and not (score > 0.85 and (best in OPERATORS + "()©" or familiar)):
-        return Reading(claimed)
+        return Decoded(claimed)
     if score < (0.65 if is_symbol and familiar else 0.75):
-        return Reading(UNREADABLE, True)
+        return Decoded(UNREADABLE, True)
     clear = score > 0.85 or score - likeness[ranked[1]] > 0.1
-    return Reading(best, doubtful=not (familiar and clear))
+    return Decoded(best, doubtful=not (familiar and clear))
 
 
-def _rewrite(run: Run, of_font: dict[str, Reading], singly: dict[int, Reading]) -> None:
+def _rewrite(run: Run, of_font: dict[str, Decoded], singly: dict[int, Decoded]) -> None:
     if of_font.keys().isdisjoint(run.text) and not _UNPLAIN.search(run.text):
         return
-    words: list[list[Reading]] = [[]]
+    words: list[list[Decoded]] = [[]]
     # PDFium gives a character beyond the first 65,536, such as a mathematical italic, as two halves.
     for found in re.finditer("[\ud800-\udbff][\udc00-\udfff]|.", run.text, re.DOTALL):
         if found[0] == " ":
@@ -175,8 +175,8 @@ def _rewrite(run: Run, of_font: dict[str, Reading], singly: dict[int, Reading]) 
             run.text += text
 
 
-def _plain(character: str) -> Reading:
+def _plain(character: str) -> Decoded:
     if not _UNPLAIN.match(character):
-        return Reading(character, character == UNREADABLE)
+        return Decoded(character, character == UNREADABLE)
     whole = character.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    return Reading(_PLAIN.get(whole, unicodedata.normalize("NFKC", whole)), whole == UNREADABLE)
+    return Decoded(_PLAIN.get(whole, unicodedata.normalize("NFKC", whole)), whole == UNREADABLE)

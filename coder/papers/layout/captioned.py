@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from coder.papers.layout.blocks import NOTE, Style
 from coder.papers.layout.sheet import Block, Line, Sheet, block_of
-from coder.papers.paper import Cell
+from coder.papers.paper import TableCell
 
 CELL_GAP = 0.62
 """In ems. Words further apart are in different cells."""
@@ -14,13 +14,13 @@ _TRAILER = re.compile(r"doi:|https?://doi")
 
 
 @dataclass(slots=True)
-class Grid:
+class FoundTable:
     caption: Block
-    rows: tuple[tuple[Cell, ...], ...]
+    rows: tuple[tuple[TableCell, ...], ...]
     notes: list[Block]
 
 
-def take_tables(blocks: list[Block], style: Style) -> list[Grid]:
+def take_tables(blocks: list[Block], style: Style) -> list[FoundTable]:
     """Find each table caption's rows and notes, and take the rows out of `blocks`."""
     grids = []
     for caption in [block for block in blocks if block.kind == "table caption"]:
@@ -36,7 +36,7 @@ def take_tables(blocks: list[Block], style: Style) -> list[Grid]:
             caption.lines += rows.pop(0)
         count = _count_table_rows(rows)
         notes = [line for row in rows[count:] for line in row]
-        grid = Grid(caption, tuple(_cells(row, caption.sheet) for row in rows[:count]), [])
+        grid = FoundTable(caption, tuple(_cells(row, caption.sheet) for row in rows[:count]), [])
         if notes:
             grid.notes.append(block_of(caption.sheet, notes, "table note"))
             blocks += grid.notes
@@ -158,14 +158,14 @@ def _count_table_rows(rows: list[list[Line]]) -> int:
     return len(rows)
 
 
-def _cells(row: list[Line], sheet: Sheet) -> tuple[Cell, ...]:
+def _cells(row: list[Line], sheet: Sheet) -> tuple[TableCell, ...]:
     cells = []
     for line in row:
         words, start = line.text.split(" "), 0
         for end in range(1, len(words) + 1):
             if end == len(words) or _parts_cells(line, words, end):
                 box = sheet.box(line.lefts[start], line.top, line.rights[end - 1], line.bottom)
-                cells.append(Cell(" ".join(words[start:end]), box))
+                cells.append(TableCell(" ".join(words[start:end]), box))
                 start = end
     return tuple(cells)
 

@@ -9,7 +9,7 @@ from coder.papers.layout.blocks import Style
 from coder.papers.layout.furniture import DOI
 from coder.papers.layout.sheet import Block, Line, Sheet
 from coder.papers.text.headings import meaning
-from coder.papers.text.sentences import Vocabulary, joined
+from coder.papers.text.sentences import OwnWords, joined
 
 _NOT_A_TITLE = re.compile(
     r"(?:(?:original|research|brief|short|regular|empirical|review|special|registered|full.length|case|flash) ?)*"
@@ -90,9 +90,9 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str], sta
     return lines
 
 
-def title_text(lines: list[Line], vocabulary: Vocabulary) -> str:
+def title_text(lines: list[Line], own_words: OwnWords) -> str:
     """The title, with a colon before a subtitle in smaller type."""
-    parts = [joined(list(part), vocabulary)[0] for _, part in groupby(lines, key=lambda line: round(line.size))]
+    parts = [joined(list(part), own_words)[0] for _, part in groupby(lines, key=lambda line: round(line.size))]
     closed = [part if part[-1] in ":?!.—" else f"{part}:" for part in parts[:-1]]
     return " ".join([*closed, parts[-1]]).removeprefix("OPEN ").rstrip("*∗☆⋆†� ")
 

@@ -30,7 +30,7 @@ _JOINER = re.compile(
 _PREFIX = re.compile(r"self|non|well|ill|high|low|long|short|one|two|three|four|five|between|within|cross|half|full")
 
 
-class Vocabulary:
+class OwnWords:
     """A paper's own words, which tell whether a hyphen at the end of a line belongs to the word."""
 
     def __init__(self, sheets: list[Sheet]) -> None:
@@ -61,8 +61,8 @@ class Vocabulary:
         return len(first) > 3 and first in self._words and (second in self._words or len(first) > 6 < len(second))
 
 
-def sentences_of(paragraph: Paragraph, number: int, vocabulary: Vocabulary) -> list[Sentence]:
-    text, starts = joined(paragraph.lines, vocabulary, paragraph.stop)
+def sentences_of(paragraph: Paragraph, number: int, own_words: OwnWords) -> list[Sentence]:
+    text, starts = joined(paragraph.lines, own_words, paragraph.stop)
     lines = paragraph.lines
     raised = [start + i for start, line in zip(starts, lines, strict=True) for i in line.raised]
     doubtful = [start + i for start, line in zip(starts, lines, strict=True) for i in line.doubtful]
@@ -90,7 +90,7 @@ def sentences_of(paragraph: Paragraph, number: int, vocabulary: Vocabulary) -> l
     return sentences
 
 
-def joined(lines: list[Line], vocabulary: Vocabulary, stop: int | None = None) -> tuple[str, list[int]]:
+def joined(lines: list[Line], own_words: OwnWords, stop: int | None = None) -> tuple[str, list[int]]:
     """The lines as one text, and where in it each line begins."""
     texts = [line.text for line in lines]
     texts[-1] = texts[-1][:stop]
@@ -98,9 +98,9 @@ def joined(lines: list[Line], vocabulary: Vocabulary, stop: int | None = None) -
     for i, after in enumerate(texts[1:]):
         text = texts[i]
         if text[-1] == "-" and text[-2:-1].isalpha():
-            if after.startswith(("and ", "or ", "versus ")) and vocabulary.leaves_hanging(text[:-1], after):
+            if after.startswith(("and ", "or ", "versus ")) and own_words.leaves_hanging(text[:-1], after):
                 text += " "
-            elif not vocabulary.keeps_hyphen(text[:-1], after):
+            elif not own_words.keeps_hyphen(text[:-1], after):
                 text = text[:-1]
         elif text[-1] not in "-–—/−" or (text[-2:-1] == " " and not (after[0].isdigit() or after[0] == ".")):
             text += " "

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from coder.coding import batch
-from coder.coding.batch import Failure, scan_files
+from coder.coding import parallel
+from coder.coding.parallel import Failure, scan_files
 from tests.typeset import typeset
 
 
@@ -17,22 +17,22 @@ def files(tmp_path):
 
 def test_workers_that_do_everything_give_the_same_results(files, monkeypatch):
     few = list(scan_files(files))
-    monkeypatch.setattr(batch, "PAPERS_WORTH_A_SPACY", 1)
-    monkeypatch.setattr(batch, "AHEAD", 0)
+    monkeypatch.setattr(parallel, "PAPERS_WORTH_A_SPACY", 1)
+    monkeypatch.setattr(parallel, "AHEAD", 0)
     assert list(scan_files(files)) == few
     assert [(scan.file, len(scan.tests)) for scan in few] == [(file, 1) for file in files]
 
 
 @pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit the patch")
 def test_a_crash_or_a_fault_costs_only_its_own_paper(files, monkeypatch):
-    read = batch.read_paper
+    read = parallel.read_paper
 
     def fragile(file):
         if file.stem == "1":
             os._exit(1)
         return 1 / 0 if file.stem == "3" else read(file)
 
-    monkeypatch.setattr(batch, "read_paper", fragile)
+    monkeypatch.setattr(parallel, "read_paper", fragile)
     results = list(scan_files(files))
     assert [result.file for result in results] == files
     assert [isinstance(result, Failure) for result in results] == [False, True, False, True, False]
