@@ -1,5 +1,6 @@
 """The text of a formula to a tree, with R's precedence. What the operators mean is decided elsewhere."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
@@ -62,13 +63,14 @@ class Phrase:
     end: int
     depth: int = 0
 
-    def __str__(self) -> str:
-        """Without spaces and backticks, so that it names a coefficient however it was typed."""
+    def text(self, name: Callable[[str], str] = str) -> str:
+        """Without spaces, so that it names a coefficient however it was typed."""
+        parts = [part.text(name) for part in self.parts]
         if self.kind in ("call", "()"):
-            return f"{self.value}({','.join(map(str, self.parts))})"
-        if self.kind in ("name", "number", "sign"):
-            return self.value + "".join(map(str, self.parts))
-        return self.kind.join(map(str, self.parts))
+            return f"{self.value}({','.join(parts)})"
+        if self.kind in ("number", "sign"):
+            return self.value + "".join(parts)
+        return name(self.value) if self.kind == "name" else self.kind.join(parts)
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -83,7 +83,7 @@ class Formula:
 
 
 def _written(variable: Variable) -> str:
-    name = written_name(variable.name) if variable.is_column else variable.name
+    name = variable.node.text(written_name)
     return f"factor({name})" if variable.as_factor else name
 
 
@@ -183,7 +183,7 @@ class _TermReader:
             raise self._fault("the power must be a small whole number, as in (a + b + c)^2.", exponent)
         if len(base) == 1:
             # R would drop the power without a word.
-            raise self._fault(f"^ crosses several terms. For a power, write I({node}).", node)
+            raise self._fault(f"^ crosses several terms. For a power, write I({node.text(written_name)}).", node)
         terms = base
         for _ in range(int(exponent.value) - 1):
             terms = self._distinct((one | other for one in base for other in terms), node)

@@ -75,7 +75,7 @@ def read_variable(node: Phrase, text: str) -> Variable:
     _check_arithmetic(node, text)
     if not node.columns:
         raise FormulaError("this names no column.", text, node.start, node.end)
-    return Variable(str(node), node)
+    return Variable(node.text(), node)
 
 
 def _check_arithmetic(node: Phrase, text: str) -> None:

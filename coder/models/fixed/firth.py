@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from coder.bayes.arrays import Floats, Mask
 from coder.bayes.errors import UserError
-from coder.models.regression.basis import orthonormal
+from coder.models.fixed.basis import orthonormal
 
 _STEPS = 500
 _STEPS_TO_DIVERGE = 30

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from coder.models.regression.firth import Binomial, firth, unpenalised
+from coder.models.fixed.firth import Binomial, firth, unpenalised
 
 
 @pytest.mark.parametrize(("yes", "no"), [([19, 14], [7, 11]), ([0, 5], [12, 5]), ([0, 9], [9, 0])])

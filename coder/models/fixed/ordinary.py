@@ -7,7 +7,7 @@ import numpy as np
 
 from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
-from coder.models.regression.basis import orthonormal, too_few_rows
+from coder.models.fixed.basis import orthonormal, too_few_rows
 
 
 class LeastSquares(NamedTuple):

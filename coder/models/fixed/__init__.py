@@ -1,0 +1,1 @@
+"""Fitting regressions that have only fixed effects."""
