@@ -1,36 +1,17 @@
-"""Confidence intervals, effect sizes and tests, to report beside the Bayes factors."""
+"""Cohen's d and the omnibus test of group means, to report beside the Bayes factors."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from scipy.special import fdtrc, nctdtrinc, ndtri, stdtr, stdtrit
+from scipy.special import fdtrc, nctdtrinc
 
 from coder.bayes.arrays import Floats
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import GroupEstimates
+from coder.models.contrasts import Z_95, Span
 
 _LARGEST_EXACT_T = 30.0  # beyond it the noncentral t is slow to invert, and the normal interval is as good
-
-
-@dataclass(frozen=True)
-class Contrast:
-    estimate: float
-    se: float
-    low: float
-    high: float
-    t: float
-    df: float
-    p: float
-    """Two-sided."""
-    d: float
-    """The estimate over the pooled SD of the groups that it involves; within subjects, that is d_av."""
-    d_low: float
-    d_high: float
-
-    def to_dict(self) -> dict[str, float]:
-        return asdict(self)
 
 
 @dataclass(frozen=True)
@@ -44,23 +25,28 @@ class FTest:
         return asdict(self)
 
 
-def contrast(estimates: GroupEstimates, weights: Mapping[str, float], level: float = 0.95) -> Contrast:
-    """Σ weight · mean against zero: Student's t with a pooled variance, paired t within a block, else Welch's."""
-    if not 0 < level < 1:
-        raise UserError(f"The level is {level}. It must lie between 0 and 1, such as 0.95.")
-    involved = [name for name, weight in weights.items() if weight]
-    vector = np.zeros(len(estimates.names))
-    vector[estimates.positions(involved)] = [weights[name] for name in involved]
-    variance = float(vector @ estimates.covariance @ vector)
-    if variance <= 1e-12 * (vector**2 @ estimates.covariance.diagonal()):
-        raise UserError(f"The contrast of {', '.join(weights)} does not vary in these data, so it has no interval.")
-    estimate, se, sd = float(vector @ estimates.values), math.sqrt(variance), float(estimates.pooled_sd(involved))
-    t, df = estimate / se, estimates.degrees_of_freedom(vector)
-    reach = float(stdtrit(df, (1 + level) / 2)) * se
-    d = estimate / sd if sd else math.nan
-    d_low, d_high = _d_interval(estimates, vector, d, se / sd, level) if sd else (d, d)
-    p = float(2 * stdtr(df, -abs(t)))
-    return Contrast(estimate, se, estimate - reach, estimate + reach, t, df, p, d, d_low, d_high)
+def cohens_d(estimates: GroupEstimates, weights: Mapping[str, float], against: float = 0) -> Span | None:
+    """A contrast over the pooled SD of the groups that it involves; within participants, that is d_av."""
+    vector, sd = estimates.vector(weights), float(estimates.pooled_sd(list(weights)))
+    if not sd:
+        return None
+    d = (float(vector @ estimates.values) - against) / sd
+    return Span(d, *_d_interval(estimates, vector, d, math.sqrt(vector @ estimates.covariance @ vector) / sd))
+
+
+def d_z(t: float, n: float) -> Span:
+    """A contrast within one set of participants over the SD of their own contrasts, which is t / √n."""
+    reach = Z_95 * math.sqrt(1 + t**2 / (2 * (n - 1)))
+    low, high = _noncentralities(t, n - 1) or (t - reach, t + reach)
+    return Span(t / math.sqrt(n), low / math.sqrt(n), high / math.sqrt(n))
+
+
+def _noncentralities(t: float, df: float) -> tuple[float, float] | None:
+    """The 95% interval of the noncentrality."""
+    if abs(t) >= _LARGEST_EXACT_T:
+        return None
+    low, high = map(float, nctdtrinc(df, np.array([0.975, 0.025]), t))
+    return (low, high) if math.isfinite(low + high) else None
 
 
 def omnibus(estimates: GroupEstimates) -> FTest | None:
@@ -98,19 +84,18 @@ def _f_test(value: float, df1: float, df2: float) -> FTest:
     return FTest(value, float(df1), float(df2), float(fdtrc(df1, df2, value)))
 
 
-def _d_interval(estimates: GroupEstimates, vector: Floats, d: float, se: float, level: float) -> tuple[float, float]:
+def _d_interval(estimates: GroupEstimates, vector: Floats, d: float, se: float) -> tuple[float, float]:
     """Exact, from the noncentral t, where one variance underlies d. Else by the delta method, as in Bonett (2008)."""
     at = np.flatnonzero(vector)
     dfs = estimates.ns[at] - 1
     scale = math.sqrt((vector**2 / estimates.ns).sum())
-    if (estimates.pooled or len(at) == 1) and not estimates.covariates and abs(d / scale) < _LARGEST_EXACT_T:
-        low, high = nctdtrinc(dfs.sum(), np.array([1 + level, 1 - level]) / 2, d / scale) * scale
-        if math.isfinite(low + high):
-            return float(low), float(high)
+    one_variance = (estimates.pooled or len(at) == 1) and not estimates.covariates
+    if one_variance and (ends := _noncentralities(d / scale, dfs.sum())):
+        return ends[0] * scale, ends[1] * scale
     # cov(sᵢ², sⱼ²) = 2 covᵢⱼ² / df, and the pooled variance is a weighted mean of the s².
     covariance = estimates.covariance[np.ix_(at, at)]
     squared_correlations = covariance**2 / np.maximum(np.outer(*[covariance.diagonal()] * 2), 1e-300)
     parts = dfs * estimates.sds[at] ** 2 / (dfs @ estimates.sds[at] ** 2)
     variance = se**2 + d**2 / 2 * float(parts @ (squared_correlations / dfs) @ parts)
-    reach = float(ndtri((1 + level) / 2)) * math.sqrt(variance)
+    reach = Z_95 * math.sqrt(variance)
     return d - reach, d + reach

@@ -1,21 +1,27 @@
 """A plan as both documents describe it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from platform import python_version
 from typing import Any
 
 from coder import __version__
-from coder.data.settings import DataDecision
-from coder.models.means.original.reconstruct import Check, Original
-from coder.study.claims.key_result import original_evidence, reproduction, why_no_evidence
-from coder.study.claims.specified import Appraisal, Specified, appraise, evaluated_with, original_of
-from coder.study.evidence import Evidence
+from coder.data.design import Design
+from coder.data.plan import Step
+from coder.models.charts import Chart
+from coder.models.finding import Finding
+from coder.models.protocol import Reproduction
+from coder.study.bias.weighed import Evidence
+from coder.study.claims.appraisal import Appraisal, appraise
+from coder.study.claims.key_result import original_evidence
+from coder.study.claims.modelled import ModelledClaim
+from coder.study.claims.reading import Reading, planned_reading
+from coder.study.claims.specified import key_effect
+from coder.study.claims.variations import alternatives
+from coder.study.plain import PRIVATE
 from coder.study.registry.plan import CoderAgreement, Expectation, Plan
 from coder.study.registry.registration import Registration
-from coder.study.results.outcomes import Reading
-from coder.study.results.sensitivity import alternatives
-from coder.study.schema.study_file import Choice
+from coder.study.schema.claim import Choice, Contest
 
 
 @dataclass(frozen=True)
@@ -27,77 +33,81 @@ class PlannedHypothesis:
     rivals: list[str]
     has_equality: bool
     appraisal: Appraisal
-    too_wide: bool
     alternatives: list[str]
+
+
+@dataclass(frozen=True)
+class PlannedClaim:
+    name: str
+    design: Design
+    passages: str
+    """The model's file in `templates/models/`."""
+    analysis: object
+    """What those passages print of the planned analysis."""
+    meanings: dict[str, str]
+    finding: Finding
+    original: object
+    """What they print of the original."""
+    check: Reproduction | None
+    evidence: Evidence | None
+    why_no_evidence: str
+    hypotheses: list[PlannedHypothesis]
+    comparisons: list[Contest]
+    steps: list[Step]
+    chart: Chart | None = field(metadata=PRIVATE)
 
 
 @dataclass(frozen=True)
 class Description:
     study: dict[str, Any]
     """Without the data section, whose rules may list participants' ids; `steps` says the same without them."""
-    groups: list[str]
     looks: list[int]
-    original: Original
-    reconstructed: bool
-    """Whether any of the original's means, SDs or n is."""
-    check: Check | None
-    """Of the original's descriptives against its key test."""
-    evidence: Evidence | None
-    why_no_evidence: str
+    sampled_groups: int
     expectations: list[Expectation]
     agreement: list[CoderAgreement]
-    hypotheses: list[PlannedHypothesis]
-    steps: list[DataDecision]
-    reads_raw_data: bool
+    claims: list[PlannedClaim]
 
 
-def _reading(one: Specified) -> Reading:
-    """Before there are data, a minimal difference has its gaps in SDs: a > b + 0.2 SD."""
-    reading = Reading.of(one.hypothesis)
-    if one.choice.kind != "minimal difference":
-        return reading
-    steps = sum(relation != "=" for relation in one.hypothesis.chains[0].relations)
-    gap = one.choice.gap / (steps if one.choice.between == "extremes" else 1)
-    margin = [("operator", "+"), ("number", f"{gap:.3g}"), ("unit", "SD")]
-    tokens: list[tuple[str, str]] = []
-    for step in one.hypothesis.constraints:
-        left = [*step.left.tokens, *margin * (step.relation == "<")]
-        right = [*step.right.tokens, *margin * (step.relation == ">")]
-        tokens += [("and", "&"), *left, ("relation", step.relation), *right]
-    return replace(reading, tokens=tuple(tokens[1:]))
+def _claim(one: ModelledClaim) -> PlannedClaim:
+    claim, model, evidence = one.claim, one.model, original_evidence(one.model)
+    hypotheses = [
+        PlannedHypothesis(
+            choice=specified.choice,
+            reading=planned_reading(specified),
+            basis=specified.basis,
+            rivals=[rival for rival in claim.evaluated_with(name) if rival != name],
+            has_equality=specified.hypothesis.has_equality,
+            appraisal=appraise(specified.hypothesis, model),
+            alternatives=[label for label, _ in alternatives(specified, model)],
+        )
+        for name, specified in one.hypotheses.items()
+    ]
+    return PlannedClaim(
+        name=claim.name,
+        design=claim.design,
+        passages=model.passages,
+        analysis=model.summary,
+        meanings=model.meanings,
+        finding=claim.original,
+        original=model.original.summary,
+        check=model.original.reproduction(key_effect(model)),
+        evidence=None if isinstance(evidence, str) else evidence,
+        why_no_evidence=evidence if isinstance(evidence, str) else "",
+        hypotheses=hypotheses,
+        comparisons=claim.comparisons,
+        steps=model.brief.data.describe(claim.design, model.needs),
+        chart=model.original.chart(),
+    )
 
 
 def describe(plan: Plan) -> Description:
-    study, original = plan.study, original_of(plan.study)
-    hypotheses = []
-    for name, one in plan.specified().items():
-        appraisal = appraise(one.hypothesis, study.design, original)
-        hypotheses.append(
-            PlannedHypothesis(
-                choice=one.choice,
-                reading=_reading(one),
-                basis=one.basis,
-                rivals=[rival for rival in evaluated_with(study, name) if rival != name],
-                has_equality=one.hypothesis.has_equality,
-                appraisal=appraisal,
-                too_wide=appraisal.too_wide,
-                alternatives=[label for label, _ in alternatives(study, one)],
-            )
-        )
     return Description(
-        study=study.model_dump(mode="json", exclude={"data", "report", "hypotheses"}),
-        groups=list(study.design.cells),
-        looks=study.sampling.looks,
-        original=original,
-        reconstructed=any("reconstructed" in group.sources.values() for group in original.groups.values()),
-        check=reproduction(study),
-        evidence=original_evidence(study),
-        why_no_evidence=why_no_evidence(study),
+        study=plan.study.model_dump(mode="json", exclude={"data", "report", "claims"}),
+        looks=plan.study.sampling.looks,
+        sampled_groups=plan.study.sampled_groups,
         expectations=plan.expectations,
         agreement=plan.agreement,
-        hypotheses=hypotheses,
-        steps=study.data.describe(study.design),
-        reads_raw_data=study.data.reads_raw_data,
+        claims=[_claim(one) for one in plan.claims()],
     )
 
 

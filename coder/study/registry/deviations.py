@@ -6,13 +6,13 @@ from typing import Any
 
 from coder.data.settings import DataFile
 from coder.study.registry.plan import Plan
-from coder.study.results.accumulation import Part
-from coder.study.schema.study_file import Choice, Sampling
+from coder.study.schema.claim import Choice
 
-STOPPED_EARLY = "sample.stopped_early"
 # Neither a new title nor the arrival of data departs from the plan.
 _FREE_TO_CHANGE = {"format", "title", "authors", "notice", "form", "coder", "report", "answers.data_status"}
 _DECIDES_RESULTS = (
+    "claims",
+    "model",
     "design",
     "hypotheses",
     "comparisons",
@@ -39,14 +39,25 @@ class Deviation:
 
 
 def _entries(plan: Plan) -> dict[str, Any]:
+    """With several claims, a claim's settings have its name in front. Hypotheses have names of their own."""
     whole = plan.to_dict()
     study = whole["study"] | {"hypotheses": {choice.name: choice for choice in plan.study.hypotheses}}
-    entries = {"coding": whole["expectations"], "paper": whole["paper_sha256"]}
-    for section, value in study.items():
-        if section not in _FREE_TO_CHANGE:
-            parts = {f"{section}.{key}": part for key, part in value.items()} if isinstance(value, dict) else None
-            entries |= {section: value} if parts is None else parts
+    claims = study.pop("claims")
+    entries = {"coding": whole["expectations"], "paper": whole["paper_sha256"]} | _settings(study)
+    for claim in claims:
+        name, _ = claim.pop("name"), claim.pop("hypotheses")
+        own = {key: value for key, value in _settings(claim).items() if value or not key.startswith("data.")}
+        entries |= own if len(claims) == 1 else {f"claims.{name}.{key}": value for key, value in own.items()}
     return {key: value for key, value in entries.items() if key not in _FREE_TO_CHANGE}
+
+
+def _settings(sections: dict[str, Any]) -> dict[str, Any]:
+    entries = {}
+    for section, value in sections.items():
+        if section not in _FREE_TO_CHANGE:
+            in_parts = isinstance(value, dict) and section != "model"
+            entries |= {f"{section}.{key}": part for key, part in value.items()} if in_parts else {section: value}
+    return entries
 
 
 def _said(value: Any) -> str:
@@ -68,7 +79,8 @@ def _said(value: Any) -> str:
 
 def _data_steps(plan: Plan, key: str) -> list[str]:
     """In the words of the documents, because a rule as written may list participants' ids."""
-    steps = plan.study.data.describe(plan.study.design)
+    model = plan.claims()[0].model
+    steps = model.brief.data.describe(model.brief.design, model.needs)
     wanted = key.removeprefix("data.")
     return [
         f"{step.sentence} {step.rule}." if step.rule else step.sentence
@@ -117,30 +129,6 @@ def changes(registered: Plan, current: Plan) -> list[Deviation]:
         for key in before | after
         if before.get(key) != after.get(key)
     ]
-
-
-def sampling_deviations(
-    sampling: Sampling, sizes: list[float], batches: list[Part], final: Part
-) -> Iterator[Deviation]:
-    looks = sampling.looks
-    if not looks:
-        return
-    low, high = min(sizes), max(sizes)
-    analysed = f"{low:g} per group were analysed" if low == high else f"{low:g} to {high:g} per group were analysed"
-    if sum(sizes) < looks[0] * len(sizes):
-        yield Deviation("sample.too_small", "Sample size", f"At least {looks[0]} per group", analysed)
-    elif final.decision == "continue":
-        rule = f"Continue until the desired support, or {looks[-1]} per group"
-        yield Deviation(STOPPED_EARLY, "Stopping rule", rule, f"Neither is reached yet: {analysed}")
-    if sum(sizes) > looks[-1] * len(sizes):
-        yield Deviation("sample.too_large", "Sample size", f"At most {looks[-1]} per group", analysed)
-    if len(looks) > 1:
-        looked = [batch for batch in batches[:-1] if (batch.participants or 0) >= looks[0] * len(sizes)]
-        if passed := next((batch for batch in looked if batch.decision == "stop: support"), None):
-            now = f"It was reached after batch {passed.label}, and more data were collected"
-            yield Deviation("sample.continued", "Stopping rule", "Stop at the desired support", now)
-        if len(batches) > len(looks):
-            yield Deviation("sample.looks", "Number of looks", f"At most {len(looks)}", f"{len(batches)} batches")
 
 
 def file_deviations(files: Sequence[DataFile]) -> Iterator[Deviation]:

@@ -1,17 +1,21 @@
 """Everything that decides the result, gathered so that it can be frozen."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from coder.errors import UserError
+from coder.bayes.errors import written_place
+from coder.errors import Place, UserError, at
+from coder.study.schema.shorthand import as_written
 from coder.files import sha256
 from coder.record import Record
-from coder.study.claims.key_result import key_effect, original_evidence
-from coder.study.claims.specified import Specified, Term, at, original_estimates, require_groups, specify_all
+from coder.study.claims.key_result import original_evidence
+from coder.study.claims.modelled import ModelledClaim, modelled
+from coder.study.claims.specified import Term, key_effect
 from coder.study.schema import statements
 from coder.study.schema.statements import Coding, Statement
 from coder.study.schema.study_file import REQUIRED_ANSWERS, Answers, Reporting, StudyFile
 from coder.study.storage.folder import PAPER, StudyFolder
-from coder.study.storage.yamlfile import Document, FieldError
+from coder.study.storage.yamlfile import Document
 
 
 class Quotation(Record):
@@ -40,8 +44,8 @@ class Plan(Record):
     terms: dict[str, list[Term]]
     paper_sha256: str
 
-    def specified(self) -> dict[str, Specified]:
-        return specify_all(self.study, self.terms)
+    def claims(self) -> list[ModelledClaim]:
+        return modelled(self.study, self.terms)
 
     def to_dict(self) -> dict[str, Any]:
         return self.model_dump(mode="json", by_alias=True)
@@ -57,7 +61,7 @@ def _expectations(document: Document[Coding]) -> list[Expectation]:
         if statement.kind != "expectation" or not statement.accepted:
             continue
         if unknown := [test for test in statement.tested_by if test not in coded or coded[test].kind != "test"]:
-            raise document.locate(FieldError((name, "tested_by"), f"'{unknown[0]}' is not a test report in this file"))
+            raise document.locate(UserError(f"'{unknown[0]}' is not a test report in this file.", place=(name, "tested_by")))
         # Linking a report confirms it, unless it was rejected.
         linked = [test for test in statement.tested_by if coded[test].accepted or not coded[test].decision]
         tests = [Quotation(**_quotation(test, coded[test])) for test in linked]
@@ -85,24 +89,22 @@ def _agreements(folder: StudyFolder, main: str) -> list[CoderAgreement]:
     ]
 
 
-def _check_references(study: StudyFile, expectations: list[Expectation]) -> None:
-    accepted = [expectation.id for expectation in expectations]
-    for index, choice in enumerate(study.hypotheses):
-        if unknown := [name for name in choice.statements if name not in accepted]:
-            raise FieldError(
-                ("hypotheses", index, "statements"),
-                f"'{unknown[0]}' is not an accepted expectation in coding/{study.coder}.yaml. "
-                f"Accept it there, or choose from: {', '.join(accepted) or 'none yet'}",
-            )
-    with at("planning", "means"):
-        require_groups(list(study.planning.means), study.design)
-    with at("data"):
-        study.data.check(study.design)
-    key_effect(study)
-    original_evidence(study)
-    if any(choice.with_original for choice in study.hypotheses):
-        with at("original", "descriptives"):
-            original_estimates(study)
+def _check_claim(one: ModelledClaim, expectations: list[Expectation]) -> None:
+    accepted, model = [expectation.id for expectation in expectations], one.model
+    with at("claims", one.index):
+        for index, choice in enumerate(one.claim.hypotheses):
+            if unknown := [name for name in choice.statements if name not in accepted]:
+                raise UserError(
+                    f"'{unknown[0]}' is not an expectation that the coder {one.study.coder} has accepted.",
+                    remedy=f"Accept it, or choose from: {', '.join(accepted) or 'none yet'}.",
+                    place=("hypotheses", index, "statements"),
+                )
+        key_effect(model)
+        original_evidence(model)
+        if any(choice.with_original for choice in one.claim.hypotheses):
+            model.original.estimates()
+    with one.in_data():
+        model.brief.data.check(model.brief.design, model.needs)
 
 
 def current_plan(folder: StudyFolder) -> Plan:
@@ -110,17 +112,16 @@ def current_plan(folder: StudyFolder) -> Plan:
     document = folder.read()
     study = document.value
     expectations = _expectations(folder.coding(study.coder))
-    try:
-        specified = specify_all(study)
-        _check_references(study, expectations)
-    except FieldError as error:
-        raise document.locate(error) from None
+    with document.locating():
+        claims = modelled(study)
+        for claim in claims:
+            _check_claim(claim, expectations)
     paper = folder.file(PAPER)
     return Plan(
         study=study.model_copy(update={"data": study.data.model_copy(update={"files": []}), "report": Reporting()}),
         expectations=expectations,
         agreement=_agreements(folder, study.coder),
-        terms={name: list(one.terms) for name, one in specified.items() if one.terms},
+        terms={name: list(one.terms) for claim in claims for name, one in claim.hypotheses.items() if one.terms},
         paper_sha256=sha256(paper) if paper.is_file() else "",
     )
 
@@ -129,29 +130,48 @@ def question(answer: str) -> str:
     return Answers.model_fields[answer].description or answer
 
 
-def gaps(study: StudyFile) -> dict[str, str]:
-    """What stops registration, by its place in `study.yaml`."""
-    needed: dict[str, tuple[object, str]] = {
-        "title": (study.title, "Give your replication a title."),
-        "authors": (study.authors, "Name its authors."),
-        "design > outcome": (study.design.outcome, "Say what is measured."),
-        "design > factors": (study.design.factors, "Name the groups."),
-        "hypotheses": (study.hypotheses, "Add a hypothesis."),
-        **{
-            f"hypotheses > {choice.name} > support": (choice.support, f"Choose the desired support for {choice.name}.")
-            for choice in study.hypotheses
-        },
-        "sampling > first_batch": (study.sampling.first_batch, "Give the number of participants per group."),
-        "sampling > maximum": (
-            study.sampling.maximum or not study.sampling.batch_size,
+def _claim_gaps(one: ModelledClaim) -> Iterator[UserError]:
+    claim, place = one.claim, ("claims", one.index)
+    if not claim.design.outcome:
+        yield UserError("Say what is measured.", place=(*place, "design", "outcome"))
+    if lacking := one.model.lacking:
+        yield UserError(lacking.remedy, place=(*place, *lacking.place))
+    if not claim.hypotheses:
+        yield UserError("Add a hypothesis.", place=(*place, "hypotheses"))
+    for index, choice in enumerate(claim.hypotheses):
+        if not choice.support:
+            yield UserError(
+                f"Choose the desired support for {choice.name}.", place=(*place, "hypotheses", index, "support")
+            )
+
+
+def gaps(plan: Plan) -> list[UserError]:
+    """What stops registration."""
+    study, sampling = plan.study, plan.study.sampling
+    deciding = [choice for choice in study.hypotheses if not choice.secondary]
+    deciding_comparisons = [one for claim in study.claims for one in claim.comparisons if one.support]
+    needed: dict[Place, tuple[object, str]] = {
+        ("title",): (study.title, "Give your replication a title."),
+        ("authors",): (study.authors, "Name its authors."),
+        ("claims", 0, "hypotheses"): (
+            deciding or deciding_comparisons or not study.hypotheses,
+            "Every hypothesis is secondary. At least one must decide when to stop.",
+        ),
+        ("sampling", "first_batch"): (sampling.first_batch, "Give the number of participants per group."),
+        ("sampling", "maximum"): (
+            sampling.maximum or not sampling.batch_size,
             "Give the most participants per group, since you sample in batches.",
         ),
-        **{f"answers > {name}": (getattr(study.answers, name), question(name)) for name in REQUIRED_ANSWERS},
+        **{("answers", name): (getattr(study.answers, name), question(name)) for name in REQUIRED_ANSWERS},
     }
-    return {place: remedy for place, (given, remedy) in needed.items() if not given}
+    of_study = [UserError(remedy, place=place) for place, (given, remedy) in needed.items() if not given]
+    return [*(gap for claim in plan.claims() for gap in _claim_gaps(claim)), *of_study]
 
 
-def require_complete(document: Document[StudyFile]) -> None:
-    if missing := gaps(document.value):
-        listed = "".join(f"\n  {place}: {remedy}" for place, remedy in missing.items())
-        raise UserError(f"{document.path} is not ready to register (--draft renders it as it is):{listed}")
+def gap_lines(plan: Plan, document: Document[StudyFile]) -> list[str]:
+    return [f"{written_place(as_written(gap.place, document.written))}: {gap.cause}" for gap in gaps(plan)]
+
+
+def require_complete(plan: Plan, document: Document[StudyFile]) -> None:
+    if missing := gap_lines(plan, document):
+        raise UserError("\n  ".join([f"{document.path} is not ready to register (--draft renders it as it is):", *missing]))

@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import Any
 
 from coder.errors import UserError
-from coder.study.prospects import CannotPlanError, Planned, plan_design
+from coder.models.protocol import CannotPlanError
+from coder.study.prospects import Planned, plan_design
 from coder.study.registry.description import Description, describe, software, version_record
 from coder.study.registry.deviations import Deviation, changes
 from coder.study.registry.plan import Plan, current_plan, question, require_complete
@@ -39,9 +40,9 @@ class Preregistration:
 
 def preregistration(plan: Plan, registered: list[Registration]) -> Preregistration:
     try:
-        planned, why_not = plan_design(plan.study, plan.specified()), ""
+        planned, why_not = plan_design(plan.claims()), ""
     except CannotPlanError as error:
-        planned, why_not = None, str(error)
+        planned, why_not = None, error.explanation
     questions = {name: question(name) for name in Answers.model_fields}
     return Preregistration(history(registered), describe(plan), questions, planned, why_not, software())
 
@@ -49,7 +50,7 @@ def preregistration(plan: Plan, registered: list[Registration]) -> Preregistrati
 def next_registration(folder: StudyFolder, earlier: list[Registration], reason: str) -> Registration:
     """The current plan, frozen as the first version or as an amendment."""
     plan, document = current_plan(folder), folder.read()
-    require_complete(document)
+    require_complete(plan, document)
     data_present = bool(document.value.data.files)
     if earlier:
         _require_amendment(folder, plan, earlier[-1], reason)

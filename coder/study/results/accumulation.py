@@ -1,71 +1,78 @@
 """Evidence over batches, over sites, and together with the original."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from coder.bayes.estimates import Estimates
-from coder.data.prepared import Prepared
 from coder.errors import UserError
-from coder.study.claims.specified import Specified, original_estimates
-from coder.study.results.outcomes import Judgement, Outcomes, evaluate_plan, judge
+from coder.models.protocol import Fit
+from coder.study.results.observed import Observed
+from coder.study.results.outcomes import Judgement, Outcomes, evaluate_claim, joined, judge
 from coder.study.schema.study_file import StudyFile
 
 
 @dataclass(frozen=True)
-class Part:
+class Subset:
     """The data up to one batch, or of one site."""
 
     label: str
-    smallest_n: float | None
+    sizes: list[float]
+    """The participants in each group of the first claim, by which the sample is counted."""
     participants: float | None
     judgements: dict[str, Judgement]
-    """Empty if these data alone cannot be analysed, as when a group has nobody in it."""
-    decision: Literal["stop: support", "stop: maximum", "continue"] = "continue"
+    """Without the hypotheses of a claim that these data alone cannot decide on."""
+    failure: str
+    """Why not."""
+    decision: Literal["stop: support", "stop: maximum", "stop: ended", "continue"]
 
 
-def group_sizes(study: StudyFile, estimates: Estimates) -> list[float]:
-    """One n for each set of participants."""
-    sizes = dict(zip(estimates.names, estimates.ns, strict=True))
-    return [float(sizes[block[0]]) for block in study.design.blocks]
-
-
-def part(label: str, study: StudyFile, estimates: Estimates, outcomes: Outcomes) -> Part:
-    sizes = group_sizes(study, estimates)
+def _subset(label: str, study: StudyFile, fits: Sequence[Fit], outcomes: Outcomes, failures: Sequence[str]) -> Subset:
+    sizes, looks = fits[0].sizes if fits else [], study.sampling.looks
     # Groups never fill evenly, so it is their mean size that is held against the maximum.
-    exhausted = bool(study.sampling.looks) and sum(sizes) >= study.sampling.looks[-1] * len(sizes)
-    return Part(
+    exhausted = bool(looks) and sum(sizes) >= looks[-1] * study.sampled_groups
+    return Subset(
         label=label,
-        smallest_n=min(sizes),
-        participants=sum(sizes),
+        sizes=sizes,
+        participants=sum(sizes) or None,
         judgements={name: one.against_complement for name, one in outcomes.hypotheses.items()},
-        decision="stop: support" if outcomes.decided else "stop: maximum" if exhausted else "continue",
+        failure=" ".join(dict.fromkeys(failures)),
+        decision="stop: support" if outcomes.decided and not failures else "stop: maximum" if exhausted else "continue",
     )
 
 
-def _subset(label: str, study: StudyFile, specified: Mapping[str, Specified], data: Prepared, by: str) -> Part:
-    try:
-        estimates = data.estimates(**{by: label})
-        return part(label, study, estimates, evaluate_plan(study, specified, estimates))
-    except UserError:
-        return Part(label, None, None, {})
+def whole(observed: Sequence[Observed]) -> Subset:
+    fits, outcomes = [one.fit for one in observed], joined(one.outcomes for one in observed)
+    return _subset("all", observed[0].claim.study, fits, outcomes, [])
 
 
-def by_batch(study: StudyFile, specified: Mapping[str, Specified], data: Prepared) -> list[Part]:
-    return [_subset(batch, study, specified, data, "through_batch") for batch in data.batches]
+def _alone(label: str, observed: Sequence[Observed], by: str) -> Subset:
+    fits, outcomes, failures = [], [], []
+    for one in observed:
+        try:
+            fit = one.fitted(**{by: label})
+            outcomes.append(evaluate_claim(one.claim, fit.estimates))
+            fits.append(fit)
+        except UserError as error:
+            # An error about a row quotes it, and a document must not.
+            failures.append("A row of its data cannot be used." if error.where else error.cause)
+    return _subset(label, observed[0].claim.study, fits, joined(outcomes), failures)
 
 
-def by_site(study: StudyFile, specified: Mapping[str, Specified], data: Prepared) -> list[Part]:
-    return [_subset(site, study, specified, data, "site") for site in data.sites] if len(data.sites) > 1 else []
+def by_batch(observed: Sequence[Observed]) -> list[Subset]:
+    return [_alone(batch, observed, "through_batch") for batch in observed[0].data.batches]
 
 
-def product_over(sites: list[Part], specified: Mapping[str, Specified]) -> dict[str, Judgement]:
-    usable = [site for site in sites if site.judgements]
-    return {
-        name: judge(sum(site.judgements[name].log10_bf for site in usable), one.choice.support)
-        for name, one in specified.items()
-        if usable
-    }
+def by_site(observed: Sequence[Observed]) -> list[Subset]:
+    sites = list(dict.fromkeys(site for one in observed for site in one.data.sites))
+    return [_alone(site, observed, "site") for site in sites] if len(sites) > 1 else []
+
+
+def product_over(sites: list[Subset], study: StudyFile) -> dict[str, Judgement]:
+    products = {}
+    for choice in study.hypotheses:
+        if logs := [site.judgements[choice.name].log10_bf for site in sites if choice.name in site.judgements]:
+            products[choice.name] = judge(sum(logs), choice.support)
+    return products
 
 
 @dataclass(frozen=True)
@@ -74,10 +81,10 @@ class WithOriginal:
     product: Judgement
 
 
-def with_original(study: StudyFile, specified: Mapping[str, Specified], ours: Outcomes) -> dict[str, WithOriginal]:
-    wanted = [name for name, one in specified.items() if one.choice.with_original]
-    theirs = evaluate_plan(study, specified, original_estimates(study)) if wanted else ours
-    pairs = {name: [found.hypotheses[name].against_complement for found in (theirs, ours)] for name in wanted}
+def with_original(one: Observed) -> dict[str, WithOriginal]:
+    wanted = [choice.name for choice in one.claim.claim.hypotheses if choice.with_original]
+    theirs = evaluate_claim(one.claim, one.claim.model.original.estimates()) if wanted else one.outcomes
+    pairs = {name: [found.hypotheses[name].against_complement for found in (theirs, one.outcomes)] for name in wanted}
     return {
         name: WithOriginal(first, judge(first.log10_bf + second.log10_bf, first.support))
         for name, (first, second) in pairs.items()

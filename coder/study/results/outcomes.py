@@ -1,7 +1,7 @@
 """A plan's hypotheses evaluated on one set of estimates."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -10,10 +10,11 @@ from coder.bayes.display import Displayed, Table, power_of_ten
 from coder.bayes.estimates import Estimates
 from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
-from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.results import BayesFactors
-from coder.study.claims.specified import Specified, evaluated_with
-from coder.study.schema.study_file import StudyFile
+from coder.study.claims.modelled import ModelledClaim
+from coder.study.claims.reading import Reading
+from coder.study.claims.specified import Specified
+from coder.study.schema.study_file import Analysis
 
 Verdict = Literal["supported", "refuted", "undecided"]
 _VERDICTS = {"supported": "reached, for", "refuted": "reached, against", "undecided": "not reached"}
@@ -44,19 +45,6 @@ def judge(log10_bf: float, support: float | None) -> Judgement:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """One hypothesis in the forms in which it is shown."""
-
-    text: str
-    words: str
-    tokens: tuple[tuple[str, str], ...]
-
-    @classmethod
-    def of(cls, hypothesis: Hypothesis) -> "Reading":
-        return cls(hypothesis.text, hypothesis.plain(), hypothesis.tokens())
-
-
-@dataclass(frozen=True)
 class Outcome:
     name: str
     reading: Reading
@@ -66,6 +54,7 @@ class Outcome:
     log10_bf_u: float
     numerical_error: float
     against_complement: Judgement
+    secondary: bool
 
 
 @dataclass(frozen=True)
@@ -95,7 +84,7 @@ class Outcomes(Displayed):
     @property
     def decided(self) -> bool:
         """Whether every desired support is reached, which ends data collection."""
-        alone = all(one.against_complement.verdict != "undecided" for one in self.hypotheses.values())
+        alone = all(one.against_complement.verdict != "undecided" for one in self.hypotheses.values() if not one.secondary)
         return alone and all(rivals.winner for rivals in self.rivalries if rivals.support and rivals.duels)
 
     def _content(self) -> list[str | Table]:
@@ -129,10 +118,10 @@ def _rivalry(names: list[str], factors: BayesFactors, support: float | None) -> 
 
 
 def evaluate_together(
-    together: list[Specified], estimates: Estimates, fraction: float
+    together: Sequence[Specified], estimates: Estimates, analysis: Analysis
 ) -> tuple[BayesFactors, Iterator[Outcome]]:
     hypotheses = [one.on(estimates) for one in together]
-    factors = evaluate(estimates, hypotheses, fraction=fraction, posterior="normal")
+    factors = evaluate(estimates, hypotheses, fraction=analysis.fraction, posterior=analysis.posterior)
     return factors, (
         Outcome(
             name=one.choice.name,
@@ -143,21 +132,54 @@ def evaluate_together(
             log10_bf_u=result.log10_bf_u,
             numerical_error=result.error,
             against_complement=judge(result.log10_bf_c, one.choice.support),
+            secondary=one.choice.secondary,
         )
         for one, hypothesis, result in zip(together, hypotheses, factors.hypotheses, strict=True)
     )
 
 
-def evaluate_plan(study: StudyFile, specified: Mapping[str, Specified], estimates: Estimates) -> Outcomes:
-    supports = {comparison.hypotheses[0]: comparison.support for comparison in study.comparisons}
+def evaluate_claim(one: ModelledClaim, estimates: Estimates) -> Outcomes:
+    supports = {comparison.hypotheses[0]: comparison.support for comparison in one.claim.comparisons}
     found: dict[str, Outcome] = {}
     rivalries, notes = [], []
-    for name in specified:
+    for name in one.hypotheses:
         if name not in found:
-            names = evaluated_with(study, name)
-            factors, outcomes = evaluate_together([specified[one] for one in names], estimates, study.analysis.fraction)
+            names = one.claim.evaluated_with(name)
+            factors, outcomes = evaluate_together([one.hypotheses[n] for n in names], estimates, one.study.analysis)
             found |= {outcome.name: outcome for outcome in outcomes}
             notes += [f"{', '.join(names)}: {note}" for note in factors.notes]
             if len(names) > 1:
                 rivalries.append(_rivalry(names, factors, supports[names[0]]))
-    return Outcomes({name: found[name] for name in specified}, rivalries, notes)
+    return Outcomes({name: found[name] for name in one.hypotheses}, rivalries, notes)
+
+
+def joined(of_claims: Iterable[Outcomes]) -> Outcomes:
+    parts = list(of_claims)
+    return Outcomes(
+        {name: outcome for part in parts for name, outcome in part.hypotheses.items()},
+        [rivalry for part in parts for rivalry in part.rivalries],
+        [note for part in parts for note in part.notes],
+    )
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Two hypotheses that both beat their complements, though the plan does not set them against each other."""
+
+    first: str
+    second: str
+    log10_bf: float | None
+    """None where they cannot share a prior."""
+
+
+def standings(one: ModelledClaim, estimates: Estimates, outcomes: Outcomes) -> list[Standing]:
+    """The strongest such hypothesis against each of the others."""
+    favoured = [found for found in outcomes.hypotheses.values() if found.against_complement.log10_bf > 0]
+    names = [found.name for found in sorted(favoured, key=lambda found: -found.log10_bf_u)]
+    standing = []
+    for other in names[1:]:
+        if other not in one.claim.evaluated_with(names[0]):
+            pair = [one.hypotheses[names[0]], one.hypotheses[other]]
+            matrix = evaluate_together(pair, estimates, one.study.analysis)[0].log10_matrix
+            standing.append(Standing(names[0], other, matrix[0][1] if matrix else None))
+    return standing

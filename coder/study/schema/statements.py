@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, RootModel
 
 from coder.coding.agreement import cohen_kappa
 from coder.record import Record, Texts
-from coder.study.schema.study_file import AnyCase
+from coder.study.schema.claim import AnyCase
 
 HEADER = """\
 # One coder's decisions. E1, E2, ... may state an expectation; T1, T2, ... may report a test.

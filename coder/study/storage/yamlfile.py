@@ -1,7 +1,8 @@
 """A YAML file checked against a model, with errors that name the line."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -14,7 +15,7 @@ from pydantic_core import ErrorDetails
 from coder.errors import ConflictError, UserError
 from coder.files import write_atomically
 from coder.study.storage import yamltext
-from coder.study.storage.yamltext import Place
+from coder.study.schema.shorthand import as_written
 
 MAX_BYTES = 1_000_000
 M = TypeVar("M", bound=BaseModel)
@@ -28,14 +29,6 @@ _EXPECTED = {
     "a whole number": ("int_parsing", "int_type", "int_from_float"),
     "true or false": ("bool_parsing", "bool_type"),
 }
-
-
-class FieldError(UserError):
-    """A fault at a known place in a study file; whoever knows the file adds its name and the line."""
-
-    def __init__(self, place: Place, cause: str) -> None:
-        super().__init__(cause)
-        self.place = place
 
 
 @dataclass(frozen=True)
@@ -53,15 +46,23 @@ class Document(Generic[M]):
         """What the file says, as text and without defaults."""
         return deepcopy(yamltext.parse(self.text).values)
 
-    def locate(self, error: FieldError) -> UserError:
-        return _located(self.path, yamltext.parse(self.text), error.place, str(error))
+    def locate(self, error: UserError) -> UserError:
+        return _located(self.path, yamltext.parse(self.text), error)
+
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """Errors from within that name a setting get this file's name and the line."""
+        try:
+            yield
+        except UserError as error:
+            raise self.locate(error) if error.place else error from None
 
 
-def _located(path: Path, parsed: yamltext.Parsed, place: Place, cause: str) -> UserError:
+def _located(path: Path, parsed: yamltext.Parsed, error: UserError) -> UserError:
+    place = error.place = as_written(error.place, parsed.values)
     line = next((parsed.lines[place[:n]] for n in range(len(place), 0, -1) if place[:n] in parsed.lines), None)
-    steps = " > ".join(f"item {step + 1}" if isinstance(step, int) else step for step in place if step != "[key]")
-    where = f"{path}{f', line {line}' if line else ''}{f' ({steps})' if steps else ''}"
-    return UserError(f"{where}: {cause.rstrip('.')}{'' if cause.endswith('?') else '.'}")
+    error.where = error.where or f"{path}{f', line {line}' if line else ''}"
+    return error
 
 
 def _field_names(model: type[BaseModel]) -> set[str]:
@@ -103,7 +104,8 @@ def from_text(path: Path, text: str, model: type[M]) -> Document[M]:
     except ValidationError as error:
         # A mistyped name also makes the right one go missing; the first of the two is the cause.
         first = min(error.errors(), key=lambda found: found["type"] == "missing")
-        raise _located(path, parsed, first["loc"], _explained(first, model)) from None
+        cause, place = _explained(first, model).rstrip("."), tuple(step for step in first["loc"] if step != "[key]")
+        raise _located(path, parsed, UserError(cause if cause.endswith("?") else f"{cause}.", place=place)) from None
 
 
 def read(path: Path, model: type[M]) -> Document[M]:

@@ -18,13 +18,14 @@ from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, FoldedScalarString, LiteralScalarString
 
+from coder.errors import Place
+
 MAX_DEPTH = 20
 _ENTRY_START = re.compile(r"^\w[\w-]* *:(?=\s|$)", re.MULTILINE)
 _TRAILING_COMMENTS = re.compile(r"(?:#.*\n|[ \t]*\n)*")
 _READS_AS_OTHER_TYPE = re.compile(r"(?i)^(y|n|yes|no|on|off|true|false|null|~|[-+.]?\d[\d_.:eE+-]*|[:?].*)$")
 
 REMOVED = object()
-Place = tuple[str | int, ...]
 
 
 class YamlError(Exception):

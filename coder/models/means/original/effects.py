@@ -14,7 +14,7 @@ from coder.errors import UserError
 
 
 @dataclass(frozen=True, eq=False)
-class Effect:
+class GroupEffect:
     name: str
     factors: tuple[str, ...]
     groups: tuple[str, ...]
@@ -39,10 +39,10 @@ def blocks_among(design: Design, groups: Sequence[str]) -> list[list[str]]:
     return [kept for block in design.blocks if (kept := [name for name in block if name in groups])]
 
 
-def effects(design: Design, groups: Sequence[str]) -> list[Effect]:
+def effects(design: Design, groups: Sequence[str]) -> list[GroupEffect]:
     """The main effects and interactions of the groups if they cross, and the test that all their means are equal."""
     if len(groups) == 1:
-        return [Effect(f"the mean of {groups[0]}", (), tuple(groups), np.ones((1, 1)), 0)]
+        return [GroupEffect(f"the mean of {groups[0]}", (), tuple(groups), np.ones((1, 1)), 0)]
     cells = design.cells
     levels = {factor: list(dict.fromkeys(cells[name][factor] for name in groups)) for factor in design.factors}
     varying = {factor: found for factor, found in levels.items() if len(found) > 1}
@@ -54,11 +54,13 @@ def effects(design: Design, groups: Sequence[str]) -> list[Effect]:
     if blocks in (1, len(groups)):
         name = f"the difference{'s' * (len(groups) > 2)} between {listed(groups)}"
         factors = tuple(varying) if len(varying) == 1 else ()
-        found.append(Effect(name, factors, tuple(groups), _steps(len(groups)), (len(groups) - 1) * (blocks == 1)))
+        found.append(GroupEffect(name, factors, tuple(groups), _steps(len(groups)), (len(groups) - 1) * (blocks == 1)))
     return found
 
 
-def _factorial(design: Design, groups: Sequence[str], levels: dict[str, list[str]], factors: tuple[str, ...]) -> Effect:
+def _factorial(
+    design: Design, groups: Sequence[str], levels: dict[str, list[str]], factors: tuple[str, ...]
+) -> GroupEffect:
     parts = [_steps(len(found)) if factor in factors else np.ones((1, len(found))) for factor, found in levels.items()]
     crossed, cells = list(product(*levels.values())), design.cells
     columns = [crossed.index(tuple(cells[name][factor] for factor in levels)) for name in groups]
@@ -67,14 +69,14 @@ def _factorial(design: Design, groups: Sequence[str], levels: dict[str, list[str
         contrasts = np.kron(contrasts, part).astype(np.float64)
     within = [len(levels[factor]) - 1 for factor in factors if factor in design.within]
     name = f"the main effect of {factors[0]}" if len(factors) == 1 else f"the {' × '.join(factors)} interaction"
-    return Effect(name, factors, tuple(groups), contrasts[:, columns], prod(within) if within else 0)
+    return GroupEffect(name, factors, tuple(groups), contrasts[:, columns], prod(within) if within else 0)
 
 
 def _steps(levels: int) -> NDArray[np.float64]:
     return np.diff(np.eye(levels), axis=0)
 
 
-def with_factors(found: list[Effect], factors: Sequence[str]) -> list[Effect]:
+def with_factors(found: list[GroupEffect], factors: Sequence[str]) -> list[GroupEffect]:
     """The effect of these factors, or all effects if none is named."""
     chosen = [effect for effect in found if set(effect.factors) == set(factors)] if factors else found
     if factors and not chosen:

@@ -8,10 +8,10 @@ from statistics import fmean
 from coder.bayes.formatting import listed
 from coder.data.design import Design
 from coder.errors import UserError
+from coder.models.finding import Descriptive
 from coder.models.means.original.descriptives import (
-    Descriptive,
     Group,
-    Original,
+    OriginalGroups,
     PairedDifference,
     Quantity,
     Source,
@@ -24,7 +24,7 @@ from coder.models.means.original.descriptives import (
 QUANTITIES: tuple[Quantity, ...] = ("mean", "sd", "n")
 
 
-class Grid:
+class Filling:
     """A number that is in the grid is never replaced, and none is added without a sentence that accounts for it."""
 
     def __init__(self, design: Design, descriptives: Mapping[str, Descriptive]) -> None:
@@ -68,8 +68,8 @@ class Grid:
             if sentence not in sentences:
                 sentences.append(sentence)
 
-    def original(self) -> Original:
-        return Original(self.groups, self.design.blocks, self.paired, self.assumptions, self.notes)
+    def original(self) -> OriginalGroups:
+        return OriginalGroups(self.groups, self.design.blocks, self.paired, self.assumptions, self.notes)
 
 
 def _as_given(given: Descriptive, rounding: dict[str, float]) -> Group:
@@ -78,7 +78,7 @@ def _as_given(given: Descriptive, rounding: dict[str, float]) -> Group:
     return Group(given.mean, given.sd, given.n, sources, given.page, rounding=dict(rounding))
 
 
-def collapse(grid: Grid, name: str) -> None:
+def collapse(grid: Filling, name: str) -> None:
     """Merge the paper's cells into one group."""
     given = grid.given[name]
     if not (cells := given.collapse):
@@ -103,7 +103,7 @@ def collapse(grid: Grid, name: str) -> None:
         grid.fill([name], "n", sum(ns), why)
 
 
-def sd_from_cells(grid: Grid, name: str) -> None:
+def sd_from_cells(grid: Filling, name: str) -> None:
     """The SD of merged cells of different participants: the spread within them and that between their means."""
     cells, group = grid.given[name].collapse, grid.groups[name]
     sds = [cell.sd for cell in cells if cell.sd]
@@ -120,20 +120,20 @@ def sd_from_cells(grid: Grid, name: str) -> None:
     grid.fill([name], "sd", sd, why, half_unit(*sds))
 
 
-def _same_people(grid: Grid, name: str) -> bool:
+def _same_people(grid: Filling, name: str) -> bool:
     given = grid.given[name]
     if given.same_participants is not None:
         return given.same_participants
     return bool(grid.design.within) and len({cell.n for cell in given.collapse}) == 1
 
 
-def mean_from_interval(grid: Grid, name: str) -> None:
+def mean_from_interval(grid: Filling, name: str) -> None:
     if ci := grid.given[name].ci:
         why = f"The mean of {name} ({amount(fmean(ci))}) is the middle of its confidence interval."
         grid.fill([name], "mean", fmean(ci), why, half_unit(*ci))
 
 
-def share_n(grid: Grid) -> None:
+def share_n(grid: Filling) -> None:
     for block in grid.design.blocks:
         if (ns := grid.values("n", block)) and (lacking := grid.missing("n", block)):
             known = [name for name in block if name not in lacking]
@@ -141,7 +141,7 @@ def share_n(grid: Grid) -> None:
             grid.fill(lacking, "n", min(ns), why)
 
 
-def n_from_se(grid: Grid, name: str) -> None:
+def n_from_se(grid: Filling, name: str) -> None:
     """The last resort, because a rounded SE fixes n only loosely."""
     given = grid.given[name]
     if given.sd and given.se and (n := round((given.sd / given.se) ** 2)) > 1:
@@ -149,7 +149,7 @@ def n_from_se(grid: Grid, name: str) -> None:
         grid.fill([name], "n", n, why)
 
 
-def sd_from_precision(grid: Grid, name: str) -> None:
+def sd_from_precision(grid: Filling, name: str) -> None:
     """The SD from the standard error or the confidence interval of the mean."""
     given, n = grid.given[name], grid.groups[name].n
     if n is None or grid.groups[name].sd is not None:
@@ -173,7 +173,7 @@ def sd_from_precision(grid: Grid, name: str) -> None:
         grid.fill([name], "sd", sd, why, half_unit(*given.ci) * per_half_width)
 
 
-def place_halfway(grid: Grid, order: Sequence[str], halfway: Sequence[str]) -> None:
+def place_halfway(grid: Filling, order: Sequence[str], halfway: Sequence[str]) -> None:
     """Put unreported means between their neighbours in `order`; several in a row are evenly spaced."""
     known = [(place, mean) for place, name in enumerate(order) if (mean := grid.groups[name].mean) is not None]
     for name in grid.missing("mean", halfway):

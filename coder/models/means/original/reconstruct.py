@@ -8,25 +8,19 @@ from coder.bayes.formatting import listed, number
 from coder.coding.statistics.notation import ReportedTest
 from coder.data.design import Design
 from coder.errors import UserError
+from coder.models.finding import Descriptive, Reconstruction
 from coder.models.means.original import filling as own
 from coder.models.means.original.descriptives import (
-    Cell,
-    Descriptive,
-    Group,
-    Original,
+    OriginalGroups,
     PairedDifference,
-    Reconstruction,
     amount,
     check_groups,
     count,
     half_unit,
 )
-from coder.models.means.original.effects import Effect, blocks_among, effects, with_factors
-from coder.models.means.original.filling import Grid
-from coder.models.means.original.reproduce import Check, reproduce
+from coder.models.means.original.effects import GroupEffect, blocks_among, effects, with_factors
+from coder.models.means.original.filling import Filling
 from coder.models.typed_tests import as_t, degrees_of_freedom, read_test, rounding_of, written
-
-__all__ = ["Cell", "Check", "Descriptive", "Group", "Original", "Reconstruction", "complete", "reproduce"]
 
 
 class _UnusableError(Exception):
@@ -41,7 +35,7 @@ class _Result:
     groups: list[str]
     test: ReportedTest | None
     df: tuple[float, float] | None
-    candidates: list[Effect]
+    candidates: list[GroupEffect]
     """The effects that it can be about."""
     error_blocks: list[list[str]]
 
@@ -56,9 +50,9 @@ class _Result:
 
 def complete(
     design: Design, descriptives: Mapping[str, Descriptive], reconstructions: Sequence[Reconstruction] = ()
-) -> Original:
+) -> OriginalGroups:
     """Fill the gaps in the original's descriptives. What is given is kept, and exact steps come before assumed ones."""
-    grid = Grid(design, descriptives)
+    grid = Filling(design, descriptives)
     results = [_checked(design, item, position) for position, item in enumerate(reconstructions, 1)]
     for name in grid.groups:
         own.collapse(grid, name)
@@ -105,7 +99,7 @@ def _checked(design: Design, item: Reconstruction, position: int) -> _Result:
     return _Result(item, groups, test, df, candidates, blocks)
 
 
-def _fill_n(grid: Grid, result: _Result) -> None:
+def _fill_n(grid: Filling, result: _Result) -> None:
     if result.item.total_n:
         given = f"The paper gives {count(result.item.total_n)} participants{result.place}"
         _split(grid, blocks_among(grid.design, result.groups), result.item.total_n, given)
@@ -121,7 +115,7 @@ def _fill_n(grid: Grid, result: _Result) -> None:
         _split(grid, result.error_blocks, total, given)
 
 
-def _participants(grid: Grid, result: _Result, df1: float, df2: float) -> tuple[float, str]:
+def _participants(grid: Filling, result: _Result, df1: float, df2: float) -> tuple[float, str]:
     """The number of participants behind a test, and what that assumes."""
     if not result.candidates:
         raise _UnusableError(_no_such_effect(result))
@@ -142,7 +136,7 @@ def _participants(grid: Grid, result: _Result, df1: float, df2: float) -> tuple[
     return round(min(error_dfs)) + blocks, basis
 
 
-def _split(grid: Grid, blocks: list[list[str]], total: float, given: str) -> None:
+def _split(grid: Filling, blocks: list[list[str]], total: float, given: str) -> None:
     """Share the participants who are not yet accounted for among the groups that have no n."""
     cells = [next(whole for whole in grid.design.blocks if block[0] in whole) for block in blocks]
     lacking = [block for block in cells if grid.missing("n", block)]
@@ -165,7 +159,7 @@ def _split(grid: Grid, blocks: list[list[str]], total: float, given: str) -> Non
     grid.fill(names, "n", n, f"{given}. {outcome}")
 
 
-def _fill_spread(grid: Grid, result: _Result) -> None:
+def _fill_spread(grid: Filling, result: _Result) -> None:
     item = result.item
     if not (result.test or item.d or item.eta_squared):
         return
@@ -180,7 +174,7 @@ def _fill_spread(grid: Grid, result: _Result) -> None:
         _common_sd(grid, result)
 
 
-def _means(grid: Grid, result: _Result) -> tuple[list[float], float]:
+def _means(grid: Filling, result: _Result) -> tuple[list[float], float]:
     """The means, less the value that a single one was tested against, and the relative error of their spread."""
     if lacking := grid.missing("mean", result.groups):
         raise _UnusableError(f"it needs the mean of {listed(lacking)}")
@@ -209,7 +203,7 @@ def _root_f(result: _Result, error_df: float | None) -> tuple[float, float, str]
     raise _UnusableError("η² needs n as well" if eta else "within participants, d has several definitions. Give the t")
 
 
-def _paired_se(grid: Grid, result: _Result) -> None:
+def _paired_se(grid: Filling, result: _Result) -> None:
     a, b = result.groups
     if not result.candidates:
         raise _UnusableError(_no_such_effect(result))
@@ -231,7 +225,7 @@ def _paired_se(grid: Grid, result: _Result) -> None:
     )
 
 
-def _common_sd(grid: Grid, result: _Result) -> None:
+def _common_sd(grid: Filling, result: _Result) -> None:
     item, groups = result.item, result.groups
     means, slack = _means(grid, result)
     exact_test = result.test and result.df and result.test.relation == "=" and result.test.value
@@ -258,7 +252,7 @@ def _common_sd(grid: Grid, result: _Result) -> None:
     grid.fill(lacking, "sd", sd, why, sd * (slack + own_slack), written(result.test) if result.test else "")
 
 
-def _note_impossible_correlations(grid: Grid) -> None:
+def _note_impossible_correlations(grid: Filling) -> None:
     original = grid.original()
     for pair in grid.paired:
         r = original.implied_correlation(*pair.groups, pair.se)

@@ -2,40 +2,19 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from coder.bayes.formatting import listed, number
 from coder.coding.statistics.notation import ReportedTest
 from coder.data.design import Design
 from coder.errors import UserError
-from coder.models.means.original.descriptives import Original, check_groups
-from coder.models.means.original.effects import Effect, blocks_among, effects, with_factors
+from coder.models.means.original.descriptives import OriginalGroups, check_groups
+from coder.models.means.original.effects import GroupEffect, blocks_among, effects, with_factors
+from coder.models.protocol import Reproduction
 from coder.models.typed_tests import as_t, degrees_of_freedom, from_t, read_test, rounding_of, written
 
 Values = dict[tuple[str, str], float]
 """Numbers by quantity and group. A paired difference's "se" stands under the first of its groups."""
-
-
-@dataclass(frozen=True)
-class Check:
-    """`agrees` is None where the grid cannot tell; `message` then says why."""
-
-    test: str
-    agrees: bool | None
-    message: str
-    reported: float | None = None
-    computed: float | None = None
-    computed_df: float | None = None
-    effect: str = ""
-    circular: bool = False
-    """The grid was worked out from this very test, so its agreement confirms nothing."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    def __str__(self) -> str:
-        return self.message
 
 
 class _UnknownError(Exception):
@@ -46,7 +25,7 @@ class _UnknownError(Exception):
 class _Reading:
     """One way in which the paper may have computed its test, and what the grid then gives, as the size of t."""
 
-    effect: Effect
+    effect: GroupEffect
     variant: str
     df: float
     t: float
@@ -54,14 +33,14 @@ class _Reading:
 
 
 def reproduce(
-    original: Original,
+    original: OriginalGroups,
     design: Design,
     test: str,
     groups: Sequence[str] = (),
     *,
     effect: Sequence[str] = (),
     against: float | None = None,
-) -> Check:
+) -> Reproduction:
     """Recompute a reported test. Where several effects have its degrees of freedom, the nearest is named."""
     groups = list(groups or design.cells)
     check_groups(groups, design.cells)
@@ -69,22 +48,22 @@ def reproduce(
     try:
         reported = read_test(test)
     except UserError as error:
-        return Check(test, None, str(error))
+        return Reproduction(test, None, str(error))
     try:
         return _check(original, design, reported, groups, candidates, against)
     except _UnknownError as reason:
         text = written(reported)
-        return Check(text, None, f"The grid cannot be checked against {text}: {reason}.", reported.value)
+        return Reproduction(text, None, f"The grid cannot be checked against {text}: {reason}.", reported.value)
 
 
 def _check(
-    original: Original,
+    original: OriginalGroups,
     design: Design,
     test: ReportedTest,
     groups: list[str],
-    candidates: list[Effect],
+    candidates: list[GroupEffect],
     against: float | None,
-) -> Check:
+) -> Reproduction:
     df = degrees_of_freedom(test)
     if df is None or as_t(test.kind, test.value, df[1]) is None:
         raise _UnknownError("means and SDs give only a possible t, F or r with its degrees of freedom")
@@ -102,7 +81,9 @@ def _check(
     return _verdict(original, test, min(readings, key=lambda reading: _distance(reading, test, df[1])), df[1])
 
 
-def _readings(original: Original, design: Design, effect: Effect, against: float | None) -> Iterator[_Reading]:
+def _readings(
+    original: OriginalGroups, design: Design, effect: GroupEffect, against: float | None
+) -> Iterator[_Reading]:
     blocks = blocks_among(design, effect.groups)
     values, rounding = _inputs(original, blocks, needs_sd=not effect.within_df)
 
@@ -141,7 +122,7 @@ def _readings(original: Original, design: Design, effect: Effect, against: float
 
 
 def _inputs(
-    original: Original, blocks: list[list[str]], *, needs_sd: bool = True, needs_mean: bool = True
+    original: OriginalGroups, blocks: list[list[str]], *, needs_sd: bool = True, needs_mean: bool = True
 ) -> tuple[Values, Values]:
     """The numbers that a test of these blocks rests on, and how far rounding may have moved them."""
     values: Values = {}
@@ -162,7 +143,7 @@ def _inputs(
     return values, rounding
 
 
-def _error_variance(values: Values, block: list[str], effect: Effect) -> float:
+def _error_variance(values: Values, block: list[str], effect: GroupEffect) -> float:
     if len(block) == 1:
         return values["sd", block[0]] ** 2
     # Of two repeated scores' total variance, half that of their difference lies within participants.
@@ -191,7 +172,7 @@ def _miss(reading: _Reading, test: ReportedTest, df: float) -> float:
     return max(0, too_large, too_small)
 
 
-def _verdict(original: Original, test: ReportedTest, best: _Reading, df: float) -> Check:
+def _verdict(original: OriginalGroups, test: ReportedTest, best: _Reading, df: float) -> Reproduction:
     text, groups = written(test), best.effect.groups
     computed = math.copysign(from_t(test.kind, best.t, best.df), test.value)
     dfs = f"{best.effect.df}, " * (test.kind == "F") + f"{round(best.df, 2):.10g}"
@@ -210,4 +191,4 @@ def _verdict(original: Original, test: ReportedTest, best: _Reading, df: float) 
         message = f"{gives}, as it must: it was reconstructed from {text}."
     else:
         message = f"{gives}, which agrees with the reported {text} within rounding."
-    return Check(text, fits and df_fits, message, test.value, computed, best.df, best.effect.name, circular)
+    return Reproduction(text, fits and df_fits, message, test.value, computed, best.df, best.effect.name, circular)

@@ -8,7 +8,9 @@ from scipy import stats
 
 from coder.data.design import Design
 from coder.errors import UserError
-from coder.models.means.original.reconstruct import Descriptive, Reconstruction, complete, reproduce
+from coder.models.finding import Descriptive, Reconstruction
+from coder.models.means.original.reconstruct import complete
+from coder.models.means.original.reproduce import reproduce
 
 TWO = Design(factors={"g": ["a", "b"]})
 THREE = Design(factors={"g": ["a", "b", "c"]})

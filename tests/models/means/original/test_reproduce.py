@@ -4,7 +4,9 @@ import pytest
 from scipy import stats
 
 from coder.data.design import Design
-from coder.models.means.original.reconstruct import Descriptive, Reconstruction, complete, reproduce
+from coder.models.finding import Descriptive, Reconstruction
+from coder.models.means.original.reconstruct import complete
+from coder.models.means.original.reproduce import reproduce
 
 TWO = Design(factors={"g": ["a", "b"]})
 FACTORS = {"load": ["lo", "hi"], "cue": ["x", "y"]}

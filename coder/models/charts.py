@@ -1,0 +1,70 @@
+"""What a model wants drawn. Only summaries go in, so that no figure shows a participant's own value."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from coder.bayes.arrays import Floats
+from coder.models.contrasts import Span
+
+FEWEST_FOR_OUTLINE = 10
+_POINTS = 60
+
+
+@dataclass(frozen=True)
+class Outline:
+    """How scores are distributed: a smooth density, with its peak at 1."""
+
+    at: list[float]
+    heights: list[float]
+
+
+def outline(scores: Floats) -> Outline | None:
+    """A normal kernel over the mean ± 2.5 SD. It is too wide, and the range too narrow, to single anyone out."""
+    mean, sd = scores.mean(), scores.std()
+    if len(scores) < FEWEST_FOR_OUTLINE or not sd:
+        return None
+    at = np.linspace(mean - 2.5 * sd, mean + 2.5 * sd, _POINTS)
+    counts, edges = np.histogram(scores, 4 * _POINTS, (mean - 4 * sd, mean + 4 * sd))
+    width = sd * max(0.25, 1.06 * len(scores) ** -0.2)
+    heights = np.exp(-0.5 * ((at[:, None] - (edges[1:] + edges[:-1]) / 2) / width) ** 2) @ counts
+    return Outline(at.tolist(), (heights / heights.max()).tolist())
+
+
+@dataclass(frozen=True)
+class DotRow:
+    label: str
+    original: Span | None
+    replication: Span | None = None
+    scores: Outline | None = None
+
+
+@dataclass(frozen=True)
+class DotChart:
+    """Estimates with their intervals, one row each."""
+
+    axis: str
+    rows: list[DotRow]
+    reference: float | None = None
+    """The value that means no effect, drawn as a line."""
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    x: list[float]
+    y: list[Span]
+    points: list[tuple[float, float]] = field(default_factory=list)
+    """Means of bins of several participants each."""
+
+
+@dataclass(frozen=True)
+class CurveChart:
+    """Fitted lines with their bands."""
+
+    x_axis: str
+    y_axis: str
+    curves: list[Curve]
+
+
+Chart = DotChart | CurveChart

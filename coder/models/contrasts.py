@@ -1,0 +1,93 @@
+"""One weighted sum of a model's estimates, with its interval and its classical test."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from scipy.special import expit, stdtr, stdtrit
+
+from coder.bayes.estimates import Estimates, Link
+from coder.errors import UserError
+
+Z_95 = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class Span:
+    """An estimate with its 95% interval, where that is known."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def around(cls, value: float, se: float | None) -> Self:
+        return cls(value) if se is None else cls(value, value - Z_95 * se, value + Z_95 * se)
+
+    def shown(self, link: Link | None) -> "Span":
+        """Back from the scale of estimation, as r or as a proportion."""
+        if link is None:
+            return self
+        back = math.tanh if link == "fisher" else expit
+        low, high = (None if end is None else float(back(end)) for end in (self.low, self.high))
+        return Span(float(back(self.value)), low, high)
+
+
+@dataclass(frozen=True)
+class EffectSize:
+    """In one measure for both studies, which is the original's own."""
+
+    measure: str
+    """Its symbol, such as d, d_z, r, β or OR."""
+    definition: str
+    """A sentence for a table's note."""
+    replication: Span
+    original: float | None
+
+
+@dataclass(frozen=True)
+class Contrast:
+    label: str
+    estimate: Span
+    se: float
+    """On the scale of estimation."""
+    against: float
+    statistic: float
+    df: float | None
+    """None where the statistic is a z, not a t."""
+    p: float
+    """Two-sided."""
+    size: EffectSize | None = None
+
+
+def in_signs(weights: Mapping[str, float]) -> str:
+    """A weighted sum with what is added first: `a + d − b − c`."""
+    ordered = sorted(weights.items(), key=lambda term: term[1] < 0)
+    terms = [f"{'+' if w > 0 else '−'} {'' if abs(w) == 1 else f'{abs(w):.4g} × '}{name}" for name, w in ordered]
+    return " ".join(terms).removeprefix("+ ")
+
+
+def contrast(estimates: Estimates, weights: Mapping[str, float], against: float = 0) -> Contrast:
+    """Σ weight · estimate against a constant. A lone correlation or proportion is typed and shown as such."""
+    vector = estimates.vector(weights)
+    variance = float(vector @ estimates.covariance @ vector)
+    if variance <= 1e-12 * (vector**2 @ estimates.covariance.diagonal()):
+        raise UserError(f"The contrast of {', '.join(weights)} does not vary in these data, so it has no interval.")
+    value, se, df = float(vector @ estimates.values), math.sqrt(variance), estimates.degrees_of_freedom(vector)
+    link = estimates.links.get(next(iter(weights))) if list(weights.values()) == [1] else None
+    statistic = (value - _linked(against, link)) / se
+    reach = float(stdtrit(df, 0.975)) * se
+    return Contrast(
+        label=in_signs(weights),
+        estimate=Span(value, value - reach, value + reach).shown(link),
+        se=se,
+        against=against,
+        statistic=statistic,
+        df=df if math.isfinite(df) else None,
+        p=float(2 * stdtr(df, -abs(statistic))),
+    )
+
+
+def _linked(value: float, link: Link | None) -> float:
+    return value if link is None else math.atanh(value) if link == "fisher" else math.log(value / (1 - value))

@@ -1,0 +1,91 @@
+"""The replication's means, with their contrasts and effect sizes."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+
+from coder.bayes.estimates import GroupEstimates
+from coder.bayes.hypotheses.chains import Constraint
+from coder.data.tidy import CELL, SCORE, Tidy
+from coder.models.charts import DotChart, DotRow, outline
+from coder.models.contrasts import Contrast, EffectSize, Span, contrast
+from coder.models.means.classical import FTest, cohens_d, d_z, omnibus
+from coder.models.means.original.means import OriginalMeans, sample_of
+from coder.models.protocol import (
+    Fit,
+    TestedSample,
+    Weights,
+)
+
+# With more groups than this, only neighbours are compared.
+ALL_PAIRS_UP_TO = 4
+
+
+@dataclass(frozen=True)
+class GroupMean:
+    name: str
+    mean: float
+    sd: float
+    n: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class FittedMeans:
+    groups: list[GroupMean]
+    omnibus: FTest | None
+
+
+class MeansFit(Fit):
+    estimates: GroupEstimates
+
+    def __init__(self, original: OriginalMeans, table: Tidy, estimates: GroupEstimates) -> None:
+        self._original, self._table, self._design, self.estimates = original, table, original.brief.design, estimates
+        self._ns = dict(zip(self._design.cells, estimates.ns.tolist(), strict=True))
+        self.sizes = [self._ns[block[0]] for block in self._design.blocks]
+
+    @cached_property
+    def summary(self) -> FittedMeans:
+        groups = []
+        for name, sd in zip(self._design.cells, self.estimates.sds.tolist(), strict=True):
+            mean = contrast(self.estimates, {name: 1}).estimate
+            groups.append(GroupMean(name, mean.value, sd, self._ns[name], mean.low, mean.high))
+        return FittedMeans(groups, omnibus(self.estimates) if len(groups) > 2 else None)
+
+    def chart(self) -> DotChart:
+        rows, table = [], self._table
+        for place, group in enumerate(self.summary.groups):
+            scores = None if table.summarised else outline(table.numbers[SCORE][table.labels[CELL].codes == place])
+            mean = Span(group.mean, group.low, group.high)
+            rows.append(DotRow(group.name, self._original.span(group.name), mean, scores))
+        return DotChart(self._design.outcome, rows)
+
+    @property
+    def usual_contrasts(self) -> list[Weights]:
+        """The pairs of groups that differ in one factor."""
+        cells = self._design.cells
+        names = list(cells)
+        return [
+            {first: 1.0, second: -1.0}
+            for first, second in combinations(names, 2)
+            if sum(cells[first][factor] != cells[second][factor] for factor in self._design.factors) == 1
+            and (len(names) <= ALL_PAIRS_UP_TO or names.index(second) == names.index(first) + 1)
+        ]
+
+    def contrast(self, weights: Weights, against: float = 0) -> Contrast:
+        found = contrast(self.estimates, weights, against)
+        return replace(found, size=self._size(weights, found))
+
+    def _size(self, weights: Weights, found: Contrast) -> EffectSize | None:
+        original = self._original
+        if len(weights) > 1 and any(weights.keys() <= set(block) for block in self._design.blocks):
+            definition = "d_z is the contrast divided by the SD of the participants' own contrasts."
+            ours = d_z(found.statistic, self._ns[next(iter(weights))])
+            return EffectSize("d_z", definition, ours, original.d_z(weights, found.against))
+        d = cohens_d(self.estimates, weights, found.against)
+        definition = "d is the contrast divided by the pooled SD of its groups."
+        return d and EffectSize("d", definition, d, original.cohens_d(weights, found.against))
+
+    def tested_sample(self, effect: Constraint) -> TestedSample:
+        return sample_of(self._design, effect, self._ns)

@@ -1,0 +1,131 @@
+"""Group means as a model: between or within participants, with or without covariates."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from coder.bayes.formatting import number
+from coder.bayes.hypotheses.lexer import written_name
+from coder.bayes.planning import Population
+from coder.data.tidy import Needs, Tidy
+from coder.errors import UserError, at
+from coder.models.means import fitting
+from coder.models.means.fitted import MeansFit
+from coder.models.means.original.descriptives import check_groups
+from coder.models.means.original.effects import effects, with_factors
+from coder.models.means.original.means import OriginalMeans
+from coder.models.means.original.reconstruct import complete
+from coder.models.protocol import (
+    Assumed,
+    Brief,
+    CannotPlanError,
+    Model,
+    ModelSettings,
+)
+
+
+class MeansSettings(ModelSettings):
+    """The means of the design's groups."""
+
+    kind: Literal["means"] = "means"
+
+    def model(self, brief: Brief) -> Model:
+        return Means(brief)
+
+
+@dataclass(frozen=True)
+class MeansAnalysis:
+    groups: list[str]
+    adjusted: bool
+
+
+@dataclass(frozen=True)
+class Means(Model):
+    brief: Brief
+    passages = "means"
+    has_pooled_sd = True
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return {name: f"the mean of {name}" for name in self.brief.design.cells}
+
+    @property
+    def lacking(self) -> UserError | None:
+        unnamed = UserError("There are no groups yet.", remedy="Name the groups.", place=("design", "factors"))
+        return None if self.brief.design.cells else unnamed
+
+    @property
+    def needs(self) -> Needs:
+        return fitting.needs(self.brief.design)
+
+    @cached_property
+    def original(self) -> OriginalMeans:
+        design, finding = self.brief.design, self.brief.finding
+        for name in finding.descriptives:
+            with at("original", "descriptives", name):
+                check_groups([name], design.cells)
+        with at("original", "reconstruct"):
+            return OriginalMeans(self.brief, complete(design, finding.descriptives, finding.reconstruct))
+
+    @property
+    def summary(self) -> MeansAnalysis:
+        return MeansAnalysis(list(self.brief.design.cells), bool(self.brief.data.covariates))
+
+    def fit(self, table: Tidy) -> MeansFit:
+        return MeansFit(self.original, table, fitting.estimate(self.brief.design, table, self.brief.data.correlation))
+
+    def no_effect(self, factors: Sequence[str]) -> str:
+        design = self.brief.design
+        effect = with_factors(effects(design, list(design.cells)), factors)[0]
+
+        def side(row: Sequence[float], sign: int) -> str:
+            return " + ".join(written_name(name) for name, w in zip(effect.groups, row, strict=True) if w == sign)
+
+        return " & ".join(f"{side(row, -1)} = {side(row, 1)}" for row in effect.contrasts.tolist())
+
+    def assumed(self, groups: int) -> Assumed:
+        design, assumed, original = self.brief.design, self.brief.assumed, self.original.groups
+        with at("planning", "means"):
+            check_groups(list(assumed.means), design.cells)
+        if groups != len(design.blocks):
+            raise CannotPlanError("The design analysis needs the same groups of participants in every claim of means.")
+        means = {name: assumed.means.get(name, group.mean) for name, group in original.groups.items()}
+        sds = {name: assumed.sd or group.sd for name, group in original.groups.items()}
+        known_means, known_sds = _all_known(means, "mean", "means"), _all_known(sds, "SD", "sd")
+        # With an assumed SD, the correlation follows from the original's paired test as it does with a printed one.
+        spread = replace(original, groups={name: replace(one, sd=sds[name]) for name, one in original.groups.items()})
+        correlation = spread.correlation() if assumed.correlation is None else assumed.correlation
+        if design.within and correlation is None:
+            raise CannotPlanError(
+                "The design analysis of a within factor needs the correlation between a person's scores.",
+                remedy="Assume one.",
+                place=("planning", "correlation"),
+            )
+        from_original = not (assumed.means or assumed.sd)
+        values = "; ".join(f"{n}: M = {number(known_means[n])}, SD = {number(known_sds[n])}" for n in means)
+        source = "the original's means and SDs" if from_original else f"partly or wholly assumed values ({values})"
+        sentences = [f"Scores are normal, with {source}."]
+        if design.within and correlation is not None:
+            sentences.append(f"A person's scores correlate at {number(correlation)}.")
+        if self.brief.data.covariates:
+            sentences.append("Covariates are not simulated.")
+        population = Population(
+            names=list(means),
+            means=list(known_means.values()),
+            sds=list(known_sds.values()),
+            blocks=design.blocks,
+            correlation=correlation if design.within else None,
+            unequal_variances=design.unequal_variances,
+        )
+        return Assumed(population, sentences, from_original)
+
+
+def _all_known(values: Mapping[str, float | None], what: str, setting: str) -> dict[str, float]:
+    if lacking := [name for name, value in values.items() if value is None]:
+        raise CannotPlanError(
+            f"The design analysis needs the {what} of '{lacking[0]}'.",
+            remedy="Give the original's, or assume one.",
+            place=("planning", setting),
+        )
+    return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,138 @@
+"""The original's groups, answering what the protocol asks of an original."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from coder.bayes.estimates import GroupEstimates, from_summaries
+from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.hypotheses.lexer import written_name
+from coder.data.design import Design
+from coder.errors import UserError
+from coder.models.charts import DotChart, DotRow
+from coder.models.contrasts import Span
+from coder.models.means.original.descriptives import OriginalGroups
+from coder.models.means.original.reproduce import reproduce
+from coder.models.protocol import (
+    Brief,
+    Original,
+    Reproduction,
+    TestedSample,
+    Weights,
+)
+
+
+def sample_of(design: Design, effect: Constraint | None, sizes: Mapping[str, float | None]) -> TestedSample:
+    groups = list(effect.weights if effect else design.cells)
+    blocks = [block for block in design.blocks if set(block) & set(groups)]
+    known = [n for block in blocks if (n := sizes[block[0]])]
+    if len(blocks) == 1:
+        # The df need not be n − 1: covariates lower them, and a variance pooled with other groups raises them.
+        return TestedSample("one-sample" if len(groups) == 1 else "paired", known or None)
+    if len(blocks) != 2 or len(groups) != 2:
+        return TestedSample()
+    if len(known) == 2:
+        return TestedSample("two-groups", known)
+    return TestedSample("two-groups" if len(design.blocks) == 2 else None)
+
+
+@dataclass(frozen=True)
+class OriginalMeans(Original):
+    brief: Brief
+    groups: OriginalGroups
+
+    def __str__(self) -> str:
+        return str(self.groups)
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {name: group.mean for name, group in self.groups.groups.items() if group.mean is not None}
+
+    @property
+    def summary(self) -> OriginalGroups:
+        return self.groups
+
+    @property
+    def obvious_effect(self) -> str:
+        means = self.values
+        two_that_differ = len(self.groups.groups) == len(set(means.values())) == 2
+        return " < ".join(map(written_name, sorted(means, key=means.__getitem__))) if two_that_differ else ""
+
+    @property
+    def doubts(self) -> list[str]:
+        low, high = self.brief.design.scale or (-math.inf, math.inf)
+        partial = [name for name, one in self.groups.groups.items() if None in (one.mean, one.sd, one.n)]
+        return [
+            *(f"The mean, SD or n of {name} is not known." for name in partial),
+            *(
+                f"Check {name}: its mean of {mean:g} lies outside the scale."
+                for name, mean in self.values.items()
+                if not low <= mean <= high
+            ),
+        ]
+
+    def term(self, weights: Weights) -> tuple[float, float]:
+        if lacking := [name for name in weights if name not in self.values]:
+            raise UserError(
+                f"The original's mean of '{lacking[0]}' is needed.",
+                remedy="Give it, or reconstruct it from a reported test.",
+            )
+        centre = sum(weight * self.values[name] for name, weight in weights.items())
+        if sorted(weights.values()) == [-1, 1]:
+            return centre, self.groups.difference_se(*weights)
+        if any(len(set(block) & weights.keys()) > 1 for block in self.groups.blocks):
+            raise UserError("The original's SDs do not give the standard error of a contrast within participants.")
+        return centre, math.hypot(*(weight * self.groups.mean_se(name) for name, weight in weights.items()))
+
+    def estimates(self) -> GroupEstimates:
+        design, groups, correlation = self.brief.design, self.groups.groups, self.groups.correlation()
+        columns = [[getattr(group, what) for group in groups.values()] for what in ("mean", "sd", "n")]
+        if any(None in column for column in columns) or (design.within and correlation is None):
+            raise UserError(
+                "Multiplying in the original needs its mean, SD and n for every group, and paired tests for a "
+                "within factor.",
+                place=("original", "descriptives"),
+            )
+        return from_summaries(
+            list(groups),
+            *columns,
+            unequal_variances=design.unequal_variances,
+            blocks=design.blocks,
+            correlation=correlation,
+        )
+
+    def span(self, name: str) -> Span | None:
+        group = self.groups.groups[name]
+        se = group.sd / math.sqrt(group.n) if group.sd and group.n else None
+        return None if group.mean is None else Span.around(group.mean, se)
+
+    def chart(self) -> DotChart | None:
+        rows = [DotRow(name, self.span(name)) for name in self.groups.groups]
+        return DotChart(self.brief.design.outcome, rows) if self.values else None
+
+    def reproduction(self, effect: Constraint | None) -> Reproduction | None:
+        test, design = self.brief.finding.result.test, self.brief.design
+        if not (test and design.cells):
+            return None
+        groups = [name for name in design.cells if not effect or name in effect.weights]
+        against = effect.constant / effect.weights[groups[0]] if effect and len(groups) == 1 else None
+        return reproduce(self.groups, design, test, groups, against=against)
+
+    def tested_sample(self, effect: Constraint | None) -> TestedSample:
+        return sample_of(self.brief.design, effect, {name: one.n for name, one in self.groups.groups.items()})
+
+    def cohens_d(self, weights: Weights, against: float) -> float | None:
+        groups = [self.groups.groups[name] for name in weights]
+        if any(group.mean is None or group.sd is None for group in groups):
+            return None
+        dfs = [(group.n or 2) - 1 for group in groups] if all(group.n for group in groups) else [1.0] * len(groups)
+        variance = sum(df * (group.sd or 0) ** 2 for df, group in zip(dfs, groups, strict=True)) / sum(dfs)
+        return (sum(weight * self.values[name] for name, weight in weights.items()) - against) / math.sqrt(variance)
+
+    def d_z(self, weights: Weights, against: float) -> float | None:
+        n = self.groups.groups[next(iter(weights))].n
+        try:
+            centre, se = self.term(weights)
+        except UserError:
+            return None
+        return (centre - against) / se / math.sqrt(n) if n else None

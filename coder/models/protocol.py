@@ -1,0 +1,208 @@
+"""The questions that every model answers. Nothing outside this package asks which model it has.
+
+A model is a `ModelSettings`, a `Model`, an `Original` and a `Fit`, with passages in `templates/models/`. Its settings
+are listed in `catalogue.py`.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from coder.bayes.estimates import Estimates, Link
+from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.planning import Population
+from coder.data.design import Design
+from coder.data.plan import DataPlan
+from coder.data.tidy import Needs, Tidy
+from coder.errors import UserError
+from coder.models.charts import Chart
+from coder.models.contrasts import Contrast, contrast
+from coder.models.finding import Assumptions, Finding
+from coder.record import Record
+
+Weights = Mapping[str, float]
+
+
+class CannotPlanError(UserError):
+    """The study does not yet say enough to be simulated."""
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What a claim tells its model. The places of a model's errors count from the claim."""
+
+    design: Design
+    finding: Finding = field(default_factory=Finding)
+    assumed: Assumptions = field(default_factory=Assumptions)
+    data: DataPlan = field(default_factory=DataPlan)
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    """Whether the original's figures give its printed test. `agrees` is None where they cannot tell."""
+
+    test: str
+    agrees: bool | None
+    message: str
+    reported: float | None = None
+    computed: float | None = None
+    computed_df: float | None = None
+    effect: str = ""
+    circular: bool = False
+    """The figures were worked out from this very test, so their agreement confirms nothing."""
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class TestedSample:
+    """Who gave a test, as `coder.evidence` takes it. None is unknown."""
+
+    design: str | None = None
+    n: list[float] | None = None
+
+
+class Original(ABC):
+    """The original's result in the model's terms. `str` gives it for a terminal."""
+
+    @property
+    @abstractmethod
+    def values(self) -> dict[str, float]:
+        """Each name that the original gives a value for, on the scale on which constants are typed."""
+
+    @property
+    @abstractmethod
+    def summary(self) -> object:
+        """A dataclass with all that the model's passages print of the original."""
+
+    @abstractmethod
+    def term(self, weights: Weights) -> tuple[float, float]:
+        """A weighted sum and its standard error, on the scale of estimation. A UserError says what is lacking."""
+
+    @abstractmethod
+    def estimates(self) -> Estimates:
+        """The original as data, to multiply its Bayes factor in. A UserError says what is lacking."""
+
+    @abstractmethod
+    def chart(self) -> Chart | None: ...
+
+    @property
+    def obvious_effect(self) -> str:
+        """What the key test compares, as an inequality, where that goes without saying."""
+        return ""
+
+    @property
+    def doubts(self) -> list[str]:
+        """What a person should check or complete."""
+        return []
+
+    def reproduction(self, effect: Constraint | None) -> Reproduction | None:
+        return None
+
+    def tested_sample(self, effect: Constraint | None) -> TestedSample:
+        return TestedSample()
+
+
+class Fit(ABC):
+    estimates: Estimates
+    sizes: list[float]
+    """The participants in each independent group, or all of them as one."""
+
+    @property
+    @abstractmethod
+    def summary(self) -> object:
+        """A dataclass with all that the model's passages print of the fit, and no participant's own value."""
+
+    @abstractmethod
+    def chart(self) -> Chart: ...
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must be told, such as a variance of zero or a simpler model that stood in."""
+        return []
+
+    @property
+    def usual_contrasts(self) -> list[Weights]:
+        """Those that readers expect, whatever the hypotheses are."""
+        return []
+
+    def contrast(self, weights: Weights, against: float = 0) -> Contrast:
+        """A model adds the effect size in the original's measure."""
+        return contrast(self.estimates, weights, against)
+
+    def contrast_in(self, constraint: Constraint) -> tuple[Contrast, float]:
+        """What a constraint is about, and +1 if it expects that to be high or −1 if low. A lone name keeps its sign."""
+        if len(constraint.weights) > 1:
+            return self.contrast(constraint.weights, constraint.constant), 1
+        ((name, weight),) = constraint.weights.items()
+        return self.contrast({name: 1.0}, constraint.constant / weight + 0.0), math.copysign(1, weight)
+
+    def tested_sample(self, effect: Constraint) -> TestedSample:
+        return TestedSample()
+
+
+@dataclass(frozen=True)
+class Assumed:
+    """What a design analysis simulates from."""
+
+    population: Population
+    sentences: list[str]
+    """What it rests on, for the preregistration."""
+    from_original: bool
+
+
+class Model(ABC):
+    """Making one is quick, and needs no data. A claim that is only half filled in makes a model without names."""
+
+    passages: str
+    """The file of `templates/models/` that describes it, without its ending."""
+    brief: Brief
+    has_pooled_sd = False
+    """Whether its estimates are `GroupEstimates`, so that a minimal difference can be measured in SDs."""
+
+    @property
+    @abstractmethod
+    def meanings(self) -> dict[str, str]:
+        """Every name that a hypothesis may use, with what it is in words, such as "the mean of high"."""
+
+    @property
+    @abstractmethod
+    def needs(self) -> Needs: ...
+
+    @property
+    @abstractmethod
+    def original(self) -> Original: ...
+
+    @property
+    @abstractmethod
+    def summary(self) -> object:
+        """A dataclass with all that its passages print of the planned analysis."""
+
+    @abstractmethod
+    def fit(self, table: Tidy) -> Fit: ...
+
+    @abstractmethod
+    def assumed(self, groups: int) -> Assumed:
+        """For a study that samples n participants in each of this many groups. Raises CannotPlanError."""
+
+    @property
+    def links(self) -> Mapping[str, Link]:
+        return {}
+
+    @property
+    def lacking(self) -> UserError | None:
+        """Why the model has no names yet."""
+        return None
+
+    def no_effect(self, factors: Sequence[str]) -> str:
+        """The equalities which say that this factor, or this interaction, has no effect."""
+        raise UserError("This model has no omnibus test.", remedy="Write the equalities as a free hypothesis.")
+
+
+class ModelSettings(Record):
+    """A study file's `model`."""
+
+    @abstractmethod
+    def model(self, brief: Brief) -> Model: ...

@@ -1,0 +1,65 @@
+"""A claim with its model made and its hypotheses ready to evaluate."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from coder.errors import Place, UserError, at
+from coder.models.protocol import Brief, Model
+from coder.study.claims.specified import Specified, Term, specify
+from coder.study.schema.claim import Claim
+from coder.study.schema.study_file import StudyFile
+
+
+@dataclass(frozen=True)
+class ModelledClaim:
+    study: StudyFile
+    index: int
+    model: Model
+    hypotheses: dict[str, Specified]
+
+    @property
+    def claim(self) -> Claim:
+        return self.study.claims[self.index]
+
+    @contextmanager
+    def in_data(self) -> Iterator[None]:
+        """Errors from within belong to the study's data section, or to what this claim adds to it."""
+        try:
+            yield
+        except UserError as error:
+            error.place = error.place and self._data_place(error.place)
+            raise
+
+    def _data_place(self, place: Place) -> Place:
+        setting, *within = place
+        own, shared = (getattr(plan, str(setting), None) for plan in (self.claim.data, self.study.data))
+        if isinstance(own, list) and isinstance(shared, list) and within and isinstance(within[0], int):
+            is_own, own_place = within[0] >= len(shared), (setting, within[0] - len(shared), *within[1:])
+        elif isinstance(own, dict) and within:
+            is_own, own_place = within[0] in own, place
+        else:
+            is_own, own_place = bool(own), place
+        return ("claims", self.index, "data", *own_place) if is_own else ("data", *place)
+
+
+def model_of(study: StudyFile, index: int) -> Model:
+    """Its hypotheses may still be at fault."""
+    claim = study.claims[index]
+    with at("claims", index):
+        with at("data"):
+            data = study.data.with_claim(claim.data)
+        model = claim.model.model(Brief(claim.design, claim.original, claim.planning, data))
+        model.original  # noqa: B018 - so that its faults are reported at their own place, not at a hypothesis
+    return model
+
+
+def modelled(study: StudyFile, frozen: Mapping[str, Sequence[Term]] | None = None) -> list[ModelledClaim]:
+    claims = []
+    for index, claim in enumerate(study.claims):
+        model, hypotheses = model_of(study, index), {}
+        for place, choice in enumerate(claim.hypotheses):
+            with at("claims", index, "hypotheses", place):
+                hypotheses[choice.name] = specify(choice, model, (frozen or {}).get(choice.name, ()))
+        claims.append(ModelledClaim(study, index, model, hypotheses))
+    return claims

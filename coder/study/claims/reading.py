@@ -1,0 +1,34 @@
+"""A hypothesis in the forms in which it is shown."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.study.claims.specified import Specified
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    words: str
+    tokens: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def of(cls, hypothesis: Hypothesis) -> Self:
+        return cls(hypothesis.text, hypothesis.plain(), hypothesis.tokens())
+
+
+def planned_reading(one: Specified) -> Reading:
+    """Before there are data, a minimal difference has its gaps in SDs: a > b + 0.2 SD."""
+    reading = Reading.of(one.hypothesis)
+    if one.choice.kind != "minimal difference":
+        return reading
+    steps = sum(relation != "=" for relation in one.hypothesis.chains[0].relations)
+    gap = one.choice.gap / (steps if one.choice.between == "extremes" else 1)
+    margin = [("operator", "+"), ("number", f"{gap:.3g}"), ("unit", "SD")]
+    tokens: list[tuple[str, str]] = []
+    for step in one.hypothesis.constraints:
+        left = [*step.left.tokens, *margin * (step.relation == "<")]
+        right = [*step.right.tokens, *margin * (step.relation == ">")]
+        tokens += [("and", "&"), *left, ("relation", step.relation), *right]
+    return replace(reading, tokens=tuple(tokens[1:]))

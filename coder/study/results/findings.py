@@ -1,0 +1,138 @@
+"""What the data say of one claim beside its Bayes factors: estimates, effect sizes and classical tests."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.data.prepared import Prepared
+from coder.errors import UserError
+from coder.models.charts import Chart
+from coder.models.contrasts import Contrast
+from coder.models.protocol import Fit
+from coder.study.bias.weighed import Pair
+from coder.study.claims.key_result import both_attempts
+from coder.study.claims.specified import Specified, key_effect
+from coder.study.plain import PRIVATE
+from coder.study.results.observed import Observed
+from coder.study.results.outcomes import Outcomes, Standing, standings
+
+# A set such as (a, b, c) < (d, e, f) has many constraints, and a table of them all tells a reader nothing.
+MOST_CONTRASTS = 8
+
+
+@dataclass(frozen=True)
+class IntervalCheck:
+    low: float
+    high: float
+    contrast: Contrast
+    position: Literal["below", "inside", "above"]
+    larger_effect: bool
+    """The effect runs the way that the interval does, but beyond it."""
+
+
+def _interval_checks(hypothesis: Hypothesis, fit: Fit, groups: list[str]) -> Iterator[IntervalCheck]:
+    for span in hypothesis.intervals:
+        found = fit.contrast(span.weights)
+        above, below = found.estimate.value > span.high, found.estimate.value < span.low
+        is_level = span.weights.keys() <= set(groups) and abs(sum(span.weights.values())) > 1e-9
+        further_from_zero = above if span.low + span.high > 0 else below and span.low + span.high < 0
+        position: Literal["below", "inside", "above"] = "above" if above else "below" if below else "inside"
+        yield IntervalCheck(span.low, span.high, found, position, further_from_zero and not is_level)
+
+
+@dataclass(frozen=True)
+class Estimated:
+    contrast: Contrast
+    hypotheses: list[str]
+    """Those that are about it."""
+    is_key: bool
+    """Whether it is what the original's key test compares."""
+
+
+def _direction(constraint: Constraint) -> frozenset[tuple[str, float]]:
+    """The same for a contrast and its multiples."""
+    unit = constraint.weights[min(constraint.weights)]
+    return frozenset((name, round(weight / unit, 9)) for name, weight in constraint.weights.items())
+
+
+def _tested(one: Specified, groups: list[str]) -> Iterator[Constraint]:
+    """A hypothesis about size is described by the plain effect, and the limits of a level are no null value."""
+    for constraint in one.hypothesis.constraints[:MOST_CONTRASTS]:
+        is_level = constraint.weights.keys() <= set(groups) and abs(sum(constraint.weights.values())) > 1e-9
+        if not (one.about_size and is_level):
+            yield constraint._replace(constant=0.0) if one.about_size else constraint
+
+
+def _estimated(observed: Observed, groups: list[str]) -> Iterator[Estimated]:
+    """The key contrast, those of the hypotheses, and those that readers expect, each once."""
+    fit, key = observed.fit, key_effect(observed.claim.model)
+    constraints = {_direction(key): key} if key else {}
+    users: dict[object, list[str]] = {}
+    for name, one in observed.claim.hypotheses.items():
+        for constraint in _tested(one, groups):
+            constraints.setdefault(_direction(constraint), constraint)
+            users.setdefault(_direction(constraint), []).append(name)
+    for direction, constraint in constraints.items():
+        with suppress(UserError):
+            named = list(dict.fromkeys(users.get(direction, [])))
+            yield Estimated(fit.contrast_in(constraint)[0], named, constraint is key)
+    shown = [constraint.weights.keys() for constraint in constraints.values()]
+    for weights in fit.usual_contrasts:
+        if weights.keys() not in shown:
+            with suppress(UserError):
+                yield Estimated(fit.contrast(weights), [], is_key=False)
+
+
+def _direction_without_size(observed: Observed) -> bool:
+    leanings = {
+        (one.about_size, observed.outcomes.hypotheses[name].against_complement.log10_bf > 0)
+        for name, one in observed.claim.hypotheses.items()
+        if not one.hypothesis.has_equality
+    }
+    return {(False, True), (True, False)} <= leanings
+
+
+@dataclass(frozen=True)
+class ClaimResults:
+    name: str
+    data: Prepared
+    sizes: list[float]
+    fit: object
+    """What the model's passages print of it."""
+    notes: list[str]
+    outcomes: Outcomes
+    standings: list[Standing]
+    disagreement: bool
+    """A direction is favoured while a hypothesis about size is not."""
+    contrasts: list[Estimated]
+    intervals: dict[str, list[IntervalCheck]]
+    evidence: Pair | None
+    why_no_evidence: str
+    chart: Chart = field(metadata=PRIVATE)
+
+
+def claim_results(observed: Observed) -> ClaimResults:
+    claim, fit, groups = observed.claim, observed.fit, list(observed.claim.claim.design.cells)
+    evidence = both_attempts(claim.model, fit)
+    return ClaimResults(
+        name=claim.claim.name,
+        data=observed.data,
+        sizes=fit.sizes,
+        fit=fit.summary,
+        notes=fit.notes,
+        outcomes=observed.outcomes,
+        standings=standings(claim, fit.estimates, observed.outcomes),
+        disagreement=_direction_without_size(observed),
+        contrasts=list(_estimated(observed, groups)),
+        intervals={
+            name: list(_interval_checks(one.hypothesis, fit, groups))
+            for name, one in claim.hypotheses.items()
+            if one.hypothesis.intervals
+        },
+        evidence=None if isinstance(evidence, str) else evidence,
+        why_no_evidence=evidence if isinstance(evidence, str) else "",
+        chart=fit.chart(),
+    )

@@ -1,0 +1,44 @@
+"""How the sample that was collected stands to the one that was registered."""
+
+from collections.abc import Iterator
+
+from coder.study.registry.deviations import Deviation
+from coder.study.results.accumulation import Subset
+from coder.study.schema.study_file import StudyFile
+
+STOPPED_EARLY, TOO_SMALL = "sample.stopped_early", "sample.too_small"
+# People finish while a survey is being closed. This share, or one more a group, is nobody's choice.
+SMALL_OVERSHOOT = 0.05
+
+
+def overshoot(study: StudyFile, final: Subset) -> float:
+    """How many participants there are beyond the maximum."""
+    looks = study.sampling.looks
+    return max(0, sum(final.sizes) - looks[-1] * study.sampled_groups) if looks else 0
+
+
+def sampling_deviations(study: StudyFile, batches: list[Subset], final: Subset) -> Iterator[Deviation]:
+    looks, groups = study.sampling.looks, study.sampled_groups
+    if not looks:
+        return
+    low, high, each = min(final.sizes), max(final.sizes), " per group" * (groups > 1)
+    analysed = f"{low:g}{each} were analysed" if low == high else f"{low:g} to {high:g}{each} were analysed"
+    if sum(final.sizes) < looks[0] * groups:
+        yield Deviation(TOO_SMALL, "Sample size", f"At least {looks[0]}{each}", analysed)
+    elif final.decision == "continue":
+        rule = f"Continue until the desired support, or {looks[-1]}{each}"
+        yield Deviation(STOPPED_EARLY, "Stopping rule", rule, f"Neither is reached yet: {analysed}")
+    if overshoot(study, final) > groups * max(1, SMALL_OVERSHOOT * looks[-1]):
+        yield Deviation("sample.too_large", "Sample size", f"At most {looks[-1]}{each}", analysed)
+    if len(looks) > 1:
+        looked = [batch for batch in batches[:-1] if sum(batch.sizes) >= looks[0] * groups]
+        if passed := next((batch for batch in looked if batch.decision == "stop: support"), None):
+            now = f"It was reached after batch {passed.label}, and more data were collected"
+            yield Deviation("sample.continued", "Stopping rule", "Stop at the desired support", now)
+        if len(batches) > len(looks):
+            yield Deviation("sample.looks", "Number of looks", f"At most {len(looks)}", f"{len(batches)} batches")
+
+
+def has_ended(deviations: list[Deviation]) -> bool:
+    """A reason for a sample that falls short says that no more is coming."""
+    return any(one.key in (STOPPED_EARLY, TOO_SMALL) and one.reason for one in deviations)

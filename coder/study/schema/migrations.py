@@ -1,0 +1,22 @@
+"""A study of an earlier format, as the values that mean the same in this one."""
+
+from typing import Any
+
+FORMAT = 2
+
+
+def upgraded(values: dict[str, Any]) -> dict[str, Any]:
+    version = str(values.get("format") or FORMAT)
+    if version == "1":
+        return _from_format_1(values)
+    if version != str(FORMAT):
+        raise ValueError(f"the study has format {version}, and this repcoder reads up to {FORMAT}. Install a newer one")
+    return values
+
+
+def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 knew only the normal posterior, and its results must stay as they were."""
+    analysis = values.get("analysis") or {}
+    if isinstance(analysis, dict):
+        analysis = {**analysis, "posterior": analysis.get("posterior") or "normal"}
+    return {**values, "format": 2, "analysis": analysis}
