@@ -37,16 +37,25 @@ class Study(StudyFolder):
         from coder.study.prospects import plan_design
         from coder.study.registry.plan import current_plan
 
-        plan = current_plan(self)
-        return plan_design(plan.study, plan.specified())
+        with self.read().locating():
+            return plan_design(current_plan(self).claims())
 
-    def data(self, pilot: str | PathLike[str] | None = None) -> Prepared:
-        """The data after scoring and exclusions, by the plan as it now stands. `pilot` is a file to try it on."""
+    def data(self, pilot: str | PathLike[str] | None = None, *, claim: str = "") -> Prepared:
+        """A claim's data after scoring and exclusions, by the plan as it now stands; by default the first claim's.
+
+        `pilot` is a file to try the plan on.
+        """
         from coder.study.registry.plan import current_plan
-        from coder.study.results.analysis import read_data, read_pilot
+        from coder.study.results.observed import observe, observe_pilot
 
-        study = current_plan(self).study
-        return read_pilot(study, Path(pilot)) if pilot else read_data(self, study, self.read().value.data.files)
+        document, claims = self.read(), current_plan(self).claims()
+        chosen = [one for one in claims if claim in ("", one.claim.name)][:1]
+        if not chosen:
+            raise UserError(f"There is no claim '{claim}'. The claims are: {', '.join(c.claim.name for c in claims)}.")
+        with document.locating():
+            if pilot:
+                return observe_pilot(chosen, Path(pilot))[0].data
+            return observe(chosen, self.path, document.value.data.files)[0].data
 
     def prereg(self, *, draft: bool = False, amend: str = "", formats: Sequence[str] = FORMATS) -> list[Path]:
         """Freeze the plan and render the preregistration. `amend` is the reason for registering a changed plan."""

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from coder.bayes.estimates import Estimates, Link
 from coder.bayes.hypotheses.chains import Constraint
-from coder.bayes.planning import Population
+from coder.bayes.planning import Simulable
 from coder.data.design import Design
 from coder.data.plan import DataPlan
 from coder.data.tidy import Needs, Tidy
@@ -147,7 +147,7 @@ class Fit(ABC):
 class Assumed:
     """What a design analysis simulates from."""
 
-    population: Population
+    population: Simulable
     sentences: list[str]
     """What it rests on, for the preregistration."""
     from_original: bool

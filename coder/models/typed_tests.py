@@ -4,7 +4,8 @@ import math
 import re
 from dataclasses import replace
 
-from coder.coding.statistics.notation import ReportedTest, find_tests
+from coder.coding.statistics.coefficients import find_results
+from coder.coding.statistics.notation import ReportedTest
 from coder.errors import UserError
 
 MAX_LENGTH = 2_000
@@ -16,7 +17,7 @@ def read_test(text: str) -> ReportedTest:
     shown = text if len(text) <= 80 else f"{text[:80]}…"
     if len(text) > MAX_LENGTH:
         raise UserError(f"'{shown}' is longer than {MAX_LENGTH:,} characters. Give the test alone.")
-    tests = find_tests(text)
+    tests = find_results(text)
     if not tests:
         raise UserError(
             f"'{shown}' cannot be read as a test. Write it with its degrees of freedom, as papers print it: "

@@ -1,46 +1,17 @@
 """Design analysis of a study: how its sampling plan fares if the effect is as found, smaller, or absent."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from itertools import product
-from statistics import fmean
+from dataclasses import dataclass
 from typing import Any
 
 from coder.bayes.display import Displayed, Table
 from coder.bayes.formatting import number
-from coder.bayes.planning import DesignAnalysis, Population, Simulated, design_analysis, smallest_n
-from coder.data.design import Design
-from coder.errors import UserError
-from coder.study.claims.key_result import key_effect, tested_against
-from coder.study.claims.specified import Specified, evaluated_with, original_of, specify_all
+from coder.bayes.planning import DesignAnalysis, Simulable, Simulated, design_analysis, smallest_n
+from coder.errors import at
+from coder.models.protocol import Assumed, CannotPlanError
+from coder.study.claims.modelled import ModelledClaim
 from coder.study.plain import fields
-from coder.study.schema.study_file import StudyFile
 
 LARGEST_N = 5000
-MOST_THREADS = 4
-
-
-class CannotPlanError(UserError):
-    """The study does not yet say enough to be simulated."""
-
-
-@dataclass(frozen=True)
-class Scenario:
-    label: str
-    means: dict[str, float]
-    sds: dict[str, float]
-    correlation: float | None
-
-    def population(self, design: Design) -> Population:
-        return Population(
-            names=list(self.means),
-            means=list(self.means.values()),
-            sds=list(self.sds.values()),
-            blocks=design.blocks,
-            correlation=self.correlation,
-            unequal_variances=design.unequal_variances,
-        )
 
 
 @dataclass(frozen=True)
@@ -59,9 +30,7 @@ class Planned(Displayed):
     seed: int
     target: float
     largest_n: int
-    assumed: bool
-    """Whether the means or SD were chosen for planning rather than taken from the original."""
-    scenarios: list[Scenario]
+    assumptions: list[str]
     prospects: dict[str, list[Prospect]]
 
     def to_dict(self) -> dict[str, Any]:
@@ -90,102 +59,55 @@ def _row(name: str, prospect: Prospect) -> list[str]:
     ]
 
 
-def _scenarios(study: StudyFile) -> list[Scenario]:
-    original, settings = original_of(study), study.planning
-    means, sds = {}, {}
-    for name, group in original.groups.items():
-        mean, sd = settings.means.get(name, group.mean), settings.sd or group.sd
-        if mean is None or sd is None:
-            what, setting = ("mean", "means") if mean is None else ("SD", "sd")
-            raise CannotPlanError(
-                f"The design analysis needs the {what} of '{name}'. Give it under original > descriptives, "
-                f"or assume one under planning > {setting}."
-            )
-        means[name], sds[name] = mean, sd
-    # With an assumed SD, the correlation follows from the original's paired test as it does with a printed one.
-    original = replace(original, groups={name: replace(one, sd=sds[name]) for name, one in original.groups.items()})
-    correlation = original.correlation() if settings.correlation is None else settings.correlation
-    if study.design.within and correlation is None:
-        raise CannotPlanError("The design analysis of a within factor needs a value for planning > correlation.")
-    level = settings.no_effect
-    if level is None:
-        level = fmean(means.values()) if len(means) > 1 else tested_against(key_effect(study))
-    if level is None:
-        raise CannotPlanError("The design analysis of one sample needs a value for planning > no_effect.")
-    whole = "assumed effect" if settings.means else "original effect"
-    shares = {whole: 1, f"{settings.shrink:.0%} of it": settings.shrink, "no effect": 0}
-    return [
-        Scenario(
-            label=label,
-            means={name: level + share * (mean - level) for name, mean in means.items()},
-            sds=sds,
-            correlation=correlation if study.design.within else None,
-        )
-        for label, share in shares.items()
-    ]
+def _assumed(one: ModelledClaim) -> Assumed:
+    with at("claims", one.index):
+        return one.model.assumed(one.study.sampled_groups)
 
 
-def _options(study: StudyFile, specified: dict[str, Specified], name: str) -> dict[str, Any]:
-    support = specified[name].choice.support
-    if support is None or not study.sampling.looks:
+def _prospects(one: ModelledClaim, name: str, population: Simulable) -> list[Prospect]:
+    study, specified, values = one.study, one.hypotheses[name], population.truth.values
+    if specified.choice.support is None or not study.sampling.looks:
         raise CannotPlanError(f"The design analysis needs sampling > first_batch and the desired support for {name}.")
-    return {
-        "support": support,
+    options: dict[str, Any] = {
+        "support": specified.choice.support,
         "fraction": study.analysis.fraction,
-        "posterior": "normal",
-        "rivals": [specified[rival].rule for rival in evaluated_with(study, name) if rival != name],
+        "posterior": study.analysis.posterior,
+        "rivals": [one.hypotheses[rival].rule for rival in one.claim.evaluated_with(name) if rival != name],
         "simulations": study.planning.simulations,
         "seed": study.planning.seed,
         "target": study.planning.target,
     }
+    level = values.mean() if one.claim.planning.no_effect is None else one.claim.planning.no_effect
+    shrink, prospects = study.planning.shrink, []
+    for label, share in {"original effect": 1, f"{shrink:.0%} of it": shrink, "no effect": 0}.items():
+        moved = population.moved(level + share * (values - level))
+        found = design_analysis(specified.rule, moved, looks=study.sampling.looks, **options)
+        needed = smallest_n(specified.rule, moved, largest=LARGEST_N, **options) if found.true_in_population else None
+        prospects.append(Prospect(label, found, needed))
+    return prospects
 
 
-def _prospect(
-    label: str, one: Specified, population: Population, looks: list[int], options: dict[str, Any]
-) -> Prospect:
-    simulated = design_analysis(one.rule, population, looks=looks, **options)
-    needed = smallest_n(one.rule, population, largest=LARGEST_N, **options) if simulated.true_in_population else None
-    return Prospect(label, simulated, needed)
-
-
-def plan_design(study: StudyFile, specified: dict[str, Specified]) -> Planned:
-    if not specified:
+def plan_design(claims: list[ModelledClaim]) -> Planned:
+    study = claims[0].study
+    if not study.hypotheses:
         raise CannotPlanError("The design analysis needs a hypothesis.")
-    scenarios, looks = _scenarios(study), study.sampling.looks
-    options = {name: _options(study, specified, name) for name in specified}
-
-    def simulate(name: str, scenario: Scenario) -> Prospect:
-        return _prospect(scenario.label, specified[name], scenario.population(study.design), looks, options[name])
-
-    # NumPy lets threads run side by side, and each simulation has its own generator.
-    with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
-        found = list(pool.map(lambda job: simulate(*job), product(specified, scenarios)))
+    assumed = [(one, _assumed(one)) for one in claims]
     return Planned(
-        looks=looks,
+        looks=study.sampling.looks,
         simulations=study.planning.simulations,
         seed=study.planning.seed,
         target=study.planning.target,
         largest_n=LARGEST_N,
-        assumed=bool(study.planning.means or study.planning.sd),
-        scenarios=scenarios,
-        prospects={name: found[at * len(scenarios) : (at + 1) * len(scenarios)] for at, name in enumerate(specified)},
+        assumptions=[sentence for _, found in assumed for sentence in found.sentences],
+        prospects={name: _prospects(one, name, found.population) for one, found in assumed for name in one.hypotheses},
     )
 
 
-def why_not_planned(study: StudyFile) -> str:
+def why_not_planned(claims: list[ModelledClaim]) -> str:
     """What the study lacks to be simulated, or nothing."""
     try:
-        _scenarios(study)
+        for one in claims:
+            _assumed(one)
     except CannotPlanError as error:
-        return str(error)
+        return error.explanation
     return ""
-
-
-def support_without_effect(study: StudyFile, name: str) -> float | None:
-    """How likely the hypothesis is to reach its desired support when there is no effect, if that can be told yet."""
-    specified = specify_all(study)
-    try:
-        population, options = _scenarios(study)[-1].population(study.design), _options(study, specified, name)
-    except CannotPlanError:
-        return None
-    return design_analysis(specified[name].rule, population, looks=study.sampling.looks, **options).supported.value

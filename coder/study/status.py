@@ -1,6 +1,5 @@
 """What is done, what is wrong, and what comes next."""
 
-import math
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,15 +9,16 @@ from typing import Any, Literal
 from coder.bayes.formatting import number
 from coder.errors import UserError
 from coder.files import RESULTS_FILE
-from coder.study.claims.key_result import reproduction
-from coder.study.claims.specified import appraise, original_means, original_of
+from coder.study.claims.appraisal import appraise
+from coder.study.claims.modelled import ModelledClaim
+from coder.study.claims.specified import key_effect
 from coder.study.plain import fields
 from coder.study.prospects import why_not_planned
 from coder.study.registry.deviations import changes
-from coder.study.registry.plan import Plan, current_plan, gaps
+from coder.study.registry.plan import Plan, current_plan, gap_lines
 from coder.study.registry.registration import Registration, registrations
-from coder.study.results.analysis import CONTINUE, analyse, read_data, read_pilot
-from coder.study.results.outcomes import evaluate_plan
+from coder.study.results.analysis import CONTINUE, analyse
+from coder.study.results.observed import Observed, observe, observe_pilot
 from coder.study.results.verification import verify
 from coder.study.storage.folder import REPORT, StudyFolder
 
@@ -27,7 +27,7 @@ _MARKS = {"done": "[done]   ", "todo": "[to do]  ", "problem": "[problem]", "not
 
 
 @dataclass(frozen=True)
-class Step:
+class Stage:
     name: str
     state: State
     lines: list[str]
@@ -35,10 +35,10 @@ class Step:
 
 @dataclass(frozen=True, repr=False)
 class Status:
-    steps: list[Step]
+    steps: list[Stage]
 
     @property
-    def next(self) -> Step | None:
+    def next(self) -> Stage | None:
         return next((step for state in ("problem", "todo") for step in self.steps if step.state == state), None)
 
     def to_dict(self) -> dict[str, Any]:
@@ -49,7 +49,7 @@ class Status:
         return "\n".join([*parts, "", f"Next: {self.next.name}." if self.next else "Everything is done."])
 
 
-def _coding(folder: StudyFolder, plan: Plan) -> Step:
+def _coding(folder: StudyFolder, plan: Plan) -> Stage:
     coded = folder.coding(plan.study.coder).value.root.values()
     undecided = sum(statement.kind == "expectation" and not statement.decision for statement in coded)
     tested = sum(bool(expectation.tests) for expectation in plan.expectations)
@@ -60,99 +60,112 @@ def _coding(folder: StudyFolder, plan: Plan) -> Step:
         for found in plan.agreement
     ]
     if tested:
-        return Step("Coding", "done", lines)
+        return Stage("Coding", "done", lines)
     remedy = f"Accept and link statements with repcoder code, or in coding/{plan.study.coder}.yaml."
-    return Step("Coding", "note" if plan.study.hypotheses else "todo", [*lines, remedy])
+    return Stage("Coding", "note" if plan.study.hypotheses else "todo", [*lines, remedy])
 
 
-def _groups(plan: Plan) -> Step:
-    if not plan.study.design.cells:
-        return Step("Groups", "todo", ["Name the groups under design > factors."])
-    original, check = original_of(plan.study), reproduction(plan.study)
-    whole = all(None not in (group.mean, group.sd, group.n) for group in original.groups.values())
-    agrees = check is None or check.agrees is not False
-    low, high = plan.study.design.scale or (-math.inf, math.inf)
-    outside = [
-        f"Check {name}: its mean of {mean:g} lies outside design > scale."
-        for name, mean in original_means(original).items()
-        if not low <= mean <= high
-    ]
-    lines = [str(original), *([str(check)] if check else []), *outside]
-    return Step("Groups", "done" if whole and agrees and not outside else "note", lines)
+def _titled(what: str, one: ModelledClaim) -> str:
+    return f"{what} of {one.claim.name}" if len(one.study.claims) > 1 else what
 
 
-def _hypotheses(plan: Plan) -> Step:
-    if not plan.study.hypotheses:
-        return Step("Hypotheses", "todo", ["Add one under hypotheses."])
-    original, lines, doubts = original_of(plan.study), [], []
+def _original(one: ModelledClaim) -> Stage:
+    model, name = one.model, _titled("Original", one)
+    if model.lacking:
+        return Stage(name, "todo", [str(model.lacking)])
+    check, doubts = model.original.reproduction(key_effect(model)), model.original.doubts
+    disagrees = check is not None and check.agrees is False
+    return Stage(
+        name, "note" if doubts or disagrees else "done", [str(x) for x in (model.original, check, *doubts) if x]
+    )
+
+
+def _hypotheses(one: ModelledClaim, plan: Plan) -> Stage:
+    title = _titled("Hypotheses", one)
+    if not one.hypotheses:
+        return Stage(title, "todo", ["Add one under hypotheses."])
+    lines, doubts = [], []
     untested = {expectation.id for expectation in plan.expectations if not expectation.tests}
-    for name, one in plan.specified().items():
-        gap = f", by at least {one.choice.gap:g} SD ({one.choice.between})" * (one.choice.kind == "minimal difference")
-        lines.append(f"{name}: {one.hypothesis.text}{gap}")
-        found = appraise(one.hypothesis, plan.study.design, original)
+    for name, specified in one.hypotheses.items():
+        choice, found = specified.choice, appraise(specified.hypothesis, one.model)
+        gap = f", by at least {choice.gap:g} SD ({choice.between})" * (choice.kind == "minimal difference")
+        lines.append(f"{name}: {specified.hypothesis.text}{gap}")
         if found.contradicted:
-            doubts.append(f"Check {name}: the original's own means break {found.contradicted[0]}. A reversed scale?")
+            doubts.append(f"Check {name}: the original's own figures break {found.contradicted[0]}. A reversed scale?")
         if found.too_wide:
             doubts.append(f"Check {name}: its intervals may be too wide to be refuted. Consider an ordering instead.")
-        doubts += [f"Check {name}: {id_} is linked to no test." for id_ in one.choice.statements if id_ in untested]
-    return Step("Hypotheses", "note" if doubts else "done", lines + doubts)
+        doubts += [f"Check {name}: {id_} is linked to no test." for id_ in choice.statements if id_ in untested]
+    return Stage(title, "note" if doubts else "done", lines + doubts)
 
 
 def _ready(plan: Plan) -> list[str]:
-    if lacking := why_not_planned(plan.study):
+    if lacking := why_not_planned(plan.claims()):
         return ["The plan can be registered with repcoder prereg, but would have no design analysis.", lacking]
     return ["The plan is complete. Try repcoder plan, then repcoder prereg."]
 
 
-def _registration(plan: Plan, registered: list[Registration]) -> Step:
+def _registration(folder: StudyFolder, plan: Plan, registered: list[Registration]) -> Stage:
     if not registered:
-        missing = [f"{place}: {remedy}" for place, remedy in gaps(plan.study).items()]
-        return Step("Registration", "todo", missing or _ready(plan))
+        return Stage("Registration", "todo", gap_lines(plan, folder.read()) or _ready(plan))
     latest = registered[-1]
     lines = [f"Version {latest.version} of {latest.date}, fingerprint {latest.fingerprint[:16]}…"]
     changed = [f"Changed since: {c.key}, from {c.registered} to {c.now}" for c in changes(latest.plan, plan)]
     advice = ['The report will list these. To register them instead: repcoder prereg --amend "REASON"'] * bool(changed)
-    return Step("Registration", "note" if changed else "done", lines + changed + advice)
+    return Stage("Registration", "note" if changed else "done", lines + changed + advice)
 
 
-def _report(folder: StudyFolder) -> Iterator[Step]:
+def _report(folder: StudyFolder) -> Iterator[Stage]:
     results = analyse(folder)
     unexplained = [found for found in results.deviations if not found.reason]
     if unexplained:
         lines = [
             f"{found.key}: {found.what}. Registered: {found.registered}. Now: {found.now}" for found in unexplained
         ]
-        yield Step("Deviations", "todo", ["Give a reason for each, under report > reasons:", *lines])
+        yield Stage("Deviations", "todo", ["Give a reason for each, under report > reasons:", *lines])
     if not folder.file(f"{REPORT}/{RESULTS_FILE}").exists():
-        yield Step("Report", "todo", ["Run repcoder report."])
+        yield Stage("Report", "todo", ["Run repcoder report."])
     elif verify(folder, results):
-        yield Step("Report", "done", [f"{folder.file(REPORT)} is up to date."])
+        yield Stage("Report", "done", [f"{folder.file(REPORT)} is up to date."])
         if results.interim:
-            yield Step("More data", "todo", [CONTINUE])
+            yield Stage("More data", "todo", [CONTINUE])
     else:
-        yield Step("Report", "todo", ["The files have changed since the report was made. Run repcoder report."])
+        yield Stage("Report", "todo", ["The files have changed since the report was made. Run repcoder report."])
 
 
-def _data_and_report(folder: StudyFolder) -> Iterator[Step]:
-    study, name = folder.read().value, "Data"
+def _accounts(observed: list[Observed]) -> list[str]:
+    return [f"{one.claim.claim.name}\n{one.data}" if len(observed) > 1 else str(one.data) for one in observed]
+
+
+def _data_and_report(folder: StudyFolder, claims: list[ModelledClaim]) -> Iterator[Stage]:
+    document, name = folder.read(), "Data"
+    study = document.value
     if not study.data.files:
-        yield Step(name, "todo", ["When you have data, copy them into the folder and name them under data > files."])
+        yield Stage(name, "todo", ["When you have data, copy them into the folder and name them under data > files."])
         return
     try:
-        yield Step(name, "done", [str(read_data(folder, study, study.data.files))])
+        with document.locating():
+            observed = observe(claims, folder.path, study.data.files)
+        yield Stage(name, "done", _accounts(observed))
         name = "Report"
         yield from _report(folder) if study.hypotheses else ()
     except UserError as error:
-        yield Step(name, "problem", [str(error)])
+        yield Stage(name, "problem", [str(error)])
 
 
-def _trial_run(plan: Plan, pilot: Path) -> Step:
-    data = read_pilot(plan.study, pilot)
-    outcomes = evaluate_plan(plan.study, plan.specified(), data.estimates())
-    return Step("Pilot data", "note", [str(data), "", str(outcomes), "This is a trial. Nothing was saved."])
+def _trial_run(claims: list[ModelledClaim], pilot: Path) -> Stage:
+    observed = observe_pilot(claims, pilot)
+    lines = _accounts(observed)
+    for one in observed:
+        try:
+            lines += ["", str(one.outcomes)]
+        except UserError as error:
+            lines += ["", f"The pilot was read and scored, but gives no Bayes factors: {error}"]
+    return Stage("Pilot data", "note", [*lines, "This is a trial. Nothing was saved."])
 
 
 def status(folder: StudyFolder, pilot: Path | None = None) -> Status:
     plan = current_plan(folder)
-    before = [_coding(folder, plan), _groups(plan), _hypotheses(plan), _registration(plan, registrations(folder))]
-    return Status([*before, *([_trial_run(plan, pilot)] if pilot else _data_and_report(folder))])
+    claims = plan.claims()
+    of_claims = [stage for one in claims for stage in (_original(one), _hypotheses(one, plan))]
+    of_data = [_trial_run(claims, pilot)] if pilot else _data_and_report(folder, claims)
+    return Status([_coding(folder, plan), *of_claims, _registration(folder, plan, registrations(folder)), *of_data])

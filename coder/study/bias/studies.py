@@ -36,7 +36,8 @@ def _row(folder: Path, name: str) -> Row:
     except UserError as error:
         # The report may be shared, so it names the study and not where it is kept.
         return Row(name, {}, None, (str(error).replace(str(folder), name),))
-    if (pair := results.evidence) is None:
-        return Row(name, {}, None, (results.why_no_evidence,), results.notice)
+    key_claim = results.claims[0]
+    if (pair := key_claim.evidence) is None:
+        return Row(name, {}, None, (key_claim.why_no_evidence,), results.notice)
     same = None if pair.direction == "unknown" else pair.direction == "same"
     return Row(name, {"original": pair.original, "replication": pair.replication}, same, (), results.notice)

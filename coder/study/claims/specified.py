@@ -76,7 +76,9 @@ def key_effect(model: Model) -> Constraint | None:
         if others or effect.is_equality:
             raise UserError("This must be one inequality, such as 'high > low' or 'a1 - b1 > a2 - b2'.")
         if effect.weights.keys() <= values.keys() and effect.margin(values) < 0:
-            raise UserError(f"The original's figures run against '{typed}'.", remedy="Write the direction that it found.")
+            raise UserError(
+                f"The original's figures run against '{typed}'.", remedy="Write the direction that it found."
+            )
     return effect
 
 

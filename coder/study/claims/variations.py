@@ -20,7 +20,9 @@ def alternatives(one: Specified, model: Model) -> Iterator[tuple[str, Specified]
         other = "extremes" if choice.between == "adjacent" else "adjacent"
         changes[f"the gap between {'the extremes' if other == 'extremes' else 'adjacent groups'}"] = {"between": other}
     if choice.kind == "minimal effect":
-        changes |= {f"{share:.0%} of the original's effect": {"share": share} for share in SHARES if share != choice.share}
+        changes |= {
+            f"{share:.0%} of the original's effect": {"share": share} for share in SHARES if share != choice.share
+        }
     if choice.kind.endswith("intervals"):
         changes |= {f"{level}% intervals": {"level": level} for level in LEVELS if level != choice.level}
     if choice.kind in ("mean intervals", "difference intervals"):

@@ -5,13 +5,13 @@ from typing import Any
 
 from coder.bayes.errors import written_place
 from coder.errors import Place, UserError, at
-from coder.study.schema.shorthand import as_written
 from coder.files import sha256
 from coder.record import Record
 from coder.study.claims.key_result import original_evidence
 from coder.study.claims.modelled import ModelledClaim, modelled
 from coder.study.claims.specified import Term, key_effect
 from coder.study.schema import statements
+from coder.study.schema.shorthand import as_written
 from coder.study.schema.statements import Coding, Statement
 from coder.study.schema.study_file import REQUIRED_ANSWERS, Answers, Reporting, StudyFile
 from coder.study.storage.folder import PAPER, StudyFolder
@@ -61,7 +61,9 @@ def _expectations(document: Document[Coding]) -> list[Expectation]:
         if statement.kind != "expectation" or not statement.accepted:
             continue
         if unknown := [test for test in statement.tested_by if test not in coded or coded[test].kind != "test"]:
-            raise document.locate(UserError(f"'{unknown[0]}' is not a test report in this file.", place=(name, "tested_by")))
+            raise document.locate(
+                UserError(f"'{unknown[0]}' is not a test report in this file.", place=(name, "tested_by"))
+            )
         # Linking a report confirms it, unless it was rejected.
         linked = [test for test in statement.tested_by if coded[test].accepted or not coded[test].decision]
         tests = [Quotation(**_quotation(test, coded[test])) for test in linked]
@@ -174,4 +176,6 @@ def gap_lines(plan: Plan, document: Document[StudyFile]) -> list[str]:
 
 def require_complete(plan: Plan, document: Document[StudyFile]) -> None:
     if missing := gap_lines(plan, document):
-        raise UserError("\n  ".join([f"{document.path} is not ready to register (--draft renders it as it is):", *missing]))
+        raise UserError(
+            "\n  ".join([f"{document.path} is not ready to register (--draft renders it as it is):", *missing])
+        )

@@ -121,10 +121,16 @@ def analyse(folder: StudyFolder) -> Results:
     study = plan.study
     with document.locating():
         if not study.hypotheses:
-            raise UserError("There are no hypotheses to evaluate.", remedy="Add one.", place=("claims", 0, "hypotheses"))
+            raise UserError(
+                "There are no hypotheses to evaluate.", remedy="Add one.", place=("claims", 0, "hypotheses")
+            )
         observed = _observed(folder, plan, current, now.data.files)
         exploratory = _explored(folder, plan, current, now.data.files)
-    final, batches, sites = accumulation.whole(observed), accumulation.by_batch(observed), accumulation.by_site(observed)
+    final, batches, sites = (
+        accumulation.whole(observed),
+        accumulation.by_batch(observed),
+        accumulation.by_site(observed),
+    )
     found: list[Deviation] = []
     if registered:
         found += [*changes(registered[-1].plan, current), *file_deviations(now.data.files)]

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from coder.errors import UserError
 from coder.files import FORMATS, RESULTS_FILE, write_atomically
+from coder.study.claims.modelled import modelled
 from coder.study.registry.registration import REGISTRATIONS, registrations
-from coder.study.results.analysis import read_data
+from coder.study.results.observed import observe
 from coder.study.storage.folder import PAPER, REPORT, STUDY_FILE, StudyFolder
 
 BUNDLE = "bundle.zip"
@@ -29,7 +30,7 @@ def bundle(folder: StudyFolder, *, with_paper: bool = False, with_data: bool = F
     study = folder.read().value
     names = [path.relative_to(folder.path).as_posix() for pattern in _PATTERNS for path in folder.path.glob(pattern)]
     names += [PAPER] if with_paper else []
-    names += read_data(folder, study, study.data.files).hashes if with_data else []
+    names += observe(modelled(study), folder.path, study.data.files)[0].data.hashes if with_data else []
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name in sorted(set(names)):

@@ -59,11 +59,12 @@ def _direction(constraint: Constraint) -> frozenset[tuple[str, float]]:
 
 
 def _tested(one: Specified, groups: list[str]) -> Iterator[Constraint]:
-    """A hypothesis about size is described by the plain effect, and the limits of a level are no null value."""
+    """The limits of a hypothesis are no null values: an effect is tested against none, and a level not at all."""
+    has_limits = bool(one.terms or one.hypothesis.intervals)
     for constraint in one.hypothesis.constraints[:MOST_CONTRASTS]:
         is_level = constraint.weights.keys() <= set(groups) and abs(sum(constraint.weights.values())) > 1e-9
-        if not (one.about_size and is_level):
-            yield constraint._replace(constant=0.0) if one.about_size else constraint
+        if not (has_limits and is_level):
+            yield constraint._replace(constant=0.0) if has_limits else constraint
 
 
 def _estimated(observed: Observed, groups: list[str]) -> Iterator[Estimated]:

@@ -1,22 +1,20 @@
 """A plan's hypotheses evaluated on one set of estimates."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal
 
 from coder.bayes.display import Displayed, Table, power_of_ten
 from coder.bayes.estimates import Estimates
 from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
 from coder.bayes.results import BayesFactors
+from coder.bayes.stopping import NOBODY, Verdict, holds_up_the_stop, stops, verdict, winner
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.reading import Reading
 from coder.study.claims.specified import Specified
 from coder.study.schema.study_file import Analysis
 
-Verdict = Literal["supported", "refuted", "undecided"]
 _VERDICTS = {"supported": "reached, for", "refuted": "reached, against", "undecided": "not reached"}
 
 
@@ -33,13 +31,12 @@ class Judgement:
 
 
 def judge(log10_bf: float, support: float | None) -> Judgement:
-    reached = support is not None and abs(log10_bf) >= math.log10(support)
     odds_against = 10 ** -abs(log10_bf)
     return Judgement(
         log10_bf=log10_bf,
         bf=power_of_ten(log10_bf),
         support=support,
-        verdict="undecided" if not reached else "supported" if log10_bf > 0 else "refuted",
+        verdict=verdict(log10_bf, support),
         error_probability=odds_against / (1 + odds_against),
     )
 
@@ -84,8 +81,9 @@ class Outcomes(Displayed):
     @property
     def decided(self) -> bool:
         """Whether every desired support is reached, which ends data collection."""
-        alone = all(one.against_complement.verdict != "undecided" for one in self.hypotheses.values() if not one.secondary)
-        return alone and all(rivals.winner for rivals in self.rivalries if rivals.support and rivals.duels)
+        alone = [one.against_complement.verdict != "undecided" for one in self.hypotheses.values() if not one.secondary]
+        deciding = [one for one in self.rivalries if holds_up_the_stop(one.support, comparable=bool(one.duels))]
+        return bool(stops([*alone, *(one.winner is not None for one in deciding)]))
 
     def _content(self) -> list[str | Table]:
         judged = {f"{name} against its complement": one.against_complement for name, one in self.hypotheses.items()}
@@ -109,12 +107,8 @@ def _rivalry(names: list[str], factors: BayesFactors, support: float | None) -> 
         return Rivalry(names, factors, [], support, None)
     places = range(len(names))
     duels = [Duel(names[i], names[j], judge(float(matrix[i][j]), support)) for i, j in combinations(places, 2)]
-    winners = (
-        names[i]
-        for i in places
-        if all(judge(float(matrix[i][j]), support).verdict == "supported" for j in places if j != i)
-    )
-    return Rivalry(names, factors, duels, support, next(winners, None))
+    best = int(winner([row[0] for row in matrix], support))
+    return Rivalry(names, factors, duels, support, None if best == NOBODY else names[best])
 
 
 def evaluate_together(

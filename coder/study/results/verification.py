@@ -18,7 +18,7 @@ MAX_BYTES = 50_000_000
 SHOWN = 25
 # They estimate the rounding itself, so another machine may differ in them freely.
 _NOT_COMPARED = {"software", "error", "numerical_error"}
-_CAUSES_FIRST = ("versions", "deviations", "data", "outcomes", "groups")
+_CAUSES_FIRST = ("versions", "deviations", "claims", "outcomes")
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _reported(folder: StudyFolder) -> dict[str, Any]:
         raise UserError(f"{path} does not exist, so there is nothing to verify. Run repcoder report first.")
     try:
         reported = json.loads(path.read_bytes()) if path.stat().st_size <= MAX_BYTES else None
-        return {**reported, "software": {**reported["software"]}, "hashes": {**reported["data"]["hashes"]}}  # type: ignore[index,dict-item]
+        return {**reported, "software": {**reported["software"]}, "hashes": {**reported["claims"][0]["data"]["hashes"]}}  # type: ignore[index,dict-item]
     except (ValueError, RecursionError, TypeError, KeyError):
         raise UserError(f"{path} is damaged. Restore it, or make the report again.") from None
 
@@ -100,7 +100,7 @@ def _reported(folder: StudyFolder) -> dict[str, Any]:
 def verify(folder: StudyFolder, results: Results | None = None) -> Verification:
     """`results` spares a caller who has just analysed the folder a second analysis."""
     reported, recomputed = _reported(folder), (results or analyse(folder)).to_dict()
-    before, after = reported.pop("hashes"), recomputed["data"]["hashes"]
+    before, after = reported.pop("hashes"), recomputed["claims"][0]["data"]["hashes"]
     pairs = list(_leaves(reported, {key: recomputed[key] for key in _CAUSES_FIRST} | recomputed))
     return Verification(
         compared=len(pairs),

@@ -3,14 +3,14 @@
 from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from coder.bayes.estimates import Posterior
+from coder.data.plan import DataPlan
+from coder.record import Record, Texts
 from coder.study.schema.claim import AnyCase, Choice, Claim
 from coder.study.schema.migrations import upgraded
 from coder.study.schema.shorthand import with_claims
-from coder.data.plan import DataPlan
-from coder.record import Record, Texts
 
 MAX_CLAIMS = 12
 MAX_N = 1_000_000

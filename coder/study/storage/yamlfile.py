@@ -14,8 +14,8 @@ from pydantic_core import ErrorDetails
 
 from coder.errors import ConflictError, UserError
 from coder.files import write_atomically
-from coder.study.storage import yamltext
 from coder.study.schema.shorthand import as_written
+from coder.study.storage import yamltext
 
 MAX_BYTES = 1_000_000
 M = TypeVar("M", bound=BaseModel)
