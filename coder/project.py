@@ -104,10 +104,13 @@ class Study(StudyFolder):
 
     def copy_templates(self, names: Sequence[str] = ()) -> list[Path]:
         """Copy templates into the study, all of them by default, where they replace the standard ones."""
-        standard = {path.stem: path for path in sorted(shipped(TEMPLATES).glob("*.qmd")) if path.stem != "project"}
+        paths = sorted(shipped(TEMPLATES).rglob("*.qmd"))
+        standard = {path.relative_to(shipped(TEMPLATES)).with_suffix("").as_posix(): path for path in paths}
+        del standard["project"]
         wanted = [name.removesuffix(".qmd") for name in names] or list(standard)
         if unknown := [name for name in wanted if name not in standard]:
             raise UserError(f"There is no template '{unknown[0]}'. The templates are: {', '.join(standard)}.")
         copies = {standard[name]: self.file(f"{TEMPLATES}/{name}.qmd") for name in wanted}
-        self.file(TEMPLATES).mkdir(exist_ok=True)
+        for copy in copies.values():
+            copy.parent.mkdir(parents=True, exist_ok=True)
         return [Path(shutil.copyfile(source, copy)) for source, copy in copies.items() if not copy.exists()]

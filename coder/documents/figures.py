@@ -11,15 +11,12 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from coder.bayes.formatting import from_log10
 from coder.documents.style import ACCENT, DASHES, GREY, INK, MARKERS, PALE, new_figure, styled
-from coder.models.means.original.reconstruct import Original
+from coder.models.charts import Chart, CurveChart, DotChart
+from coder.models.contrasts import Span
 from coder.study.prospects import Planned
-from coder.study.results.accumulation import Part
-from coder.study.results.analysis import Results
-from coder.study.results.estimation import IntervalCheck
+from coder.study.results.accumulation import Subset
+from coder.study.results.findings import IntervalCheck
 
-Z_95 = 1.959964
-MOST_POINTS = 400
-"""A group's scores beyond this many are thinned evenly, since they would only blot each other out."""
 TALLEST = 8.0
 
 
@@ -41,37 +38,52 @@ def _legend(figure: Figure, axes: Axes) -> None:
     figure.legend(list(unique.values()), list(unique), loc="outside upper right", ncols=min(len(unique), 5))
 
 
-def _draw_original(axes: Axes, original: Original, offset: float) -> None:
-    for row, group in enumerate(original.groups.values()):
-        if group.mean is not None:
-            reach = Z_95 * group.sd / math.sqrt(group.n) if group.sd and group.n else 0
-            axes.errorbar(group.mean, row + offset, xerr=reach, fmt="s", color=INK, mfc="white", label="Original")
+def _dot(axes: Axes, span: Span, height: float, *, original: bool) -> None:
+    reach = None if span.low is None or span.high is None else [[span.value - span.low], [span.high - span.value]]
+    if original:
+        axes.errorbar(span.value, height, xerr=reach, fmt="s", color=INK, mfc="white", label="Original")
+    else:
+        axes.errorbar(span.value, height, xerr=reach, fmt="o", color=ACCENT, label="Replication")
 
 
-@styled
-def original_means(original: Original, outcome: str) -> Figure:
-    figure, axes = _rows(list(original.groups), 0.3)
-    _draw_original(axes, original, 0)
-    axes.set_xlabel(textwrap.fill(outcome, 80))
+def _dots(chart: DotChart) -> Figure:
+    replicated = any(row.replication for row in chart.rows)
+    figure, axes = _rows([row.label for row in chart.rows], 0.55 if replicated else 0.3)
+    if chart.reference is not None:
+        axes.axvline(chart.reference, color=GREY, lw=0.8, dashes=(4, 3), zorder=0)
+    for place, row in enumerate(chart.rows):
+        both = bool(row.original and row.replication)
+        if row.original:
+            _dot(axes, row.original, place - 0.2 * both, original=True)
+        if row.replication:
+            _dot(axes, row.replication, place + 0.12 * both, original=False)
+        if row.scores:
+            base, heights = place + 0.4, np.array(row.scores.heights)
+            axes.fill_between(row.scores.at, base, base - 0.45 * heights, color=PALE, lw=0, zorder=0, label="Scores")
+    axes.set_xlabel(textwrap.fill(chart.axis, 80))
+    if replicated:
+        _legend(figure, axes)
+    return figure
+
+
+def _curves(chart: CurveChart) -> Figure:
+    figure = new_figure()
+    axes = figure.subplots()
+    for index, curve in enumerate(chart.curves):
+        marker, dash = MARKERS[index % len(MARKERS)], DASHES[index % len(DASHES)]
+        low, high = np.array([(span.low, span.high) for span in curve.y], dtype=float).T
+        axes.fill_between(curve.x, low, high, color=ACCENT, alpha=0.12, lw=0)
+        axes.plot(curve.x, [span.value for span in curve.y], linestyle=dash, color=ACCENT, label=curve.label)
+        axes.plot([x for x, _ in curve.points], [y for _, y in curve.points], marker, color=INK, mfc="white")
+    axes.set(xlabel=textwrap.fill(chart.x_axis, 80), ylabel=textwrap.fill(chart.y_axis, 40))
+    if len(chart.curves) > 1:
+        _legend(figure, axes)
     return figure
 
 
 @styled
-def both_means(results: Results) -> Figure:
-    figure, axes = _rows([group.name for group in results.groups], 0.55)
-    _draw_original(axes, results.plan.original, -0.27)
-    jitter = np.random.default_rng(0)
-    for row, group in enumerate(results.groups):
-        if (scores := results.data.scores) is not None:
-            values = np.sort(scores["score"][scores["cell"] == group.name].to_numpy())
-            values = values[np.linspace(0, len(values) - 1, min(len(values), MOST_POINTS)).round().astype(int)]
-            heights = row + jitter.uniform(0.12, 0.38, len(values))
-            axes.scatter(values, heights, s=6, color=GREY, alpha=0.5, linewidths=0, label="Participants")
-        reach = [[group.mean - group.low], [group.high - group.mean]]
-        axes.errorbar(group.mean, row - 0.03, xerr=reach, fmt="o", color=ACCENT, label="Replication")
-    axes.set_xlabel(textwrap.fill(results.study.design.outcome, 80))
-    _legend(figure, axes)
-    return figure
+def drawn(chart: Chart) -> Figure:
+    return _dots(chart) if isinstance(chart, DotChart) else _curves(chart)
 
 
 @styled
@@ -84,9 +96,8 @@ def intervals(checks: dict[str, list[IntervalCheck]]) -> Figure:
         axes.use_sticky_edges = False
         for row, check in enumerate(found):
             axes.barh(row, check.high - check.low, 0.65, check.low, color=PALE, label="Hypothesised interval")
-            reach = check.estimate.high - check.estimate.estimate
-            axes.errorbar(check.estimate.estimate, row, xerr=reach, fmt="o", color=ACCENT, label="Replication")
-        axes.set_yticks(range(len(found)), [textwrap.fill(f"{name}: {check.label}", 38) for check in found])
+            _dot(axes, check.contrast.estimate, row, original=False)
+        axes.set_yticks(range(len(found)), [textwrap.fill(f"{name}: {check.contrast.label}", 38) for check in found])
         axes.set_ylim(len(found) - 0.5, -0.5)
         axes.tick_params(axis="y", length=0)
     _legend(figure, panels[0])
@@ -110,8 +121,8 @@ def prospects(planned: Planned) -> Figure:
 
 
 @styled
-def updating(batches: list[Part]) -> Figure:
-    usable = [batch for batch in batches if batch.judgements]
+def updating(batches: list[Subset]) -> Figure:
+    usable = [batch for batch in batches if not batch.failure]
     figure = new_figure(2.8)
     axes = figure.subplots()
     sizes = [batch.participants or 0 for batch in usable]

@@ -1,7 +1,8 @@
 """Values as Markdown that shows them literally, and the filters that templates format with."""
 
+import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from jinja2 import Undefined
@@ -38,13 +39,19 @@ def _subscript(name: str) -> str:
     return f"~{name}~" if all(map(str.isalnum, name.split("_"))) else f"[{literal(name)}]{{.doc-subscript}}"
 
 
-def formula(tokens: Sequence[Sequence[str]]) -> Markup:
+def symbol(text: str) -> Markup:
+    """A symbol such as d_z, in italics and with its subscript."""
+    letters, _, subscript = text.partition("_")
+    return Markup(f"*{literal(letters)}*{_subscript(subscript) if subscript else ''}")
+
+
+def formula(tokens: Sequence[Sequence[str]], meanings: Mapping[str, Mapping[str, str]]) -> Markup:
     """A hypothesis, set as text: unlike an equation, that breaks across lines in every format."""
     parts, previous = [], ""
     after_and = "\\\n" if sum(len(text) + 1 for _, text in tokens) > _FORMULA_LINE else f"{NO_BREAK} "
     for kind, text in tokens:
         if kind == "name":
-            parts.append(f"*μ*{_subscript(text)}")
+            parts.append(symbol(f"{meanings[text]['symbol']}_{meanings[text]['subscript']}"))
         elif kind == "unit":
             parts.append(f"{NO_BREAK}*{literal(text)}*")
         elif kind == "and":
@@ -97,6 +104,16 @@ def _estimate(simulated: dict[str, float], decimals: int, factor: float = 1) -> 
     return f"{formatting.number(value, decimals)}{NO_BREAK}({formatting.number(error, 1)})"
 
 
+def _span(span: Mapping[str, float | None]) -> str:
+    """An estimate and its interval, with as many decimals as it takes to tell the ends apart."""
+    value, low, high = span["value"] or 0, span["low"], span["high"]
+    if low is None or high is None:
+        return formatting.number(value)
+    decimals = max(2, min(6, 1 - math.floor(math.log10(high - low)))) if high > low else 2
+    shown, start, end = (formatting.number(figure, decimals) for figure in (value, low, high))
+    return f"{shown} [{start},{NO_BREAK}{end}]"
+
+
 def _short(value: float) -> str:
     return formatting.number(value, 4).rstrip("0").removesuffix(".")
 
@@ -139,5 +156,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "series": series,
     "short": _or_missing(_short),
     "statistic": _statistic,
+    "span": _or_missing(_span),
+    "symbol": symbol,
     "surname": lambda name: _name_parts(name)[0],
 }

@@ -73,7 +73,7 @@ def _fill(template: str, context: dict[str, Any], overrides: Path | None) -> str
 
 def fill(template: str, context: dict[str, Any], overrides: Path | None = None) -> str:
     """The body of a `.qmd`. A file in `overrides` replaces the shipped template of the same name."""
-    if overrides is None or not any(overrides.glob("*.qmd")):
+    if overrides is None or not any(overrides.rglob("*.qmd")):
         return _fill(template, context, None)
     try:
         return _fill(template, context, overrides)

@@ -41,7 +41,7 @@ class EffectSize:
     measure: str
     """Its symbol, such as d, d_z, r, β or OR."""
     definition: str
-    """A sentence for a table's note."""
+    """What follows "d is" in a table's note."""
     replication: Span
     original: float | None
 

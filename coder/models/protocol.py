@@ -39,6 +39,15 @@ class Brief:
 
 
 @dataclass(frozen=True)
+class Meaning:
+    """How a parameter is typeset, as μ with the subscript high, and said: "the mean of high"."""
+
+    symbol: str
+    subscript: str
+    words: str
+
+
+@dataclass(frozen=True)
 class Reproduction:
     """Whether the original's figures give its printed test. `agrees` is None where they cannot tell."""
 
@@ -164,8 +173,8 @@ class Model(ABC):
 
     @property
     @abstractmethod
-    def meanings(self) -> dict[str, str]:
-        """Every name that a hypothesis may use, with what it is in words, such as "the mean of high"."""
+    def meanings(self) -> dict[str, Meaning]:
+        """Every name that a hypothesis may use."""
 
     @property
     @abstractmethod

@@ -80,12 +80,12 @@ class MeansFit(Fit):
     def _size(self, weights: Weights, found: Contrast) -> EffectSize | None:
         original = self._original
         if len(weights) > 1 and any(weights.keys() <= set(block) for block in self._design.blocks):
-            definition = "d_z is the contrast divided by the SD of the participants' own contrasts."
+            definition = "the effect divided by the SD of the participants' own effects"
             ours = d_z(found.statistic, self._ns[next(iter(weights))])
             return EffectSize("d_z", definition, ours, original.d_z(weights, found.against))
         d = cohens_d(self.estimates, weights, found.against)
-        definition = "d is the contrast divided by the pooled SD of its groups."
-        return d and EffectSize("d", definition, d, original.cohens_d(weights, found.against))
+        definition = "the effect divided by the pooled SD of its groups"
+        return EffectSize("d", definition, d, original.cohens_d(weights, found.against)) if d else None
 
     def tested_sample(self, effect: Constraint) -> TestedSample:
         return sample_of(self._design, effect, self._ns)

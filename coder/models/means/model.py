@@ -47,8 +47,8 @@ class Means(Model):
     has_pooled_sd = True
 
     @property
-    def meanings(self) -> dict[str, str]:
-        return {name: f"the mean of {name}" for name in self.brief.design.cells}
+    def meanings(self) -> dict[str, Meaning]:
+        return {name: Meaning("μ", name, f"the mean of {name}") for name in self.brief.design.cells}
 
     @property
     def lacking(self) -> UserError | None:

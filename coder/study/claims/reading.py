@@ -1,9 +1,13 @@
 """A hypothesis in the forms in which it is shown."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from coder.bayes.hypotheses import readback
+from coder.bayes.hypotheses.chains import Chain, Expression
 from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.models.protocol import Meaning
 from coder.study.claims.specified import Specified
 
 
@@ -14,13 +18,18 @@ class Reading:
     tokens: tuple[tuple[str, str], ...]
 
     @classmethod
-    def of(cls, hypothesis: Hypothesis) -> Self:
-        return cls(hypothesis.text, hypothesis.plain(), hypothesis.tokens())
+    def of(cls, hypothesis: Hypothesis, meanings: Mapping[str, Meaning]) -> Self:
+        def said(expression: Expression) -> Expression:
+            tokens = ((kind, meanings[text].words if kind == "name" else text) for kind, text in expression.tokens)
+            return expression._replace(tokens=tuple(tokens))
+
+        chains = [Chain(tuple(tuple(map(said, side)) for side in c.sides), c.relations) for c in hypothesis.chains]
+        return cls(hypothesis.text, readback.plain(chains), hypothesis.tokens())
 
 
-def planned_reading(one: Specified) -> Reading:
+def planned_reading(one: Specified, meanings: Mapping[str, Meaning]) -> Reading:
     """Before there are data, a minimal difference has its gaps in SDs: a > b + 0.2 SD."""
-    reading = Reading.of(one.hypothesis)
+    reading = Reading.of(one.hypothesis, meanings)
     if one.choice.kind != "minimal difference":
         return reading
     steps = sum(relation != "=" for relation in one.hypothesis.chains[0].relations)

@@ -10,7 +10,7 @@ from coder.data.design import Design
 from coder.data.plan import Step
 from coder.models.charts import Chart
 from coder.models.finding import Finding
-from coder.models.protocol import Reproduction
+from coder.models.protocol import Meaning, Reproduction
 from coder.study.bias.weighed import Evidence
 from coder.study.claims.appraisal import Appraisal, appraise
 from coder.study.claims.key_result import original_evidence
@@ -44,7 +44,7 @@ class PlannedClaim:
     """The model's file in `templates/models/`."""
     analysis: object
     """What those passages print of the planned analysis."""
-    meanings: dict[str, str]
+    meanings: dict[str, Meaning]
     finding: Finding
     original: object
     """What they print of the original."""
@@ -54,6 +54,7 @@ class PlannedClaim:
     hypotheses: list[PlannedHypothesis]
     comparisons: list[Contest]
     steps: list[Step]
+    reads_raw_data: bool
     chart: Chart | None = field(metadata=PRIVATE)
 
 
@@ -73,7 +74,7 @@ def _claim(one: ModelledClaim) -> PlannedClaim:
     hypotheses = [
         PlannedHypothesis(
             choice=specified.choice,
-            reading=planned_reading(specified),
+            reading=planned_reading(specified, model.meanings),
             basis=specified.basis,
             rivals=[rival for rival in claim.evaluated_with(name) if rival != name],
             has_equality=specified.hypothesis.has_equality,
@@ -96,6 +97,7 @@ def _claim(one: ModelledClaim) -> PlannedClaim:
         hypotheses=hypotheses,
         comparisons=claim.comparisons,
         steps=model.brief.data.describe(claim.design, model.needs),
+        reads_raw_data=model.brief.data.reads_raw_data or not model.needs.scores,
         chart=model.original.chart(),
     )
 

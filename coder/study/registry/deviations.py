@@ -52,7 +52,7 @@ def _entries(plan: Plan) -> dict[str, Any]:
 
 
 def _settings(sections: dict[str, Any]) -> dict[str, Any]:
-    entries = {}
+    entries: dict[str, Any] = {}
     for section, value in sections.items():
         if section not in _FREE_TO_CHANGE:
             in_parts = isinstance(value, dict) and section != "model"

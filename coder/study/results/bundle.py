@@ -17,7 +17,7 @@ _DOCUMENTS = (RESULTS_FILE, "figures/*.png", *(f"{{stem}}.{end}" for end in ("qm
 _PATTERNS = (
     STUDY_FILE,
     "coding/*.yaml",
-    "templates/*.qmd",
+    "templates/**/*.qmd",
     f"{REGISTRATIONS}/*/plan.json",
     *(f"{REGISTRATIONS}/*/{name.format(stem='preregistration')}" for name in _DOCUMENTS),
     *(f"{REPORT}/{name.format(stem='report')}" for name in _DOCUMENTS),

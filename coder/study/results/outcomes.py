@@ -10,6 +10,7 @@ from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
 from coder.bayes.results import BayesFactors
 from coder.bayes.stopping import NOBODY, Verdict, holds_up_the_stop, stops, verdict, winner
+from coder.models.protocol import Model
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.reading import Reading
 from coder.study.claims.specified import Specified
@@ -112,14 +113,14 @@ def _rivalry(names: list[str], factors: BayesFactors, support: float | None) -> 
 
 
 def evaluate_together(
-    together: Sequence[Specified], estimates: Estimates, analysis: Analysis
+    together: Sequence[Specified], model: Model, estimates: Estimates, analysis: Analysis
 ) -> tuple[BayesFactors, Iterator[Outcome]]:
     hypotheses = [one.on(estimates) for one in together]
     factors = evaluate(estimates, hypotheses, fraction=analysis.fraction, posterior=analysis.posterior)
     return factors, (
         Outcome(
             name=one.choice.name,
-            reading=Reading.of(hypothesis),
+            reading=Reading.of(hypothesis, model.meanings),
             independent_constraints=result.independent_constraints,
             log10_fit=result.log10_fit,
             log10_complexity=result.log10_complexity,
@@ -139,7 +140,9 @@ def evaluate_claim(one: ModelledClaim, estimates: Estimates) -> Outcomes:
     for name in one.hypotheses:
         if name not in found:
             names = one.claim.evaluated_with(name)
-            factors, outcomes = evaluate_together([one.hypotheses[n] for n in names], estimates, one.study.analysis)
+            factors, outcomes = evaluate_together(
+                [one.hypotheses[n] for n in names], one.model, estimates, one.study.analysis
+            )
             found |= {outcome.name: outcome for outcome in outcomes}
             notes += [f"{', '.join(names)}: {note}" for note in factors.notes]
             if len(names) > 1:
@@ -174,6 +177,6 @@ def standings(one: ModelledClaim, estimates: Estimates, outcomes: Outcomes) -> l
     for other in names[1:]:
         if other not in one.claim.evaluated_with(names[0]):
             pair = [one.hypotheses[names[0]], one.hypotheses[other]]
-            matrix = evaluate_together(pair, estimates, one.study.analysis)[0].log10_matrix
+            matrix = evaluate_together(pair, one.model, estimates, one.study.analysis)[0].log10_matrix
             standing.append(Standing(names[0], other, matrix[0][1] if matrix else None))
     return standing

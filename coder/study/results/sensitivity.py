@@ -32,7 +32,7 @@ def robustness(one: ModelledClaim, estimates: Estimates, name: str) -> Robustnes
 
     def judged(tried: Specified, **changes: object) -> Judgement:
         together = [tried if rival == name else one.hypotheses[rival] for rival in names]
-        _, outcomes = evaluate_together(together, estimates, planned.model_copy(update=changes))
+        _, outcomes = evaluate_together(together, one.model, estimates, planned.model_copy(update=changes))
         return list(outcomes)[names.index(name)].against_complement
 
     fractions = [Variation(f"{f:g}", judged(specified, fraction=f)) for f in sorted({*FRACTIONS, planned.fraction})]

@@ -1,4 +1,4 @@
-"""A study of one claim may write that claim's settings at the top. Several claims share the design that stands there."""
+"""A study of one claim may write that claim's settings at the top. Several claims share a design written there."""
 
 from typing import Any
 
