@@ -37,8 +37,8 @@ def scan(
       repcoder scan paper.pdf
       repcoder scan papers/ --csv results/
     """
-    from coder.coding.parallel import Failure, find_pdfs, scan_files
     from coder.coding.export import csv_files
+    from coder.coding.parallel import Failure, find_pdfs, scan_files
     from coder.coding.summary import counted, printable
 
     files = find_pdfs(paths)

@@ -47,7 +47,8 @@ def symbol(text: str) -> Markup:
 
 def formula(tokens: Sequence[Sequence[str]], meanings: Mapping[str, Mapping[str, str]]) -> Markup:
     """A hypothesis, set as text: unlike an equation, that breaks across lines in every format."""
-    parts, previous = [], ""
+    parts: list[str] = []
+    previous = ""
     after_and = "\\\n" if sum(len(text) + 1 for _, text in tokens) > _FORMULA_LINE else f"{NO_BREAK} "
     for kind, text in tokens:
         if kind == "name":

@@ -13,7 +13,7 @@ from coder.bayes.estimates import Estimates, Link
 from coder.bayes.hypotheses.chains import Constraint
 from coder.bayes.planning import Simulable
 from coder.data.design import Design
-from coder.data.plan import DataPlan
+from coder.data.settings import DataPlan
 from coder.data.tidy import Needs, Tidy
 from coder.errors import UserError
 from coder.models.charts import Chart

@@ -20,6 +20,7 @@ from coder.models.protocol import (
     Assumed,
     Brief,
     CannotPlanError,
+    Meaning,
     Model,
     ModelSettings,
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from coder import __version__
 from coder.data.design import Design
-from coder.data.plan import Step
+from coder.data.settings import DataDecision
 from coder.models.charts import Chart
 from coder.models.finding import Finding
 from coder.models.protocol import Meaning, Reproduction
@@ -53,7 +53,7 @@ class PlannedClaim:
     why_no_evidence: str
     hypotheses: list[PlannedHypothesis]
     comparisons: list[Contest]
-    steps: list[Step]
+    steps: list[DataDecision]
     reads_raw_data: bool
     chart: Chart | None = field(metadata=PRIVATE)
 

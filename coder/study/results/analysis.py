@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from coder.bayes.display import Displayed, Table
-from coder.data.plan import DataFile
+from coder.data.settings import DataFile
 from coder.errors import UserError
 from coder.study.plain import PRIVATE, fields
 from coder.study.registry.description import Description, describe, software

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from coder.data.plan import DataFile
 from coder.data.prepare import prepare
 from coder.data.prepared import Prepared
+from coder.data.settings import DataFile
 from coder.errors import UserError
 from coder.models.protocol import Fit
 from coder.study.claims.modelled import ModelledClaim

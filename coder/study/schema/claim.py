@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from coder.data.design import Design, Name
-from coder.data.plan import DataPlan
+from coder.data.settings import DataPlan
 from coder.models.catalogue import DEFAULT, AnyModel
 from coder.models.finding import Assumptions, Finding
 from coder.record import Record, Texts

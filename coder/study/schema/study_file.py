@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from coder.bayes.estimates import Posterior
-from coder.data.plan import DataPlan
+from coder.data.settings import DataPlan
 from coder.record import Record, Texts
 from coder.study.schema.claim import AnyCase, Choice, Claim
 from coder.study.schema.migrations import upgraded
