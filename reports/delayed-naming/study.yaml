@@ -1,5 +1,5 @@
 # The second worked example of Leplaa, Rietbergen and Hoijtink, "Bayesian Evaluation of Replication Studies".
-format: 1
+format: 2
 title: "Semantic interference in delayed naming: A reanalysis"
 authors: [The repcoder project]
 notice: >-
@@ -49,6 +49,10 @@ sampling:
 planning:
   means: {high_related: 835, high_unrelated: 815, low_related: 835, low_unrelated: 815}
   sd: 45
+
+# The published values rest on the normal approximation.
+analysis:
+  posterior: normal
 
 data:
   files: [data/replication.csv]

@@ -1,5 +1,5 @@
 # The first worked example of Leplaa, Rietbergen and Hoijtink, "Bayesian Evaluation of Replication Studies".
-format: 1
+format: 2
 title: "Spatial distance and bonds to home: A reanalysis"
 authors: [The repcoder project]
 notice: >-
@@ -63,6 +63,10 @@ sampling:
   first_batch: 40
   batch_size: 40
   maximum: 120
+
+# The published values rest on the normal approximation.
+analysis:
+  posterior: normal
 
 data:
   files: [data/replication.csv]
