@@ -105,7 +105,7 @@ def _intervals(choice: Choice, model: Model, frozen: Sequence[Term]) -> Specifie
         centre, se = model.original.term(weights)
         terms.append(Term(weights=weights, centre=centre, se=se))
     around = [(term.weights, term.centre, term.se) for term in terms]
-    return Specified(choice, intervals(around, _names(model), choice.level / 100, links=model.links), tuple(terms))
+    return Specified(choice, intervals(around, _names(model), choice.level / 100), tuple(terms))
 
 
 def _original_margin(step: Constraint, model: Model) -> Term:
