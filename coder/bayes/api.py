@@ -1,5 +1,6 @@
 """Bayes factors in one call, from a table, from estimates or from a fitted model."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -44,7 +45,7 @@ def bayes_factors(
 def resolved(hypotheses: Written | Sequence[Written], estimates: Estimates) -> list[Hypothesis]:
     """Hypotheses in any of their forms, ready for these estimates."""
     if isinstance(hypotheses, str):
-        return list(parse_hypotheses(hypotheses, estimates.names))
+        return list(parse_hypotheses(hypotheses, estimates.vocabulary))
     if isinstance(hypotheses, Hypothesis):
         return [hypotheses]
     if isinstance(hypotheses, MinimalDifference):
@@ -63,7 +64,10 @@ def from_model(fitted: Any) -> Estimates:
         scaled = predictors / np.abs(predictors).max(axis=0).clip(1e-300)
         if np.linalg.matrix_rank(scaled) < scaled.shape[1]:
             raise UserError("A predictor follows from the others, so the coefficients are arbitrary. Leave it out.")
-    return from_covariance([str(name) for name in names], fitted.params, fitted.cov_params(), float(fitted.nobs))
+    # statsmodels says whether a result has t tests: least squares does, and a logistic regression does not.
+    df = float(fitted.df_resid) if getattr(fitted, "use_t", False) else math.inf
+    df = float(getattr(fitted, "df_resid_inference", df)) if df < math.inf else df
+    return from_covariance([str(name) for name in names], fitted.params, fitted.cov_params(), float(fitted.nobs), df)
 
 
 def _estimates(

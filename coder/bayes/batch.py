@@ -10,7 +10,8 @@ from coder.bayes.api import Written, resolved
 from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
-from coder.bayes.evaluation.prior import checked_fraction, nearest_point, own_prior, shared_prior
+from coder.bayes.evaluation.jointly import Joint
+from coder.bayes.evaluation.prior import checked_fraction, nearest_point
 from coder.bayes.evaluation.shares import posterior_and_prior, shares
 from coder.bayes.gaussian.probability import TOLERANCE
 from coder.bayes.kinds import MinimalDifference
@@ -21,7 +22,9 @@ class BatchFactors:
     """Each array has one entry for each data set."""
 
     fraction: float
+    posterior: Posterior
     independent_constraints: int
+    df: Floats
     log10_fit: Floats
     log10_complexity: Floats
     log10_bf_u: Floats
@@ -42,26 +45,41 @@ def evaluate_batch(
     """What `evaluate` gives for the hypothesis, on each data set of a batch.
 
     A minimal difference is resolved for each data set. `rivals` are the hypotheses that it is evaluated together
-    with; they only enter J. A larger `tolerance`, the relative error to aim for, is quicker.
+    with; they enter J and the df. A larger `tolerance`, the relative error to aim for, is quicker.
     """
-    checked_fraction(fraction)
     if estimates.values.ndim != 2:
         raise UserError("A batch needs means shaped (data sets, groups), or estimates joined by stack().")
-    first = estimates[0]
-    together = resolved(hypothesis, first)
-    if len(together) != 1:
-        raise UserError("A batch evaluates one hypothesis. Give the others as rivals.")
-    example = together[0]
-    together += resolved(rivals, first)
-    own = [own_prior(each) for each in together]
-    rank = (shared_prior(together, own) or own[0]).independent_constraints
-    region, low, centre = example.region, example.region.low, own[0].mean
-    if isinstance(hypothesis, MinimalDifference):
-        gaps = hypothesis.gaps(estimates)[:, list(region.sources)]
-        low = low + gaps - gaps[0]
+    return Evaluator(hypothesis, rivals, estimates[0], fraction, posterior)(estimates, tolerance)
+
+
+class Evaluator:
+    """A hypothesis that is made ready on one example, for any number of batches like it."""
+
+    def __init__(
+        self, hypothesis: Written, rivals: Sequence[Written], example: Estimates, fraction: float, posterior: Posterior
+    ) -> None:
+        together = resolved(hypothesis, example)
+        if len(together) != 1:
+            raise UserError("A batch evaluates one hypothesis. Give the others as rivals.")
+        self._rule, self._example = hypothesis, example
+        self._fraction, self._posterior = checked_fraction(fraction), posterior
+        self.joint = Joint.of([*together, *resolved(rivals, example)], example)
+
+    def __call__(self, estimates: Estimates, tolerance: float) -> BatchFactors:
+        hypothesis, rank = self.joint.hypotheses[0], self.joint.rank(0)
+        low, centre = self._bounds_and_centre(estimates)
+        df = self.joint.df(0, estimates, self._posterior)
+        both = posterior_and_prior(estimates, hypothesis.mentioned, centre, self._fraction * rank, df)
+        found = shares(hypothesis, *both, low, tolerance)
+        logs = (found.fit.inside, found.complexity.inside, found.log_bf_u, found.log_bf_c)
+        fit, complexity, bf_u, bf_c = (log / math.log(10) for log in logs)
+        return BatchFactors(self._fraction, self._posterior, rank, df, fit, complexity, bf_u, bf_c, found.error)
+
+    def _bounds_and_centre(self, estimates: Estimates) -> tuple[Floats, Floats]:
+        """The lower bounds and the prior mean, which a minimal difference has anew in each data set."""
+        region = self.joint.hypotheses[0].region
+        if not isinstance(self._rule, MinimalDifference):
+            return region.low, self.joint.own[0].mean
+        low = region.low + (self._rule.gaps(estimates) - self._rule.gaps(self._example))[:, list(region.sources)]
         levels = np.broadcast_to(region.levels, (len(low), len(region.levels)))
-        centre, _, _ = nearest_point(region.directions, np.concatenate([levels, low], axis=1))
-    found = shares(example, *posterior_and_prior(estimates, example.mentioned, centre, fraction * rank), low, tolerance)
-    logs = (found.fit.inside, found.complexity.inside, found.log_bf_u, found.log_bf_c)
-    fit, complexity, bf_u, bf_c = (log / math.log(10) for log in logs)
-    return BatchFactors(fraction, rank, fit, complexity, bf_u, bf_c, found.error)
+        return low, nearest_point(region.directions, np.concatenate([levels, low], axis=1))[0]

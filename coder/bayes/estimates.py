@@ -186,6 +186,8 @@ def from_covariance(
         raise UserError("An estimate or a covariance is missing or infinite. Check that the model has converged.")
     if not 1 < n < np.inf:
         raise UserError(f"The sample size is {n}. It must be more than 1.")
+    if not df > 0:
+        raise UserError(f"The degrees of freedom are {df}. They must be more than 0.")
     scale = np.sqrt(np.abs(matrix.diagonal())) + (matrix.diagonal() == 0)
     _check_definite(matrix / scale / scale[:, None], "covariance matrix")
     matrix = (matrix + matrix.T) / 2

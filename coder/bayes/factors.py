@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.evaluation.complement import Polyhedron, TooIntricateError, log_bf_of_rest
-from coder.bayes.evaluation.prior import Prior, checked_fraction, own_prior, shared_prior, widened
-from coder.bayes.evaluation.shares import Normal, Shares, posterior_and_prior, shares
+from coder.bayes.evaluation.jointly import Joint
+from coder.bayes.evaluation.prior import Prior, checked_fraction, widened
+from coder.bayes.evaluation.shares import Shares, Student, posterior_and_prior, shares
 from coder.bayes.gaussian.normal import Probability
 from coder.bayes.gaussian.probability import TOLERANCE
 from coder.bayes.hypotheses.hypothesis import Hypothesis
@@ -40,16 +42,18 @@ def evaluate(
         raise UserError("There is no hypothesis to evaluate.")
     if estimates.values.ndim != 1:
         raise UserError("These estimates are a batch of data sets. Use evaluate_batch.")
-    own = [own_prior(hypothesis) for hypothesis in hypotheses]
-    shared = shared_prior(hypotheses, own)
-    ranks = [(shared or prior).independent_constraints for prior in own]
-    found = [
-        _shares(estimates, h, prior, fraction * rank) for h, prior, rank in zip(hypotheses, own, ranks, strict=True)
-    ]
-    notes = [note for each in zip(hypotheses, own, found, strict=True) for note in _notes(*each)]
-    notes += [_NARROW_PRIOR] * any(
-        _outweighs(estimates, h, fraction * j) for h, j in zip(hypotheses, ranks, strict=True)
+    joint = Joint.of(hypotheses, estimates)
+    restated, own, shared = joint
+    places = range(len(restated))
+    ranks = [joint.rank(at) for at in places]
+    dfs = (
+        [joint.df(0, estimates, posterior)] * len(own)
+        if shared
+        else [joint.df(at, estimates, posterior) for at in places]
     )
+    found = [_shares(estimates, restated[at], own[at], fraction * ranks[at], dfs[at]) for at in places]
+    notes = [note for each in zip(restated, own, found, strict=True) for note in _notes(*each)]
+    notes += [_NARROW_PRIOR] * any(_outweighs(estimates, restated[at], fraction * ranks[at]) for at in places)
     log_bfs = [float(each.log_bf_u[0]) for each in found]
     # Each set of model probabilities ends with that of the model which it adds.
     a = b = c = _nothing(len(found) + 1)
@@ -58,7 +62,7 @@ def evaluate(
     else:
         a, b = _normalised([*log_bfs, -math.inf]), _normalised([*log_bfs, 0.0])
         try:
-            rest = _complement(estimates, hypotheses, found, shared, fraction)
+            rest = _complement(estimates, restated, found, shared, fraction, dfs[0])
         except TooIntricateError:
             notes.append(_INTRICATE)
         else:
@@ -68,17 +72,18 @@ def evaluate(
         fraction=fraction,
         posterior=posterior,
         independent_constraints=ranks[0] if len(set(ranks)) == 1 else None,
-        hypotheses=tuple(map(_result, hypotheses, found, ranks, a, b, c)),
+        hypotheses=tuple(map(_result, hypotheses, found, ranks, dfs, a, b, c)),
         log10_matrix=tuple(tuple((x - y) / _LN10 for y in log_bfs) for x in log_bfs) if shared else None,
         pmp_unconstrained=b[-1],
         pmp_complement=c[-1],
         notes=tuple(dict.fromkeys(notes)),
+        source=estimates,
     )
 
 
-def _shares(estimates: Estimates, hypothesis: Hypothesis, prior: Prior, observations: float) -> Shares:
-    normals = posterior_and_prior(estimates, prior.names, prior.mean, observations)
-    found = shares(hypothesis, *normals, hypothesis.region.low, TOLERANCE)
+def _shares(estimates: Estimates, hypothesis: Hypothesis, prior: Prior, observations: float, df: Floats) -> Shares:
+    both = posterior_and_prior(estimates, prior.names, prior.mean, observations, df)
+    found = shares(hypothesis, *both, hypothesis.region.low, TOLERANCE)
     if not math.isfinite(found.log_bf_c[0]):
         raise UserError(
             f"'{hypothesis.text}' can't be evaluated: it leaves too thin a region beside the spread of the data. "
@@ -108,7 +113,12 @@ def _outweighs(estimates: Estimates, hypothesis: Hypothesis, observations: float
 
 
 def _complement(
-    estimates: Estimates, hypotheses: Sequence[Hypothesis], found: Sequence[Shares], prior: Prior, fraction: float
+    estimates: Estimates,
+    hypotheses: Sequence[Hypothesis],
+    found: Sequence[Shares],
+    prior: Prior,
+    fraction: float,
+    df: Floats,
 ) -> float | None:
     """The log Bayes factor of the complement of the union. An equality takes up no room in that union."""
     roomy = [(each, share) for each, share in zip(hypotheses, found, strict=True) if not each.has_equality]
@@ -119,8 +129,8 @@ def _complement(
         rows, bounds = hypothesis.region.one_sided()
         regions.append(Polyhedron(widened(rows, hypothesis.mentioned, prior.names), bounds))
     known = [Probability(*map(np.concatenate, zip(*share, strict=True))) for _, share in roomy]
-    normals = posterior_and_prior(estimates, prior.names, prior.mean, fraction * prior.independent_constraints)
-    return log_bf_of_rest(regions, known, Normal(*map(np.concatenate, zip(*normals, strict=True))))
+    both = posterior_and_prior(estimates, prior.names, prior.mean, fraction * prior.independent_constraints, df)
+    return log_bf_of_rest(regions, known, Student.then(*both))
 
 
 def _nothing(count: int) -> Sequence[float | None]:
@@ -133,12 +143,13 @@ def _normalised(logs: Sequence[float]) -> Sequence[float | None]:
 
 
 def _result(
-    hypothesis: Hypothesis, found: Shares, rank: int, a: float | None, b: float | None, c: float | None
+    hypothesis: Hypothesis, found: Shares, rank: int, df: Floats, a: float | None, b: float | None, c: float | None
 ) -> HypothesisResult:
     fit, complexity = (float(share.inside[0]) / _LN10 for share in found)
     return HypothesisResult(
         hypothesis=hypothesis,
         independent_constraints=rank,
+        df=float(df[0]),
         log10_fit=fit,
         log10_complexity=complexity,
         log10_bf_u=fit - complexity,

@@ -2,13 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_HALF_UP = Context(prec=1_000, rounding=ROUND_HALF_UP)
+
+
+def rounded(value: float, decimals: int = 2) -> Decimal:
+    """Half up, as readers round: 0.465 is 0.47. The last digits of a float, which are rounding error, don't count."""
+    meant = Decimal(f"{value:.14g}")
+    return meant.quantize(Decimal(1).scaleb(-decimals), context=_HALF_UP) if meant.is_finite() else meant
 
 
 def number(value: float, decimals: int = 2) -> str:
     """A mean or statistic, with a true minus sign and no negative zero."""
-    return f"{value:z,.{decimals}f}".replace("-", "−")
+    return f"{rounded(value, decimals):z,f}".replace("-", "−")
 
 
 def from_log10(log10_value: float) -> str:
@@ -30,7 +38,7 @@ def probability(value: float, decimals: int = 3) -> str:
         return "< " + f"{step:.{decimals}f}"[1:]
     if value > 1 - step:
         return "> " + f"{1 - step:.{decimals}f}"[1:]
-    return f"{value:.{decimals}f}"[1:]
+    return number(value, decimals)[1:]
 
 
 def related(text: str) -> str:

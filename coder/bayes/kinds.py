@@ -11,7 +11,9 @@ from scipy.special import ndtri
 
 from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import Estimates, GroupEstimates
+from coder.bayes.estimates import Estimates, GroupEstimates, Link
+from coder.bayes.evaluation.translation import SCALES
+from coder.bayes.formatting import rounded
 from coder.bayes.hypotheses.chains import Chain, Constraint, Expression
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.lexer import known_names
@@ -77,9 +79,15 @@ class MinimalDifference:
 
 
 def intervals(
-    centres_and_ses: Sequence[tuple[Mapping[str, float], float, float]], names: Sequence[str], level: float = 0.95
+    centres_and_ses: Sequence[tuple[Mapping[str, float], float, float]],
+    names: Sequence[str],
+    level: float = 0.95,
+    links: Mapping[str, Link] | None = None,
 ) -> Hypothesis:
-    """centre − z·SE < Σ weight · name < centre + z·SE for each (weights, centre, SE), joined by &."""
+    """centre − z·SE < Σ weight · name < centre + z·SE for each (weights, centre, SE), joined by &.
+
+    For a name in `links`, the centre and SE are on the estimation scale, and the limits become r or proportions.
+    """
     if not 0 < level < 1:
         raise UserError(f"The level is {level}. It must lie between 0 and 1, such as 0.95.")
     if not centres_and_ses:
@@ -91,9 +99,30 @@ def intervals(
         if not (math.isfinite(centre) and 0 < se < math.inf and any(weights.values())):
             raise UserError(f"The interval for {', '.join(weights)} needs a centre and a positive standard error.")
         reach = float(ndtri((1 + level) / 2)) * se
-        low, high = (_number(centre + sign * reach, _decimals(reach)) for sign in (-1, 1))
+        low, high = _limits(centre, reach, _link_of(weights, links or {}))
         chains.append(Chain(((low,), (_combination(weights),), (high,)), ("<", "<")))
     return Hypothesis.of_chains(chains)
+
+
+def _link_of(weights: Mapping[str, float], links: Mapping[str, Link]) -> Link | None:
+    link = next((links[name] for name in weights if name in links), None)
+    if link and list(weights.values()) != [1]:
+        noun = SCALES[link].noun
+        raise UserError(
+            f"An interval on a combination of {noun}s has no limits that are {noun}s.",
+            remedy=f"Put an interval on each {noun}, or on the model's coefficient.",
+        )
+    return link
+
+
+def _limits(centre: float, reach: float, link: Link | None) -> tuple[Expression, Expression]:
+    low, high = centre - reach, centre + reach
+    if link:
+        scale = SCALES[link]
+        low, high = scale.to_typed(low), scale.to_typed(high)
+        # A limit must not be shown as the end of its scale.
+        reach = max(1e-15, min((high - low) / 2, 10 * (low - scale.lowest), 10 * (1 - high)))
+    return _number(low, _decimals(reach)), _number(high, _decimals(reach))
 
 
 def _as_chain(constraint: Constraint) -> Chain:
@@ -116,7 +145,7 @@ def _decimals(size: float) -> int:
 
 
 def _number(value: float, decimals: int) -> Expression:
-    return Expression.of_number(value, f"{value:z.{decimals}f}")
+    return Expression.of_number(value, f"{rounded(value, decimals):zf}")
 
 
 def _combination(weights: Mapping[str, float]) -> Expression:

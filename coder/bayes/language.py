@@ -94,7 +94,7 @@ def _parser() -> Lark:
 
 
 def parse_hypotheses(text: str, names: Sequence[str]) -> tuple[Hypothesis, ...]:
-    """Read hypotheses about the named groups, with `;` between them. Refuses those that can't be true."""
+    """Read hypotheses about the named groups, with `;` or line breaks between them. Refuses impossible ones."""
     if len(text) > MAX_CHARACTERS:
         raise UserError(f"The hypotheses have {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
     scanner = Scanner(unicodedata.normalize("NFC", text), names)

@@ -1,11 +1,16 @@
 """Bayes factors as they are handed to a person or a program."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from coder.bayes import formatting
 from coder.bayes.display import Displayed, Table, json_power, power_of_ten
-from coder.bayes.estimates import Posterior
+from coder.bayes.estimates import Estimates, Posterior, variances
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 
 _LEGEND = (
@@ -37,6 +42,8 @@ class Support:
 class HypothesisResult(Support):
     hypothesis: Hypothesis
     independent_constraints: int
+    df: float
+    """Of the posterior, which is normal where they are infinite."""
     log10_fit: float
     log10_complexity: float
     pmp_a: float | None
@@ -65,10 +72,36 @@ class HypothesisResult(Support):
         return {
             "text": self.text,
             "plain": self.hypothesis.plain(),
+            "df": _finite(self.df),
             **{key: json_power(log) for key, log in logs.items()},
             **{f"log10_{key}": log for key, log in logs.items()},
             **{key: getattr(self, key) for key in ("pmp_a", "pmp_b", "pmp_c", "error", "independent_constraints")},
         }
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One estimate, on the scale on which it is estimated."""
+
+    name: str
+    estimate: float
+    se: float
+    df: float
+    """Of its own t test. Infinite where no variance is estimated."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"df": _finite(self.df)}
+
+
+def parameters(estimates: Estimates, names: Sequence[str]) -> tuple[Parameter, ...]:
+    """The named estimates, derived ones too."""
+    vectors = np.array([estimates.vector({name: 1.0}) for name in names])
+    columns = (
+        vectors @ estimates.values,
+        np.sqrt(variances(vectors, estimates.covariance)),
+        estimates.contrast_dfs(vectors),
+    )
+    return tuple(map(Parameter, names, *(column.tolist() for column in columns)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,12 +116,28 @@ class BayesFactors(Displayed):
     pmp_unconstrained: float | None
     pmp_complement: float | None
     notes: tuple[str, ...]
+    source: Estimates = field(compare=False)
+
+    @property
+    def df(self) -> float | None:
+        """Of the posterior. None if the hypotheses share no prior and each has other ones."""
+        first, *others = {result.df for result in self.hypotheses}
+        return None if others else first
+
+    @cached_property
+    def estimates(self) -> tuple[Parameter, ...]:
+        """Every estimate, and then the derived names that the hypotheses use."""
+        used = (name for result in self.hypotheses for name in result.hypothesis.mentioned)
+        return parameters(self.source, list(dict.fromkeys([*self.source.names, *used])))
 
     def to_dict(self) -> dict[str, Any]:
         matrix = self.log10_matrix
         return {
             "fraction": self.fraction,
             "independent_constraints": self.independent_constraints,
+            "posterior": self.posterior,
+            "df": _finite(self.df),
+            "estimates": [each.to_dict() for each in self.estimates],
             "hypotheses": [result.to_dict() for result in self.hypotheses],
             "matrix": matrix and [list(map(json_power, row)) for row in matrix],
             "log10_matrix": matrix and list(map(list, matrix)),
@@ -110,7 +159,13 @@ class BayesFactors(Displayed):
             rows = zip(labelled, self.log10_matrix, strict=True)
             cells = [[label, *map(formatting.from_log10, row)] for label, row in rows]
             content.append([["Row against column", *labelled], *cells])
-        return [*content, *(f"Note: {note}" for note in self.notes), _LEGEND]
+        return [*content, *(f"Note: {note}" for note in self.notes), f"{self._posterior()} {_LEGEND}"]
+
+    def _posterior(self) -> str:
+        if self.df == math.inf:
+            return "The posterior is normal."
+        dfs = [self.df] if self.df else [result.df for result in self.hypotheses]
+        return f"The posterior is Student's t with {formatting.listed([f'{round(df, 1):.10g}' for df in dfs])} df."
 
     def _table(self, labelled: dict[str, HypothesisResult]) -> Table:
         rows = [["", "Fit", "Complexity", "BF_u", "BF_c", "PMP a", "PMP b", "PMP c", "Error"]]
@@ -134,6 +189,10 @@ def preference(log10_bf: float, label: str, rival: str) -> str:
     risk = formatting.probability(1 / (1 + power_of_ten(abs(log10_bf))))
     direction = f"favour {label} over {rival}" if log10_bf > 0 else f"speak against {label}: they favour {rival}"
     return f"The data {direction} by a factor of {size} (error probability {risk})."
+
+
+def _finite(df: float | None) -> float | None:
+    return None if df == math.inf else df
 
 
 def _pmp(value: float | None) -> str:

@@ -41,7 +41,8 @@ for command in (
     *(study.demo, scan, study.new, code, study.status, study.plan, study.prereg, study.bundle),
     *(study.report, study.verify, study.templates, bf, evidence),
 ):
-    app.command()(command)
+    # A hypothesis may start with a minus sign, and is then no option.
+    app.command(context_settings={"ignore_unknown_options": command is bf})(command)
 
 
 def _start_and_stop_fast() -> None:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ def test_designs_agree_with_bain(case):
     def given(option):
         return [value for key, value in zip(case["options"], case["options"][1:], strict=False) if key == option]
 
-    result = bayes_factors(
+    result = partial(bayes_factors, posterior="normal")(
         pd.read_csv(DATA / case["file"]),
         case["hypotheses"],
         outcome=given("--outcome")[0],
@@ -39,7 +40,7 @@ def test_designs_agree_with_bain(case):
 
 def test_summaries_with_other_case_order_and_numeric_names():
     table = pd.DataFrame({"N": [50, 50], "Group": [10, 20], " Mean": [0.0, 0.2], "SD": [1.0, 1.0]})
-    assert bayes_factors(table, "10 < 20").hypotheses[0].fit == pytest.approx(norm.cdf(1))
+    assert bayes_factors(table, "10 < 20", posterior="normal").hypotheses[0].fit == pytest.approx(norm.cdf(1))
 
 
 def test_what_is_left_out_is_said():
@@ -53,7 +54,7 @@ def test_what_is_left_out_is_said():
 
 def test_a_regression_coefficient():
     fitted = smf.ols("score ~ age + C(arm)", BETWEEN).fit()
-    null, positive = bayes_factors(fitted, "age = 0; age > 0", 1).hypotheses
+    null, positive = bayes_factors(fitted, "age = 0; age > 0", 1, posterior="normal").hypotheses
     t = fitted.tvalues["age"]
     assert null.bf_u == pytest.approx(np.sqrt(fitted.nobs) * np.exp(-t * t / 2))
     assert positive.fit == pytest.approx(norm.cdf(t))
@@ -61,7 +62,9 @@ def test_a_regression_coefficient():
     with pytest.raises(UserError, match="follows from the others"), pytest.warns(match="rank"):
         bayes_factors(smf.ols("score ~ age + I(2 * age)", BETWEEN).fit(), "age > 0")
     unlabelled = sm.OLS(BETWEEN["score"].to_numpy(), sm.add_constant(BETWEEN["age"].to_numpy())).fit()
-    assert bayes_factors(unlabelled, "x1 > 0").hypotheses[0].fit == pytest.approx(norm.cdf(unlabelled.tvalues[1]))
+    assert bayes_factors(unlabelled, "x1 > 0").hypotheses[0].fit == pytest.approx(
+        t.cdf(unlabelled.tvalues[1], unlabelled.df_resid)
+    )
 
 
 @pytest.mark.parametrize(

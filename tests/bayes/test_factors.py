@@ -1,5 +1,6 @@
 import json
 import math
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -7,12 +8,13 @@ import pandas as pd
 import pytest
 from scipy.stats import multivariate_normal, norm
 
-from coder.bayes.api import bayes_factors
+from coder.bayes import api
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_covariance, from_scores, from_summaries
 from tests.bayes.examples import DATA, FOUR, SPATIAL, long_table, random_covariance
 from tests.bayes.oracles import counted
 
+bayes_factors = partial(api.bayes_factors, posterior="normal")
 CASES = json.loads((DATA / "informative.json").read_text(encoding="utf-8"))
 SHAPES = [
     "a < b < c < d",

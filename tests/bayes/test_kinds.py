@@ -15,7 +15,7 @@ def minimal(text, estimates, *rule):
 
 
 def bf_c(hypothesis, estimates=SPATIAL):
-    return bayes_factors(estimates, hypothesis).hypotheses[0].bf_c
+    return bayes_factors(estimates, hypothesis, posterior="normal").hypotheses[0].bf_c
 
 
 @pytest.mark.parametrize(

@@ -189,3 +189,23 @@ def test_fuzzed_text_is_evaluated_or_refused():
         evaluated += 1
         assert "nan" not in str(result) + str(result.to_dict())
     assert evaluated > 200
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a > 0.2\nb > 0", ["a > 0.2", "b > 0"]),
+        ("a > b\r\n\r\n-0.2 < a < 0.2\n", ["a > b", "-0.2 < a < 0.2"]),
+        ("a > b &\nb > 0\n& a < 1;\n(a, b) > 0", ["a > b &\nb > 0\n& a < 1", "(a, b) > 0"]),
+        ("(a\n+ b) >\n0", ["(a\n+ b) >\n0"]),
+    ],
+)
+def test_a_line_break_separates_hypotheses_unless_the_line_goes_on(text, expected):
+    assert [each.text for each in parse_hypotheses(text, "ab")] == expected
+
+
+def test_the_terms_of_models_need_no_quotes():
+    names = ["Intercept", "x", "x:g", "cond[high]", "x:cond[high]", "x:cond[very low]", "age~peabody", "age~sex"]
+    (found,) = parse_hypotheses("Intercept>x>x:g>cond[high]>2*x:cond[high]>x:cond[very low]>age~pe", names)
+    assert list(found.mentioned) == names[:-1]
+    assert found.constraints[3].text == "cond[high] > 2 * x:cond[high]"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coder.bayes.arrays import Floats
-from coder.bayes.evaluation.shares import Normal
+from coder.bayes.evaluation.shares import Student
+from coder.bayes.gaussian.mixture import Box, t_probability
 from coder.bayes.gaussian.normal import Probability, log_sum
-from coder.bayes.gaussian.probability import TOLERANCE, probability
 from coder.bayes.hypotheses import polyhedra
 from coder.bayes.hypotheses.region import pair_up
 
@@ -37,14 +37,14 @@ class Polyhedron(NamedTuple):
         signs = [np.append(np.ones(index), -1.0) for index in range(len(self.rows))]
         return [Polyhedron(self.rows[: len(s)] * s[:, None], self.bounds[: len(s)] * s) for s in signs]
 
-    def share(self, normal: Normal) -> Probability:
+    def share(self, spread: Student) -> Probability:
         kept = polyhedra.needed(*self)
         rows, low, high, _ = pair_up(self.rows[kept], self.bounds[kept])
-        centres = normal.mean @ rows.T
-        return probability(rows, low - centres, high - centres, normal.covariance, TOLERANCE)
+        centres = spread.mean @ rows.T
+        return t_probability(Box(rows, low - centres, high - centres, spread.scale), spread.df)
 
 
-def log_bf_of_rest(regions: Sequence[Polyhedron], known: Sequence[Probability], both: Normal) -> float | None:
+def log_bf_of_rest(regions: Sequence[Polyhedron], known: Sequence[Probability], both: Student) -> float | None:
     """None if the regions cover everything. `both` and each `known` share hold the posterior, then the prior."""
     rest = _by_subtraction(regions, known, both)
     if rest is None:
@@ -55,7 +55,7 @@ def log_bf_of_rest(regions: Sequence[Polyhedron], known: Sequence[Probability], 
     return float(rest[0] - rest[1])
 
 
-def _by_subtraction(regions: Sequence[Polyhedron], known: Sequence[Probability], both: Normal) -> Floats | None:
+def _by_subtraction(regions: Sequence[Polyhedron], known: Sequence[Probability], both: Student) -> Floats | None:
     """Inclusion and exclusion, from the complement of the largest region. None if too many digits cancel."""
     overlaps = _overlaps(regions)
     if overlaps is None:

@@ -7,12 +7,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import betaln, gammaln
 
 from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates
+from coder.bayes.gaussian.mixture import Box, t_probability
 from coder.bayes.gaussian.normal import ROUNDING, Probability
-from coder.bayes.gaussian.probability import probability
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.region import Region
 
@@ -20,11 +21,15 @@ _SINGULAR = 1e-10
 _RESOLVED = 1e-10  # the finest part of a number that rounding error leaves alone
 
 
-class Normal(NamedTuple):
-    """Shaped (data sets, names) and (data sets, names, names)."""
+class Student(NamedTuple):
+    """Multivariate t, shaped (data sets, names), (data sets, names, names) and (data sets,). Normal at infinite df."""
 
     mean: Floats
-    covariance: Floats
+    scale: Floats
+    df: Floats
+
+    def then(self, other: "Student") -> "Student":
+        return Student(*(np.concatenate(pair) for pair in zip(self, other, strict=True)))
 
 
 class Shares(NamedTuple):
@@ -50,34 +55,36 @@ class Shares(NamedTuple):
 
 
 def posterior_and_prior(
-    estimates: Estimates, names: tuple[str, ...], prior_mean: Floats, observations: float
-) -> tuple[Normal, Normal]:
-    """Both distributions over the given names. The prior is worth fraction × J `observations`."""
+    estimates: Estimates, names: tuple[str, ...], prior_mean: Floats, observations: float, df: Floats
+) -> tuple[Student, Student]:
+    """Both distributions over the given names. The prior is normal, and worth fraction × J `observations`."""
     at = estimates.positions(names)
     size = len(estimates.names)
     values = estimates.values.reshape(-1, size)
     matrices = [matrix.reshape(-1, size, size) for matrix in (estimates.covariance, estimates.unit_covariance)]
     if at != list(range(size)):
         values, matrices = values[:, at], [matrix[:, at][:, :, at] for matrix in matrices]
-    return Normal(values, matrices[0]), Normal(prior_mean + np.zeros_like(values), matrices[1] / observations)
+    prior = Student(prior_mean + np.zeros_like(values), matrices[1] / observations, df + math.inf)
+    return Student(values, matrices[0], df), prior
 
 
-def shares(hypothesis: Hypothesis, posterior: Normal, prior: Normal, low: Floats, tolerance: float) -> Shares:
+def shares(hypothesis: Hypothesis, posterior: Student, prior: Student, low: Floats, tolerance: float) -> Shares:
     """The density at the equalities, times the probability of the inequalities given them.
 
     `low` holds the lower bounds of the hypothesis' rows, the same for all data sets or one row for each.
     """
     region, count = hypothesis.region, len(posterior.mean)
-    _check_variation(hypothesis, posterior.covariance)
+    _check_variation(hypothesis, posterior.scale)
     _check_precision(hypothesis, prior)
-    both = Normal(*(np.concatenate(pair) for pair in zip(posterior, prior, strict=True)))
+    both = posterior.then(prior)
     log_density = 0.0 * both.mean[:, 0]
     if len(region.equalities):
         log_density, both = _given_equalities(region, both)
     if len(region.rows):
         centres = both.mean @ region.rows.T
         lows = (low - centres.reshape(2, count, -1)).reshape(centres.shape)
-        inside, outside, error = _probabilities(region.rows, lows, region.high - centres, both.covariance, tolerance)
+        box = Box(region.rows, lows, region.high - centres, both.scale)
+        inside, outside, error = _probabilities(box, both.df, tolerance)
     else:
         inside, outside, error = 0.0 * log_density, log_density, np.full(2 * count, ROUNDING)
     if len(region.equalities):
@@ -86,36 +93,45 @@ def shares(hypothesis: Hypothesis, posterior: Normal, prior: Normal, low: Floats
     return Shares(fit, complexity)
 
 
-def _probabilities(rows: Floats, low: Floats, high: Floats, covariance: Floats, tolerance: float) -> Probability:
-    """The second half of each array is the priors. In a batch they often differ only in scale, which a cone ignores."""
-    count = len(low) // 2
-    if count > 1 and np.isposinf(high).all():
-        scales = np.trace(covariance[count:], axis1=1, axis2=2)[:, None]
-        shapes = covariance[count:].reshape(count, -1) / scales
-        if np.abs(shapes - shapes[0]).max() < 1e-14 and (low[count:] ** 2 < 1e-20 * scales).all():
-            distinct = probability(rows, low[: count + 1], high[: count + 1], covariance[: count + 1], tolerance)
-            return Probability(*(each[np.minimum(np.arange(2 * count), count)] for each in distinct))
-    return probability(rows, low, high, covariance, tolerance)
+def _probabilities(box: Box, df: Floats, tolerance: float) -> Probability:
+    """The second half of each array is the priors. In a batch they often differ only in size, which a cone ignores."""
+    count = len(df) // 2
+    if count > 1 and np.isposinf(box.high).all():
+        sizes = np.trace(box.scale[count:], axis1=1, axis2=2)[:, None]
+        shapes = box.scale[count:].reshape(count, -1) / sizes
+        if np.abs(shapes - shapes[0]).max() < 1e-14 and (box.low[count:] ** 2 < 1e-20 * sizes).all():
+            distinct = Box(box.rows, *(each[: count + 1] for each in box[1:]))
+            return t_probability(distinct, df[: count + 1], tolerance).at(np.minimum(np.arange(2 * count), count))
+    return t_probability(box, df, tolerance)
 
 
-def _given_equalities(region: Region, normal: Normal) -> tuple[Floats, Normal]:
-    """The log density of E·x at e, and the distribution of x given E·x = e."""
-    cross = region.equalities @ normal.covariance
+def _given_equalities(region: Region, whole: Student) -> tuple[Floats, Student]:
+    """The log density of E·x at e, and the distribution of x given E·x = e.
+
+    Given k equalities at a squared distance d, a t has k more df, and its scale grows by (df + d) / (df + k).
+    """
+    count, cross = len(region.levels), region.equalities @ whole.scale
     root = np.linalg.cholesky(cross @ region.equalities.T)
-    misses = region.levels - normal.mean @ region.equalities.T
+    misses = region.levels - whole.mean @ region.equalities.T
     whitened = np.linalg.solve(root, np.concatenate([misses[..., None], cross], axis=2))
     z, gain = whitened[..., :1], whitened[..., 1:]
-    log_scale = np.log(root.diagonal(axis1=1, axis2=2) * math.sqrt(2 * math.pi)).sum(axis=1)
-    given = Normal(normal.mean + (gain * z).sum(axis=1), normal.covariance - gain.mT @ gain)
-    return -0.5 * (z * z).sum(axis=(1, 2)) - log_scale, given
+    distance = (z * z).sum(axis=(1, 2))
+    log_kernel, scale = -0.5 * distance, whole.scale - gain.mT @ gain
+    if (is_t := np.isfinite(whole.df)).any():
+        df, d = whole.df[is_t], distance[is_t]
+        constant = gammaln(count / 2) - betaln(df / 2, count / 2) - count / 2 * np.log(df / 2)
+        log_kernel[is_t] = constant - (df + count) / 2 * np.log1p(d / df)
+        scale[is_t] *= ((df + d) / (df + count))[:, None, None]
+    log_volume = np.log(root.diagonal(axis1=1, axis2=2) * math.sqrt(2 * math.pi)).sum(axis=1)
+    return log_kernel - log_volume, Student(whole.mean + (gain * z).sum(axis=1), scale, whole.df + count)
 
 
-def _check_precision(hypothesis: Hypothesis, prior: Normal) -> None:
+def _check_precision(hypothesis: Hypothesis, prior: Student) -> None:
     """Refuse constants beside which the spread would be lost in rounding error, and intervals that would be."""
     region = hypothesis.region
     if not (prior.mean.any() or np.isfinite(region.high).any()):
         return
-    sds = np.sqrt(((region.directions @ prior.covariance) * region.directions).sum(axis=2))
+    sds = np.sqrt(((region.directions @ prior.scale) * region.directions).sum(axis=2))
     sizes = np.abs(region.directions).sum(axis=1) * np.abs(prior.mean).max()
     if (sds < _RESOLVED * sizes).any() or (region.high - region.low < _RESOLVED * sds[:, len(region.levels) :]).any():
         raise UserError(

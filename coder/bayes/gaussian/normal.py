@@ -31,6 +31,13 @@ class Probability(NamedTuple):
     def opposite(self) -> "Probability":
         return Probability(self.outside, self.inside, self.error)
 
+    def opposite_where(self, flipped: Mask) -> "Probability":
+        inside, outside, error = self
+        return Probability(np.where(flipped, outside, inside), np.where(flipped, inside, outside), error)
+
+    def at(self, where: Indices | Mask | slice) -> "Probability":
+        return Probability(self.inside[where], self.outside[where], self.error[where])
+
     def put(self, where: Indices | Mask | slice, other: "Probability") -> None:
         for mine, theirs in zip(self, other, strict=True):
             mine[where] = theirs

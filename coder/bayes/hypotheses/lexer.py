@@ -11,15 +11,18 @@ from coder.bayes.errors import HypothesisError
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMERIC_NAME = re.compile(rf"[-+]?{_NUMBER}")
 _SIMPLE_NAME = re.compile(r"[^\W\d]\w*")
+_TERM = re.compile(r"[^\W\d]\w*(?:\[\w+\]|:\w+)*")  # such as x:cond[high]
+_LINE_BREAK = re.compile(r"[\n\r]")
 _OPERATORS = re.compile(r"[-+*/<>=&;,()]")
 _TOKEN = re.compile(
     r"""(?P<QUOTED>`[^`]*`|"[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’)"""
     r"|(?P<RELATION><=|>=|==|[<>=≤≥])|(?P<ADD>[-+−–])|(?P<MULTIPLY>[*×·/])|(?P<AND>&&?|(?i:and)\b)"
     r"|(?P<OPEN>\()|(?P<CLOSE>\))|(?P<COMMA>,)|(?P<END>;)"
-    rf"|(?P<NUMBER>{_NUMBER})|(?P<WORD>(?i:or)\b|[^\W\d][\w.:]*(?: +(?!(?i:and|or)\b)\w[\w.:]*)*)"
+    rf"|(?P<NUMBER>{_NUMBER})|(?P<WORD>(?i:or)\b|[^\W\d][\w.:~\[\]]*(?: +(?!(?i:and|or)\b)\w[\w.:~\[\]]*)*)"
 )
 # A continuous parameter never equals a bound, so ≤ and < are the same hypothesis.
 _SPELLINGS = {"<=": "<", "≤": "<", ">=": ">", "≥": ">", "==": "=", "-": "−", "–": "−", "*": "×", "·": "×"}
+_OPENERS = ("NAME", "NUMBER", "OPEN", "ADD")
 _NO_COMPLEMENTS = "Write each alternative as its own hypothesis, with ; between them. Complements are always tested."
 _STRAYS = {
     "^": "powers are not linear. Use sums and multiples of groups.",
@@ -43,8 +46,8 @@ class Lexeme(NamedTuple):
 
 
 def written_name(name: str) -> str:
-    """A name as it is written in a hypothesis: in backticks unless it is one plain word."""
-    return name if _SIMPLE_NAME.fullmatch(name) and name.lower() != "and" else f"`{name}`"
+    """A name as it is written in a hypothesis: in backticks unless it is one plain word or a model's term."""
+    return name if _TERM.fullmatch(name) and name.lower() != "and" else f"`{name}`"
 
 
 def looks_numeric(name: str) -> bool:
@@ -65,16 +68,19 @@ class Scanner:
         self._awkward = sorted((n for n in self.names if n and not _SIMPLE_NAME.fullmatch(n)), key=len, reverse=True)
 
     def lexemes(self) -> Iterator[Lexeme]:
-        position, previous = 0, None
+        position, previous, depth = 0, None, 0
         while position < len(self.text):
             if self.text[position].isspace():
                 position += 1
                 continue
             lexeme = self._awkward_name(position) or self._token(position)
-            if previous and previous.kind == "NUMBER" and lexeme.kind in ("NAME", "OPEN"):
+            if previous and not depth and self._starts_anew(previous, lexeme):
+                yield Lexeme("END", ";", previous.end, lexeme.start)
+            elif previous and previous.kind == "NUMBER" and lexeme.kind in ("NAME", "OPEN"):
                 yield self._implied_product(previous, lexeme)
             yield lexeme
             position, previous = lexeme.end, lexeme
+            depth += (lexeme.kind == "OPEN") - (lexeme.kind == "CLOSE")
 
     def notes(self, lexemes: Sequence[Lexeme]) -> tuple[str, ...]:
         """Every reading that the writer may not expect, so that none is silent."""
@@ -90,6 +96,11 @@ class Scanner:
                 notes.append(f"{written} was read as a number, not as a group.")
         return tuple(dict.fromkeys(notes))
 
+    def _starts_anew(self, previous: Lexeme, lexeme: Lexeme) -> bool:
+        """A line break separates hypotheses, unless a sign such as & or < on either side joins the lines."""
+        could_end, could_start = previous.kind in ("NAME", "NUMBER", "CLOSE"), lexeme.kind in _OPENERS
+        return could_end and could_start and bool(_LINE_BREAK.search(self.text, previous.end, lexeme.start))
+
     def _fault(self, cause: str, start: int, end: int) -> HypothesisError:
         return HypothesisError(cause, self.text, start, end)
 
@@ -99,7 +110,7 @@ class Scanner:
     def _awkward_name(self, start: int) -> Lexeme | None:
         for name in self._awkward:
             end = start + len(name)
-            if self.text.startswith(name, start) and not re.match(r"[\w.]", self.text[end : end + 1]):
+            if self.text.startswith(name, start) and not re.match(r"[\w.:~\[]", self.text[end : end + 1]):
                 pieces = [piece.strip() for piece in _OPERATORS.split(name) if piece.strip()]
                 named = [piece in self.names for piece in pieces if piece in self.names or not looks_numeric(piece)]
                 if named and all(named) and pieces != [name]:
