@@ -109,5 +109,5 @@ def why_not_planned(claims: list[ModelledClaim]) -> str:
         for one in claims:
             _assumed(one)
     except CannotPlanError as error:
-        return error.explanation
+        return str(error)
     return ""

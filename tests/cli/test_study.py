@@ -124,8 +124,8 @@ def test_status_says_what_the_design_analysis_lacks(repcoder, tmp_path):
     ("old", "new", "advice"),
     [
         ("t(58) = 2.36", "t(58) = 2.36, p = .02", "quotation marks"),
-        ("mean: 4.81", "mean: 48.1", "outside design > scale"),
-        ("high: {mean", "hihg: {mean", "among the original's means"),
+        ("mean: 4.81", "mean: 48.1", "outside the scale"),
+        ("high: {mean", "hihg: {mean", "original > descriptives > hihg"),
     ],
 )
 def test_status_names_the_slip(repcoder, tmp_path, old, new, advice):

@@ -41,14 +41,13 @@ def report(study):
 
 def test_one_sample_is_held_against_its_number_throughout(tmp_path):
     study = make_study(tmp_path, ONE_SAMPLE)
-    assert [one.means["liking"] for one in study.plan().scenarios] == [4.5, 4.25, 4]
     planned = draft(study)
     assert "μliking > 4 + 0.2 SD" in planned
     assert "fixed at 40 participants, counted" in planned
-    (found,), given = study.analyse().differences, scores().score
-    assert found.test.t == pytest.approx(stats.ttest_1samp(given, 4).statistic)
-    assert found.test.d == pytest.approx((given.mean() - 4) / given.std())
-    assert "liking − 4" in report(study)
+    (found,), given = study.analyse().claims[0].contrasts, scores().score
+    assert found.contrast.statistic == pytest.approx(stats.ttest_1samp(given, 4).statistic)
+    assert found.contrast.size.replication.value == pytest.approx((given.mean() - 4) / given.std())
+    assert "of liking are taken from 4" in report(study)
 
 
 def test_an_equality_in_a_minimal_difference_gets_no_gap(tmp_path):

@@ -5,7 +5,8 @@ from statsmodels.stats.anova import AnovaRM
 
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_summaries
-from coder.models.means.classical import contrast, omnibus
+from coder.models.contrasts import contrast
+from coder.models.means.classical import cohens_d, d_z, omnibus
 from tests.bayes.examples import from_scores, long_table
 
 RANDOM = np.random.default_rng(7)
@@ -16,7 +17,7 @@ WITHIN = from_scores("abc", long_table({"abc": REPEATED}), blocks=["abc"])
 
 def agrees(found, expected):
     wanted = (expected.statistic, expected.df, expected.pvalue, *expected.confidence_interval())
-    return (found.t, found.df, found.p, found.low, found.high) == pytest.approx(wanted)
+    return (found.statistic, found.df, found.p, found.estimate.low, found.estimate.high) == pytest.approx(wanted)
 
 
 @pytest.mark.parametrize("unequal", [False, True])
@@ -35,20 +36,26 @@ def test_within_subjects():
 
 
 def test_the_interval_of_d_inverts_the_noncentral_t():
-    found = contrast(from_summaries("ab", [0, 1], 2, 50), {"b": 1, "a": -1})
-    assert found.d == 0.5
-    assert stats.nct.cdf(found.t, 98, np.array([found.d_low, found.d_high]) * 5) == pytest.approx([0.975, 0.025])
+    found = cohens_d(from_summaries("ab", [0, 1], 2, 50), {"b": 1, "a": -1})
+    assert found.value == 0.5
+    assert stats.nct.cdf(2.5, 98, np.array([found.low, found.high]) * 5) == pytest.approx([0.975, 0.025])
 
 
 def test_the_interval_of_a_paired_d_covers_the_truth():
     random, covered = np.random.default_rng(1), 0
     for scores in random.multivariate_normal([0, 1], [[1, 0.7], [0.7, 1]], (600, 40)):
         summaries = scores.mean(axis=0), scores.std(axis=0, ddof=1), 40
-        found = contrast(
+        found = cohens_d(
             from_summaries("ab", *summaries, blocks=["ab"], correlation=np.corrcoef(scores.T)), {"b": 1, "a": -1}
         )
-        covered += found.d_low < 1 < found.d_high
+        covered += found.low < 1 < found.high
     assert covered / 600 == pytest.approx(0.95, abs=0.025)
+
+
+def test_the_interval_of_d_z_inverts_the_noncentral_t():
+    found = d_z(3, 36)
+    assert found.value == 0.5
+    assert stats.nct.cdf(3, 35, np.array([found.low, found.high]) * 6) == pytest.approx([0.975, 0.025])
 
 
 def test_where_nothing_applies():

@@ -19,7 +19,7 @@ def test_study_folders_make_a_project_and_one_without_data_stops_nothing(project
     outcome = repcoder("evidence", *sorted(project.iterdir()), "--json")
     held, reversed_, waiting = json.loads(outcome.out)["pairs"]
     assert (held["direction"], reversed_["direction"], waiting["direction"]) == ("same", "opposite", None)
-    assert held["replication_bf"] == pytest.approx(Study(project / "held").analyse().evidence.replication_bf)
+    assert held["replication_bf"] == pytest.approx(Study(project / "held").analyse().claims[0].evidence.replication_bf)
     assert "data.csv" in waiting["problems"][0]
     assert str(project) not in outcome.out
 

@@ -87,7 +87,7 @@ def test_a_changed_registration_is_refused_but_its_layout_is_free(study):
 
 
 def test_a_gap_stops_registration(tmp_path):
-    with pytest.raises(UserError, match=r"(?s)H1 > support.*answers > procedure"):
+    with pytest.raises(UserError, match=r"(?s)support for H1.*answers > procedure"):
         register(make_study(tmp_path, PLAN.replace("    support: 10\n", "", 1).replace("They rate a picture.", "")))
 
 
@@ -103,7 +103,7 @@ def test_the_names_of_personal_files_stay_out_of_the_results(tmp_path):
     study = make_study(tmp_path, PLAN.replace("[data.csv]", "[{path: 'secret*.csv', columns: {score: rating}}]"))
     for person, rows in scores(per_group=4).rename(columns={"score": "rating"}).groupby("id"):
         rows.to_csv(tmp_path / f"{person}.csv", index=False)
-    data = study.analyse().to_dict()["data"]
+    data = study.analyse().to_dict()["claims"][0]["data"]
     assert list(data["hashes"]) == [f"file {number}" for number in range(1, 9)]
     assert data["notes"]
     assert "secret" not in json.dumps(data)
@@ -141,15 +141,15 @@ def test_sites_and_the_original_multiply(tmp_path):
 
 def test_an_opposite_effect_never_reads_as_success(tmp_path):
     results = make_study(tmp_path, data=scores(effect=-2)).analyse()
-    assert results.evidence.replication.face_value > 100
-    assert results.evidence.direction == "opposite"
+    assert results.claims[0].evidence.replication.face_value > 100
+    assert results.claims[0].evidence.direction == "opposite"
     assert results.outcomes.hypotheses["H1"].against_complement.verdict == "refuted"
 
 
 def test_a_larger_effect_explains_a_failed_interval(tmp_path):
     results = make_study(tmp_path, data=scores(effect=2.5)).analyse()
-    assert results.disagreement
-    assert results.intervals["H2"][0].larger_effect
+    assert results.claims[0].disagreement
+    assert results.claims[0].intervals["H2"][0].larger_effect
 
 
 def test_stacking_the_spatial_distance_replication(tmp_path):

@@ -198,4 +198,4 @@ def test_any_mixture_of_inputs_gives_a_grid_or_a_user_error():
             continue
         assert all(group.sd is None or group.sd > 0 for group in original.groups.values())
         check = reproduce(original, design, rng.choice(tests), groups)
-        json.dumps([original.to_dict(), check.to_dict()], allow_nan=False)
+        json.dumps([original.to_dict(), vars(check)], allow_nan=False)

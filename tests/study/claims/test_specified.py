@@ -3,7 +3,8 @@ import math
 import pytest
 
 from coder.errors import UserError
-from coder.study.claims.specified import appraise, original_of, parse_one
+from coder.study.claims.appraisal import appraise
+from coder.study.claims.specified import parse_one
 from coder.study.registry.plan import current_plan
 from tests.studies import make_study, rewrite
 
@@ -14,12 +15,12 @@ def study(tmp_path):
 
 
 def appraised(study, formula):
-    values = study.read().value
-    return appraise(parse_one(formula, values.design), values.design, original_of(values))
+    model = current_plan(study).claims()[0].model
+    return appraise(parse_one(formula, model), model)
 
 
 def test_an_interval_on_a_difference_is_the_methods(study):
-    (span,) = current_plan(study).specified()["H2"].hypothesis.intervals
+    (span,) = current_plan(study).claims()[0].hypotheses["H2"].hypothesis.intervals
     reach = 1.959964 * math.sqrt(1.02**2 / 30 + 1.08**2 / 30)
     assert span.weights == {"high": 1, "low": -1}
     assert (span.low, span.high) == pytest.approx((0.64 - reach, 0.64 + reach))
@@ -61,8 +62,8 @@ def test_intervals_that_cannot_be_refuted(study, formula, too_wide, share):
         ("high > low", "high > low; high < low", "its own entry"),
         ("high > low", "high = low", "kind 'free'"),
         ("kind: difference intervals", "kind: difference intervals\n    with_original: true", "twice"),
-        ("kind: ordering", "kind: ordering\n    statements: [E1]", "not an accepted expectation"),
-        ("2.36}", "2.36, effect: low > high}", "means run against"),
+        ("kind: ordering", "kind: ordering\n    statements: [E1]", "not an expectation that the coder main has accepted"),
+        ("2.36}", "2.36, effect: low > high}", "figures run against"),
         ("sd: 1.08, ", "", "SD for low is missing"),
     ],
 )
@@ -70,3 +71,24 @@ def test_a_faulty_plan_is_refused(study, old, new, message):
     rewrite(study, old, new)
     with pytest.raises(UserError, match=message):
         current_plan(study)
+
+
+def test_a_minimal_effect_is_a_share_of_the_originals(study):
+    rewrite(study, "kind: difference intervals", "kind: minimal effect\n    formula: low < high\n    share: 0.25")
+    (step,) = current_plan(study).claims()[0].hypotheses["H2"].hypothesis.constraints
+    assert (step.weights, step.constant) == ({"high": 1, "low": -1}, pytest.approx(0.64 / 4))
+    rewrite(study, "formula: low < high", "formula: low > high")
+    with pytest.raises(UserError, match="did not find"):
+        current_plan(study)
+
+
+@pytest.mark.parametrize(("effect", "df"), [("a", 1), ("b", 2), ("[a, b]", 2)])
+def test_no_effect_holds_exactly_where_that_term_is_absent(tmp_path, effect, df):
+    factors = "design: {factors: {a: [x, y], b: [p, q, r]}}"
+    study = make_study(tmp_path, f"format: 2\n{factors}\nhypotheses: [{{name: H0, kind: no effect, effect: {effect}}}]")
+    (claim,) = current_plan(study).claims()
+    hypothesis = claim.hypotheses["H0"].hypothesis
+    assert hypothesis.region.rank == df
+    terms = {"a": [1, 1, 1, -1, -1, -1], "b": [2, -3, 1, 2, -3, 1], "[a, b]": [2, -3, 1, -2, 3, -1]}
+    for term, means in terms.items():
+        assert bool(hypothesis.violations(dict(zip(claim.model.meanings, means, strict=True)))) == (term == effect)
