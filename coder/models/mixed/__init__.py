@@ -1,0 +1,1 @@
+"""Fitting linear and logistic mixed models."""

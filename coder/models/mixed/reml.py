@@ -1,0 +1,104 @@
+"""Linear mixed models by REML, with the fixed effects and the residual variance profiled out."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from coder.bayes.arrays import Floats
+from coder.bayes.estimates import Satterthwaite
+from coder.models.mixed.elimination import CrossProducts, Elimination, RowPairs, inverse_root
+from coder.models.mixed.newton import NotConvergedError, minimise
+from coder.models.mixed.solution import Solution, check_determined
+from coder.models.mixed.structure import Structure
+from coder.models.fixed.basis import Basis
+from coder.models.fixed.ordinary import project
+
+
+class _Sums(NamedTuple):
+    """All that REML needs of the rows. The predictors X and the outcome y are orthonormal."""
+
+    structure: Structure
+    products: CrossProducts
+    with_data: Floats
+    """Zᵀ[X y]."""
+    df: int
+
+
+class _Reml:
+    """The deviance at one θ."""
+
+    def __init__(self, sums: _Sums, theta: Floats) -> None:
+        self.sums, self.structure, self.root = sums, sums.structure, sums.structure.root(theta)
+        self.elimination = Elimination(sums.structure, sums.products, self.root)
+        self.solved = self.elimination.solve(sums.with_data)
+        # The last column of this root is (−β, 1) over the residuals' length; the others are a root of (XᵀV⁻¹X)⁻¹.
+        self.half, log_determinant = inverse_root(np.eye(self.solved.shape[1]) - sums.with_data.T @ self.solved)
+        self.squares = float(self.half[-1, -1]) ** -2
+        self.value = self.elimination.log_determinant + log_determinant + (sums.df - 1) * math.log(self.squares)
+
+    @cached_property
+    def scores(self) -> Floats:
+        """ZᵀV⁻¹ times the whitened predictors and, last, times the standardised residuals."""
+        scores: Floats = (self.sums.with_data - self.sums.products.times(self.solved)) @ self.half
+        scores[:, -1] *= math.sqrt(self.sums.df)
+        return scores
+
+    @cached_property
+    def _derivatives(self) -> tuple[Floats, Floats]:
+        explained = self.structure.layout.pooled(self.scores, self.scores, self.structure.width)
+        return self.structure.chain_rule(self.elimination.determinant_slope() - explained, self.root)
+
+    def gradient(self) -> Floats:
+        return self._derivatives[0]
+
+    def guessed_curvature(self) -> Floats:
+        """The average information (Gilmour, Thompson and Cullis, 1995)."""
+        moved = self.structure.moved(self.root, self.scores[:, -1])
+        absorbed = self.scores.T @ moved
+        absorbed[-1] /= math.sqrt(self.sums.df)
+        information = moved.T @ self.elimination.marginal(self.sums.products.times(moved)) - absorbed.T @ absorbed
+        return information + self._derivatives[1]
+
+    def covariance_slopes(self) -> Floats:
+        """How the fixed effects' covariance moves with each parameter, whitened so that it is itself the identity."""
+        layout = self.structure.layout
+        slopes = self.structure.covariance_slopes(self.root)
+        forms = np.array([self.scores.T @ layout.times(slope, self.scores) for slope in slopes])
+        return forms[:, :-1, :-1] - forms[:, -1:, -1:] / self.sums.df * np.eye(len(self.half) - 1)
+
+
+def fit_linear(basis: Basis, outcome: Floats, structure: Structure) -> Solution:
+    projection, residuals = project(basis.columns, outcome)
+    length, df = math.sqrt(residuals @ residuals), len(outcome) - len(projection)
+    with_data = structure.transposed @ np.column_stack([basis.columns, residuals / length])
+    sums = _Sums(structure, RowPairs(structure).summed(np.ones(len(outcome))), with_data, df)
+    _check_residuals(sums)
+    minimum, best = minimise(lambda theta, _: _Reml(sums, theta), structure.start())
+    residual_sd = length * math.sqrt(best.squares / df)
+    coefficients = basis.back @ (projection - length * best.half[:-1, -1] / best.half[-1, -1])
+    half = residual_sd * basis.back @ best.half[:-1, :-1]
+    slopes = best.covariance_slopes()
+    check_determined(np.tensordot(minimum.flat.T, slopes, 1))
+    # Given θ the residual variance has its usual df, and its error is independent of θ's.
+    parts = np.concatenate([np.tensordot(minimum.spread.T, slopes, 1), np.eye(len(half))[None] / math.sqrt(df)])
+    constant = df * (1 + math.log(2 * math.pi * length**2 / df)) - 2 * np.linalg.slogdet(basis.back)[1]
+    return Solution(
+        coefficients,
+        half @ half.T,
+        Satterthwaite(half @ parts @ half.T),
+        best.root,
+        residual_sd,
+        log_likelihood=-(best.value + constant) / 2,
+    )
+
+
+def _check_residuals(sums: _Sums) -> None:
+    """With huge variances the random effects are as good as fixed ones. They must still leave something over."""
+    try:
+        left_over = _Reml(sums, 1e4 * sums.structure.start()).squares
+    except np.linalg.LinAlgError:
+        return
+    if left_over < 1e-7:
+        raise NotConvergedError("its random effects give the outcome exactly, as when it never varies within a person")

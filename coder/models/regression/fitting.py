@@ -1,0 +1,229 @@
+"""From a formula and a table to estimates: the one path of regressions and mixed models, linear and logistic."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from coder.bayes.arrays import Floats, Indices
+from coder.bayes.errors import UserError
+from coder.bayes.estimates import Estimates, Link, Satterthwaite
+from coder.data.tidy import Tidy
+from coder.models.fixed.basis import orthonormal
+from coder.models.fixed.firth import Binomial, firth, unpenalised
+from coder.models.fixed.ordinary import least_squares
+from coder.models.formula.design import Contrasts, Levels, Predictors
+from coder.models.formula.margins import Margin, Spread, margins, weights_of
+from coder.models.formula.terms import Formula
+from coder.models.formula.variables import Variable
+from coder.models.mixed.groupings import Variation, groups_of, structure_of, variations
+from coder.models.mixed.laplace import fit_logistic
+from coder.models.mixed.newton import NotConvergedError
+from coder.models.mixed.reml import fit_linear
+from coder.models.mixed.structure import Structure, parents_of
+
+Family = Literal["gaussian", "binomial"]
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    """A formula with all that fixes the meaning of its coefficients."""
+
+    formula: Formula
+    family: Family = "gaussian"
+    levels: Levels = field(default_factory=dict)
+    contrasts: Contrasts = "sum"
+
+    def __post_init__(self) -> None:
+        if self.formula.failures and self.family != "binomial":
+            raise UserError("Successes and failures need a logistic model.", remedy="Choose the binomial family.")
+
+    @cached_property
+    def predictors(self) -> Predictors:
+        return Predictors(self.formula.fixed, self.levels, self.contrasts)
+
+    @cached_property
+    def margins(self) -> tuple[Margin, ...]:
+        return margins(self.predictors)
+
+    @property
+    def links(self) -> dict[str, Link]:
+        means = (margin.name for margin in self.margins if margin.slope_of is None)
+        return dict.fromkeys(means, "logit") if self.family == "binomial" else {}
+
+    @property
+    def fallbacks(self) -> tuple[Formula, ...]:
+        """What is fitted, in turn, if the model before does not converge."""
+        simpler = {str(each): each for each in (self.formula.without_correlations(), self.formula.without_slopes())}
+        return tuple(each for text, each in simpler.items() if text != str(self.formula))
+
+    def derived(self, spreads: Mapping[Variable, Spread]) -> dict[str, dict[str, float]]:
+        names = self.predictors.names
+        weights = {margin.name: weights_of(margin, self.predictors, spreads) for margin in self.margins}
+        return {name: {names[at]: float(row[at]) for at in np.flatnonzero(row)} for name, row in weights.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Coefficients:
+    values: Floats
+    covariance: Floats
+    df: float | Satterthwaite
+    formula: Formula
+    """The one that was fitted: the planned one, or one of its fallbacks."""
+    residual_sd: float | None = None
+    variations: tuple[Variation, ...] = ()
+    log_likelihood: float | None = None
+    """Of a mixed model: the restricted one, or Laplace's."""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class FittedEquation:
+    equation: Equation
+    estimates: Estimates
+    coefficients: Coefficients
+    people: int
+    rows: int
+    spreads: Mapping[Variable, Spread]
+    """Of the numeric predictors and of the outcome."""
+
+
+def fit_equation(equation: Equation, table: Tidy) -> FittedEquation:
+    formula, predictors = equation.formula, equation.predictors
+    if len(table) < 2:
+        raise UserError(f"The model needs more rows than {len(table)}.", remedy="Check the rules that leave out rows.")
+    outcome = _counts(formula, table) if equation.family == "binomial" else formula.outcome.values(table)
+    people = _people(formula, table, outcome)
+    matrix = predictors.matrix(table)
+    found = _mixed(equation, table, matrix, outcome) if formula.random else _fixed(equation, matrix, outcome)
+    numeric = [each for each in (formula.outcome, *formula.fixed.variables) if not predictors.is_factor(each)]
+    spreads = {each: Spread(float((own := each.values(table)).mean()), float(own.std(ddof=1))) for each in numeric}
+    estimates = Estimates(
+        predictors.names,
+        found.values,
+        found.covariance,
+        found.covariance * people,
+        df=found.df,
+        derived=equation.derived(spreads),
+        links=equation.links,
+    )
+    return FittedEquation(equation, estimates, found, people, len(table), spreads)
+
+
+def _counts(formula: Formula, table: Tidy) -> Binomial:
+    successes = formula.outcome.values(table)
+    counts = Binomial(successes, formula.failures.values(table) if formula.failures else 1 - successes)
+    stacked = np.array(counts)
+    wrong = ((stacked < 0) | (stacked > 1e9) | (stacked != stacked.round())).any(axis=0) | ~stacked.any(axis=0)
+    if wrong.any():
+        rows = np.flatnonzero(wrong)
+        if formula.failures:
+            cause = "Successes and failures must be whole numbers, not negative, and not both zero."
+            raise UserError(cause, where=table.locate(rows))
+        raise UserError(
+            f"The outcome of a logistic model must be 0 or 1, but {formula.outcome.name} holds {successes[rows[0]]:g}.",
+            remedy="Recode it, or give counts as cbind(successes, failures).",
+            where=table.locate(rows),
+        )
+    if not (counts.successes.any() and counts.failures.any()):
+        raise UserError("The outcome is the same in every trial, so there is nothing to explain.")
+    return counts
+
+
+def _people(formula: Formula, table: Tidy, outcome: Floats | Binomial) -> int:
+    """Their number. Refuses a model that would count one person's trials as so many people."""
+    people = int(np.count_nonzero(np.bincount(table.person)))
+    trials = int(np.sum(outcome)) if isinstance(outcome, Binomial) else len(table)
+    if trials > people and not any(_alike(groups_of(table, term.grouping), table.person) for term in formula.random):
+        raise UserError(
+            f"The {trials:,} trials come from {people:,} participants, but the model has no random effect for "
+            "participants, so it would count every trial as another person.",
+            remedy="Add one, such as (1 | id), or average each person's trials first.",
+        )
+    return people
+
+
+def _alike(one: Indices, other: Indices) -> bool:
+    return parents_of(one, other) is not None and parents_of(other, one) is not None
+
+
+def _fixed(equation: Equation, matrix: Floats, outcome: Floats | Binomial) -> Coefficients:
+    names = equation.predictors.names
+    if not isinstance(outcome, Binomial):
+        fit = least_squares(matrix, outcome, names)
+        return Coefficients(fit.coefficients, fit.covariance, fit.df, equation.formula, fit.residual_sd)
+    separated = unpenalised(orthonormal(matrix, names).columns, outcome)[1]
+    notes = []
+    if separated.any():
+        # An empty cell of a table is what the penalty is for. A line that parts all outcomes has no slope to estimate.
+        is_table = len(np.unique(matrix, axis=0)) == len(names) < len(matrix)
+        if separated.all() and not is_table:
+            raise _separation("every row")
+        notes.append(
+            f"Separation: the predictors give the outcome exactly in {separated.sum():,} of {len(matrix):,} rows. "
+            "Firth's penalty keeps the estimates finite, but their size, and so the Bayes factor, rests on that penalty."
+        )
+    return Coefficients(*firth(matrix, outcome, names), math.inf, equation.formula, notes=tuple(notes))
+
+
+def _separation(where: str) -> UserError:
+    return UserError(
+        f"Separation: the predictors give the outcome exactly in {where}, so an effect has no finite estimate.",
+        remedy="Look for a condition with only one kind of answer, or a predictor that is a part of the outcome.",
+    )
+
+
+def _mixed(equation: Equation, table: Tidy, matrix: Floats, outcome: Floats | Binomial) -> Coefficients:
+    basis = orthonormal(matrix, equation.predictors.names)
+    if isinstance(outcome, Binomial):
+        start, separated = unpenalised(basis.columns, outcome)
+        if separated.any():
+            raise _separation(f"{separated.sum():,} of {len(matrix):,} rows")
+    notes: list[str] = []
+    for formula in (equation.formula, *equation.fallbacks):
+        structure = structure_of(formula.random, table, equation.levels, equation.contrasts)
+        _check_groups(structure, outcome)
+        try:
+            if isinstance(outcome, Binomial):
+                solution = fit_logistic(basis, outcome, structure, start)
+            else:
+                solution = fit_linear(basis, outcome, structure)
+        except NotConvergedError as failure:
+            notes.append(f"The model {formula} could not be fitted: {failure}.")
+            continue
+        found = Coefficients(solution.coefficients, solution.covariance, solution.df, formula, solution.residual_sd)
+        varying = tuple(variations(structure, solution))
+        if notes:
+            notes.append(f"The results are those of the next simpler model, {formula}.")
+        notes.extend(_remarks(varying))
+        return replace(found, variations=varying, log_likelihood=solution.log_likelihood, notes=tuple(notes))
+    raise UserError(" ".join(notes), remedy="Check the outcome and the grouping factors, or use a simpler model.")
+
+
+def _check_groups(structure: Structure, outcome: Floats | Binomial) -> None:
+    trials = int(np.sum(outcome)) if isinstance(outcome, Binomial) else len(outcome)
+    for grouping in structure.groupings:
+        # Only effects that are all correlated, or an intercept alone, can stand in for the residual variance.
+        widest = int(grouping.free.sum(axis=1).max()) if not isinstance(outcome, Binomial) else 1
+        if grouping.count * widest >= trials:
+            raise UserError(
+                f"{trials:,} trials are too few for {grouping.count * widest:,} random effects of {grouping.name}: "
+                "these can't be told from the error of a single trial.",
+                remedy="A random slope needs several trials in each condition, and an intercept several in each group.",
+            )
+
+
+def _remarks(varying: Sequence[Variation]) -> list[str]:
+    remarks = []
+    for each in varying:
+        if zero := [name for name, sd in zip(each.names, each.sds, strict=True) if not sd]:
+            remarks.append(f"Over {each.grouping}, the variance of {' and of '.join(zero)} is estimated at zero.")
+        elif each.singular:
+            remarks.append(f"Over {each.grouping}, one random effect is estimated to follow exactly from the others.")
+    if remarks:
+        remarks.append("Such a fit is called singular, and is valid.")
+    few = [each for each in varying if each.groups < 5]
+    return remarks + [f"{each.grouping} has only {each.groups} groups, so its variance is a rough guess." for each in few]
