@@ -65,7 +65,9 @@ def _labels(predictors: Predictors) -> dict[Variable, dict[int, str]]:
     """A level goes by its own name, unless that would not tell whose level it is."""
     variables = predictors.terms.variables
     factors = [each for each in variables if predictors.is_factor(each)]
-    uses = Counter([*(each.name for each in variables), *(level for f in factors for level in predictors.levels[f.name])])
+    uses = Counter(
+        [*(each.name for each in variables), *(level for f in factors for level in predictors.levels[f.name])]
+    )
     labels = {each: {sds: f"{each.name}_{word}" for word, sds in _SPOTS.items()} for each in variables}
     for factor in factors:
         levels = predictors.levels[factor.name]

@@ -107,7 +107,9 @@ class Elimination:
         if structure.crossed:
             first -= kept @ self._through_crossed[1] @ kept.mT
             rest, (rows, columns) = self.left - self.left @ self.crossed @ self.left, structure.crossed_pairs
-            np.add.at(slope, (structure.in_crossed.column[rows], structure.in_crossed.column[columns]), rest[rows, columns])
+            np.add.at(
+                slope, (structure.in_crossed.column[rows], structure.in_crossed.column[columns]), rest[rows, columns]
+            )
         (rows, columns), column = structure.block_pairs, structure.in_block.column
         np.add.at(slope, (column[rows], column[columns]), first.sum(axis=0)[rows, columns])
         return slope

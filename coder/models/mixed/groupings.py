@@ -10,11 +10,11 @@ import numpy as np
 from coder.bayes.arrays import Floats, Indices
 from coder.bayes.errors import UserError
 from coder.data.tidy import Tidy
+from coder.models.fixed.basis import orthonormal
 from coder.models.formula.design import Contrasts, Levels, Predictors, labels_of
 from coder.models.formula.terms import RandomTerm
 from coder.models.mixed.solution import Solution
 from coder.models.mixed.structure import Grouping, Structure
-from coder.models.fixed.basis import orthonormal
 
 ZERO = 1e-3
 """An SD below this share of the residual SD, or of one logit, is reported as zero."""

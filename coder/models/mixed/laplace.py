@@ -8,12 +8,12 @@ import numpy as np
 from scipy.special import gammaln
 
 from coder.bayes.arrays import Floats
+from coder.models.fixed.basis import Basis
+from coder.models.fixed.firth import Binomial
 from coder.models.mixed.elimination import Elimination, RowPairs
 from coder.models.mixed.newton import NotConvergedError, minimise
 from coder.models.mixed.solution import Solution, check_determined
 from coder.models.mixed.structure import Structure
-from coder.models.fixed.basis import Basis
-from coder.models.fixed.firth import Binomial
 
 _STEPS_TO_THE_MODE = 60
 _LARGEST_SD = 10
@@ -76,16 +76,11 @@ class _Laplace:
     def gradient(self) -> Floats:
         return self._derivatives[0]
 
-    def fixed_information(self) -> tuple[Floats, Floats]:
-        """XᵀV⁻¹X and ZᵀV⁻¹X, for the working linear model."""
-        weighted = self.trials.columns * self.weights[:, None]
-        crossed = self.structure.transposed @ weighted
-        solved = self.elimination.solve(crossed)
-        return self.trials.columns.T @ weighted - crossed.T @ solved, crossed - self.elimination.products.times(solved)
-
     def guessed_curvature(self) -> Floats:
         """The average information of the working linear model."""
-        (information, marginal), count = self.fixed_information(), self.trials.columns.shape[1]
+        weighted, count = self.trials.columns * self.weights[:, None], self.trials.columns.shape[1]
+        summed = self.structure.transposed @ weighted
+        information = self.trials.columns.T @ weighted - summed.T @ self.elimination.solve(summed)
         moved = self.structure.moved(self.root, self.scores)
         curvature = np.zeros((count + moved.shape[1],) * 2)
         curvature[:count, :count] = 2 * information
@@ -112,6 +107,8 @@ def fit_logistic(basis: Basis, counts: Binomial, structure: Structure, start: Fl
         raise NotConvergedError("its random effects separate the outcomes: most groups have only one kind of answer")
     check_determined(minimum.flat[:count])
     half = math.sqrt(2) * size * basis.back @ minimum.spread[:count]
-    orders = gammaln(counts.successes + counts.failures + 1) - gammaln(counts.successes + 1) - gammaln(counts.failures + 1)
+    orders = (
+        gammaln(counts.successes + counts.failures + 1) - gammaln(counts.successes + 1) - gammaln(counts.failures + 1)
+    )
     coefficients = size * basis.back @ minimum.point[:count]
     return Solution(coefficients, half @ half.T, math.inf, best.root, None, float(orders.sum()) - best.value / 2)

@@ -8,12 +8,12 @@ import numpy as np
 
 from coder.bayes.arrays import Floats
 from coder.bayes.estimates import Satterthwaite
+from coder.models.fixed.basis import Basis
+from coder.models.fixed.ordinary import project
 from coder.models.mixed.elimination import CrossProducts, Elimination, RowPairs, inverse_root
 from coder.models.mixed.newton import NotConvergedError, minimise
 from coder.models.mixed.solution import Solution, check_determined
 from coder.models.mixed.structure import Structure
-from coder.models.fixed.basis import Basis
-from coder.models.fixed.ordinary import project
 
 
 class _Sums(NamedTuple):

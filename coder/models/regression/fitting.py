@@ -164,7 +164,7 @@ def _fixed(equation: Equation, matrix: Floats, outcome: Floats | Binomial) -> Co
             raise _separation("every row")
         notes.append(
             f"Separation: the predictors give the outcome exactly in {separated.sum():,} of {len(matrix):,} rows. "
-            "Firth's penalty keeps the estimates finite, but their size, and so the Bayes factor, rests on that penalty."
+            "Firth's penalty keeps the estimates finite, but their size, and so the Bayes factor, rests on it."
         )
     return Coefficients(*firth(matrix, outcome, names), math.inf, equation.formula, notes=tuple(notes))
 
@@ -226,4 +226,6 @@ def _remarks(varying: Sequence[Variation]) -> list[str]:
     if remarks:
         remarks.append("Such a fit is called singular, and is valid.")
     few = [each for each in varying if each.groups < 5]
-    return remarks + [f"{each.grouping} has only {each.groups} groups, so its variance is a rough guess." for each in few]
+    return remarks + [
+        f"{each.grouping} has only {each.groups} groups, so its variance is a rough guess." for each in few
+    ]

@@ -78,7 +78,9 @@ def test_laplace():
 
     best, steps = minimize(loss, [0, 0, 1, 1]), 1e-3 * np.eye(4)
     at = best.x
-    hessian = [[loss(at + a + b) - loss(at + a - b) - loss(at - a + b) + loss(at - a - b) for a in steps] for b in steps]
+    hessian = [
+        [loss(at + a + b) - loss(at + a - b) - loss(at - a + b) + loss(at - a - b) for a in steps] for b in steps
+    ]
     assert (found.log_likelihood, found.values) == (pytest.approx(-best.fun), pytest.approx(at[:2], abs=1e-4))
     assert found.covariance == pytest.approx(np.linalg.inv(np.array(hessian) / 4e-6)[:2, :2], abs=1e-4)
 
