@@ -12,6 +12,7 @@ from coder.files import RESULTS_FILE
 from coder.study.claims.appraisal import appraise
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.specified import key_effect
+from coder.study.coders import statements_of
 from coder.study.plain import fields
 from coder.study.prospects import why_not_planned
 from coder.study.registry.deviations import changes
@@ -50,7 +51,7 @@ class Status:
 
 
 def _coding(folder: StudyFolder, plan: Plan) -> Stage:
-    coded = folder.coding(plan.study.coder).value.root.values()
+    coded = statements_of(folder, plan.study.coder, plan.study.original.study)
     undecided = sum(statement.kind == "expectation" and not statement.decision for statement in coded)
     tested = sum(bool(expectation.tests) for expectation in plan.expectations)
     lines = [f"Expectations: {len(plan.expectations)} accepted, {tested} linked to a test, {undecided} undecided."]

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from coder.bayes.errors import written_place
-from coder.errors import Place, UserError, at
+from coder.errors import Offer, Place, UserError, at
 from coder.files import sha256
 from coder.record import Record
 from coder.study.claims.key_result import original_evidence
 from coder.study.claims.modelled import ModelledClaim, modelled
 from coder.study.claims.specified import Term, key_effect
-from coder.study.schema import statements
+from coder.study.coders import agreement_of, coded_study
 from coder.study.schema.shorthand import as_written
 from coder.study.schema.statements import Coding, Statement
 from coder.study.schema.study_file import REQUIRED_ANSWERS, Answers, Reporting, StudyFile
@@ -55,10 +55,10 @@ def _quotation(name: str, statement: Statement) -> dict[str, Any]:
     return {"id": name, "page": statement.page, "text": statement.text}
 
 
-def _expectations(document: Document[Coding]) -> list[Expectation]:
+def _expectations(document: Document[Coding], study: str) -> list[Expectation]:
     coded, expectations = document.value.root, []
     for name, statement in coded.items():
-        if statement.kind != "expectation" or not statement.accepted:
+        if statement.kind != "expectation" or not statement.accepted or not statement.belongs_to(study):
             continue
         if unknown := [test for test in statement.tested_by if test not in coded or coded[test].kind != "test"]:
             raise document.locate(
@@ -66,18 +66,13 @@ def _expectations(document: Document[Coding]) -> list[Expectation]:
             )
         # Linking a report confirms it, unless it was rejected.
         linked = [test for test in statement.tested_by if coded[test].accepted or not coded[test].decision]
-        tests = [Quotation(**_quotation(test, coded[test])) for test in linked]
+        tests = [Quotation(**_quotation(test, coded[test])) for test in linked if coded[test].belongs_to(study)]
         expectations.append(Expectation(**_quotation(name, statement), tests=tests))
     return expectations
 
 
-def _agreements(folder: StudyFolder, main: str) -> list[CoderAgreement]:
-    ours = folder.coding(main).value.root.values()
-    found = {
-        coder: statements.agreement(ours, folder.coding(coder).value.root.values())
-        for coder in folder.coders()
-        if coder != main
-    }
+def _agreements(folder: StudyFolder, main: str, study: str) -> list[CoderAgreement]:
+    found = {coder: agreement_of(folder, main, coder, study) for coder in folder.coders() if coder != main}
     return [
         CoderAgreement(
             coder=coder,
@@ -96,10 +91,13 @@ def _check_claim(one: ModelledClaim, expectations: list[Expectation]) -> None:
     with at("claims", one.index):
         for index, choice in enumerate(one.claim.hypotheses):
             if unknown := [name for name in choice.statements if name not in accepted]:
+                place, known = ("hypotheses", index, "statements"), [n for n in choice.statements if n in accepted]
                 raise UserError(
-                    f"'{unknown[0]}' is not an expectation that the coder {one.study.coder} has accepted.",
+                    f"'{unknown[0]}' is not an expectation that the coder {one.study.coder} has accepted for the "
+                    "study that you replicate.",
                     remedy=f"Accept it, or choose from: {', '.join(accepted) or 'none yet'}.",
-                    place=("hypotheses", index, "statements"),
+                    place=place,
+                    offers=[Offer(f"{choice.name} does not come from it", ("claims", one.index, *place), known)],
                 )
         key_effect(model)
         original_evidence(model)
@@ -113,7 +111,7 @@ def current_plan(folder: StudyFolder) -> Plan:
     """The plan as the files now stand. It may have gaps, but no faults."""
     document = folder.read()
     study = document.value
-    expectations = _expectations(folder.coding(study.coder))
+    expectations = _expectations(folder.coding(study.coder), coded_study(document))
     with document.locating():
         claims = modelled(study)
         for claim in claims:
@@ -122,7 +120,7 @@ def current_plan(folder: StudyFolder) -> Plan:
     return Plan(
         study=study.model_copy(update={"data": study.data.model_copy(update={"files": []}), "report": Reporting()}),
         expectations=expectations,
-        agreement=_agreements(folder, study.coder),
+        agreement=_agreements(folder, study.coder, coded_study(document)),
         terms={name: list(one.terms) for claim in claims for name, one in claim.hypotheses.items() if one.terms},
         paper_sha256=sha256(paper) if paper.is_file() else "",
     )

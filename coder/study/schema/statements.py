@@ -1,5 +1,6 @@
 """A coder's decisions on the paper's sentences: the file `coding/NAME.yaml`."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -34,13 +35,15 @@ class Statement(Record):
     page: int = Field(ge=1)
     """Its page in the PDF."""
     study: str = ""
-    """The study in whose part of the paper it stands."""
+    """The study that it belongs to. It is set aside while you replicate another."""
     quote: str = Field(min_length=1)
     """The sentence as it was read."""
     rule: str = ""
     """The rule that flagged it. Empty if a person added it."""
     decision: Decision | None = None
     """This coder's own decision."""
+    blind: Decision | None = None
+    """The decision as it stood when the coders first compared theirs. Agreement is computed from it."""
     settled: Decision | None = None
     """The decision after discussion with a second coder. It counts in the plan; agreement is computed without it."""
     corrected: str = ""
@@ -59,9 +62,27 @@ class Statement(Record):
         return (self.settled or self.decision) == "accept"
 
     @property
-    def key(self) -> tuple[str, int, str]:
-        """The same for two coders, and for two readings that differ in spacing or symbols."""
-        return self.kind, self.page, re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", self.quote).lower())
+    def key(self) -> str:
+        """What a statement is known by. Its number is only a label within one file."""
+        return f"{self.kind} {spot(self.page, self.quote)}"
+
+    def belongs_to(self, study: str) -> bool:
+        return in_study(self.study, study)
+
+
+def in_study(own: str | None, chosen: str) -> bool:
+    """The paper's general parts belong to each of its studies."""
+    return not (own and chosen) or own.lower() == chosen.lower()
+
+
+def folded(text: str) -> str:
+    """Without what two readings of a sentence may differ in."""
+    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", text).lower())
+
+
+def spot(page: int, quote: str) -> str:
+    """A sentence's place in the paper: its page and its wording. It is the same for every coder."""
+    return f"{page} {hashlib.sha256((folded(quote) or quote).encode(errors='replace')).hexdigest()[:10]}"
 
 
 class Coding(RootModel[dict[Annotated[str, Field(pattern=r"^\w[\w-]*$")], Statement]]):
@@ -110,14 +131,27 @@ class Agreement:
         return [pair for pair in self.disagreements if not (pair.first and pair.first.settled)]
 
 
+def _independent(statements: Iterable[Statement]) -> dict[str, Statement]:
+    """A coder's statements as they were before any comparison."""
+    coded = {statement.key: statement for statement in statements}
+    if not any(statement.blind for statement in coded.values()):
+        return coded
+    blind = {key: one.blind or (one.decision if one.rule else None) for key, one in coded.items()}
+    return {key: one.model_copy(update={"decision": blind[key]}) for key, one in coded.items()}
+
+
 def agreement(first: Iterable[Statement], second: Iterable[Statement]) -> Agreement:
-    """Over sentences that both decided. A sentence that only one coder added counts as the other's rejection."""
-    ours, theirs = ({statement.key: statement for statement in coded} for coded in (first, second))
+    """Over sentences that both decided. One that only one added counts as rejected by another who has finished."""
+    coders = [_independent(first), _independent(second)]
+    either = coders[0] | coders[1]
+    flags = [key for key, statement in either.items() if statement.rule]
+    finished = [all(key in coded and coded[key].decision for key in flags) for coded in coders]
     votes, disagreements = [], []
-    for key, either in (ours | theirs).items():
-        pair = ours.get(key), theirs.get(key)
-        decisions = [one.decision if one and one.decision else None if either.rule else "reject" for one in pair]
-        if None not in decisions and any(one and one.decision for one in pair):
+    for key in either:
+        pair = [coded.get(key) for coded in coders]
+        cast = [one.decision if one else None for one in pair]
+        decisions = [vote or ("reject" if done else None) for vote, done in zip(cast, finished, strict=True)]
+        if any(cast) and all(decisions):
             votes.append([decision == "accept" for decision in decisions])
             if decisions[0] != decisions[1]:
                 disagreements.append(Disagreement(*pair))

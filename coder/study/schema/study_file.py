@@ -15,7 +15,7 @@ from coder.study.schema.shorthand import with_claims
 MAX_CLAIMS = 12
 MAX_N = 1_000_000
 MAX_LOOKS = 100
-CODER_NAME = r"^\w[\w .-]{0,39}$"
+CODER_NAME = r"^\w[\w .'’-]{0,39}$"
 
 
 Size = Annotated[int, Field(ge=2, le=MAX_N)]
