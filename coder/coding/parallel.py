@@ -42,7 +42,9 @@ def find_pdfs(paths: Iterable[Path]) -> list[Path]:
             continue
         found = [each for each in path.rglob("*.[pP][dD][fF]") if not each.name.startswith(".") and not each.is_dir()]
         if not found:
-            raise UserError(f"{path} holds no PDF files. Name a PDF, or a folder with files that end in .pdf.")
+            raise UserError(
+                f"{path} holds no PDF files.", remedy="Name a PDF, or a folder with files that end in .pdf."
+            )
         files += sorted(found)
     return list(dict.fromkeys(files))
 

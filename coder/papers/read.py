@@ -10,32 +10,34 @@ from coder.papers.layout.furniture import cover_pages, remove_furniture
 from coder.papers.layout.lines import build_lines, text_size
 from coder.papers.layout.sheet import Block, Sheet
 from coder.papers.paper import Paper, Sentence, Table
-from coder.papers.pdf.opening import opened
 from coder.papers.pdf.pages import read_pages
 from coder.papers.text import metadata
+from coder.papers.text.journal import journal
 from coder.papers.text.paragraphs import Paragraph, build_paragraphs
 from coder.papers.text.sections import assign_sections, study_of_table
 from coder.papers.text.sentences import OwnWords, joined, sentences_of
 
+SHORTEST_ARTICLE = 100
+"""In sentences. A shorter text need not have the usual sections."""
+
 
 def read_paper(path: Path) -> Paper:
     """Read a paper's sentences, tables and particulars. Raises UserError for a file that cannot be read."""
-    with opened(path) as document:
-        pages, sizes, warnings = read_pages(document, path)
-        stated_title = document.get_metadata_value("Title")
+    pages, sizes, warnings, stated = read_pages(path)
     usual_size = text_size([sheets[0] for sheets in pages])
     for sheets in pages:
         for sheet in sheets:
             sheet.lines, sheet.runs = build_lines(sheet.runs, usual_size), []
     covers = cover_pages([sheets[0] for sheets in pages])
     pages = [sheets for sheets in pages if sheets[0].page not in covers]
+    masthead = pages[0][0].lines if pages else []
     heads = remove_furniture([sheet for sheets in pages for sheet in sheets])
     pages = [sheets for sheets in pages if sheets[0].lines]
     if not pages:
-        raise UserError(f"{path.name} has no text on its pages. Check that it is the paper.")
+        raise UserError(f"{path.name} has no text on its pages.", remedy="Check that it is the paper.")
     upright = [sheets[0] for sheets in pages]
     style, own_words, first = body_style(upright), OwnWords(upright), upright[0]
-    title = metadata.title_lines(build_blocks(first, style), style, heads, stated_title)
+    title = metadata.title_lines(build_blocks(first, style), style, heads, stated["Title"])
     paragraphs, grids = _paragraphs(pages, style)
     assign_sections(paragraphs, style, title)
     sentences = tuple([one for i, paragraph in enumerate(paragraphs) for one in sentences_of(paragraph, i, own_words)])
@@ -50,8 +52,16 @@ def read_paper(path: Path) -> Paper:
         page_sizes=sizes,
         sentences=sentences,
         tables=_tables(grids, paragraphs, sentences, own_words),
-        warnings=warnings,
+        warnings=(*warnings, *_missing_sections(sentences)),
+        journal=journal([] if follows_another else masthead, heads, stated["Subject"]),
     )
+
+
+def _missing_sections(sentences: tuple[Sentence, ...]) -> list[str]:
+    roles = {sentence.role for sentence in sentences if sentence.kind == "body"}
+    if len(sentences) < SHORTEST_ARTICLE or "introduction" in roles:
+        return []
+    return ["No introduction was found, so expectations may have been missed. Read the first pages yourself."]
 
 
 def _paragraphs(pages: list[list[Sheet]], style: Style) -> tuple[list[Paragraph], list[FoundTable]]:

@@ -80,6 +80,37 @@ def test_a_scan_is_read_with_a_warning(scan, good):
     assert "scan" in paper.warnings[0]
 
 
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_scan_that_lies_sideways_is_turned(tmp_path, degrees):
+    upright = typeset(tmp_path / "upright.pdf", TEXT + "It was a fine day for a walk in the garden. " * 4)
+    picture = Image.open(io.BytesIO(page_picture(upright, 1, 300 / 72))).convert("L")
+    picture.rotate(degrees, expand=True).save(tmp_path / "scan.pdf", resolution=300)
+    found, original = read_paper(tmp_path / "scan.pdf").sentences, read_paper(upright).sentences
+    assert [one.text for one in found] == [one.text for one in original]
+    _, left, top, right, bottom = original[0].boxes[0]
+    shown = {
+        90: (top, 300 - right, bottom, 300 - left),
+        180: (300 - right, 200 - bottom, 300 - left, 200 - top),
+        270: (200 - bottom, left, 200 - top, right),
+    }
+    assert found[0].boxes[0][1:] == pytest.approx(shown[degrees], abs=3)
+
+
+def test_another_paper_opens_while_a_scan_is_read(scan, good, monkeypatch):
+    pictures = []
+
+    def tesseract(*_):
+        pictures.append(others.submit(page_picture, good, 1, 1).result(timeout=10))
+        return b"<html/>"
+
+    monkeypatch.setattr("shutil.which", str)
+    monkeypatch.setattr("coder.papers.pdf.ocr._tesseract", tesseract)
+    with ThreadPoolExecutor(1) as others:
+        assert "no text" in refusal(scan)
+    assert pictures
+
+
 def test_a_scan_without_tesseract(scan, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "Install Tesseract" in refusal(scan)

@@ -21,6 +21,8 @@ UNMAPPED = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
 # These say that a glyph has no Unicode, so one font may use them for several glyphs. Each is looked at on its own.
 _SHARED = "\x00\ufffd\ufffe\uffff"
 MOST_LOOKS = 3000
+FAINT, FAIR, CLOSE = 0.65, 0.75, 0.85
+"""Degrees of likeness between two shapes."""
 _ODD = re.compile("[\x00-\x1f\x7f-\x9f\xad¼\ue000-\uf8ff\ufffd-\uffff]")
 _UNPLAIN = re.compile("[\u200b-\u200d\u2060\ufeff\ufb00-\ufb06µ‐‑\u2126∆ℎ\ud800-\udfff\U0001d400-\U0001d7ff]")
 _PLAIN = {"‐": "-", "‑": "-", "∆": "Δ"} | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", "")
@@ -41,6 +43,16 @@ _LIGATURES = {
 class Decoded(NamedTuple):
     text: str
     doubtful: bool = False
+
+
+class _Look(NamedTuple):
+    """The character that a glyph looks most like."""
+
+    character: str
+    score: float
+    lead: float
+    """Over the next most like."""
+    is_symbol: bool
 
 
 class _Sighting(NamedTuple):
@@ -100,7 +112,8 @@ def _all(character: str, run: Run) -> list[int]:
 
 
 def _suspects(font: Font, text: str) -> list[str]:
-    if not font_tables.is_symbol_font(font.name) and (font_tables.is_text_font(font.name) or _WORD.search(text)):
+    sets_words = font_tables.is_text_font(font.name) or _WORD.search(text)
+    if sets_words and not font_tables.is_symbol_font(font.name):
         return sorted(set(_ODD.findall(text)))
     return sorted(
         c for c in set(text) - _SURELY_MEANT if c != " " and not unicodedata.combining(c) and not _UNPLAIN.match(c)
@@ -128,32 +141,53 @@ def _looked_up(font: Font, character: str, path: Path, page: int) -> str | None:
 
 def _judged(font: Font, claimed: str, likeness: dict[str, float]) -> Decoded:
     """Weigh the character that the PDF claims against those that the glyph looks like."""
-    unmapped, familiar = bool(UNMAPPED.match(claimed)), font_tables.is_symbol_font(font.name)
-    if not likeness or (unmapped and not font.embedded and "Symbol" not in font.name):
-        if claimed in "\t\n\r\xad" or (unmapped and font.embedded):
-            return Decoded("")
-        return Decoded(UNREADABLE, True) if unmapped else Decoded(claimed)
+    unmapped, known_font = bool(UNMAPPED.match(claimed)), font_tables.is_symbol_font(font.name)
+    drawn_by_stand_in = not font.embedded and "Symbol" not in font.name
+    if not likeness or (unmapped and drawn_by_stand_in):
+        return _unseen(font, claimed)
     if claimed == "\xad":
         return Decoded("-")
+    look = _look(likeness)
+    ligature = max(LIGATURES, key=likeness.__getitem__)
+    looks_like_ligature = likeness[ligature] > max(look.score - 0.05, 0.7)
+    if unmapped and not known_font and looks_like_ligature:
+        return Decoded(unicodedata.normalize("NFKC", ligature))
+    if not unmapped and (upheld := _upheld(claimed, likeness, look, known_font=known_font)):
+        return upheld
+    if look.score < (FAINT if look.is_symbol and known_font else FAIR):
+        return Decoded(UNREADABLE, True)
+    is_clear = look.score > CLOSE or look.lead > 0.1
+    return Decoded(look.character, doubtful=not (known_font and is_clear))
+
+
+def _unseen(font: Font, claimed: str) -> Decoded:
+    """A glyph that shows nothing, or whose shape is not the font's own."""
+    unmapped = bool(UNMAPPED.match(claimed))
+    is_blank = claimed in "\t\n\r\xad" or (unmapped and font.embedded)
+    return Decoded("") if is_blank else Decoded(UNREADABLE, True) if unmapped else Decoded(claimed)
+
+
+def _look(likeness: dict[str, float]) -> _Look:
     # χ and X, or × and x, differ little, and a symbol font is there for its symbols, the statistical ones above all.
     ranked = sorted(likeness, key=lambda c: 0.05 * (c.isascii() and c.isalnum()) - 0.04 * (c in "χη") - likeness[c])
-    best, score = ranked[0], likeness[ranked[0]]
-    ligature = max(LIGATURES, key=likeness.__getitem__)
-    if unmapped and not familiar and likeness[ligature] > max(score - 0.05, 0.7):
-        return Decoded(unicodedata.normalize("NFKC", ligature))
-    is_symbol = best in OPERATORS + GREEK
-    if claimed in likeness:
-        lead = score - likeness[claimed]
-        if lead < (0.09 if familiar and best in GREEK else 0.2) or (claimed, best) == ("-", "−"):
-            return Decoded(claimed)
-        if not familiar and (score < 0.75 if is_symbol else best.isalnum() or score < 0.85):
-            return Decoded(claimed, doubtful=likeness[claimed] < 0.3)
-    elif not unmapped and not (score > 0.85 and (best in OPERATORS + "()©" or familiar)):
+    best, second = ranked[:2]
+    return _Look(best, likeness[best], likeness[best] - likeness[second], best in OPERATORS + GREEK)
+
+
+def _upheld(claimed: str, likeness: dict[str, float], look: _Look, *, known_font: bool) -> Decoded | None:
+    """The claimed character, unless the shape overrules it. That takes more in a font that is not known to lie."""
+    if claimed not in likeness:
+        is_plainly_other = look.score > CLOSE and (known_font or look.character in OPERATORS + "()©")
+        return None if is_plainly_other else Decoded(claimed)
+    margin = 0.09 if known_font and look.character in GREEK else 0.2
+    fits_about_as_well = look.score - likeness[claimed] < margin
+    if fits_about_as_well or (claimed, look.character) == ("-", "−"):
         return Decoded(claimed)
-    if score < (0.65 if is_symbol and familiar else 0.75):
-        return Decoded(UNREADABLE, True)
-    clear = score > 0.85 or score - likeness[ranked[1]] > 0.1
-    return Decoded(best, doubtful=not (familiar and clear))
+    is_fair_symbol = look.is_symbol and look.score >= FAIR
+    is_close_mark = not look.character.isalnum() and look.score >= CLOSE
+    if known_font or is_fair_symbol or is_close_mark:
+        return None
+    return Decoded(claimed, doubtful=likeness[claimed] < 0.3)
 
 
 def _rewrite(run: Run, of_font: dict[str, Decoded], singly: dict[int, Decoded]) -> None:

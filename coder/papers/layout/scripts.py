@@ -15,10 +15,31 @@ _MARK = re.compile(r"(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#☆⋆✉�]+)(?:[,–
 _SQUARED = re.compile(
     r"(?:(?<![^\W\d_])(?<!\d)(?:[^\W\d_]|[cmk]m|ms|deg|sr|pr|[Ee]ta|[Cc]hi|[^\W\da-zA-Z_]\w{1,7})|[α-ω�]) ?$"
 )
+_SPACE_IN_NUMBER = re.compile(r" (?<=[\d.] )(?=\.?\d)")
+NARROWEST_SPACE = 0.12
+"""In ems. The thin space that groups thousands is wider."""
 _TEN = re.compile(r"(?:[×x*·∙⋅<>=≤≥(�] ?10|\d[eE])$")
 
 
 def line_of(runs: list[Run], usual_size: float) -> Line:
+    line = _written_out(runs, usual_size)
+    for space in reversed([found.start() for found in _SPACE_IN_NUMBER.finditer(line.text)]):
+        _close_if_unseen(line, space)
+    return line
+
+
+def _close_if_unseen(line: Line, space: int) -> None:
+    """Kerning can put a space into a number's text where the page shows none."""
+    word = line.text.count(" ", 0, space)
+    if abs(line.lefts[word + 1] - line.rights[word]) < NARROWEST_SPACE * line.size and space + 1 not in line.raised:
+        line.text = line.text[:space] + line.text[space + 1 :]
+        del line.lefts[word + 1], line.rights[word]
+        line.lead -= line.lead > space
+        line.raised = tuple(i - (i > space) for i in line.raised)
+        line.doubtful = tuple(i - (i > space) for i in line.doubtful)
+
+
+def _written_out(runs: list[Run], usual_size: float) -> Line:
     if not all(run.text.isascii() for run in runs):
         runs = [part for run in runs for part in _with_superiors_raised(run)]
     first = runs[0]

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,11 +14,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
+from PIL.Image import Image
 from pypdfium2 import raw
 
 from coder.errors import UserError
 from coder.papers.fonts.glyphs import UNMAPPED
 from coder.papers.layout.sheet import Font, Run, Sheet
+from coder.papers.pdf.opening import opened
 from coder.papers.pdf.pictures import draw
 
 DOTS_PER_INCH = 300
@@ -53,51 +56,77 @@ def has_caption(sheets: list[Sheet]) -> bool:
     return any(run.text.lower().startswith("fig") for sheet in sheets for run in sheet.runs)
 
 
-def read_scans(document: pdfium.PdfDocument, path: Path, numbers: list[int]) -> list[Sheet]:
-    tesseract = shutil.which("tesseract")
-    if tesseract is None:
+def read_scans(path: Path, numbers: list[int]) -> list[Sheet]:
+    """PDFium is held only while a page is drawn, so other papers can be opened meanwhile."""
+    if not shutil.which("tesseract"):
         raise UserError(
-            f"{path.name} is a scan, with no text that can be read. "
-            "Install Tesseract (tesseract-ocr.github.io), or use a copy of the paper in which text can be selected."
+            f"{path.name} is a scan, with no text that can be read.",
+            remedy="Install Tesseract (tesseract-ocr.github.io), or use a copy in which text can be selected.",
         )
     if len(numbers) > MOST_SCANNED_PAGES:
         raise UserError(
-            f"{path.name} has {len(numbers)} scanned pages, and the limit is {MOST_SCANNED_PAGES}. "
-            "Save the pages that you need as a PDF of their own."
+            f"{path.name} has {len(numbers)} scanned pages, and the limit is {MOST_SCANNED_PAGES}.",
+            remedy="Save the pages that you need as a PDF of their own.",
         )
-    workers = min(os.cpu_count() or 1, 8)
-    sheets = []
-    with ThreadPoolExecutor(workers) as pool:
-        jobs = []
-        for number in numbers:
-            picture, image = draw(document, number, DOTS_PER_INCH / 72, grey=True), io.BytesIO()
-            picture.save(image, "PPM")
-            width, height = document.get_page_size(number - 1)
-            sheets.append(Sheet(number, 0, width, height))
-            jobs.append(pool.submit(_recognise, tesseract, path, image.getvalue(), width / picture.width))
-            # Only a few pages' pictures are held at a time.
-            if len(jobs) > workers:
-                jobs[-workers - 1].result()
-        for sheet, job in zip(sheets, jobs, strict=True):
-            sheet.runs = job.result()
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        sheets = list(pool.map(partial(_read_scan, path), numbers))
     even_out(sheets)
     return sheets
 
 
-def _recognise(tesseract: str, path: Path, image: bytes, points_per_dot: float) -> list[Run]:
-    command = [tesseract, "stdin", "stdout", "--dpi", str(DOTS_PER_INCH), "-c", "tessedit_do_invert=0", "hocr"]
-    # Tesseract's own threads make it several times slower when pages are read side by side.
-    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+def _read_scan(path: Path, number: int) -> Sheet:
+    with opened(path) as document:
+        picture = draw(document, number, DOTS_PER_INCH / 72, grey=True)
+        points_per_dot = document.get_page_size(number - 1)[0] / picture.width
     try:
-        done = subprocess.run(
-            command, input=image, capture_output=True, env=environment, timeout=SECONDS_PER_PAGE, check=True
-        )
-        page = ElementTree.fromstring(done.stdout)
+        turns, page = 0, ElementTree.fromstring(_tesseract(picture, "hocr"))
+        if not _reads_well(page) and (turns := _turns(picture)):
+            picture = picture.rotate(-90 * turns, expand=True)
+            page = ElementTree.fromstring(_tesseract(picture, "hocr"))
     except (OSError, subprocess.SubprocessError, ElementTree.ParseError) as error:
         raise UserError(
-            f"{path.name} is a scan, and Tesseract failed to read it. "
-            "Check that `tesseract --list-langs` runs and lists eng."
+            f"{path.name} is a scan, and Tesseract failed to read it.",
+            remedy="Check that `tesseract --list-langs` runs and lists eng.",
         ) from error
+    width, height = (points_per_dot * dots for dots in picture.size)
+    return Sheet(number, turns, width, height, _page_runs(page, points_per_dot))
+
+
+def _tesseract(picture: Image, *options: str) -> bytes:
+    image = io.BytesIO()
+    picture.save(image, "PPM")
+    command = ["tesseract", "stdin", "stdout", "--dpi", str(DOTS_PER_INCH), "-c", "tessedit_do_invert=0", *options]
+    # Tesseract's own threads make it several times slower when pages are read side by side.
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+    return subprocess.run(
+        command, input=image.getvalue(), capture_output=True, env=environment, timeout=SECONDS_PER_PAGE, check=True
+    ).stdout
+
+
+def _reads_well(page: ElementTree.Element) -> bool:
+    """Whether most words are upright and read with confidence."""
+    lines = [line for line in page.iter() if line.get("class") in _LINES]
+    upright = [word for line in lines if _is_upright(line) for word in line]
+    return 2 * sum(_properties(word)["x_wconf"][0] >= SURE for word in upright) > sum(map(len, lines))
+
+
+def _is_upright(line: ElementTree.Element) -> bool:
+    """Tesseract reads a line that runs downwards without saying that it is turned."""
+    of_line = _properties(line)
+    left, top, right, bottom = of_line["bbox"]
+    return "textangle" not in of_line and bottom - top < 3 * (right - left)
+
+
+def _turns(picture: Image) -> int:
+    """How many quarter turns clockwise set the text upright. Tesseract gives up on a page with few letters."""
+    try:
+        found = re.search(rb"Rotate: (\d+)", _tesseract(picture, "--psm", "0"))
+    except subprocess.CalledProcessError:
+        return 0
+    return int(found[1]) // 90 if found else 0
+
+
+def _page_runs(page: ElementTree.Element, points_per_dot: float) -> list[Run]:
     runs = [run for line in page.iter() if line.get("class") in _LINES for run in _runs(line, points_per_dot)]
     _restore_lost_t(runs)
     for before, run in pairwise(runs):
@@ -112,9 +141,9 @@ def _properties(element: ElementTree.Element) -> dict[str, list[float]]:
 
 def _runs(line: ElementTree.Element, scale: float) -> list[Run]:
     """A run for each word of a line."""
-    of_line = _properties(line)
-    if "textangle" in of_line:
+    if not _is_upright(line):
         return []
+    of_line = _properties(line)
     left, top, right, bottom = of_line["bbox"]
     slope, offset = of_line.get("baseline", (0, 0))
     baseline = (bottom + offset + slope * (right - left) / 2) * scale

@@ -24,16 +24,16 @@ def opened(path: Path) -> Iterator[pdfium.PdfDocument]:
             with closing(pdfium.PdfDocument(path)) as document:
                 if len(document) > MOST_PAGES:
                     raise UserError(
-                        f"{path.name} has {len(document):,} pages, and the limit is {MOST_PAGES:,}. "
-                        "Save the pages that you need as a PDF of their own."
+                        f"{path.name} has {len(document):,} pages, and the limit is {MOST_PAGES:,}.",
+                        remedy="Save the pages that you need as a PDF of their own.",
                     )
                 yield document
         except pdfium.PdfiumError as error:
             if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
                 raise UserError(
-                    f"{path.name} is encrypted. Open it with its password and save a copy without one."
+                    f"{path.name} is encrypted.", remedy="Open it with its password and save a copy without one."
                 ) from error
-            raise UserError(f"{path.name} is damaged. Download it again.") from error
+            raise UserError(f"{path.name} is damaged.", remedy="Download it again.") from error
 
 
 class TextPages:
@@ -65,17 +65,19 @@ def _check_file(path: Path) -> None:
         with path.open("rb") as file:
             start = file.read(1024)
     except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}. Check the name of the file.") from error
+        raise UserError(f"{path} cannot be read: {error.strerror}.", remedy="Check the name of the file.") from error
     if not start:
-        raise UserError(f"{path.name} is empty. Download it again.")
+        raise UserError(f"{path.name} is empty.", remedy="Download it again.")
     if b"%PDF-" not in start:
         if b"<html" in start.lower() or b"<!doctype html" in start.lower():
-            raise UserError(f"{path.name} is a web page, not a PDF. Download the article with the site's PDF link.")
-        raise UserError(f"{path.name} is not a PDF. Save or export the paper as a PDF.")
+            raise UserError(
+                f"{path.name} is a web page, not a PDF.", remedy="Download the article with the site's PDF link."
+            )
+        raise UserError(f"{path.name} is not a PDF.", remedy="Save or export the paper as a PDF.")
     if path.stat().st_size > MOST_MEGABYTES * 1e6:
         raise UserError(
-            f"{path.name} is larger than the limit of {MOST_MEGABYTES} MB. "
-            "Save the pages that you need as a PDF of their own."
+            f"{path.name} is larger than the limit of {MOST_MEGABYTES} MB.",
+            remedy="Save the pages that you need as a PDF of their own.",
         )
     if not _is_whole(path):
-        raise UserError(f"{path.name} is cut off before its end. Download it again.")
+        raise UserError(f"{path.name} is cut off before its end.", remedy="Download it again.")

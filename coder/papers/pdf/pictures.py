@@ -17,10 +17,10 @@ LONGEST_SIDE = 5000
 def page_picture(path: Path, page: int, scale: float) -> bytes:
     """A page as PNG, at `scale` pixels to the point. Safe to call from several threads."""
     if not scale > 0:
-        raise UserError(f"A page cannot be drawn at scale {scale}. Give a positive number.")
+        raise UserError(f"A page cannot be drawn at scale {scale}.", remedy="Give a positive number.")
     with opened(path) as document:
         if not 1 <= page <= len(document):
-            raise UserError(f"{path.name} has no page {page}. Its pages are 1 to {len(document)}.")
+            raise UserError(f"{path.name} has no page {page}.", remedy=f"Its pages are 1 to {len(document)}.")
         picture = draw(document, page, scale)
     png = io.BytesIO()
     picture.save(png, "PNG", compress_level=1)

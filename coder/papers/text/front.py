@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from coder.papers.layout.blocks import Style
 from coder.papers.layout.sheet import Line
@@ -13,6 +14,13 @@ _FRONT_MATTER = re.compile(
     r"|Funding:|Data Availability Statement:|Competing [Ii]nterests"
     r"|Supplemental materials?:|This article was published|Author Note|Word count"
 )
+_ABSTRACT_LABEL = re.compile(
+    r"(?i)(?:(?P<results>(?:main |principal |key )?(?:results?|findings))|background|introduction|context|importance"
+    r"|rationale|aims?|objectives?|purpose|design|setting|participants|methods?|methodology|measures|discussion"
+    r"|conclusions?|interpretation|limitations|implications|significance|originality|trial registration"
+    r"|(?:practical|social|research) (?:implications|limitations))(?:(?: and | ?/ ?)[a-z]+){0,3} ?(?:[:.—–]|$)"
+)
+LONGEST_ABSTRACT = 3500
 _AFFILIATION = re.compile(r"Universit|Department|Institut|College|School of|@")
 
 
@@ -57,7 +65,8 @@ def is_front_matter(paragraph: Paragraph, style: Style, pages_on: int) -> bool:
 def start_of_text(paragraphs: list[Paragraph], style: Style) -> int:
     """The first paragraph after title, authors and abstract."""
     start, in_abstract = None, False
-    for i, paragraph in enumerate(paragraphs):
+    after_abstract = _end_of_structured_abstract(paragraphs)
+    for i, paragraph in enumerate(paragraphs[after_abstract:], after_abstract):
         page = paragraph.sheets[0].page
         if start is not None and page > paragraphs[start].sheets[0].page + 1:
             break
@@ -76,7 +85,29 @@ def start_of_text(paragraphs: list[Paragraph], style: Style) -> int:
                 if is_label and (in_abstract or (start is None and _introduction_follows(paragraphs[i + 1 :], page))):
                     continue
                 return i if start is None or "introduction" in paragraph.text.lower().replace(" ", "") else start
-    return start or 0
+    return after_abstract if start is None else start
+
+
+def _end_of_structured_abstract(paragraphs: list[Paragraph]) -> int:
+    """Where an abstract with labels such as Background, Methods and Results ends; 0 if there is none."""
+    opening = [p for p in paragraphs[:80] if p.sheets[0].page <= paragraphs[0].sheets[0].page + 1]
+    text = [(i, p) for i, p in enumerate(opening) if p.kind in ("heading", "body")]
+    labels = {i: found for i, p in text if (found := _ABSTRACT_LABEL.match(p.text))}
+    results = next((i for i, found in labels.items() if found["results"]), None)
+    if results is None:
+        return 0
+    following = dict(pairwise([*(i for i, _ in text), len(opening)]))
+    end = results
+    while end in labels:
+        stands_alone = labels[end].end() == len(opening[end].text)
+        end = following.get(following[end], len(opening)) if stands_alone else following[end]
+    within = [p for i, p in text if min(labels) <= i < end]
+    surround_results = min(labels) < results and any(results < i < end for i in labels)
+    is_short = sum(len(p.text) for p in within) < LONGEST_ABSTRACT
+    names_study = any(p.kind == "heading" and meaning(p.text).study for p in opening[:end])
+    later = [meaning(p.text) for p in paragraphs[end:] if p.kind == "heading"]
+    is_told_again = any(says.study or says.name in ("methods", "results") for says in later)
+    return end if surround_results and is_short and is_told_again and not names_study else 0
 
 
 def _introduction_follows(paragraphs: list[Paragraph], page: int) -> bool:

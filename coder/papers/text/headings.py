@@ -20,21 +20,28 @@ _NAMES: dict[str, str] = {
     "keywords": "keywords?",
     "introduction": "(?:general)?introduction|(?:theoretical)?background|literaturereview",
     "methods": "(?:general|online|research|experimental|detailed|star|supplementa(?:ry|l))?"
-    "(?:(?:materials?|subjects|participants|patients|data)and)?method(?:s|ology)?"
-    "(?:and(?:materials?|procedures?|design|results)|summary|overview)?|experimentalprocedures?",
-    "results": "(?:(?:data)?analys[ie]sand|experimental|behaviou?ral|combined)?(?:results?|findings)"
-    "(?:and(?:brief|interim)?discussions?|andanalys[ie]s|andconclusions?|discussion)?",
+    "(?:(?:materials?|subjects|participants|patients|data|design|sample)(?:and)?)?method(?:s|ology)?"
+    "(?:and(?:materials?|procedures?|design|results|measures|data|hypothes[ie]s|analys[ie]s)|summary|overview)?"
+    "|experimentalprocedures?",
+    "results": "(?:(?:data)?analys[ie]s(?:and|of)|experimental|behaviou?ral|combined)?"
+    "(?:results?|findings)(?:and(?:brief|interim)?discussions?|and(?:data)?analys[ie]s|andconclusions?|discussion)?"
+    "|(?:mini|internal|singlepaper)metaanalysis",
+    "analysis": "(?:data|statistical|main|primary|confirmatory|empirical)?analys[ie]s(?:anddiscussion|of(?:the)?data)?",
     "general": "(?:summaryand)?(?:general|overall)(?:discussion|conclusions?)(?:and[a-z]{5,20})?",
     "conclusion": "(?:summaryand)?conclusions?(?:and[a-z]{5,20})?|concluding(?:remarks|comments|thoughts)",
     "discussion": "(?:summaryand|brief|interim)?discussions?(?:andconclusions?|andsummary)?",
+    "outlook": "(?:(?:strengths|limitations|(?:theoretical|practical)?implications|future(?:directions|research|work))"
+    "(?:and|for)?){1,3}",
     "references": "references?(?:andnotes|cited|list)?|(?:literature|works)cited|bibliography",
     "back": "acknowledge?ments?|funding(?:information|sources?)?|authors?(?:contributions?|notes?|information)"
     "|(?:declarationof)?(?:conflicts?of|conflicting|competing)(?:financial)?interests?(?:statement)?"
     "|(?:author)?disclosures?(?:statement)?|openpractices(?:statement)?|orcid(?:ids?)?|actioneditor|additionalinformation"
     "|(?:supplementa(?:ry|l)|supporting)(?:materials?|information|data)|(?:data|code)availability(?:statement)?"
     "|(?:foot|end)?notes|creditauthorshipcontributionstatement|declarations|transparency",
-    "method part": "(?:participants?|subjects|observers|sample|stimuli|apparatus|materials?|procedures?|design"
-    "|measures)(?:(?:and)?(?:design|procedures?|stimuli|apparatus|materials|measures|task)){0,2}",
+    "method part": "(?:participants?|subjects|observers|sample|stimuli|apparatus|materials?|procedures?|measures"
+    "|(?:study|experiment(?:al)?|research)?design|experimentalsetup|datacollection|recruitment)"
+    "(?:(?:and)?(?:design|procedures?|stimuli|apparatus|materials|measures|tasks?|participants|sample|setting"
+    "|recruitment|datacollection)){0,2}",
 }
 _NAME = re.compile("|".join(f"(?P<{name.replace(' ', '_')}>{pattern})" for name, pattern in _NAMES.items()))
 _APPENDIX = re.compile(r"appendi(?:x|ces)\b(?! [a-z] [a-z])")

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby, pairwise, takewhile
+from itertools import pairwise, takewhile
 
 from coder.papers.layout.blocks import Style
 from coder.papers.layout.sheet import Line
@@ -10,12 +10,10 @@ from coder.papers.paper import Role, Sentence
 from coder.papers.text.front import is_front_matter, mark_front, own_paragraphs, start_of_text
 from coder.papers.text.headings import ROLES, Meaning, meaning, studies_named
 from coder.papers.text.paragraphs import Paragraph
+from coder.papers.text.references import begins_references
+from coder.papers.text.unheaded import find_unheaded_sections
 
-_FIRST_REFERENCE = re.compile(r"1\. ?(?:(?:[A-Z]\.[ -])+[A-Z]|[A-Z][\w’'-]+,? (?:[A-Z]{1,3}\b|et al))")
-_TESTED = re.compile(r"\b[pP] ?[<=>≤] ?0?\.\d|\b[tF] ?\(\d")
-_RECRUITED = re.compile(
-    r"\b(?:[Ww]e (?:recruited|tested \d)|(?:were|was) (?:recruited|randomly assigned)|participated|took part|[Nn] = \d)"
-)
+_UNNUMBERED_STUDY = re.compile(r"(?i)\b(?:study|experiment|replication)(?: [a-z])?(?:$|:)")
 
 
 @dataclass(slots=True)
@@ -46,7 +44,9 @@ def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]
     upcoming = _upcoming(meanings)
     place = _Place()
     for i, paragraph in enumerate(rest):
-        if _begins_references(rest, i, place):
+        # Notes in the first half may cite in full, as references do.
+        may_be_references = place.role != "references" and (place.role != "introduction" or 2 * i > len(rest))
+        if may_be_references and begins_references(rest, i):
             place = _Place("references")
         in_front = is_front_matter(paragraph, style, paragraph.sheets[0].page - rest[0].sheets[0].page)
         says = None if in_front else meanings.get(paragraph)
@@ -62,14 +62,7 @@ def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]
         elif place.role == "references" and paragraph.kind in ("caption", "table note"):
             paragraph.role = "other"
     _number_first_study(rest)
-    if any(paragraph.study for paragraph in rest):
-        studies = {paragraph.study for paragraph in rest}
-        for study, part in groupby((p for p in rest if p.role != "front"), key=lambda p: p.study):
-            # The lead-in that Studies 2a and 2b share has no results of its own.
-            if study and f"{study}a" not in studies:
-                _find_unheaded_sections(list(part), "results")
-    else:
-        _find_unheaded_sections(rest, "discussion")
+    find_unheaded_sections(rest)
 
 
 def study_of_table(label: str, caption: str, citing: list[Sentence]) -> str | None:
@@ -100,18 +93,8 @@ def _upcoming(meanings: dict[Paragraph, Meaning]) -> dict[Paragraph, Meaning | N
     named = None
     for heading, says in reversed(meanings.items()):
         upcoming[heading] = named
-        named = says if says.name or says.study else named
+        named = says if says.study or says.name in (*ROLES, "method_part") else named
     return upcoming
-
-
-def _begins_references(paragraphs: list[Paragraph], i: int, place: _Place) -> bool:
-    """A list of references with no heading: numbered from 1, with a year in each of the first entries."""
-    if place.role == "references" or paragraphs[i].kind not in ("body", "heading", "footnote"):
-        return False
-    if not _FIRST_REFERENCE.match(paragraphs[i].lines[0].text):
-        return False
-    text = " ".join(paragraph.text for paragraph in paragraphs[i : i + 12])[:700]
-    return " 2. " in text and len(re.findall(r"\((?:[^()]* )?(?:19|20)\d\d\)", text)) >= 3
 
 
 def _number_first_study(paragraphs: list[Paragraph]) -> None:
@@ -123,24 +106,6 @@ def _number_first_study(paragraphs: list[Paragraph]) -> None:
                 paragraph.study = "1"
 
 
-def _find_unheaded_sections(paragraphs: list[Paragraph], after_tests: Role) -> None:
-    """In a study or a short report with no Results heading, method and results are told by what they say."""
-    if any(p.role == "results" for p in paragraphs):
-        return
-    text = [p for p in paragraphs if p.role == "introduction"]
-    body = [(i, p.text) for i, p in enumerate(text) if p.kind == "body"]
-    tested = [i for i, words in body if _TESTED.search(words)]
-    if not tested:
-        # Methods that come last may have no heading but the numbers of their studies.
-        if body and text[0].study and len(text) == len(paragraphs) and _RECRUITED.search(body[0][1]):
-            for paragraph in text:
-                paragraph.role = "methods"
-        return
-    recruited = next((i for i, words in body if _RECRUITED.search(words) and i < tested[0]), tested[0])
-    for i, paragraph in enumerate(text[recruited:], recruited):
-        paragraph.role = "methods" if i < tested[0] else "results" if i <= tested[-1] else after_tests
-
-
 def _opens_work(says: Meaning | None) -> bool:
     return says is not None and (bool(says.study) or says.name in ("results", "general"))
 
@@ -148,39 +113,68 @@ def _opens_work(says: Meaning | None) -> bool:
 def _enter(place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning | None, *, more_to_come: bool) -> None:
     """`more_to_come` is whether a study, results or a general discussion still follow."""
     place.heading = heading.text.rstrip(".:—– ")
-    role = ROLES.get(says.name or "")
     below_opener = place.opener is not None and _is_below(heading, place.opener)
     beside_study = place.study_opener is not None and _same_rank(heading, place.study_opener)
+    beside_opener = place.opener is not None and _same_rank(heading, place.opener)
     if says.study:
         _enter_study(place, heading, says, below_opener=below_opener)
     elif says.name == "method_part":
         place.role = "methods" if place.role == "introduction" else place.role
-    elif role:
-        aside_in_methods = says.name == "back" and place.role == "methods" and below_opener and more_to_come
-        is_contribution = place.role == "other" and heading.text == "Methodology:"
-        if aside_in_methods or is_contribution or (role == "introduction" and below_opener):
-            return
-        closes_studies = role == "discussion" and beside_study and not more_to_come
-        leaves_parts = place.section and not below_opener
-        if role in ("references", "other") or says.name == "general" or closes_studies or leaves_parts:
-            place.study = place.section = None
-        if place.whole_study and place.study and place.study_opener and not _is_below(heading, place.study_opener):
-            place.study, place.section, place.study_opener = place.whole_study, None, None
-        place.role, place.opener = role, heading
-    elif beside_study and place.study and place.opener and not _same_rank(heading, place.opener) and not place.section:
-        # A heading of the studies' own rank ends the study.
-        place.study, place.opener = None, None
-        if says.depth:
-            place.role = "introduction" if more_to_come else "discussion"
-        elif upcoming and not re.search(r"(?i)summary|discussion|conclusion", heading.text):
-            if upcoming.study or upcoming.name == "methods":
-                place.role = "introduction"
-            elif upcoming.name == "discussion" and more_to_come:
-                place.role = "results"
+    elif says.name in ROLES:
+        if not _is_aside(place, heading, says, below_opener=below_opener, more_to_come=more_to_come):
+            closes_studies = ROLES[says.name] == "discussion" and beside_study and not more_to_come
+            _enter_section(
+                place, heading, says.name, ends_study=closes_studies or bool(place.section and not below_opener)
+            )
+    elif says.name == "outlook" and place.role == "results" and beside_opener and not more_to_come:
+        _enter_section(place, heading, "general", ends_study=True)
+    elif place.study and beside_study and place.opener and not beside_opener and not place.section:
+        _leave_study(place, heading, says, upcoming, more_to_come=more_to_come)
+    elif place.role in ("results", "discussion") and more_to_come and _opens_unnumbered_study(heading, upcoming):
+        place.role, place.study, place.opener = "introduction", None, None
+
+
+def _is_aside(place: _Place, heading: Paragraph, says: Meaning, *, below_opener: bool, more_to_come: bool) -> bool:
+    """Whether a heading has a section's name without opening that section."""
+    is_note_in_methods = says.name == "back" and place.role == "methods" and below_opener and more_to_come
+    is_authors_contribution = place.role == "other" and heading.text == "Methodology:"
+    return is_note_in_methods or is_authors_contribution or (says.name == "introduction" and below_opener)
+
+
+def _enter_section(place: _Place, heading: Paragraph, name: str, *, ends_study: bool) -> None:
+    if ends_study or name == "general" or ROLES[name] in ("references", "other"):
+        place.study = place.section = None
+    if place.whole_study and place.study and place.study_opener and not _is_below(heading, place.study_opener):
+        place.study, place.section, place.study_opener = place.whole_study, None, None
+    place.role, place.opener = ROLES[name], heading
+
+
+def _leave_study(
+    place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning | None, *, more_to_come: bool
+) -> None:
+    """A heading of the studies' own rank ends the study. What comes next tells what it opens."""
+    place.study, place.opener = None, None
+    if says.name == "analysis":
+        place.role = "results"
+    elif says.depth:
+        place.role = "introduction" if more_to_come else "discussion"
+    elif upcoming and not re.search(r"(?i)summary|discussion|conclusion", heading.text):
+        if upcoming.study or upcoming.name == "methods":
+            place.role = "introduction"
+        elif upcoming.name == "discussion" and more_to_come:
+            place.role = "results"
+
+
+def _opens_unnumbered_study(heading: Paragraph, upcoming: Meaning | None) -> bool:
+    """Such as "Field Experiment", with a method of its own."""
+    has_method = upcoming is not None and not upcoming.study and upcoming.name in ("methods", "method_part")
+    return has_method and bool(_UNNUMBERED_STUDY.search(heading.text))
 
 
 def _enter_study(place: _Place, heading: Paragraph, says: Meaning, *, below_opener: bool) -> None:
     role = ROLES.get(says.name or "")
+    if says.name == "analysis" and says.study == place.study:
+        return
     in_general_discussion = place.role == "discussion" and place.study is None and below_opener
     if in_general_discussion or (place.role in ("references", "other") and not role):
         return
