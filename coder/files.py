@@ -3,6 +3,8 @@
 import hashlib
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from coder.errors import UserError
@@ -11,8 +13,9 @@ FORMATS = ("html", "pdf", "docx")
 RESULTS_FILE = "results.json"
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Leave either the old file or the whole new one, wherever the process is stopped."""
+@contextmanager
+def written_beside(path: Path, content: str | bytes) -> Iterator[Path]:
+    """A whole file on disk next to `path`, ready to take its place."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
     try:
@@ -20,9 +23,15 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             file.write(content.encode("utf-8") if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        yield partial
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Leave either the old file or the whole new one, wherever the process is stopped."""
+    with written_beside(path, content) as partial:
+        partial.replace(path)
 
 
 def sha256(path: Path) -> str:

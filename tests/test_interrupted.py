@@ -10,6 +10,7 @@ import pytest
 from coder.demo import typeset
 from coder.project import Study
 from coder.study.registry.registration import registrations
+from coder.study.storage import replacing
 from tests.studies import make_study, register, rewrite
 
 pytestmark = pytest.mark.usefixtures("without_quarto")
@@ -25,14 +26,16 @@ def moments(monkeypatch, folder, action):
     def watched(move):
         def moving(source, target):
             copy()
-            move(source, target)
+            moved = move(source, target)
             copy()
+            return moved
 
         return moving
 
     with monkeypatch.context() as patch:
         for name in ("replace", "rename"):
             patch.setattr(os, name, watched(getattr(os, name)))
+        patch.setattr(replacing, "_swap", watched(replacing._swap))
         action()
     assert copies
     return copies

@@ -26,13 +26,13 @@ def test_odd_names_survive_a_save(tmp_path):
 
     study.edit(name_groups)
     study.edit(lambda values: values["design"].update(outcome="Speed"))
-    saved = study.read().value
+    saved = study.read().value.claims[0]
     assert saved.design.factors == {"no": ODD_NAMES}
     assert list(saved.original.descriptives) == ODD_NAMES
 
 
 def test_names_typed_without_quotation_marks_keep_their_spelling():
-    assert list(load("format: 1\ndesign:\n  factors:\n    a: [10, no, 1.10, 010]").value.design.cells) == [
+    assert list(load("format: 1\ndesign:\n  factors:\n    a: [10, no, 1.10, 010]").value.claims[0].design.cells) == [
         *("10", "no", "1.10", "010")
     ]
 
@@ -88,7 +88,7 @@ def test_a_fault_is_named_with_its_line(old, new, line, words):
 
 def test_a_newer_format_is_refused():
     with pytest.raises(UserError, match="newer"):
-        load("format: 2\nsomething_new: 1")
+        load("format: 99\nsomething_new: 1")
 
 
 def test_an_edit_made_meanwhile_is_not_overwritten(tmp_path):

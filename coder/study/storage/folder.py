@@ -15,6 +15,7 @@ from coder import __version__
 from coder.errors import ConflictError, UserError
 from coder.files import inside, sha256, write_atomically
 from coder.study.schema import statements
+from coder.study.schema.migrations import upgraded
 from coder.study.schema.statements import Coding
 from coder.study.schema.study_file import CODER_NAME, StudyFile
 from coder.study.storage import yamlfile
@@ -109,10 +110,19 @@ class StudyFolder:
         return yamlfile.read(self.file(STUDY_FILE), StudyFile)
 
     def edit(self, edit: Edit) -> Document[StudyFile]:
-        """Let `edit` change the file's written values in place; check the result, and save it with its comments."""
+        """Let `edit` change the file's written values in place; check the result, and save it with its comments.
+
+        A file of an earlier format is saved in this one, with what it meant spelled out.
+        """
+
+        def in_this_format(values: dict[str, Any]) -> None:
+            edit(values)
+            with suppress(ValueError):  # an unknown format is refused below, with its line
+                values.update(upgraded(values))
+
         with self.locked():
             old = self.read()
-            new = yamlfile.edited(old, edit)
+            new = yamlfile.edited(old, in_this_format)
             yamlfile.save(old, new)
         return new
 

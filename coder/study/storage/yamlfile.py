@@ -15,7 +15,8 @@ from pydantic_core import ErrorDetails
 from coder.errors import ConflictError, UserError
 from coder.files import write_atomically
 from coder.study.schema.shorthand import as_written
-from coder.study.storage import yamltext
+from coder.study.storage import yamlmove, yamltext
+from coder.study.storage.replacing import replace_if_unchanged
 
 MAX_BYTES = 1_000_000
 M = TypeVar("M", bound=BaseModel)
@@ -127,17 +128,21 @@ def _same(old: Any, new: Any) -> bool:
 
 def edited(document: Document[M], edit: Edit) -> Document[M]:
     """The document after `edit` has changed its written values in place. Nothing is saved."""
-    before, after = yamltext.parse(document.text).values, document.written
+    text, after = document.text, document.written
     edit(after)
+    if after.get("claims") and not yamltext.parse(text).values.get("claims"):
+        text = yamlmove.into_list(text, "claims", after)
+    before = yamltext.parse(text).values
     changes = {key: value for key, value in after.items() if not _same(before.get(key), value)}
     changes |= dict.fromkeys(before.keys() - after.keys(), yamltext.REMOVED)
-    return from_text(document.path, yamltext.with_changes(document.text, changes), type(document.value))
+    return from_text(document.path, yamltext.with_changes(text, changes), type(document.value))
 
 
 def save(old: Document[M], new: Document[M]) -> None:
-    # A text editor takes no lock, so look once more just before writing.
-    if old.path.exists() and old.path.read_text(encoding="utf-8-sig") != old.text:
-        raise ConflictError(f"{old.path} was changed elsewhere, so nothing was saved. Make the change again.")
+    """A text editor takes no lock, so the file is replaced only if it still is what was read."""
     if len(new.text.encode()) > MAX_BYTES:
         raise UserError(f"{old.path} would grow past {MAX_BYTES // 10**6} MB, which is the limit. Nothing was saved.")
-    write_atomically(new.path, new.text)
+    if not old.path.exists():
+        write_atomically(new.path, new.text)
+    elif not replace_if_unchanged(old.path, old.text, new.text):
+        raise ConflictError(f"{old.path} was changed elsewhere, so nothing was saved.", remedy="Make the change again.")
