@@ -19,10 +19,10 @@ words:
     interpretation hypothesis hypotheses logic reasoning idea notion proposal possibility assumption argument approach
   label: <number> 1* 2* 3* 4* 5* 6* 7* 8* 9* one two three four i ii iii iv
   h: h0* h1* h2* h3* h4* h5* h6* h7* h8* h9*
-  should: should ought
+  should: should
   will: will would
   may: may might could
-  modal: should ought will would may might could
+  modal: should will would may might could
   test: >-
     test tests tested testing examine examines examined examining investigate investigates investigated
     investigating explore explores explored assess assessed evaluate evaluated determine determined ask asked see
@@ -74,6 +74,8 @@ rules:
       - "@hypothesis ~6 is|was|are|were|@holds that|:"
       - "@test ~3 @hypothesis|idea|notion|possibility|assertion|claim|assumption|proposal that"
       - "@hypothesis that ... @modal"
+      - "@test ~2 @hypothesis ~3 that"
+      - "@test our ~2 @theory ... that"
       - "@hypothesis ... : ... @will|@should"
       - "^ the|our|my ~1 expectation|prediction|hypothesis is|was ~1 for|:"
       - "@we ~1 preregistered|registered ~2 @hypothesis|that ... @more|@change"
@@ -202,11 +204,11 @@ rules:
   # Weaker cues, which flag a sentence only together.
   - id: should
     score: 0.4
-    patterns: ["@should"]
+    patterns: ["@should", ought to]
     where: [introduction, after-expectation]
   - id: should-differ
     score: 0.45
-    patterns: ["@should ... @more|@change|@observe"]
+    patterns: ["@should ... @more|@change|@observe", "ought to ~6 @more|@change|@observe"]
   - id: people-should
     score: 0.25
     patterns: ["@people|they ~2 @should"]
@@ -284,6 +286,25 @@ rules:
     where: [introduction]
 
   # What makes a sentence less likely to be an expectation of this paper.
+  - id: no-prediction
+    factor: 0.4
+    patterns: ["no|any|specific ~2 predictions|hypotheses|expectations about|regarding|concerning|for|on", agnostic]
+    unless: ["@we ~3 @predict that"]
+  - id: announces-hypotheses
+    factor: 0.5
+    patterns: ["tested|test|preregistered|describe|outline our|these|this|two|three|four ~1 @hypothesis in|and|with|by|of|using|.|:"]
+    unless: ["@modal", "@hypothesis ... that"]
+  - id: others-argue
+    factor: 0.6
+    patterns:
+      - "<citation> ~2 argued|proposed|suggested|concluded|claimed|hypothesized|predicted|reasoned|speculated|posited"
+      - authors|researchers|they ~2 argued|proposed|suggested|concluded|claimed|hypothesized|predicted|speculated|posited
+      - has|have ~1 been argued|proposed|suggested|hypothesized|theorized|claimed
+    unless: ["@we|our"]
+  - id: plans-the-sample
+    factor: 0.3
+    patterns: ["@we ~2 aimed|oversampled|recruited|planned|targeted ... @predict", "@predict ... attrition|dropout|exclusions"]
+    where: [methods]
   - id: as-predicted
     factor: 0.3
     patterns:
@@ -306,10 +327,6 @@ rules:
       - expected value|values|utility
       - prediction error|errors
     unless: ["@we ~3 @predict|@reason that|a|an|no|to", "@should", ^ if]
-  - id: ought-as-noun
-    factor: 0.3
-    patterns: [ought]
-    unless: [ought to|not, "@will|should|@may|@predict"]
   - id: quotation
     factor: 0.4
     patterns: ["“ ... @modal|i ... ”"]
@@ -337,7 +354,7 @@ rules:
     unless: ["@we|our|@should"]
   - id: procedure
     factor: 0.4
-    patterns: ["were|was|be ~2 @instructed", "@we ~1 told|instructed|informed", "@modal ~1 press|click"]
+    patterns: ["were|was|be ~2 @instructed", "@we ~1 told|instructed|informed", "@modal ~1 press|click", "@people ~2 learned|read|indicated|rated|reported|decided ~5 that|whether|how|extent", asked ~1 to]
     unless: ["@we ~3 @predict", "who|if ~2 were|was|are ~1 @instructed ... @modal ... @more|@change"]
   - id: instructions
     factor: 0.4
