@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 Place = tuple[str | int, ...]
@@ -65,11 +65,12 @@ class UserError(ValueError):
 
 @contextmanager
 def at(*place: str | int) -> Iterator[None]:
-    """Errors from within belong to this setting, or to the one that they name below it."""
+    """Errors from within belong to this setting, or to the one that they name below it. Offers for it move along."""
     try:
         yield
     except UserError as error:
-        error.place = (*place, *error.place)
+        own, error.place = error.place, (*place, *error.place)
+        error.offers = tuple(replace(one, place=error.place) if one.place == own else one for one in error.offers)
         raise
 
 

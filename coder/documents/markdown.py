@@ -115,6 +115,11 @@ def _span(span: Mapping[str, float | None]) -> str:
     return f"{shown} [{start},{NO_BREAK}{end}]"
 
 
+def _precise(value: float) -> str:
+    """Two decimals, or as many as it takes to show two digits."""
+    return formatting.number(value, max(2, min(10, 1 - math.floor(math.log10(abs(value))))) if value else 2)
+
+
 def _short(value: float) -> str:
     return formatting.number(value, 4).rstrip("0").removesuffix(".")
 
@@ -150,6 +155,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "number": _or_missing(formatting.number),
     "paragraphs": paragraphs,
     "percent": _or_missing(_percent),
+    "precise": _or_missing(_precise),
     "probability": _or_missing(formatting.probability),
     "related": lambda text: formatting.related(text).replace(" ", NO_BREAK),
     "rule": rule,

@@ -1,13 +1,14 @@
 """One weighted sum of a model's estimates, with its interval and its classical test."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from scipy.special import expit, stdtr, stdtrit
+from scipy.special import stdtr, stdtrit
 
 from coder.bayes.estimates import Estimates, Link
+from coder.bayes.evaluation.translation import SCALES, on_estimation_scale
 from coder.errors import UserError
 
 Z_95 = 1.959963984540054
@@ -25,13 +26,13 @@ class Span:
     def around(cls, value: float, se: float | None) -> Self:
         return cls(value) if se is None else cls(value, value - Z_95 * se, value + Z_95 * se)
 
+    def mapped(self, rising: Callable[[float], float]) -> "Span":
+        low, high = (None if end is None else float(rising(end)) for end in (self.low, self.high))
+        return Span(float(rising(self.value)), low, high)
+
     def shown(self, link: Link | None) -> "Span":
         """Back from the scale of estimation, as r or as a proportion."""
-        if link is None:
-            return self
-        back = math.tanh if link == "fisher" else expit
-        low, high = (None if end is None else float(back(end)) for end in (self.low, self.high))
-        return Span(float(back(self.value)), low, high)
+        return self.mapped(SCALES[link].to_typed) if link else self
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def contrast(estimates: Estimates, weights: Mapping[str, float], against: float 
         raise UserError(f"The contrast of {', '.join(weights)} does not vary in these data, so it has no interval.")
     value, se, df = float(vector @ estimates.values), math.sqrt(variance), estimates.degrees_of_freedom(vector)
     link = estimates.links.get(next(iter(weights))) if list(weights.values()) == [1] else None
-    statistic = (value - _linked(against, link)) / se
+    statistic = (value - on_estimation_scale(against, link, "The test")) / se
     reach = float(stdtrit(df, 0.975)) * se
     return Contrast(
         label=in_signs(weights),
@@ -87,7 +88,3 @@ def contrast(estimates: Estimates, weights: Mapping[str, float], against: float 
         df=df if math.isfinite(df) else None,
         p=float(2 * stdtr(df, -abs(statistic))),
     )
-
-
-def _linked(value: float, link: Link | None) -> float:
-    return value if link is None else math.atanh(value) if link == "fisher" else math.log(value / (1 - value))

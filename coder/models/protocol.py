@@ -60,9 +60,17 @@ class Reproduction:
     effect: str = ""
     circular: bool = False
     """The figures were worked out from this very test, so their agreement confirms nothing."""
+    contradicts: bool = False
+    """They lie too far apart for rounding, unequal groups or another error term: see `far_apart`."""
 
     def __str__(self) -> str:
         return self.message
+
+
+def far_apart(printed: float, lowest: float, highest: float) -> bool:
+    """Whether a t or z lies more than 1, and more than a quarter, outside the range that other figures give."""
+    gap = max(lowest - printed, printed - highest)
+    return gap > max(1, 0.25 * abs(printed))
 
 
 @dataclass(frozen=True)
@@ -91,8 +99,8 @@ class Original(ABC):
         """A weighted sum and its standard error, on the scale of estimation. A UserError says what is lacking."""
 
     @abstractmethod
-    def estimates(self) -> Estimates:
-        """The original as data, to multiply its Bayes factor in. A UserError says what is lacking."""
+    def estimates(self, names: Sequence[str]) -> Estimates:
+        """The original as data for hypotheses on these names. A UserError says what is lacking."""
 
     @abstractmethod
     def chart(self) -> Chart | None: ...
@@ -106,6 +114,16 @@ class Original(ABC):
     def doubts(self) -> list[str]:
         """What a person should check or complete."""
         return []
+
+    def margin(self, step: Constraint) -> float:
+        """By how much it met an inequality."""
+        if lacking := [name for name in step.weights if name not in self.values]:
+            raise UserError(f"The original's value of '{lacking[0]}' is needed.", remedy="Give it.")
+        return step.margin(self.values)
+
+    def check_comparable(self, names: Sequence[str]) -> None:
+        """Raises a UserError if its values of these names cannot set limits for the replication's."""
+        return
 
     def reproduction(self, effect: Constraint | None) -> Reproduction | None:
         return None
@@ -199,6 +217,20 @@ class Model(ABC):
     @property
     def links(self) -> Mapping[str, Link]:
         return {}
+
+    @property
+    def unlinked(self) -> Mapping[str, str]:
+        """For a correlation or a proportion, its name on the scale of estimation, where differences can have limits."""
+        return {}
+
+    @property
+    def files(self) -> Sequence[str]:
+        """Files of the study folder whose hashes the plan freezes, such as an analysis script. None is ever run."""
+        return ()
+
+    def check_together(self, names: Sequence[str]) -> None:
+        """Raises a UserError if these names cannot stand in one hypothesis, or in one comparison."""
+        return
 
     @property
     def lacking(self) -> UserError | None:

@@ -2,13 +2,21 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.language import parse_hypotheses
 from coder.coding.statistics.coefficients import find_results
 from coder.coding.statistics.notation import ReportedTest
-from coder.errors import UserError
+from coder.errors import UserError, at
+from coder.models.finding import KeyResult
 
 MAX_LENGTH = 2_000
+_COMMA_EITHER_WAY = re.compile(r"[=<>] ?[-−]?\d{1,3},\d{3}(?![\d.,])")
+# A t of five times the root of its df is a correlation of .98, or a d of 10 between two groups.
+_LARGEST_LIKELY_EFFECT = 5
 _RUNS_ON = re.compile(r"[.,]\d|[eE][-+]?\d| \d")
 
 
@@ -61,3 +69,53 @@ def written(test: ReportedTest) -> str:
 def rounding_of(test: ReportedTest) -> float:
     """Half a unit in the last printed place."""
     return 0.5 * 10.0**-test.decimals
+
+
+class Ratio(NamedTuple):
+    """An estimate over its standard error, as a printed test gives it."""
+
+    value: float
+    df: float | None
+    slack: float
+    """How far rounding may have moved it."""
+    squared: bool
+    """It was printed as an F or a χ², so it has no sign."""
+    text: str
+
+
+def ratio_of(result: ReportedTest) -> Ratio | None:
+    """From a t, z, F(1, df) or χ²(1), alone or beside an estimate."""
+    test = result.statistic or result
+    step, text = rounding_of(test), written(test)
+    if test.relation != "=":
+        return None
+    if test.kind in ("t", "z"):
+        return Ratio(test.value, test.df1 if test.kind == "t" else None, step, False, text)
+    if test.kind not in ("F", "chi2") or test.df1 not in (1, None) or test.value < 0:
+        return None
+    root = math.sqrt(test.value)
+    return Ratio(root, test.df2 if test.kind == "F" else None, root - math.sqrt(max(0, test.value - step)), True, text)
+
+
+def implausible(text: str) -> str:
+    """Why a test, taken alone, looks mistyped."""
+    ratio = ratio_of(test := read_test(text))
+    if ratio is None:
+        return ""
+    size = (test.statistic or test).value
+    if abs(size) >= 1000 and _COMMA_EITHER_WAY.search(text):
+        return f"The comma in '{text}' may be a decimal mark; as it stands, the statistic is {size:.0f}."
+    if abs(ratio.value) > max(30, _LARGEST_LIKELY_EFFECT * math.sqrt(ratio.df or 0)):
+        return f"{ratio.text} is larger than nearly any real effect gives."
+    return ""
+
+
+def key_test(result: KeyResult) -> ReportedTest | None:
+    with at("original", "result", "test"):
+        return read_test(result.test) if result.test else None
+
+
+def key_constraint(result: KeyResult, names: Sequence[str]) -> Constraint | None:
+    """What the study says that the key test compares."""
+    with at("original", "result", "effect"):
+        return parse_hypotheses(result.effect, names)[0].constraints[0] if result.effect and names else None

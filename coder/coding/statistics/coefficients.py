@@ -32,8 +32,10 @@ _INDIRECT = re.compile(r"\b(?P<indirect>indirect|mediated effect)|\b(?:direct|to
 
 def find_results(text: str) -> list[ReportedTest]:
     """Every result in text that a person typed. A coefficient and its t count as one, and none needs a p value."""
-    tests = find_tests(text)
+    tests = find_tests(text, bare=["z"])
     others = find_coefficients(text, tests, bare=True)
+    if not (tests or others):  # beside another result, a bare r is its effect size
+        return find_tests(text, bare=["r"])
     taken = {other.statistic.span for other in others if other.statistic}
     return sorted([*others, *(test for test in tests if test.span not in taken)], key=lambda result: result.span)
 

@@ -20,10 +20,13 @@ _THOUSANDS_AT_END = re.compile(r"(?:\d,|(?:[2-9]|\d\d), (?=\d{3}$))\d{3}(?:\.\d+
 _COORDINATES_BEFORE = re.compile(r"\b[yY] ?[=:] ?[-+]? ?[\d.]+(?: ?mm)?[,;]? (?:and )?$")
 
 
-def find_tests(text: str, doubtful: Collection[int] = ()) -> list[ReportedTest]:
-    """Every test in the text, in order. `doubtful` holds the indices of characters that are a guess."""
+def find_tests(text: str, doubtful: Collection[int] = (), *, bare: Collection[str] = ()) -> list[ReportedTest]:
+    """Every test in the text, in order. `doubtful` holds the indices of characters that are a guess.
+
+    The kinds in `bare` count without a p value or degrees of freedom, as they do where a person types one.
+    """
     folded = plain(text)
-    if not _MAY_HOLD_A_TEST.search(folded):
+    if not (bare or _MAY_HOLD_A_TEST.search(folded)):
         return []
     heads = sorted([*symbols.HEAD.finditer(folded), *symbols.CORRELATION_IN_WORDS.finditer(folded)], key=re.Match.end)
     tests: list[ReportedTest] = []
@@ -36,7 +39,7 @@ def find_tests(text: str, doubtful: Collection[int] = ()) -> list[ReportedTest]:
                 test = with_p(test, tail.later_ps[index - 1])
             if index:
                 test = replace(test, effect_name=None, effect_size=None)
-            if _is_a_test(test, head):
+            if test.kind in bare or _is_a_test(test, head):
                 tests.append(replace(test, text=closed(text, *test.span)))
     return tests
 

@@ -5,6 +5,7 @@ import math
 from coder.bayes.bias.mitigation import Settings
 from coder.errors import at
 from coder.models.protocol import Fit, Model, TestedSample
+from coder.models.typed_tests import implausible
 from coder.study.bias.attempt import NotCoveredError, attempt
 from coder.study.bias.weighed import Evidence, Pair
 from coder.study.bias.weighing import compare, weigh
@@ -15,11 +16,23 @@ def _weighed(test: str, sample: TestedSample) -> Evidence:
     return weigh([attempt(test, sample.design, sample.n)], Settings())[0]
 
 
+def key_test_doubt(model: Model) -> str:
+    """Why the key test is probably mistyped, unless a person has confirmed it."""
+    result = model.brief.finding.result
+    if result.confirmed or not result.test:
+        return ""
+    check = model.original.reproduction(key_effect(model))
+    with at("original", "result", "test"):
+        return implausible(result.test) or (check.message if check and check.contradicts else "")
+
+
 def original_evidence(model: Model) -> Evidence | str:
     """The original's evidence, or why there is none."""
     test = model.brief.finding.result.test
     if not test:
         return "The study names no test of the original."
+    if doubt := key_test_doubt(model):
+        return f"Its evidence is not weighed, because the test may be mistyped. {doubt}"
     sample = model.original.tested_sample(key_effect(model))
     with at("original", "result", "test"):
         try:

@@ -22,6 +22,11 @@ class ModelledClaim:
     def claim(self) -> Claim:
         return self.study.claims[self.index]
 
+    def names_with(self, hypothesis: str) -> list[str]:
+        """The estimates that this hypothesis and its rivals are about."""
+        together = (self.hypotheses[name].hypothesis for name in self.claim.evaluated_with(hypothesis))
+        return list(dict.fromkeys(name for one in together for name in one.mentioned))
+
     @contextmanager
     def in_data(self) -> Iterator[None]:
         """Errors from within belong to the study's data section, or to what this claim adds to it."""
@@ -62,4 +67,13 @@ def modelled(study: StudyFile, frozen: Mapping[str, Sequence[Term]] | None = Non
             with at("claims", index, "hypotheses", place):
                 hypotheses[choice.name] = specify(choice, model, (frozen or {}).get(choice.name, ()))
         claims.append(ModelledClaim(study, index, model, hypotheses))
+        _check_names(claims[-1])
     return claims
+
+
+def _check_names(one: ModelledClaim) -> None:
+    with at("claims", one.index):
+        for place, (name, specified) in enumerate(one.hypotheses.items()):
+            with at("hypotheses", place):
+                one.model.check_together(one.names_with(name))
+            one.model.original.check_comparable([each for term in specified.terms for each in term.weights])

@@ -1,13 +1,13 @@
 """A person's choices become hypotheses that the engine can evaluate."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from coder.bayes.estimates import Estimates
 from coder.bayes.hypotheses.chains import Chain, Constraint, Expression
 from coder.bayes.hypotheses.hypothesis import Hypothesis
-from coder.bayes.hypotheses.lexer import known_names
+from coder.bayes.hypotheses.lexer import known_names, written_name
 from coder.bayes.kinds import MinimalDifference, intervals
 from coder.bayes.language import parse_hypotheses
 from coder.errors import UserError, at
@@ -90,7 +90,8 @@ def _interval_weights(choice: Choice, model: Model) -> list[dict[str, float]]:
         effect = key_effect(model)
         groups = choice.groups or list(effect.weights if effect else model.original.values) or names
     else:
-        groups = choice.groups or [cell for cell in model.brief.design.cells if cell in names] or names
+        groups = choice.groups or [cell for cell in model.brief.design.cells if cell in names]
+        groups = groups or [name for name in names if name not in model.unlinked.values()]
     if choice.kind != "difference intervals":
         return [{name: 1} for name in groups]
     pairs = choice.pairs or list(pairwise(groups))
@@ -99,22 +100,37 @@ def _interval_weights(choice: Choice, model: Model) -> list[dict[str, float]]:
     return [{first: 1, second: -1} for first, second in pairs]
 
 
+def _unlinked(weights: Mapping[str, float], model: Model) -> dict[str, float]:
+    """A difference of correlations or of proportions has its limits on the scale of estimation."""
+    twins = model.unlinked if len(weights) > 1 else {}
+    return {twins.get(name, name): weight for name, weight in weights.items()}
+
+
+def _restated(step: Constraint, model: Model) -> Constraint:
+    if _unlinked(step.weights, model) == step.weights:
+        return step
+
+    def side(expression: Expression) -> str:
+        return " ".join(
+            written_name(model.unlinked.get(text, text)) if kind == "name" else text for kind, text in expression.tokens
+        )
+
+    return parse_one(f"{side(step.left)} {step.relation} {side(step.right)}", model).constraints[0]
+
+
 def _intervals(choice: Choice, model: Model, frozen: Sequence[Term]) -> Specified:
     terms = list(frozen)
     for weights in () if frozen else _interval_weights(choice, model):
         centre, se = model.original.term(weights)
-        terms.append(Term(weights=weights, centre=centre, se=se))
+        terms.append(Term(weights=_unlinked(weights, model), centre=centre, se=se))
     around = [(term.weights, term.centre, term.se) for term in terms]
-    return Specified(choice, intervals(around, _names(model), choice.level / 100), tuple(terms))
+    return Specified(choice, intervals(around, _names(model), choice.level / 100, model.links), tuple(terms))
 
 
 def _original_margin(step: Constraint, model: Model) -> Term:
-    values = model.original.values
-    if lacking := [name for name in step.weights if name not in values]:
-        raise UserError(f"A minimal effect needs the original's value of '{lacking[0]}'.", remedy="Give it.")
-    if step.margin(values) <= 0:
+    if (margin := model.original.margin(step)) <= 0:
         raise UserError(f"The original did not find '{step.text}', so there is no share of it to expect.")
-    return Term(weights=dict(step.weights), centre=step.margin(values))
+    return Term(weights=dict(step.weights), centre=margin)
 
 
 def _exceeded_by(step: Constraint, gap: float) -> Chain:
@@ -131,7 +147,7 @@ def _exceeded_by(step: Constraint, gap: float) -> Chain:
 
 
 def _minimal_effect(choice: Choice, direction: Hypothesis, model: Model, frozen: Sequence[Term]) -> Specified:
-    steps = direction.constraints
+    steps = [_restated(step, model) for step in direction.constraints]
     terms = tuple(frozen or (_original_margin(step, model) for step in steps))
     chains = [_exceeded_by(step, choice.share * term.centre) for step, term in zip(steps, terms, strict=True)]
     return Specified(choice, Hypothesis.of_chains(chains), terms)

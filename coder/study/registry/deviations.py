@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from coder.data.settings import DataFile
+from coder.models.precision import VALUES_ONLY
 from coder.study.registry.plan import Plan
 from coder.study.schema.claim import Choice
 
@@ -19,6 +20,7 @@ _DECIDES_RESULTS = (
     "analysis",
     "data",
     "original.descriptives",
+    "original.estimates",
     "original.recon",
 )
 _SECTIONS = {"answers": "Answer", "data": "Data handling", "hypotheses": "Hypothesis", "planning": "Design analysis"}
@@ -40,10 +42,11 @@ class Deviation:
 
 def _entries(plan: Plan) -> dict[str, Any]:
     """With several claims, a claim's settings have its name in front. Hypotheses have names of their own."""
-    whole = plan.to_dict()
+    whole = plan.model_dump(mode="json", by_alias=True, context=VALUES_ONLY)
     study = whole["study"] | {"hypotheses": {choice.name: choice for choice in plan.study.hypotheses}}
     claims = study.pop("claims")
     entries = {"coding": whole["expectations"], "paper": whole["paper_sha256"]} | _settings(study)
+    entries |= {f"script.{name}": f"SHA-256 {digest[:16]}…" for name, digest in plan.file_hashes.items()}
     for claim in claims:
         name, _ = claim.pop("name"), claim.pop("hypotheses")
         own = {key: value for key, value in _settings(claim).items() if value or not key.startswith("data.")}
@@ -109,13 +112,15 @@ def _shown(key: str, plans: tuple[Plan, Plan], old: Any, new: Any) -> tuple[str,
         return before, after if after != before else "Changed in a detail that is not printed, such as a list of ids."
     if key == "paper":
         return f"SHA-256 {old[:12]}…", f"SHA-256 {new[:12]}…"
-    if key in ("coding", "original.descriptives", "original.reconstruct"):
+    if key in ("coding", "original.descriptives", "original.estimates", "original.reconstruct"):
         old, new = _only_differences(old, new)
     return _said(old), _said(new)
 
 
 def _label(key: str) -> str:
     section, _, setting = key.partition(".")
+    if section == "script":
+        return f"Analysis script {setting}"
     name = _SECTIONS.get(section, section.capitalize())
     return f"{name} {setting}" if section == "hypotheses" else f"{name}: {setting.replace('_', ' ')}".removesuffix(": ")
 

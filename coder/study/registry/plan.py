@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import Field
+
 from coder.bayes.errors import written_place
 from coder.errors import Offer, Place, UserError, at
 from coder.files import sha256
 from coder.record import Record
-from coder.study.claims.key_result import original_evidence
+from coder.study.claims.key_result import key_test_doubt, original_evidence
 from coder.study.claims.modelled import ModelledClaim, modelled
 from coder.study.claims.specified import Term, key_effect
 from coder.study.coders import agreement_of, coded_study
@@ -43,6 +45,8 @@ class Plan(Record):
     agreement: list[CoderAgreement]
     terms: dict[str, list[Term]]
     paper_sha256: str
+    file_hashes: dict[str, str] = Field(default_factory=dict)
+    """Of the files that a model names, such as an analysis script."""
 
     def claims(self) -> list[ModelledClaim]:
         return modelled(self.study, self.terms)
@@ -101,8 +105,9 @@ def _check_claim(one: ModelledClaim, expectations: list[Expectation]) -> None:
                 )
         key_effect(model)
         original_evidence(model)
-        if any(choice.with_original for choice in one.claim.hypotheses):
-            model.original.estimates()
+        for choice in one.claim.hypotheses:
+            if choice.with_original:
+                model.original.estimates(one.names_with(choice.name))
     with one.in_data():
         model.brief.data.check(model.brief.design, model.needs)
 
@@ -123,19 +128,31 @@ def current_plan(folder: StudyFolder) -> Plan:
         agreement=_agreements(folder, study.coder, coded_study(document)),
         terms={name: list(one.terms) for claim in claims for name, one in claim.hypotheses.items() if one.terms},
         paper_sha256=sha256(paper) if paper.is_file() else "",
+        file_hashes={name: sha256(folder.file(name)) for name in _model_files(claims) if folder.file(name).is_file()},
     )
+
+
+def _model_files(claims: list[ModelledClaim]) -> list[str]:
+    return [name for claim in claims for name in claim.model.files]
 
 
 def question(answer: str) -> str:
     return Answers.model_fields[answer].description or answer
 
 
-def _claim_gaps(one: ModelledClaim) -> Iterator[UserError]:
+def _claim_gaps(one: ModelledClaim, plan: Plan) -> Iterator[UserError]:
     claim, place = one.claim, ("claims", one.index)
     if not claim.design.outcome:
         yield UserError("Say what is measured.", place=(*place, "design", "outcome"))
     if lacking := one.model.lacking:
         yield UserError(lacking.remedy, place=(*place, *lacking.place))
+    for name in one.model.files:
+        if name not in plan.file_hashes:
+            yield UserError(f"Put {name} into the study folder, so that its hash is frozen.", place=(*place, "model"))
+    if doubt := key_test_doubt(one.model):
+        confirmed = (*place, "original", "result", "confirmed")
+        cause = f"{doubt} Correct what is mistyped, or confirm that the paper really prints this."
+        yield UserError(cause, place=confirmed, offers=[Offer("The paper really prints this", confirmed, True)])
     if not claim.hypotheses:
         yield UserError("Add a hypothesis.", place=(*place, "hypotheses"))
     for index, choice in enumerate(claim.hypotheses):
@@ -165,7 +182,7 @@ def gaps(plan: Plan) -> list[UserError]:
         **{("answers", name): (getattr(study.answers, name), question(name)) for name in REQUIRED_ANSWERS},
     }
     of_study = [UserError(remedy, place=place) for place, (given, remedy) in needed.items() if not given]
-    return [*(gap for claim in plan.claims() for gap in _claim_gaps(claim)), *of_study]
+    return [*(gap for claim in plan.claims() for gap in _claim_gaps(claim, plan)), *of_study]
 
 
 def gap_lines(plan: Plan, document: Document[StudyFile]) -> list[str]:

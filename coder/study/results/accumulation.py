@@ -7,7 +7,7 @@ from typing import Literal
 from coder.errors import UserError
 from coder.models.protocol import Fit
 from coder.study.results.observed import Observed
-from coder.study.results.outcomes import Judgement, Outcomes, evaluate_claim, joined, judge
+from coder.study.results.outcomes import Judgement, Outcomes, evaluate_claim, evaluate_together, joined, judge
 from coder.study.schema.study_file import StudyFile
 
 
@@ -82,10 +82,12 @@ class WithOriginal:
 
 
 def with_original(one: Observed) -> dict[str, WithOriginal]:
-    wanted = [choice.name for choice in one.claim.claim.hypotheses if choice.with_original]
-    theirs = evaluate_claim(one.claim, one.claim.model.original.estimates()) if wanted else one.outcomes
-    pairs = {name: [found.hypotheses[name].against_complement for found in (theirs, one.outcomes)] for name in wanted}
-    return {
-        name: WithOriginal(first, judge(first.log10_bf + second.log10_bf, first.support))
-        for name, (first, second) in pairs.items()
-    }
+    claim, found = one.claim, {}
+    for name in (choice.name for choice in claim.claim.hypotheses if choice.with_original):
+        together = [claim.hypotheses[rival] for rival in claim.claim.evaluated_with(name)]
+        estimates = claim.model.original.estimates(claim.names_with(name))
+        _, outcomes = evaluate_together(together, claim.model, estimates, claim.study.analysis)
+        theirs = next(outcome.against_complement for outcome in outcomes if outcome.name == name)
+        ours = one.outcomes.hypotheses[name].against_complement
+        found[name] = WithOriginal(theirs, judge(theirs.log10_bf + ours.log10_bf, theirs.support))
+    return found

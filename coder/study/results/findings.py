@@ -1,6 +1,6 @@
 """What the data say of one claim beside its Bayes factors: estimates, effect sizes and classical tests."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
@@ -52,10 +52,11 @@ class Estimated:
     """Whether it is what the original's key test compares."""
 
 
-def _direction(constraint: Constraint) -> frozenset[tuple[str, float]]:
-    """The same for a contrast and its multiples."""
-    unit = constraint.weights[min(constraint.weights)]
-    return frozenset((name, round(weight / unit, 9)) for name, weight in constraint.weights.items())
+def _direction(constraint: Constraint, twins: Mapping[str, str]) -> frozenset[tuple[str, float]]:
+    """The same for a contrast and its multiples, on either scale."""
+    weights = {twins.get(name, name): weight for name, weight in constraint.weights.items()}
+    unit = weights[min(weights)]
+    return frozenset((name, round(weight / unit, 9)) for name, weight in weights.items())
 
 
 def _tested(one: Specified, groups: list[str]) -> Iterator[Constraint]:
@@ -70,19 +71,20 @@ def _tested(one: Specified, groups: list[str]) -> Iterator[Constraint]:
 def _estimated(observed: Observed, groups: list[str]) -> Iterator[Estimated]:
     """The key contrast, those of the hypotheses, and those that readers expect, each once."""
     fit, key = observed.fit, key_effect(observed.claim.model)
-    constraints = {_direction(key): key} if key else {}
+    twins = observed.claim.model.unlinked
+    constraints = {_direction(key, twins): key} if key else {}
     users: dict[object, list[str]] = {}
     for name, one in observed.claim.hypotheses.items():
         for constraint in _tested(one, groups):
-            constraints.setdefault(_direction(constraint), constraint)
-            users.setdefault(_direction(constraint), []).append(name)
+            constraints.setdefault(_direction(constraint, twins), constraint)
+            users.setdefault(_direction(constraint, twins), []).append(name)
     for direction, constraint in constraints.items():
         with suppress(UserError):
             named = list(dict.fromkeys(users.get(direction, [])))
             yield Estimated(fit.contrast_in(constraint)[0], named, constraint is key)
-    shown = [constraint.weights.keys() for constraint in constraints.values()]
+    shown = [{name for name, _ in direction} for direction in constraints]
     for weights in fit.usual_contrasts:
-        if weights.keys() not in shown:
+        if {twins.get(name, name) for name in weights} not in shown:
             with suppress(UserError):
                 yield Estimated(fit.contrast(weights), [], is_key=False)
 

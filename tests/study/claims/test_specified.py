@@ -62,7 +62,11 @@ def test_intervals_that_cannot_be_refuted(study, formula, too_wide, share):
         ("high > low", "high > low; high < low", "its own entry"),
         ("high > low", "high = low", "kind 'free'"),
         ("kind: difference intervals", "kind: difference intervals\n    with_original: true", "twice"),
-        ("kind: ordering", "kind: ordering\n    statements: [E1]", "not an expectation that the coder main has accepted"),
+        (
+            "kind: ordering",
+            "kind: ordering\n    statements: [E1]",
+            "not an expectation that the coder main has accepted",
+        ),
         ("2.36}", "2.36, effect: low > high}", "figures run against"),
         ("sd: 1.08, ", "", "SD for low is missing"),
     ],

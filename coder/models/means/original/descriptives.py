@@ -112,12 +112,6 @@ def check_groups(names: Sequence[str], known: Mapping[str, object]) -> None:
         raise UserError(f"The group '{repeated[0]}' is named twice. Name each group once.")
 
 
-def half_unit(*values: float) -> float:
-    """Half a unit in the last decimal place that these numbers, printed side by side, can have had."""
-    decimals = max((len(f"{value:.8f}".rstrip("0").partition(".")[2]) for value in values), default=0)
-    return 0.5 * 10.0**-decimals
-
-
 def count(n: float) -> str:
     """A sample size, which an equal split can leave fractional."""
     return number(n).rstrip("0").rstrip(".")

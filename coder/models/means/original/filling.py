@@ -18,8 +18,8 @@ from coder.models.means.original.descriptives import (
     amount,
     check_groups,
     count,
-    half_unit,
 )
+from coder.models.precision import half_unit
 
 QUANTITIES: tuple[Quantity, ...] = ("mean", "sd", "n")
 

@@ -1,7 +1,7 @@
 """The original's groups, answering what the protocol asks of an original."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from coder.bayes.estimates import GroupEstimates, from_summaries
@@ -84,7 +84,7 @@ class OriginalMeans(Original):
             raise UserError("The original's SDs do not give the standard error of a contrast within participants.")
         return centre, math.hypot(*(weight * self.groups.mean_se(name) for name, weight in weights.items()))
 
-    def estimates(self) -> GroupEstimates:
+    def estimates(self, names: Sequence[str]) -> GroupEstimates:
         design, groups, correlation = self.brief.design, self.groups.groups, self.groups.correlation()
         columns = [[getattr(group, what) for group in groups.values()] for what in ("mean", "sd", "n")]
         if any(None in column for column in columns) or (design.within and correlation is None):

@@ -16,10 +16,10 @@ from coder.models.means.original.descriptives import (
     amount,
     check_groups,
     count,
-    half_unit,
 )
 from coder.models.means.original.effects import GroupEffect, blocks_among, effects, with_factors
 from coder.models.means.original.filling import Filling
+from coder.models.precision import half_unit
 from coder.models.typed_tests import as_t, degrees_of_freedom, read_test, rounding_of, written
 
 

@@ -10,7 +10,7 @@ from coder.data.design import Design
 from coder.errors import UserError
 from coder.models.means.original.descriptives import OriginalGroups, check_groups
 from coder.models.means.original.effects import GroupEffect, blocks_among, effects, with_factors
-from coder.models.protocol import Reproduction
+from coder.models.protocol import Reproduction, far_apart
 from coder.models.typed_tests import as_t, degrees_of_freedom, from_t, read_test, rounding_of, written
 
 Values = dict[tuple[str, str], float]
@@ -191,4 +191,7 @@ def _verdict(original: OriginalGroups, test: ReportedTest, best: _Reading, df: f
         message = f"{gives}, as it must: it was reconstructed from {text}."
     else:
         message = f"{gives}, which agrees with the reported {text} within rounding."
-    return Reproduction(text, fits and df_fits, message, test.value, computed, best.df, best.effect.name, circular)
+    printed = abs(as_t(test.kind, test.value, df) or 0)
+    contradicts = test.relation == "=" and far_apart(printed, best.t - best.rounding, best.t + best.rounding)
+    agrees, effect = fits and df_fits, best.effect.name
+    return Reproduction(text, agrees, message, test.value, computed, best.df, effect, circular, contradicts)

@@ -1,0 +1,257 @@
+"""One estimate of the original: from what the paper prints to a value and a standard error."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from scipy.special import stdtrit
+
+from coder.bayes.estimates import Link
+from coder.bayes.formatting import number
+from coder.coding.statistics.reported import ReportedTest
+from coder.errors import UserError, at
+from coder.models.contrasts import Span
+from coder.models.finding import PrintedEstimate
+from coder.models.precision import PrintedNumber, decimals_of, half_unit
+from coder.models.protocol import Reproduction, far_apart
+from coder.models.typed_tests import Ratio, ratio_of, read_test, written
+
+Source = Literal["read", "typed", "reconstructed"]
+Measure = Literal["b", "β", "OR", "r"]
+_SETTINGS: dict[Measure, str] = {"b": "b", "β": "beta", "OR": "odds_ratio", "r": "r"}
+_MEASURES: dict[str, tuple[Measure, ...]] = {
+    "units": ("b", "β"),
+    "standardised": ("β", "b"),
+    "log odds": ("b", "OR", "β"),
+    "correlation": ("r",),
+}
+# Where rounding moves a printed standard error by less than this share, no other source is preferred to it.
+_PRECISE_ENOUGH = 0.05
+
+
+@dataclass(frozen=True)
+class Metric:
+    """What a model's estimate is measured in."""
+
+    kind: Literal["units", "standardised", "log odds", "correlation"] = "units"
+    partialled: int = 0
+    inflation: float = 1
+    """Of a correlation's variance: 1.06 for Spearman's."""
+
+    @property
+    def link(self) -> Link | None:
+        return "fisher" if self.kind == "correlation" else None
+
+
+@dataclass(frozen=True)
+class Known:
+    measure: Measure
+    printed: Span
+    """In that measure, with its 95% interval."""
+    decimals: int
+    value: float
+    """On the scale of estimation, as the standard error is: log odds, or Fisher's z."""
+    se: float | None
+    df: float | None
+    n: float | None
+    sources: dict[str, Source]
+    page: int | None
+    from_figure: bool
+    assumptions: list[str]
+    doubts: list[str]
+    check: Reproduction | None = field(default=None, repr=False)
+
+
+class _Error(NamedTuple):
+    """A standard error, how far rounding may have moved it, and how it was found if it was not printed."""
+
+    se: float
+    slack: float
+    how: str = ""
+
+
+def with_result(given: PrintedEstimate, result: ReportedTest) -> PrintedEstimate:
+    """What is typed as a number is kept, and the printed result fills the rest."""
+    found: dict[str, object] = {"n": result.n}
+    if result.kind in ("b", "OR", "r") and result.relation == "=":
+        setting = "beta" if result.variant == "standardized" else _SETTINGS[result.kind]
+        if (result.kind == "r" and abs(result.value) >= 1) or (result.kind == "OR" and result.value <= 0):
+            raise UserError(f"{written(result)} has no finite effect.", remedy="Check the value against the paper.")
+        found[setting] = PrintedNumber(result.value, result.decimals)
+    if result.se is not None:
+        found["se"] = PrintedNumber(result.se, result.se_decimals)
+    if result.ci and not given.ci:
+        found["ci"] = tuple(PrintedNumber(end, result.ci_decimals) for end in sorted(result.ci))
+        given = given.model_copy(update={"ci_level": result.ci_level / 100 if result.ci_level else given.ci_level})
+    return given.model_copy(update={key: value for key, value in found.items() if getattr(given, key) is None})
+
+
+def known_of(
+    name: str, given: PrintedEstimate, metric: Metric, n: float | None = None, key: ReportedTest | None = None
+) -> Known | None:
+    """`n` is the whole original's, and `key` its key result if that is about this estimate. None without a value."""
+    with at("test"):
+        results = [result for result in (key, read_test(given.test) if given.test else None) if result]
+        for result in results:
+            given = with_result(given, result)
+    allowed = _MEASURES[metric.kind]
+    printed = [measure for measure in allowed if getattr(given, _SETTINGS[measure]) is not None]
+    if not printed and (stray := [m for m, setting in _SETTINGS.items() if getattr(given, setting) is not None]):
+        raise UserError(
+            f"The original's {name} is given as {stray[0]}, which this model does not estimate.",
+            remedy=f"Give it as {' or '.join(allowed)}, or choose another model.",
+        )
+    if metric.kind == "correlation":
+        return _correlation(name, given, metric, n, results)
+    ratio = next(filter(None, map(ratio_of, results)), None)
+    return _coefficient(name, given, printed[0], given.n or n, ratio) if printed else None
+
+
+def _source(given: PrintedEstimate) -> Source:
+    return "read" if given.page else "typed"
+
+
+def _scaled(measure: Measure, printed: float) -> tuple[float, float]:
+    """On the scale of estimation, with how far rounding may have moved it."""
+    if measure == "OR":
+        return math.log(printed), half_unit(printed) / printed
+    if measure == "r":
+        return math.atanh(printed), half_unit(printed) / (1 - printed**2)
+    return float(printed), half_unit(printed)
+
+
+def _from_interval(name: str, given: PrintedEstimate, measure: Measure, df: float | None) -> Iterator[_Error]:
+    owner: Measure = next(m for m in ("OR", "b", "β", "r") if getattr(given, _SETTINGS[m]) is not None)
+    if not given.ci or (owner != measure and {owner, measure} != {"OR", "b"}):
+        return
+    (low, high), value = given.ci, getattr(given, _SETTINGS[owner])
+    if not low - half_unit(low) <= value <= high + half_unit(high):
+        remedy = "Check the signs, and that the interval belongs to this number."
+        raise UserError(f"The original's {name} lies outside its own interval.", remedy=remedy, place=("ci",))
+    if low == high or (owner == "OR" and low <= 0) or (owner == "r" and max(-low, high) >= 1):
+        return
+    (start, start_slack), (end, end_slack) = _scaled(owner, low), _scaled(owner, high)
+    width = 2 * float(stdtrit(df or math.inf, (1 + given.ci_level) / 2))
+    shape = "a t interval" if df else {"OR": "normal in log odds", "r": "normal in Fisher's z"}.get(owner, "normal")
+    how = f"The standard error of {name} follows from its {given.ci_level * 100:g}% interval, taken to be {shape}."
+    yield _Error((end - start) / width, (start_slack + end_slack) / width, how)
+
+
+def _coefficient(name: str, given: PrintedEstimate, measure: Measure, n: float | None, ratio: Ratio | None) -> Known:
+    printed = getattr(given, _SETTINGS[measure])
+    (value, slack), df = _scaled(measure, printed), ratio.df if ratio else None
+    # Beside a b, an SE is the b's. Beside an odds ratio alone, programs print that of the ratio or that of its log.
+    own_se = given.se if measure == "b" or (measure == "β" and given.b is None) else None
+    errors = [_Error(own_se, half_unit(own_se))] if own_se else []
+    errors += _from_interval(name, given, measure, df)
+    check = _check(name, value, slack, errors[0], ratio) if errors and ratio else None
+    if ratio and ratio.value and value:
+        se = abs(value / ratio.value)
+        how = f"The standard error of {name} is its estimate divided by the t or z that {ratio.text} gives."
+        errors.append(_Error(se, se * (slack / abs(value) + ratio.slack / abs(ratio.value)), how))
+        check = check or _check(name, value, slack, errors[-1], ratio, circular=True)
+    best = min(errors, key=lambda error: max(_PRECISE_ENOUGH, error.slack / error.se), default=None)
+    sources = {"value": _source(given)}
+    span, doubts, assumptions = Span(printed), [], []
+    if best is None:
+        doubts.append(f"The standard error of {name} is not known{_why_no_se(given, measure)}.")
+    else:
+        sources["se"] = "reconstructed" if best.how else _source(given)
+        assumptions += [best.how] * bool(best.how)
+        if best.slack > 0.2 * best.se:
+            assumptions.append(f"The paper's rounding leaves the standard error of {name} uncertain by over a fifth.")
+        reach = float(stdtrit(df or math.inf, 0.975)) * best.se
+        ends = (value - reach, value + reach)
+        span = Span(printed, *(math.exp(min(end, 700)) if measure == "OR" else end for end in ends))
+    return Known(
+        measure=measure,
+        printed=span,
+        decimals=decimals_of(printed),
+        value=value,
+        se=best.se if best else None,
+        df=df,
+        n=n,
+        sources=sources,
+        page=given.page,
+        from_figure=given.from_figure,
+        assumptions=assumptions,
+        doubts=doubts,
+        check=check,
+    )
+
+
+def _why_no_se(given: PrintedEstimate, measure: Measure) -> str:
+    if given.se == 0:
+        return ": it is printed as zero, which only says that it is small. Give the interval or the test"
+    if given.se and measure == "OR":
+        return ": the one that is printed may be that of the odds ratio or of its log. Give b, the interval or the test"
+    return ". Give it, the interval or the test"
+
+
+def _check(name: str, value: float, slack: float, error: _Error, ratio: Ratio, circular: bool = False) -> Reproduction:
+    lowest = max(0, abs(value) - slack) / (error.se + error.slack)
+    highest = (abs(value) + slack) / (error.se - error.slack) if error.se > error.slack else math.inf
+    return compared(f"The figures of {name}", ratio, value / error.se, lowest, highest, circular=circular)
+
+
+def compared(
+    figures: str, ratio: Ratio, computed: float, lowest: float, highest: float, *, circular: bool = False
+) -> Reproduction:
+    """A printed test against the t or z that other figures give, whose size may be from `lowest` to `highest`."""
+    size = abs(ratio.value)
+    agrees = lowest - ratio.slack <= size <= highest + ratio.slack
+    shown = computed**2 if ratio.squared else math.copysign(computed, ratio.value)
+    if circular:
+        message = f"{figures} give {ratio.text}, as they must: they were reconstructed from it."
+    elif agrees:
+        message = f"{figures} give {number(shown)}, which agrees with the reported {ratio.text} within rounding."
+    else:
+        message = f"{figures} give {number(shown)}, but the paper reports {ratio.text}. Check them against the page."
+    reported = size**2 if ratio.squared else ratio.value
+    contradicts = far_apart(size, lowest, highest)
+    return Reproduction(ratio.text, agrees, message, reported, shown, circular=circular, contradicts=contradicts)
+
+
+def _correlation(
+    name: str, given: PrintedEstimate, metric: Metric, n: float | None, results: list[ReportedTest]
+) -> Known | None:
+    ratio = next((found for found in map(ratio_of, results) if found and found.df), None)
+    df = ratio.df if ratio else next((result.df1 for result in results if result.kind == "r"), None)
+    sources: dict[str, Source] = {"value": _source(given)}
+    r, assumptions = given.r, []
+    if r is None:
+        if not (ratio and ratio.df) or ratio.squared:
+            return None
+        r, sources["value"] = ratio.value / math.sqrt(ratio.value**2 + ratio.df), "reconstructed"
+        assumptions.append(f"The correlation {name} is the one that gives {ratio.text}.")
+    lost = 2 + metric.partialled
+    if df and not given.n:
+        n, sources["n"] = df + lost, "reconstructed"
+        assumptions.append(f"The n of {name} is its degrees of freedom plus {lost}.")
+    elif n := given.n or n:
+        sources["n"] = _source(given)
+    if n and n <= lost + 1:
+        raise UserError(f"{n:g} participants are too few for the correlation {name}.", remedy="Check the original's n.")
+    errors = list(_from_interval(name, given, "r", None)) if given.r is not None else []
+    se = math.sqrt(metric.inflation / (n - lost - 1)) if n else errors[0].se if errors else None
+    assumptions += [errors[0].how] if errors and not n else []
+    check = None
+    if ratio and ratio.df and given.r is not None:
+        sizes = (abs(r), max(0, abs(r) - half_unit(r)), min(1 - 1e-12, abs(r) + half_unit(r)))
+        check = compared(f"The figures of {name}", ratio, *(x * math.sqrt(ratio.df / (1 - x**2)) for x in sizes))
+    return Known(
+        measure="r",
+        printed=Span.around(math.atanh(r), se).shown("fisher"),
+        decimals=2 if given.r is None else decimals_of(r),
+        value=math.atanh(r),
+        se=se,
+        df=None,
+        n=n,
+        sources=sources,
+        page=given.page,
+        from_figure=given.from_figure,
+        assumptions=assumptions,
+        doubts=[] if se else [f"The number of participants behind {name} is not known."],
+        check=check,
+    )
