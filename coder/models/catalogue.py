@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from coder.models.means.model import MeansSettings
+from coder.models.regression.model import FormulaSettings
 
 
 def _spelled_out(given: Any) -> Any:
@@ -14,5 +15,5 @@ def _spelled_out(given: Any) -> Any:
     return {"kind": "formula", **given} if isinstance(given, dict) and "formula" in given else given
 
 
-AnyModel = Annotated[MeansSettings, Field(discriminator="kind"), BeforeValidator(_spelled_out)]
+AnyModel = Annotated[MeansSettings | FormulaSettings, Field(discriminator="kind"), BeforeValidator(_spelled_out)]
 DEFAULT = MeansSettings()

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from coder.data.design import Name
 from coder.models.precision import KEPT, STORED, Score, Spread
-from coder.record import Record
+from coder.record import Record, Texts
 
 Count = Annotated[float, Field(gt=1, le=1e9)]
 Page = Annotated[int, Field(ge=1)]
@@ -197,13 +197,37 @@ class AssumedEstimate(Record):
         return self
 
 
+class AssumedPredictor(Record):
+    mean: float = 0
+    """Its mean."""
+    sd: Annotated[float, Field(ge=1e-12, le=1e12)]
+    """Its standard deviation. A predictor of −0.5 and 0.5 has 0.5."""
+
+
+class AssumedGroups(Record):
+    """One grouping factor of a mixed model."""
+
+    sds: dict[Name, Annotated[float, Field(ge=0, le=1e12)]] = Field(default_factory=dict)
+    """The SD of each random effect, as the original's table or a pilot's fit gives it: `{Intercept: 0.15}`."""
+    groups: Annotated[int, Field(ge=2, le=10**9)] | None = None
+    """How many there will be, such as the number of items. Of a factor nested in participants: for each of them."""
+    within: Texts = Field(default_factory=list)
+    """Predictors that vary within each group although they have no random slope. Any other is taken not to."""
+
+
 class Assumptions(Record):
     estimates: dict[Name, AssumedEstimate] = Field(default_factory=dict)
     """Coefficients, correlations or proportions to simulate from, in place of the original's."""
     means: dict[Name, float] = Field(default_factory=dict)
     """Means to simulate from, in place of the original's."""
     sd: Annotated[float, Field(gt=0)] | None = None
-    """An SD to simulate from, in place of the original's."""
+    """An SD to simulate from, in place of the original's. With a formula, the residual SD."""
+    random: dict[Name, AssumedGroups] = Field(default_factory=dict)
+    """For a mixed model: each grouping factor. Needed where participants are crossed with items."""
+    trials: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    """With `random`: the number of trials that each participant gives."""
+    predictors: dict[Name, AssumedPredictor] = Field(default_factory=dict)
+    """With a formula and assumed SDs: each numeric predictor."""
     no_effect: float | None = None
     """The mean of every group if there is no effect, such as chance level. By default, the nearest values to the
     original's that lie on the boundary of the hypotheses."""

@@ -84,13 +84,15 @@ class Predictors:
             raise UserError(
                 f"{len(table):,} rows by {len(self.names)} coefficients is past the limit of {MAX_ENTRIES:,} numbers."
             )
-        values = {each: self.values(each, table) for each in self.terms.variables}
+        return self.columns({each: self.values(each, table) for each in self.terms.variables}, len(table))
+
+    def columns(self, values: Mapping[Variable, Floats | Indices], rows: int) -> Floats:
         blocks = []
         for parts in self.parts.values():
-            block = np.ones((len(table), 1))
+            block = np.ones((rows, 1))
             for variable, _, weights in parts:
                 own = values[variable][:, None] if weights is None else weights[values[variable]]
-                block = (own[:, :, None] * block[:, None, :]).reshape(len(table), -1)
+                block = (own[:, :, None] * block[:, None, :]).reshape(rows, -1)
             blocks.append(block)
         return np.hstack(blocks)
 

@@ -27,7 +27,7 @@ class Margin(NamedTuple):
     name: str
     slope_of: Variable | None
     """None for a mean."""
-    at: Mapping[Variable, int]
+    at: Mapping[Variable, float]
     """A factor's level by its place, or a numeric moderator's distance from its mean in SDs."""
 
 
@@ -55,7 +55,7 @@ def weights_of(margin: Margin, predictors: Predictors, spreads: Mapping[Variable
             elif weights is None:
                 own = np.array([spreads[variable].mean + margin.at.get(variable, 0) * spreads[variable].sd])
             else:
-                own = weights[margin.at[variable]] if variable in margin.at else weights.mean(axis=0)
+                own = weights[int(margin.at[variable])] if variable in margin.at else weights.mean(axis=0)
             block = (own[:, None] * block).ravel()
         blocks.append(block)
     return np.concatenate(blocks)

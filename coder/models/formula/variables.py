@@ -55,6 +55,10 @@ class Variable:
     def is_column(self) -> bool:
         return self.node.kind == "name"
 
+    @property
+    def is_standardised(self) -> bool:
+        return self.node.kind == "call" and self.node.value == "scale"
+
     def values(self, table: Tidy) -> Floats:
         with np.errstate(all="ignore"):
             values = _evaluated(self.node, table)

@@ -89,6 +89,7 @@ class FittedEquation:
     rows: int
     spreads: Mapping[Variable, Spread]
     """Of the numeric predictors and of the outcome."""
+    column_sds: Floats
 
 
 def fit_equation(equation: Equation, table: Tidy) -> FittedEquation:
@@ -110,7 +111,7 @@ def fit_equation(equation: Equation, table: Tidy) -> FittedEquation:
         derived=equation.derived(spreads),
         links=equation.links,
     )
-    return FittedEquation(equation, estimates, found, people, len(table), spreads)
+    return FittedEquation(equation, estimates, found, people, len(table), spreads, matrix.std(axis=0, ddof=1))
 
 
 def _counts(formula: Formula, table: Tidy) -> Binomial:
@@ -135,8 +136,8 @@ def _counts(formula: Formula, table: Tidy) -> Binomial:
 
 def _people(formula: Formula, table: Tidy, outcome: Floats | Binomial) -> int:
     """Their number. Refuses a model that would count one person's trials as so many people."""
-    people = int(np.count_nonzero(np.bincount(table.person)))
     trials = int(np.sum(outcome)) if isinstance(outcome, Binomial) else len(table)
+    people = trials if table.summarised else int(np.count_nonzero(np.bincount(table.person)))
     if trials > people and not any(_alike(groups_of(table, term.grouping), table.person) for term in formula.random):
         raise UserError(
             f"The {trials:,} trials come from {people:,} participants, but the model has no random effect for "

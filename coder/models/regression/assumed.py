@@ -1,0 +1,194 @@
+"""The covariance of a planned study's estimates, from assumed SDs in a balanced design.
+
+Each grouping factor adds S⁻¹ E[C G Cᵀ] S⁻¹ over its number of groups, where G is the covariance of its effects,
+S = E[xxᵀ] over all trials and C = E[xzᵀ] within one group. Only the participants' share and that of single trials
+shrink as participants are added.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from coder.bayes.arrays import Floats, Indices
+from coder.bayes.formatting import number
+from coder.bayes.planning import Drawn
+from coder.errors import UserError, at
+from coder.models.finding import AssumedGroups
+from coder.models.formula.design import INTERCEPT, Predictors
+from coder.models.formula.margins import Spread
+from coder.models.formula.variables import Variable
+from coder.models.protocol import Brief, CannotPlanError
+from coder.models.regression.fitting import Equation
+
+_MOST_CELLS = 20_000
+
+_Cells = Mapping[Variable, Floats | Indices]
+
+
+class _Source(NamedTuple):
+    """What one grouping factor brings."""
+
+    covariance: Floats
+    """Of the estimates, from one group."""
+    variances: Floats
+    """Of the outcome, in each cell of the design."""
+    df_lost: int
+    sentence: str
+
+
+def participant_column(equation: Equation, brief: Brief) -> str | None:
+    """The grouping column that names the participants."""
+    columns = equation.formula.grouping_columns
+    names = {"person", "participant", *(each.strip("`").casefold() for each in brief.data.participant)}
+    return columns[0] if len(columns) == 1 else next((each for each in columns if each.casefold() in names), None)
+
+
+def unshrinking(equation: Equation, brief: Brief) -> list[str]:
+    """The grouping factors, such as items, that get no more groups when participants are added."""
+    person = participant_column(equation, brief)
+    return list(
+        dict.fromkeys(":".join(term.grouping) for term in equation.formula.random if person not in term.grouping)
+    )
+
+
+def from_variances(
+    equation: Equation, brief: Brief, values: Mapping[str, float], groups: int
+) -> tuple[Drawn, list[str]]:
+    """Over the coefficients that have a value, with the sentences that state the assumptions."""
+    assumed, predictors, is_linear = brief.assumed, equation.predictors, equation.family == "gaussian"
+    if is_linear and assumed.sd is None:
+        raise _lacking("the residual SD", "sd")
+    if not is_linear and predictors.terms.intercept and INTERCEPT not in values:
+        raise _lacking("the intercept, since rare answers tell less than common ones", "estimates")
+    if equation.formula.random and assumed.trials is None:
+        raise _lacking("the number of trials of each participant", "trials")
+    spreads = _spreads(equation, brief)
+    cells = _cells(equation, spreads)
+    x = predictors.columns(cells, len(next(iter(cells.values()), [0])))
+    if np.linalg.matrix_rank(x / np.linalg.norm(x, axis=0).clip(1e-300)) < x.shape[1]:
+        raise CannotPlanError("The design analysis needs predictors that can vary independently.")
+    sources, fixed = _sources(equation, brief, cells, x), unshrinking(equation, brief)
+    if assumed.sd is not None and is_linear:
+        weights = np.full(len(x), assumed.sd**-2)
+    else:
+        logits = x @ np.array([values.get(name, 0) for name in predictors.names])
+        weights = _binomial_weights(logits, sum((each.variances for each in sources.values()), np.zeros(len(x))))
+    trials = assumed.trials if assumed.trials and equation.formula.random else 1
+    unit, floor = np.linalg.inv(x.T * weights @ x / len(x)) / trials, np.zeros((x.shape[1],) * 2)
+    for name, source in sources.items():
+        total = floor if name in fixed else unit
+        total += source.covariance / (assumed.random[name].groups or 1)
+    floor_df = min(((assumed.random[name].groups or 1) - sources[name].df_lost for name in fixed), default=math.inf)
+    df_lost = min((each.df_lost for name, each in sources.items() if name not in fixed), default=x.shape[1])
+    names = [name for name in predictors.names if name in values]
+    known = np.ix_(*[[predictors.names.index(name) for name in names]] * 2)
+    derived = {name: terms for name, terms in equation.derived(spreads).items() if terms.keys() <= set(names)}
+    drawn = Drawn(
+        names,
+        [values[name] for name in names],
+        unit[known],
+        groups=groups,
+        df_lost=df_lost if is_linear else None,
+        floor=floor[known] if fixed else None,
+        floor_df=max(floor_df, 1) if is_linear else math.inf,
+        derived=derived,
+        links={name: link for name, link in equation.links.items() if name in derived},
+    )
+    sentences = [
+        "The design is balanced, and its predictors and random effects are uncorrelated.",
+        *(f"{each.name} has M = {number(own.mean)} and SD = {number(own.sd)}." for each, own in spreads.items()),
+        *[f"The residual SD is {assumed.sd:g}."] * is_linear,
+        *[f"Each participant has {trials} trials."] * bool(sources),
+        *(source.sentence for source in sources.values()),
+        *(f"More participants do not shrink the uncertainty that comes from {name}." for name in fixed),
+    ]
+    return drawn, sentences
+
+
+def _lacking(what: str, *place: str) -> CannotPlanError:
+    remedy = "Take it from the original's table or a pilot's fit, or assume it."
+    return CannotPlanError(f"The design analysis needs {what}.", remedy=remedy, place=("planning", *place))
+
+
+def _spreads(equation: Equation, brief: Brief) -> dict[Variable, Spread]:
+    spreads = {}
+    for variable in equation.formula.predictors:
+        if given := brief.assumed.predictors.get(variable.name):
+            spreads[variable] = Spread(given.mean, given.sd)
+        elif variable.is_standardised:
+            spreads[variable] = Spread(0, 1)
+        elif not equation.predictors.is_factor(variable):
+            raise _lacking(f"the mean and SD of the predictor {variable.name}", "predictors")
+    return spreads
+
+
+def _cells(equation: Equation, spreads: Mapping[Variable, Spread]) -> _Cells:
+    """Every combination of levels. Two points at ± 1 SD have a numeric predictor's mean and variance."""
+    options: dict[Variable, Sequence[float]] = {
+        each: (own.mean - own.sd, own.mean + own.sd)
+        if (own := spreads.get(each))
+        else range(len(equation.levels[each.name]))
+        for each in equation.formula.predictors
+    }
+    if math.prod(map(len, options.values())) > _MOST_CELLS:
+        raise CannotPlanError("The model has too many predictors for a design analysis from assumed SDs.")
+    return dict(zip(options, map(np.array, zip(*product(*options.values()), strict=True)), strict=True))
+
+
+def _sources(equation: Equation, brief: Brief, cells: _Cells, x: Floats) -> dict[str, _Source]:
+    person, sources = participant_column(equation, brief), {}
+    if equation.formula.random and person is None:
+        raise CannotPlanError(
+            "The design analysis needs to know which grouping factor is the participant.", place=("data", "participant")
+        )
+    names = list(dict.fromkeys(":".join(term.grouping) for term in equation.formula.random))
+    if unknown := [name for name in brief.assumed.random if name not in names]:
+        raise UserError(f"The formula has no grouping factor {unknown[0]}.", place=("planning", "random"))
+    for name in names:
+        if (given := brief.assumed.random.get(name)) is None:
+            raise _lacking(f"the SDs of the random effects of {name}", "random")
+        if name != person and given.groups is None:
+            raise _lacking(f"the number of groups of {name}", "random", name, "groups")
+        with at("planning", "random", name):
+            if name == person and given.groups:
+                raise UserError("The sampling plan sets the number of participants.", place=("groups",))
+            within = [*given.within, *(brief.design.within if name == person else ())]
+            sources[name] = _source(equation, name, given, within, cells, x)
+    return sources
+
+
+def _source(
+    equation: Equation, name: str, given: AssumedGroups, within: list[str], cells: _Cells, x: Floats
+) -> _Source:
+    terms = [term.effects for term in equation.formula.random if ":".join(term.grouping) == name]
+    designs = [Predictors(term, equation.levels, equation.contrasts) for term in terms]
+    effects = [effect for design in designs for effect in design.names]
+    if set(given.sds) != set(effects):
+        cause = f"The design analysis needs an SD for each random effect of {name}, and no other: {', '.join(effects)}."
+        raise CannotPlanError(cause, place=("sds",))
+    if unknown := [each for each in given.within if each not in {variable.name for variable in cells}]:
+        raise UserError(f"{unknown[0]} is not a predictor of the formula.", place=("within",))
+    z = np.hstack([design.columns(cells, len(x)) for design in designs]) * [given.sds[each] for each in effects]
+    varying = {*within, *(variable.name for term in terms for variable in term.variables)}
+    constant = np.array([np.zeros(len(x)), *(values for each, values in cells.items() if each.name not in varying)])
+    kinds = np.unique(constant, axis=1, return_inverse=True)[1].ravel()
+    each_kind = [np.flatnonzero(kinds == kind) for kind in range(kinds.max() + 1)]
+    shifts = np.linalg.inv(x.T @ x / len(x)) @ np.array([x[rows].T @ z[rows] / len(rows) for rows in each_kind])
+    df_lost = int(np.linalg.matrix_rank(np.array([x[rows].mean(axis=0) for rows in each_kind])))
+    sds = ", ".join(f"{given.sds[each]:g} for {each}" for each in effects)
+    count = f" ({given.groups} groups)" if given.groups else ""
+    varies = f", and {', '.join(sorted(varying))} varies within each group" if varying else ""
+    sentence = f"Over {name}{count}, the SD is {sds}{varies}."
+    return _Source((shifts @ shifts.mT).mean(axis=0), (z**2).sum(axis=1), df_lost, sentence)
+
+
+def _binomial_weights(logits: Floats, variances: Floats) -> Floats:
+    """The mean of p(1 − p) over the random effects."""
+    nodes, shares = np.polynomial.hermite_e.hermegauss(21)
+    chances = expit(logits[:, None] + np.sqrt(variances)[:, None] * nodes)
+    weights: Floats = (chances * (1 - chances)) @ shares / shares.sum()
+    return weights.clip(1e-12)

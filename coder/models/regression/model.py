@@ -1,0 +1,188 @@
+"""A formula as a model: regression and mixed models, linear or logistic."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from coder.bayes.estimates import Link
+from coder.data.tidy import Needs, Tidy
+from coder.errors import UserError, at
+from coder.models.formula.design import INTERCEPT, Contrasts
+from coder.models.formula.terms import Term, parse_formula
+from coder.models.known import Metric
+from coder.models.printed import PrintedOriginal, printed_original
+from coder.models.protocol import Assumed, Brief, CannotPlanError, Meaning, Model, ModelSettings
+from coder.models.regression.assumed import from_variances, unshrinking
+from coder.models.regression.fitted import RegressionFit
+from coder.models.regression.fitting import Equation, Family, fit_equation
+from coder.models.regression.omnibus import no_effect
+
+_UNWRITTEN = "outcome ~ 1"
+
+
+class FormulaSettings(ModelSettings):
+    """A regression or a mixed model, in lme4's notation."""
+
+    kind: Literal["formula"] = "formula"
+    formula: str = ""
+    """Such as `rt ~ load * age + (1 + load | id)`. The design's factors are factors; other predictors are numbers."""
+    family: Family = "gaussian"
+    """`binomial` makes the model logistic, for an outcome of 0 and 1 or `cbind(successes, failures)`."""
+    coding: Contrasts = "sum"
+    """How factors are coded: to sum to zero, or against their first level."""
+
+    def model(self, brief: Brief) -> Model:
+        levels = {name: tuple(own) for name, own in brief.design.factors.items()}
+        with at("model", "formula"):
+            equation = Equation(parse_formula(self.formula or _UNWRITTEN), self.family, levels, self.coding)
+            _check_formula(equation, brief)
+        if brief.data.covariates:
+            cause = "A formula names its own covariates."
+            raise UserError(cause, remedy="Move them into the formula.", place=("data", "covariates"))
+        if brief.design.unequal_variances:
+            cause = "A model with a formula has one residual variance."
+            raise UserError(
+                cause, remedy="Compare means, or pool the variances.", place=("design", "unequal_variances")
+            )
+        return Regression(brief, equation, is_written=bool(self.formula))
+
+
+def _check_formula(equation: Equation, brief: Brief) -> None:
+    """What can be seen to be wrong before there are data."""
+    formula = equation.formula
+    equation.predictors.names  # noqa: B018 - naming the coefficients checks the factors
+    for variable in (*formula.outcomes, *formula.predictors):
+        factors = [column for column in variable.node.columns if column in equation.levels]
+        if factors and (variable in formula.outcomes or not variable.is_column):
+            raise UserError(f"{factors[0]} is a factor of the design, but here it must be a number.")
+    repeated = formula.failures or any(each.name in brief.design.within for each in formula.predictors)
+    if repeated and not formula.random:
+        raise UserError(
+            "Each participant gives several answers, but the model would count every answer as another person.",
+            remedy="Add a random effect for participants, such as (1 | id).",
+        )
+
+
+@dataclass(frozen=True)
+class CodedFactor:
+    name: str
+    levels: list[str]
+
+
+@dataclass(frozen=True)
+class RegressionAnalysis:
+    formula: str
+    logistic: bool
+    mixed: bool
+    coding: Contrasts
+    factors: list[CodedFactor]
+    fallbacks: list[str]
+    has_margins: bool
+
+
+@dataclass(frozen=True)
+class Regression(Model):
+    brief: Brief
+    equation: Equation
+    is_written: bool
+    passages = "regression"
+
+    @cached_property
+    def meanings(self) -> dict[str, Meaning]:
+        if not self.is_written:
+            return {}
+        meanings = {name: Meaning("b", name, f"the coefficient of {name}") for name in self.equation.predictors.names}
+        if INTERCEPT in meanings:
+            meanings[INTERCEPT] = Meaning("b", "0", "the intercept")
+        symbol, level = ("π", "proportion in") if self.equation.family == "binomial" else ("μ", "marginal mean of")
+        for name, slope_of, _ in self.equation.margins:
+            if slope_of:
+                effect, _, where = name.rpartition("@")
+                meanings[name] = Meaning("b", name, f"the effect of {effect} at {where}")
+            else:
+                meanings[name] = Meaning(symbol, name, f"the {level} {name}")
+        return meanings
+
+    @property
+    def lacking(self) -> UserError | None:
+        unwritten = UserError("The model has no formula yet.", remedy="Write one.", place=("model", "formula"))
+        return None if self.is_written else unwritten
+
+    @property
+    def links(self) -> Mapping[str, Link]:
+        return self.equation.links
+
+    @property
+    def needs(self) -> Needs:
+        formula, design = self.equation.formula, self.brief.design
+        used = (column for each in (*formula.outcomes, *formula.predictors) for column in each.node.columns)
+        numbers = dict.fromkeys(column for column in used if column not in design.factors)
+        factors = (name for name in design.factors if name in formula.columns or name not in design.within)
+        labels = dict.fromkeys((*factors, *formula.grouping_columns))
+        return Needs(numbers=tuple(numbers), labels=tuple(labels), repeats=bool(formula.random))
+
+    @cached_property
+    def original(self) -> PrintedOriginal:
+        equation, predictors = self.equation, self.equation.predictors
+        metrics = {name: self._metric(term) for term in predictors.parts for name in predictors.names_of(term)}
+        metrics |= {each.name: self._metric((each.slope_of,)) for each in equation.margins if each.slope_of}
+        effects = [name for name in predictors.names if name != INTERCEPT]
+        is_least_squares = equation.family == "gaussian" and not equation.formula.random
+        return printed_original(
+            self.brief,
+            metrics if self.is_written else {},
+            focal=effects[0] if len(effects) == 1 else "",
+            df_lost=len(predictors.names) if is_least_squares else None,
+            other_names=[name for name in self.meanings if name not in metrics],
+        )
+
+    def _metric(self, term: Term) -> Metric:
+        if self.equation.family == "binomial":
+            return Metric("log odds")
+        standardised = all(each.is_standardised for each in (self.equation.formula.outcome, *term))
+        return Metric("standardised" if standardised else "units")
+
+    @property
+    def summary(self) -> RegressionAnalysis:
+        equation = self.equation
+        factors = filter(equation.predictors.is_factor, equation.formula.predictors)
+        return RegressionAnalysis(
+            formula=str(equation.formula) if self.is_written else "",
+            logistic=equation.family == "binomial",
+            mixed=bool(equation.formula.random),
+            coding=equation.contrasts,
+            factors=[CodedFactor(each.name, list(equation.levels[each.name])) for each in factors],
+            fallbacks=list(map(str, equation.fallbacks)),
+            has_margins=bool(equation.margins),
+        )
+
+    def fit(self, table: Tidy) -> RegressionFit:
+        return RegressionFit(self.original, table, fit_equation(self.equation, table))
+
+    def no_effect(self, factors: Sequence[str]) -> str:
+        return no_effect(self.equation, factors)
+
+    def assumed(self, groups: int) -> Assumed:
+        equation, assumed = self.equation, self.brief.assumed
+        if assumed.random or assumed.sd or assumed.predictors or unshrinking(equation, self.brief):
+            values = self.original.to_simulate()
+            try:
+                self.original.check_comparable([name for name in values if name not in assumed.estimates])
+            except UserError as unlike:
+                cause = "The design analysis needs the effect in the units of the assumed SDs."
+                remedy = f"{unlike.remedy} Or assume a value."
+                raise CannotPlanError(cause, remedy=remedy, place=unlike.place, offers=unlike.offers) from None
+            drawn, sentences = from_variances(equation, self.brief, values, groups)
+            return Assumed(drawn, sentences, from_original=not assumed.estimates)
+        found = self.original.assumed(groups, self._between_coefficients if equation.family == "gaussian" else None)
+        rows = "Participants have as many trials each as there."
+        return replace(found, sentences=[*found.sentences, rows]) if equation.formula.random else found
+
+    @property
+    def _between_coefficients(self) -> int:
+        """Each costs the participants one degree of freedom."""
+        formula, predictors = self.equation.formula, self.equation.predictors
+        within = {*self.brief.design.within, *(each.name for term in formula.random for each in term.effects.variables)}
+        between = (term for term in predictors.parts if within.isdisjoint(each.name for each in term))
+        return max(1, sum(len(predictors.names_of(term)) for term in between))

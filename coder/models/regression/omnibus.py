@@ -1,0 +1,44 @@
+"""The equalities which say that a predictor, or an interaction, has no effect."""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+
+from coder.bayes.errors import UserError
+from coder.bayes.hypotheses.lexer import written_name
+from coder.models.formula.terms import Term
+from coder.models.regression.fitting import Equation
+
+
+def no_effect(equation: Equation, named: Sequence[str]) -> str:
+    """Averaged over the other factors, whatever the coding."""
+    predictors = equation.predictors
+    terms = predictors.terms.terms
+    term = next((term for term in terms if {each.name for each in term} == set(named)), None)
+    if term is None:
+        known = ", ".join(" × ".join(each.name for each in term) for term in terms)
+        raise UserError(f"The formula has no term {' × '.join(named)}.", remedy=f"Its terms are: {known or 'none'}.")
+    moderators = {each for other in terms if set(term) < set(other) for each in other} - set(term)
+    averaged = all(predictors.is_factor(each) and equation.contrasts == "sum" for each in moderators)
+    contrasted = all(part.weights is None or len(part.names) < len(part.weights) for part in predictors.parts[term])
+    if averaged and contrasted:
+        return " & ".join(f"{written_name(name)} = 0" for name in predictors.names_of(term))
+    return _equal_means(equation, term)
+
+
+def _equal_means(equation: Equation, term: Term) -> str:
+    means = (each for each in equation.margins if each.slope_of is None and set(each.at) == set(term))
+    cells = {tuple(mean.at[factor] for factor in term): mean.name for mean in means}
+    sizes = [len(equation.levels.get(factor.name, ())) for factor in term]
+    if not cells or len(cells) < math.prod(sizes):
+        raise UserError(
+            f"The effect of {' × '.join(each.name for each in term)} depends on other terms of this model.",
+            remedy="Write the equalities that you mean as a free hypothesis.",
+        )
+    equalities = []
+    for corner in product(*(range(1, size) for size in sizes)):
+        sides: tuple[list[str], list[str]] = ([], [])
+        for cell in product(*((0, level) for level in corner)):
+            sides[sum(map(bool, cell)) % 2].append(written_name(cells[cell]))
+        equalities.append(" = ".join(map(" + ".join, sides)))
+    return " & ".join(equalities)
