@@ -49,7 +49,7 @@ def _collinear(matrix: Floats, triangle: Floats, names: Sequence[str], at: int) 
         cause = f"{names[at]} is the same in every row, so its effect can't be estimated."
         return UserError(cause, remedy="Take it out of the formula.")
     weights = np.abs(np.linalg.solve(triangle[:at, :at], triangle[:at, at]))
-    sources = [names[index] for index in np.flatnonzero(weights > 1e-6 * weights.max())]
+    sources = [names[index] for index in np.flatnonzero(weights > 1e-6 * weights.max()).tolist()]
     return UserError(
         f"The terms are collinear: {names[at]} follows from {', '.join(sources)}, so their effects can't be separated.",
         remedy="Take one of them out of the formula, or look for a combination of levels that has no data.",

@@ -91,7 +91,7 @@ class Predictors:
         for parts in self.parts.values():
             block = np.ones((rows, 1))
             for variable, _, weights in parts:
-                own = values[variable][:, None] if weights is None else weights[values[variable]]
+                own = values[variable][:, None] if weights is None else weights[values[variable].astype(np.intp)]
                 block = (own[:, :, None] * block[:, None, :]).reshape(rows, -1)
             blocks.append(block)
         return np.hstack(blocks)

@@ -19,7 +19,7 @@ def _ranks(values: Floats) -> Floats:
 
 
 def _centred(values: Floats) -> Floats:
-    return values - values.mean()
+    return values - float(values.mean())
 
 
 def _standardised(values: Floats) -> Floats:

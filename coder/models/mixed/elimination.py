@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from coder.bayes.arrays import Floats
-from coder.models.mixed.structure import Structure, sparse_rows
+from coder.models.mixed.structure import SparseRows, Structure
 
 
 class CrossProducts(NamedTuple):
@@ -48,18 +48,16 @@ class RowPairs:
             else:
                 # The crossed effects' rows follow the blocks' rows, so `between` and `crossed` are one matrix.
                 targets[:, at] = self.ends[0] + places[one] * crossed + places[other] - blocked
-        self.matrix = sparse_rows(products, targets, self.ends[2])
-        self.transposed = self.matrix.T
+        self.matrix = SparseRows(products, targets, self.ends[2])
 
     def summed(self, weights: Floats) -> CrossProducts:
-        flat, (first, second, _) = self.transposed @ weights, self.ends
+        flat, (first, second, _) = self.matrix.summed(weights), self.ends
         parts = flat[:first], flat[first:second], flat[second:]
         return CrossProducts(*(part.reshape(shape) for part, shape in zip(parts, self.shapes, strict=True)))
 
     def quadratic_forms(self, blocks: Floats, between: Floats, crossed: Floats) -> Floats:
         """zᵀSz for each row z, from the parts of a symmetric S."""
-        forms: Floats = self.matrix @ np.concatenate([blocks.ravel(), 2 * between.ravel(), crossed.ravel()])
-        return forms
+        return self.matrix.times(np.concatenate([blocks.ravel(), 2 * between.ravel(), crossed.ravel()]))
 
 
 class Elimination:

@@ -37,24 +37,24 @@ class _Laplace:
         # The random effects b are ΛΛᵀ times their scores, so their penalty is b · scores, at any rank of Λ.
         effects = scores = np.zeros(len(self.structure.layout.group))
         if near:
-            working = self.structure.transposed @ (near.residuals + near.weights * (near.logits - self.fixed))
+            working = self.structure.matrix.summed(near.residuals + near.weights * (near.logits - self.fixed))
             effects, scores = _solved(Elimination(self.structure, near.elimination.products, self.root), working)
         self.value = self._find_mode(effects, scores) + self.elimination.log_determinant
 
     def _find_mode(self, effects: Floats, scores: Floats) -> float:
         """Newton's method for the likeliest random effects. Returns the penalised deviance there."""
         structure, counts = self.structure, self.trials.counts
-        self.logits: Floats = self.fixed + structure.matrix @ effects
+        self.logits: Floats = self.fixed + structure.matrix.times(effects)
         value = counts.deviance(self.logits) + effects @ scores
         for _ in range(_STEPS_TO_THE_MODE):
             self.residuals, self.weights, self.skew = counts.slopes(self.logits)
             self.elimination: Elimination = Elimination(structure, self.trials.pairs.summed(self.weights), self.root)
-            step, score_step = _solved(self.elimination, structure.transposed @ self.residuals - scores)
+            step, score_step = _solved(self.elimination, structure.matrix.summed(self.residuals) - scores)
             if np.abs(step).max() < 1e-10:
                 self.scores = scores + score_step
                 return float(value)
             while True:
-                self.logits = self.fixed + structure.matrix @ (effects + step)
+                self.logits = self.fixed + structure.matrix.times(effects + step)
                 reached = counts.deviance(self.logits) + (effects + step) @ (scores + score_step)
                 if not reached > value + 1e-10 * (1 + abs(value)):
                     break
@@ -67,8 +67,10 @@ class _Laplace:
         structure = self.structure
         # The log determinant moves with the logits, and these with the mode.
         pull = self.elimination.leverages(self.trials.pairs) * self.weights * self.skew
-        pull -= self.weights * (structure.matrix @ self.elimination.solve((structure.transposed @ pull)[:, None])[:, 0])
-        against = structure.transposed @ pull - self.scores
+        pull -= self.weights * structure.matrix.times(
+            self.elimination.solve(structure.matrix.summed(pull)[:, None])[:, 0]
+        )
+        against = structure.matrix.summed(pull) - self.scores
         half = structure.layout.pooled(against[:, None], self.scores[:, None], structure.width) / 2
         gradient, curvature = structure.chain_rule(self.elimination.determinant_slope() + half + half.T, self.root)
         return np.concatenate([(pull - 2 * self.residuals) @ self.trials.columns, gradient]), curvature
@@ -79,7 +81,7 @@ class _Laplace:
     def guessed_curvature(self) -> Floats:
         """The average information of the working linear model."""
         weighted, count = self.trials.columns * self.weights[:, None], self.trials.columns.shape[1]
-        summed = self.structure.transposed @ weighted
+        summed = self.structure.matrix.summed(weighted)
         information = self.trials.columns.T @ weighted - summed.T @ self.elimination.solve(summed)
         moved = self.structure.moved(self.root, self.scores)
         curvature = np.zeros((count + moved.shape[1],) * 2)

@@ -72,7 +72,7 @@ class _Reml:
 def fit_linear(basis: Basis, outcome: Floats, structure: Structure) -> Solution:
     projection, residuals = project(basis.columns, outcome)
     length, df = math.sqrt(residuals @ residuals), len(outcome) - len(projection)
-    with_data = structure.transposed @ np.column_stack([basis.columns, residuals / length])
+    with_data = structure.matrix.summed(np.column_stack([basis.columns, residuals / length]))
     sums = _Sums(structure, RowPairs(structure).summed(np.ones(len(outcome))), with_data, df)
     _check_residuals(sums)
     minimum, best = minimise(lambda theta, _: _Reml(sums, theta), structure.start())

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from coder.bayes.arrays import Floats, Indices, Mask
@@ -41,6 +42,23 @@ class Grouping:
     @property
     def count(self) -> int:
         return int(self.codes.max()) + 1
+
+
+class SparseRows:
+    """A matrix with equally many entries in each row."""
+
+    def __init__(self, values: Floats, places: NDArray[np.integer], size: int) -> None:
+        starts = np.arange(len(values) + 1, dtype=np.int32) * values.shape[1]
+        entries = values.ravel(), places.ravel().astype(np.int32, copy=False), starts
+        self._matrix = csr_array(entries, shape=(len(values), size))
+        self._transposed = self._matrix.T
+
+    def times(self, vector: Floats) -> Floats:
+        return np.asarray(self._matrix.dot(vector))
+
+    def summed(self, weights: Floats) -> Floats:
+        """The sum of the rows, with these weights, or with each column of them."""
+        return np.asarray(self._transposed.dot(weights))
 
 
 class Layout(NamedTuple):
@@ -88,8 +106,8 @@ class Structure:
         self._check_size()
         self.places, self.layout = self._placed(nesting)
         self.values = np.hstack([each.columns for each in groupings])
-        self.matrix = sparse_rows(self.values, self.places, self.blocked + self.crossed)
-        self.transposed = self.matrix.T
+        self.matrix = SparseRows(self.values, self.places, self.blocked + self.crossed)
+        """Z."""
         self.in_block = self.layout.part(slice(self.block_size))
         self.in_crossed = self.layout.part(slice(self.blocked, None))
         self.block_pairs, self.crossed_pairs = self.in_block.pairs(), self.in_crossed.pairs()
@@ -161,12 +179,6 @@ class Structure:
         return np.hstack(places), layout
 
 
-def sparse_rows(values: Floats, places: Indices, size: int) -> "csr_array[np.float64]":
-    """A matrix with equally many entries in each row."""
-    starts = np.arange(len(values) + 1, dtype=np.int32) * values.shape[1]
-    return csr_array((values.ravel(), places.ravel().astype(np.int32), starts), shape=(len(values), size))
-
-
 class _Nesting(NamedTuple):
     top: Grouping
     """Each of its groups is a block."""
@@ -182,7 +194,7 @@ class _Nesting(NamedTuple):
 def _nestings(top: Grouping, groupings: Sequence[Grouping]) -> list[_Nesting]:
     """Blocks of this factor alone, and with more and more of the factors that are nested in it."""
     slots, size = dict[Grouping, Indices](), 0
-    crossed, nestings = sum(each.count * len(each.names) for each in groupings), []
+    crossed, nestings = sum(each.count * len(each.names) for each in groupings), list[_Nesting]()
     for grouping in sorted(groupings, key=lambda each: (each is not top, each.count)):
         parents = parents_of(grouping.codes, top.codes)
         if parents is None:

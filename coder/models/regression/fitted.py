@@ -57,7 +57,7 @@ class RegressionFit(Fit):
             rows=fitted.rows,
             people=fitted.people,
             coefficients={name: contrast(self.estimates, {name: 1}) for name in self.estimates.names},
-            means={each.name: contrast(self.estimates, {each.name: 1}).estimate for each in shown if self._has(each)},
+            means={each.name: self.contrast({each.name: 1}).estimate for each in shown if self._has(each)},
             random_effects=random_effects(found),
             residual_sd=found.residual_sd,
             r_squared=self._r_squared(),
@@ -105,7 +105,9 @@ class RegressionFit(Fit):
         return [{each.name: 1.0} for each in self._slopes[:_MOST_SLOPES]]
 
     def contrast(self, weights: Weights, against: float = 0) -> Contrast:
-        found = contrast(self.estimates, weights, against)
+        is_proportion = list(weights.values()) == [1] and weights.keys() <= self.estimates.links.keys()
+        # No proportion can be tested against zero, so one without a stated value is tested against even odds.
+        found = contrast(self.estimates, weights, 0.5 if is_proportion and not against else against)
         return (
             found if INTERCEPT in weights else self._original.sized(weights, found, self._to_beta(next(iter(weights))))
         )
