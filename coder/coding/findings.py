@@ -18,9 +18,9 @@ class Findings:
     tests: tuple[ReportedTest, ...]
     """t, F, r, χ² and z."""
     descriptives: tuple[Descriptive, ...]
+    """Means and percentages."""
     other_results: tuple[ReportedTest, ...] = ()
     """Coefficients, odds ratios, rank sums and Q."""
-    percentages: tuple[Descriptive, ...] = ()
     claims: tuple[DraftClaim, ...] = ()
     """Study by study, the likeliest key claim first."""
 
@@ -48,7 +48,6 @@ class Findings:
             "tests": [test.to_dict() for test in self.tests],
             "descriptives": [descriptive.to_dict() for descriptive in self.descriptives],
             "other_results": [result.to_dict() for result in self.other_results],
-            "percentages": [percentage.to_dict() for percentage in self.percentages],
             "claims": [claim.to_dict() for claim in self.claims],
         }
 

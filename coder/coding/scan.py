@@ -11,15 +11,19 @@ from typing import Any
 from coder.coding.claims.drafting import draft_claims
 from coder.coding.descriptives.in_text import conventions_of, find_means
 from coder.coding.descriptives.table_means import table_means
+from coder.coding.descriptives.table_results import table_results
 from coder.coding.flags.flagging import Flagger
 from coder.coding.flags.rules import load_rules
 from coder.coding.scanned import Scan
 from coder.coding.statistics.checks import checked, grim
 from coder.coding.statistics.coefficients import find_coefficients
 from coder.coding.statistics.notation import find_tests
-from coder.coding.statistics.reported import Descriptive, ReportedTest
+from coder.coding.statistics.reported import CLASSICAL, Descriptive, ReportedTest
 from coder.coding.statistics.symbols import ADJUSTED
 from coder.papers.paper import Box, Paper, Sentence
+
+NEAR = 2
+"""A bare number is taken for a group's result within so many sentences of a test."""
 
 _ONE_TAILED = re.compile(r"\b(?:one|1|single)[-‐– ]?(?:tail(?:ed)?|sided)\b|\bdirectional (?:t[- ])?tests?\b", re.I)
 _ABOUT_AGE = re.compile(r"(?:[Mm]ean |M ?)[Aa]ge\b|\byears\b")
@@ -49,28 +53,34 @@ def _shipped_flagger() -> Flagger:
 
 def scan_paper(file: Path, paper: Paper, flag: Flagger) -> Scan:
     readable = {index: each for index, each in enumerate(paper.sentences) if each.role != "references"}
-    tests = tuple(sorted([*_tests(readable), *_tests_in_tables(paper)], key=_page))
-    spans: dict[int, list[tuple[int, int]]] = {}
-    for test in tests:
-        if test.sentence is not None:
-            spans.setdefault(test.sentence, []).append(test.span)
+    in_text = list(_tests(readable))
+    results = [*in_text, *_other_results(readable, in_text), *_results_in_tables(paper)]
+    results.sort(key=_page)
+    tests = tuple(result for result in results if result.kind in CLASSICAL)
+    others = tuple(result for result in results if result.kind not in CLASSICAL)
     in_tables = [replace(mean, table=index) for index, table in enumerate(paper.tables) for mean in table_means(table)]
-    means = [*_means(readable), *in_tables]
-    descriptives = [replace(each, grim=grim(each)) for each in sorted(means, key=_page)]
-    others = tuple(_other_results(readable, tests))
-    found = Scan(file, paper, tuple(flag(paper.sentences, spans)), tests, tuple(descriptives), others)
+    means = sorted([*_means(readable, _spans(results)), *in_tables], key=_page)
+    descriptives = tuple(replace(each, grim=grim(each)) for each in means)
+    found = Scan(file, paper, tuple(flag(paper.sentences, _spans(tests))), tests, descriptives, others)
     return replace(found, claims=draft_claims(found))
+
+
+def _spans(results: Sequence[ReportedTest]) -> dict[int, list[tuple[int, int]]]:
+    spans: dict[int, list[tuple[int, int]]] = {}
+    for result in results:
+        if result.sentence is not None:
+            spans.setdefault(result.sentence, []).append(result.span)
+    return spans
 
 
 def _page(item: ReportedTest | Descriptive) -> int:
     return item.page or 0
 
 
-def _tests_in_tables(paper: Paper) -> Iterator[ReportedTest]:
-    for table in paper.tables:
-        for cell in (cell for row in table.rows for cell in row if "=" in cell.text):
-            for test in find_tests(cell.text):
-                yield replace(checked(test), page=table.page, study=table.study, where="table", boxes=(cell.box,))
+def _results_in_tables(paper: Paper) -> Iterator[ReportedTest]:
+    for index, table in enumerate(paper.tables):
+        for result in table_results(table):
+            yield replace(checked(result), page=table.page, study=table.study, where="table", table=index)
 
 
 def _tests(sentences: dict[int, Sentence]) -> Iterator[ReportedTest]:
@@ -118,13 +128,16 @@ def _place(mention: Sentence, sentence: Sentence) -> str:
     return "in this sentence" if mention is sentence else f"on page {mention.page}"
 
 
-def _means(sentences: dict[int, Sentence]) -> Iterator[Descriptive]:
+def _means(sentences: dict[int, Sentence], tests: dict[int, list[tuple[int, int]]]) -> Iterator[Descriptive]:
     # How the participants' age is given says nothing about the results.
     declaring = (each.text for each in sentences.values() if re.search(r"[(±⫾-] ?(?:1 |one )?[Ss]", each.text))
     conventions = conventions_of(text for text in declaring if not _ABOUT_AGE.search(text))
     for index, sentence in sentences.items():
         in_results = sentence.role == "results"
-        for mean in find_means(sentence.text, conventions if in_results else None, sentence.doubtful, in_results):
+        near_a_test = in_results and any(index + step in tests for step in range(-NEAR, NEAR + 1))
+        tested = tests.get(index, []) if near_a_test else None
+        usual = conventions if in_results else None
+        for mean in find_means(sentence.text, usual, sentence.doubtful, in_results, tested):
             yield replace(mean, **_located(index, sentence, mean.span))
 
 

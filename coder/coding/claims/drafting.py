@@ -1,27 +1,113 @@
 """Drafting each study's claims from what a scan found."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
-from coder.coding.claims.draft import DraftCell, DraftClaim, DraftFactor
+from coder.coding.claims import formulas
+from coder.coding.claims.analyses import model_of, outcome_of
+from coder.coding.claims.cells.choosing import Cells, choose_cells
+from coder.coding.claims.cells.people import seems_within
+from coder.coding.claims.cells.stated import layouts_without_means
+from coder.coding.claims.draft import Arithmetic, DraftCell, DraftClaim
+from coder.coding.claims.part import Part
+from coder.coding.claims.ranking import Ranker, weighed
+from coder.coding.claims.reports import MARGINAL, Family, families_of
 from coder.coding.findings import Findings
+
+MOST_DRAFTS = 4
+"""For each study."""
+MOST_FAMILIES = 400
+_FAILED = re.compile(
+    r"(?i)\b(?:contrary|counter|in contrast|opposite) to (?:\w+ ){0,2}(?:hypothes|predict|expect)|\bunexpectedly"
+    r"|(?:not|failed to) (?:support|confirm)"
+)
+_EXPECTS_NOTHING = re.compile(r"\b(?:no|not|equal(?:ly)?|same|regardless|unaffected)\b")
 
 
 def draft_claims(found: Findings) -> tuple[DraftClaim, ...]:
-    claims = []
-    for test in found.tests:
-        means = [mean for mean in found.descriptives if mean.sentence == test.sentence and mean.group]
-        if test.sentence is not None and len(means) == 2 and test.kind in ("t", "F"):
-            names = tuple(mean.group or "" for mean in means)
-            claim = DraftClaim(
-                study=test.study,
-                outcome="",
-                model="means",
-                tests=(test,),
-                result=found.paper.sentences[test.sentence].quotation,
-                factors=(DraftFactor("condition", names),),
-                cells=tuple(DraftCell((name,), mean) for name, mean in zip(names, means, strict=True)),
-                formula="c1 > c2" if means[0].mean > means[1].mean else "c1 < c2",
-                formula_from="results",
-            )
-            claims.append(claim)
+    reported = {result.study for result in (*found.tests, *found.other_results)}
+    studies = [study for study in (*found.studies, None) if study in reported]
+    claims = [claim for study in studies for claim in _drafts(Part(found, study))]
     return tuple(replace(claim, number=number) for number, claim in enumerate(claims, start=1))
+
+
+def _drafts(part: Part) -> Iterator[DraftClaim]:
+    families = families_of(part)[:MOST_FAMILIES]
+    ranker = Ranker(part, families)
+    scores = [weighed(features, "claim") for features in ranker.claim_features()]
+    for place in sorted(range(len(families)), key=lambda place: -scores[place])[:MOST_DRAFTS]:
+        links = {sentence: weighed(features, "link") for sentence, features in ranker.link_features(place).items()}
+        expectation = max(links, key=links.__getitem__, default=None)
+        yield replace(_draft(families[place], expectation, part), score=round(scores[place], 2))
+
+
+def _draft(family: Family, expectation: int | None, part: Part) -> DraftClaim:
+    model, cells = model_of(family.key, part), None
+    is_coefficient = family.key.test.kind in ("b", "OR", "r")
+    if model not in ("correlation", "mediation", "other") and (not is_coefficient or len(family.key.means) == 2):
+        family, cells = _with_cells(family, part)
+    key = family.key
+    prediction = part.sentences[expectation] if expectation is not None else None
+    claim = DraftClaim(
+        study=part.study,
+        outcome=(cells and cells.layout.outcome) or outcome_of(key, part),
+        model=model,
+        tests=family.tests,
+        result=part.sentences[key.sentence].quotation,
+        expectation=expectation,
+        prediction=prediction.quotation if prediction else "",
+        prediction_page=prediction.page if prediction else None,
+    )
+    found_nothing = key.p > MARGINAL and not _EXPECTS_NOTHING.search(claim.prediction)
+    claim = replace(claim, failed=bool(prediction) and (found_nothing or bool(_FAILED.search(key.clause))))
+    if cells:
+        return _with_hypothesis(_with_groups(claim, cells), cells, family)
+    formula = formulas.of_coefficient(key.test) if key.p <= MARGINAL else None
+    return replace(claim, formula=formula, formula_from="results" if formula else None)
+
+
+def _with_cells(family: Family, part: Part) -> tuple[Family, Cells | None]:
+    """Where only a follow-up has its means printed, that becomes the key test."""
+    if cells := choose_cells(family, part):
+        return family, cells
+    for report in family.follow_ups:
+        if report.p <= MARGINAL and report.means and (cells := choose_cells(Family(report), part)):
+            return Family(report, [other for other in family.reports if other is not report]), cells
+    layout = next(layouts_without_means(family.key, part), None) if family.key.test.kind not in ("b", "OR") else None
+    if not layout:
+        return family, None
+    unprinted = Arithmetic(words="No means were found for this test. They may be in a figure.")
+    within = seems_within(family.key, part)
+    return family, Cells(layout, unprinted, () if within is None else (within,) * len(layout.factors))
+
+
+def _with_groups(claim: DraftClaim, cells: Cells) -> DraftClaim:
+    layout = cells.layout
+    return replace(
+        claim,
+        factors=tuple(replace(factor, within=within) for factor, within in zip_longest(layout.factors, cells.within)),
+        cells=tuple(
+            DraftCell(
+                levels, layout.means[place] if layout.means else None, cells.sizes[place] if cells.sizes else None
+            )
+            for place, levels in enumerate(layout.levels)
+        ),
+        arithmetic=cells.arithmetic,
+    )
+
+
+def _with_hypothesis(claim: DraftClaim, cells: Cells, family: Family) -> DraftClaim:
+    """The prediction's own ordering, if its wording gives one that nothing contradicts, or else the results'."""
+    layout, has_effect = cells.layout, family.key.p <= MARGINAL
+    predicted = None if layout.against_a_value else formulas.from_wording(claim.prediction, layout, claim.outcome)
+    if layout.means:
+        found = formulas.as_it_ran(cells, family) if has_effect else None
+        confirmed = predicted and formulas.holds(predicted, layout)
+    else:
+        found = formulas.from_wording(family.key.clause, layout, claim.outcome) if has_effect else None
+        confirmed = predicted == found
+    if predicted and (confirmed or claim.failed):
+        return replace(claim, formula=predicted, formula_from="theory")
+    return replace(claim, formula=found, formula_from="results" if found else None)

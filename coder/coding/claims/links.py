@@ -16,7 +16,7 @@ _EMPTY = re.compile(
     r"|predict\w*|expect\w*|hypothes\w*|anticipated|reasoned|significant\w*|stud(y|ies)|experiments?|results?|show\w*"
     r"|sd|se|ci|mse|df|ns"
 )
-_CONFIRMS = re.compile(
+CONFIRMS = re.compile(
     r"\b(as (we (had )?)?(predicted|expected|hypothesi[sz]ed|anticipated)|the (predicted|expected|hypothesi[sz]ed)"
     r"|(consistent with|in line with|support\w*( of| for)?|contrary to|confirming) (\w+ ){0,2}(hypothes|predict|expect)"
     r"|critically|crucially|most important)",
@@ -32,15 +32,15 @@ def suggest_links(expectation: str, tests: Sequence[str]) -> list[tuple[int, flo
     Shared words and pairs of words count by their rarity among the reports. A report gains by saying that it bears
     on a prediction, and most by naming the same numbered hypothesis.
     """
-    wanted, terms = _terms(expectation), [_terms(test) for test in tests]
-    holders = Counter(term for own in terms for term in own)
+    wanted, reported = terms(expectation), [terms(test) for test in tests]
+    holders = Counter(term for own in reported for term in own)
     weight = {term: math.log(1 + len(tests) / count) / (1 + (" " in term)) for term, count in holders.items()}
 
     def length(own: frozenset[str]) -> float:
         return math.sqrt(sum(weight.get(term, 0.5) ** 2 for term in own))
 
     scores = []
-    for index, (test, own) in enumerate(zip(tests, terms, strict=True)):
+    for index, (test, own) in enumerate(zip(tests, reported, strict=True)):
         shared = wanted & own
         likeness = length(shared) ** 2 / (length(wanted) * length(own)) if shared else 0.0
         if (score := round(_with_cues(likeness, expectation, test), 4)) > 0:
@@ -49,15 +49,20 @@ def suggest_links(expectation: str, tests: Sequence[str]) -> list[tuple[int, flo
 
 
 @lru_cache(maxsize=4096)
-def _terms(sentence: str) -> frozenset[str]:
+def terms(sentence: str) -> frozenset[str]:
     words = [stem(word) for word in re.findall(r"[^\W\d_]{2,}", sentence.lower()) if not _EMPTY.fullmatch(word)]
     return frozenset([*words, *map(" ".join, pairwise(words))])
 
 
+def hypothesis_labels(text: str) -> set[str]:
+    """The "2a" of "H2a" and "Hypothesis 2a"."""
+    return set(_LABEL.findall(text))
+
+
 def _with_cues(likeness: float, expectation: str, test: str) -> float:
-    ours, theirs = set(_LABEL.findall(expectation)), set(_LABEL.findall(test))
+    ours, theirs = hypothesis_labels(expectation), hypothesis_labels(test)
     if ours and theirs:
         return 0.6 + 0.4 * likeness if ours & theirs else likeness / 2
     if _SIDE_ISSUE.search(test) and not _SIDE_ISSUE.search(expectation):
         return likeness / 2
-    return 0.1 + 0.9 * likeness if _CONFIRMS.search(test) else likeness
+    return 0.1 + 0.9 * likeness if CONFIRMS.search(test) else likeness

@@ -7,9 +7,25 @@ _SAME = {
     **dict.fromkeys(("man", "men", "males", "boy", "boys"), "male"),
     **dict.fromkeys(("woman", "women", "females", "girl", "girls"), "female"),
     "children": "child",
-    "safety": "safe",
 }
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ions?|ness|ments?|ity|ities|ingly|ing|edly|ed|ly|ies|es|(?<!s)s|y|e)$")
+
+
+# Measures go by several names, often one in a table and another in the text.
+_MEASURES = {
+    "rt": re.compile(r"\b(?:(?:respon|react)\w+ (?:times?|latenc\w+)|latenc(?:y|ies)|rts|faster|slower)\b"),
+    "error": re.compile(r"\bers?\b|\berror[- ]rates?\b"),
+    "accuracy": re.compile(r"\b(?:acc|accurate(?:ly)?)\b"),
+}
+
+
+@lru_cache(maxsize=4096)
+def stems(text: str) -> frozenset[str]:
+    """Those of all its words and numbers."""
+    text = text.lower()
+    for name, spellings in _MEASURES.items():
+        text = spellings.sub(name, text)
+    return frozenset(map(stem, re.findall(r"[^\W_]+", text)))
 
 
 @lru_cache(maxsize=20_000)

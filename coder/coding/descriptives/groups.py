@@ -116,6 +116,17 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
     return _told_apart(names, outer)
 
 
+def compared_groups(clause: str) -> tuple[str, str] | None:
+    """The two sides of "… higher in A than in B"."""
+    prose = _without_asides(clause)
+    comparisons = list(_COMPARISON.finditer(prose))
+    if not comparisons:
+        return None
+    left, right = _WORD.findall(prose[: comparisons[-1].start()]), _WORD.findall(prose[comparisons[-1].end() :])
+    first, second = _counterpart(left, right), _opening_phrase(right)
+    return (first, second) if first and second and first != second else None
+
+
 def _worded(name: str | None, context: _Context) -> str | None:
     """A number or a pronoun names nothing. The group may then follow, as in "from 3 to 9 (M = 5) for adults"."""
     if not name or not _NO_NAME.fullmatch(name):
@@ -198,8 +209,9 @@ def _single(context: _Context, tail: str) -> str | None:
         if not between or not _closing_phrase(before):
             return _counterpart(before, other) or _subject(_WORD.findall(context.earlier))
     if context.bracketed and not _is_predicate(before):
-        acting = _subject(before) if _ends_in_object(before) else None
-        if acting and acting == _named_group(before):
+        since_comparison = _WORD.findall(_COMPARISON.split(context.before)[-1])
+        is_followed_by_a_verb = _last_of(since_comparison, _VERBS) > _last_of(since_comparison, _GROUP_NOUNS)
+        if is_followed_by_a_verb and (acting := _named_group(since_comparison)):
             return acting
         return _closing_phrase(before) or _named_group(before) or _subject(before)
     clause = before if _named_group(before) or _subject(before) else _WORD.findall(context.earlier)
@@ -275,12 +287,6 @@ def _ends_in_predicate(words: list[str]) -> bool:
     return not _PEOPLE & {word.lower() for word in words[_last_of(words, _COMPARATIVES) :]} and bool(
         _PEOPLE & {word.lower() for word in words}
     )
-
-
-def _ends_in_object(words: list[str]) -> bool:
-    """As in "the control group showed a clear benefit"."""
-    verb = _last_of(words, _VERBS)
-    return verb > 0 and not (_PREPOSITIONS - {"of"} | _LINKS) & set(words[verb:])
 
 
 def _last_of(words: list[str], wanted: Collection[str]) -> int:

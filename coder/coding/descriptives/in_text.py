@@ -1,8 +1,8 @@
 """Finding means in running text, with the SD, SE, CI and n that are printed beside them."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from coder.coding.descriptives.groups import REACH, Mention, name_groups
@@ -50,6 +50,13 @@ _FOR_A_GROUP = re.compile(rf"{_VALUE}(?={_ASIDE} (?:for|in) )")
 _BEFORE_BRACKET = re.compile(rf"(?<![\w.,)-]){_VALUE}(?= ?\((?:\d*\.\d+|\d{{1,3}}) ?(?P<spread_unit>{UNIT})?\))")
 _IN_BRACKETS = re.compile(rf"(?<=[a-z°] \(){_VALUE}(?=\)| vs\.? \d)")
 _AFTER_A_LABEL = re.compile(rf"(?<=[a-zA-Z]: ){_VALUE}(?=[,;)])")
+_PERCENTAGE = re.compile(
+    rf"(?<![\w.,-])(?=[\d.]+ ?(?:%|percent\b)(?![ -]?(?:[A-Z]?CI|HDI|HPD|(?i:confid|credib|boot|bias|power)))){_VALUE}"
+)
+_A_CRITERION = re.compile(r"(?:than|from|above|below|against|exceed\w*|chance(?: level)?(?: of)?|CI|[<>±]) ?[(\[]?$")
+_COUNT = re.compile(r"(?<![\w.,/])(?P<count>\d{1,5})(?: (?:out )?of (?:the )?|/)(?P<n>\d{1,5})(?![\w/]|[.,]\d)")
+_BEFORE_VERSUS = re.compile(rf"(?<![\w.,)=-])(?<![=<>] )(?=-?\d*\.\d|\d+ ?m?s\b){_VALUE}(?= (?:vs\.?|versus) -?[\d.])")
+_BARE = re.compile(rf"(?<=[a-z°] \(|[a-zA-Z]: )(?=-?\d*\.\d|-?\d+ ?ms){_VALUE}(?=[);,]| [a-z]+\))")
 _LEFT_OUT = re.compile(r"\b(?:excluded|removed|discarded|trimmed|eliminated|omitted)\b")
 _NEXT = re.compile(
     rf"(?:,? (?:and|&|vs\.?|versus)|,) {_VALUE}(?=[,;)\]]|\.(?!\d)|$| (?:and|for|in|at|across|vs|respectively)\b| \()"
@@ -115,12 +122,19 @@ class _Statement:
 
 
 def find_means(
-    text: str, conventions: Conventions | None = None, doubtful: Collection[int] = (), in_results: bool = True
+    text: str,
+    conventions: Conventions | None = None,
+    doubtful: Collection[int] = (),
+    in_results: bool = True,
+    tested: Sequence[tuple[int, int]] | None = None,
 ) -> list[Descriptive]:
+    """`tested` holds the spans of the sentence's tests. It is None unless a test stands in it or near it."""
     if not (_MAY_HOLD_A_MEAN.search(text) or any(word in text for word in ("mean", "Mean", "verage", "SD", "SE"))):
         return []
     folded = plain(text)
     heads = list(_heads(folded, conventions, in_results))
+    if tested is not None and not _LEFT_OUT.search(folded):
+        heads += [head for head in _bare_heads(folded) if not any(a <= head.start() < b for a, b in tested)]
     if not heads:
         return []
     conventions = conventions_of([folded], conventions)
@@ -130,7 +144,7 @@ def find_means(
             statements.append(_read(head, conventions))
     mentions = [Mention(each.start, each.end, len(each.values), each.subscript) for each in statements]
     return [
-        _descriptive(statement, index, group, text, doubtful)
+        _counted(_descriptive(statement, index, group, text, doubtful), folded)
         for statement, groups in zip(statements, name_groups(text, mentions), strict=True)
         for index, group in enumerate(groups)
     ]
@@ -156,6 +170,30 @@ def _heads(text: str, conventions: Conventions | None, in_results: bool) -> Iter
         yield from bare if len(bare) > 1 else []
     if in_results and ": " in text and re.search(r"\bmean\b|\bM ?=", text):
         yield from (head for head in _AFTER_A_LABEL.finditer(text) if head["unit"] in ("ms", "msec"))
+
+
+def _bare_heads(text: str) -> Iterator[re.Match[str]]:
+    """Beside a test, percentages and numbers in brackets are the groups' results, though nothing says so."""
+    for head in _PERCENTAGE.finditer(text):
+        if not _A_CRITERION.search(text, max(0, head.start() - 20), head.start()) or _is_uneven(head):
+            yield head
+    yield from _BEFORE_VERSUS.finditer(text)
+    bare = list(_BARE.finditer(text))
+    yield from bare if len(bare) > 1 else []
+
+
+def _is_uneven(percentage: re.Match[str]) -> bool:
+    """A level of chance or confidence is a round number."""
+    return bool(read_number(percentage["value"]).value % 5)
+
+
+def _counted(percentage: Descriptive, text: str) -> Descriptive:
+    """With the "24 of the 52" that gives this percentage."""
+    for found in _COUNT.finditer(text) if percentage.unit in ("%", "percent") else ():
+        count, n = int(found["count"]), int(found["n"])
+        if n and abs(100 * count / n - percentage.mean) <= 0.51 * 10**-percentage.decimals:
+            return replace(percentage, count=count, n=n)
+    return percentage
 
 
 def _has_a_spread(head: re.Match[str]) -> bool:

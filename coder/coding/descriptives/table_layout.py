@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from math import inf
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from coder.papers.paper import Table
 ALIGNED = 2.5
 """Edges this many points apart are in line."""
 INDENT = 12
+WIDEST = 80
+"""Tables of more columns are skipped."""
 WIDER_SPAN_BONUS = 4
 """A heading may be so many points further off centre for each further column that it spans."""
 
@@ -52,6 +55,7 @@ class _Label:
     has_indented_rows: bool = False
 
 
+@lru_cache(maxsize=16)  # means and tests are read from the same layout
 def lay_out(table: Table) -> tuple[str, list[list[Entry]]]:
     """The table's full caption, and the numbers of each of its panels."""
     rows = rows_of(table)

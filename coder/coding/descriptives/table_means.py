@@ -7,13 +7,12 @@ from functools import lru_cache
 from typing import Literal
 
 from coder.coding.descriptives.in_text import PLUS_MINUS, SD, SE, UNIT, Spread
-from coder.coding.descriptives.table_layout import Entry, lay_out
+from coder.coding.descriptives.table_layout import WIDEST, Entry, lay_out
 from coder.coding.statistics.numbers import CURRENCY, SIGNED, UNREADABLE, UNSIGNED, Number, plain, read_number
 from coder.coding.statistics.reported import Descriptive
 from coder.papers.paper import Table
 
 Role = Literal["mean", "sd", "se", "n", "ci", "other"]
-WIDEST = 80
 
 _MARKS = r"(?: ?[*†‡]+| ?[a-h](?:,? ?[a-h]){0,3}\b)?"
 _INTERVAL = rf"[(\[]? ?(?P<low>{SIGNED}) ?(?:[,;-]|to) ?(?P<high>{SIGNED}) ?[)\]]?"

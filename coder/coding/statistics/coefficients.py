@@ -14,7 +14,7 @@ _HEAD = re.compile(
     rf"""(?<![^\W_])(?<!1-)(?<!1\ -\ )
     (?: (?P<OR>a?OR|AOR|(?i:odds[- ]ratio|exp\ ?\([bβ]\))(?:\ [(\[]OR[)\]])?)
       | (?P<b>(?P<indirect>(?i:indirect(?:\ effect)?)|ab|a\ ?[×*]\ ?b|IE|ACME)
-            |(?P<standardized>[βß]|[Bb]eta)[\w×*-]{{0,24}}
+            |(?P<standardized>[βß]|[Bb]eta)[ˆ^\u0302]?[\w×*-]{{0,24}}
             |[bBγ](?:\d{{1,2}}|_\w{{1,20}}|(?<=b)[A-Z][\w×*-]{{1,20}}|inter(?:action)?|indirect)?
             |(?i:estimate|est\.|coeff?(?:icient|\.)?|slope))
       | (?P<U>U) | (?P<W>W) | (?P<H>H(?=\ ?\(\d)) | (?P<Q>Q[ _]?(?i:b|w|m|e|t|between|within|total)?)
@@ -25,6 +25,7 @@ _HEAD = re.compile(
 _KINDS: tuple[TestKind, ...] = ("OR", "b", "U", "W", "H", "Q")
 _SE = re.compile(rf"(?:(?<!M)S\.? ?E\.?|\bs\.?e\.?|(?i:standard error)) ?[bBβ]? ?(?:{ANY_OPERATOR}|:)? ?({UNSIGNED})")
 _SE_IN_BRACKETS = re.compile(rf" ?(?:\((?=\d*\.\d+\))|± ?)({UNSIGNED})\)?")
+_BARE_INTERVAL = re.compile(r"(\d,? )\[")
 _TO_STATISTIC = re.compile(r"[\s,;()\[\]]*(?:Wald'?s? )?")
 _MAY_HOLD_ONE = re.compile(rf"[=¼{UNREADABLE}] ?-? ?[\d.]|ndirect|dds|OR")
 _INDIRECT = re.compile(r"\b(?P<indirect>indirect|mediated effect)|\b(?:direct|total) (?:effect|path)", re.IGNORECASE)
@@ -96,7 +97,7 @@ def _result(
         span=(head.start(), head.start() + len(printed)),
     )
     if kind in ("b", "OR"):
-        result = with_interval(result, printed)
+        result = with_interval(result, _BARE_INTERVAL.sub(r"\1CI [", printed, count=1))
         if se := _SE.search(printed) or bracketed:
             result = replace(result, se=read_number(se[1]).value, se_decimals=read_number(se[1]).decimals)
     if statistic and not tail.p:

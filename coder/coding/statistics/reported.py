@@ -38,6 +38,10 @@ class Located:
     study: str | None = None
     where: Literal["text", "table"] = "text"
     boxes: tuple[Box, ...] = ()
+    table: int | None = None
+    """An index into the paper's tables."""
+    labels: tuple[str, ...] = ()
+    """In a table: the labels of its row, then those of its column."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,10 +145,6 @@ class Descriptive(Located):
     """In percent; None where it is not printed."""
     count: int | None = None
     """For a percentage: how many of the n."""
-    table: int | None = None
-    """An index into the paper's tables."""
-    labels: tuple[str, ...] = ()
-    """In a table: the labels of its row, then those of its column."""
 
     def __str__(self) -> str:
         mean = f"M = {show_number(self.mean, self.decimals)}" + (f" {self.unit}" if self.unit else "")

@@ -1,0 +1,79 @@
+"""Which model a test comes from, and what it is a test of, by the words around it."""
+
+import re
+from functools import lru_cache
+
+from coder.coding.claims.draft import ClaimModel
+from coder.coding.claims.part import Part
+from coder.coding.claims.reports import Report
+
+_METHODS = re.compile(
+    r"(?P<mixed>mixed[- ]effects?(?! ANOVA)|(?:linear|logit|logistic) mixed|multi-?level|hierarchical linear (?!reg)"
+    r"|mixed (?:linear |logit |logistic )?(?:mod|reg)(?!el (?:AN|analysis of var))|random (?:intercept|slope|effect)"
+    r"|G?LMMs?\b|lmer|lme4|\bHLM\b)|(?P<counts>logistic|logit|chi-squared? test)|(?P<regression>[Rr]egress(?:ion|ed))"
+    r"|(?P<means>ANC?OVA|analys[ie]s of (?:co)?variance|\bt[- ]?tests?\b|Wilcoxon|Whitney|Kruskal|Friedman)"
+)
+_STOP = (
+    r"than|that|which|who|when|was|were|is|are|in|for|with|as|by|from|revealed|showed|yielded|indicated|and|but|to|on"
+    r"|did|compared|relative|among|across|between|after|during|if|at|such|we|there|using|the|their|a|an"
+)
+_PHRASE = rf"(?:the |their |participants[’'] )?(?P<outcome>(?:(?!(?:{_STOP})\b)[^\W\d][\w’'-]* ?){{1,4}})"
+_OUTCOMES = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?:ANC?OVA|[Aa]nalys[ie]s|tests?|effects? of [\w -]{{1,40}}?|interaction) (?:on|of the) {_PHRASE}",
+        rf"\b(?:with|predicted|related to) {_PHRASE}(?=as the (?:dependent|outcome)|[(,] ?$)",
+        rf"^(?:For|Regarding|Turning to) {_PHRASE}(?<=s),",
+        rf"(?:^|, |that ){_PHRASE}(?:was|were) (?:\w+ly )?(?:higher|lower|greater|larger|smaller|better|worse|longer)",
+        rf"\b(?:more|less|fewer|higher|lower|greater|stronger|better) (?:likely to )?{_PHRASE}",
+        r"\b(?P<outcome>faster|slower)\b",
+    )
+]
+_NO_OUTCOME = re.compile(
+    r"(?i)result|discussion|analys|experiment|study|hypothes|method|finding|participants|data|effect|test|model|phase"
+)
+_ASIDE = re.compile(r" ?\([^()]*\)")
+
+
+def model_of(report: Report, part: Part) -> ClaimModel:
+    test = report.test
+    if test.variant == "indirect" or "Sobel" in report.clause:
+        return "mediation"
+    if test.kind == "r":
+        return "correlation"
+    if test.kind in ("U", "W", "H", "Q"):
+        return "other" if test.kind == "Q" else "means"
+    caption = part.paper.tables[test.table].caption if test.table is not None else ""
+    near = _methods(f"{part.lead_in(report.sentence)} {report.clause} {caption}")
+    anywhere = _methods(part.text)
+    in_percent = report.means and all(mean.unit == "%" and not mean.sd for mean in report.means)
+    if test.kind in ("z", "chi2") and (in_percent or (test.n and "mixed" not in near)):
+        return "counts"
+    if test.kind in ("b", "OR") or (test.kind in ("z", "chi2") and "means" not in near):
+        if "mixed" in near or ("mixed" in anywhere):
+            return "mixed"
+        is_logistic = "counts" in (near or anywhere) or test.effect_name == "odds ratio" or "Wald" in test.text
+        return "counts" if test.kind != "b" or is_logistic else "regression"
+    said = near or anywhere
+    if "mixed" in said and ("means" not in said or near):
+        return "mixed"
+    return "regression" if said == {"regression"} and not report.means else "means"
+
+
+@lru_cache(maxsize=64)
+def _methods(text: str) -> frozenset[str | None]:
+    return frozenset(found.lastgroup for found in _METHODS.finditer(text))
+
+
+def outcome_of(report: Report, part: Part) -> str:
+    """A guess for a person to confirm; empty if there is none."""
+    sentence = part.sentences[report.sentence]
+    if report.test.table is not None:
+        return report.clause
+    heading = re.sub(r"^[\d. ]+|[.:]$", "", sentence.heading)
+    if heading and len(heading.split()) <= 4 and not _NO_OUTCOME.search(heading):
+        return heading
+    texts = [_ASIDE.sub("", text) for text in (report.clause, sentence.text, part.lead_in(report.sentence))]
+    phrases = (found["outcome"].strip() for text in texts for each in _OUTCOMES if (found := each.search(text)))
+    outcome = next((phrase for phrase in phrases if not _NO_OUTCOME.match(phrase)), "")
+    return "response time" if outcome in ("faster", "slower") else outcome

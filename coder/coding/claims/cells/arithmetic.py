@@ -1,0 +1,126 @@
+"""Whether means, spreads and group sizes reproduce a printed test."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from coder.coding.claims.cells.naming import Layout
+from coder.coding.claims.draft import Arithmetic
+from coder.coding.statistics.numbers import show_number
+from coder.coding.statistics.reported import Descriptive, ReportedTest
+
+UNKNOWN_SIZES = 0.04
+"""The share by which a t may be off when the groups are taken to be equal."""
+OTHER_ERROR_TERM = 0.015
+"""The share by which it may be off in any case, since its error term may pool other groups."""
+NEEDS_CORRELATIONS = Arithmetic(words="A test within people depends on correlations that the paper does not print.")
+_TOO_LITTLE = Arithmetic(words="The paper prints too little to recompute the test.")
+
+
+def between_groups(layout: Layout, test: ReportedTest, sizes: Sequence[float], *, assumed: bool) -> Arithmetic:
+    """`assumed` says that the sizes are equal shares of the test's df."""
+    means = layout.means
+    if not sizes or test.relation != "=":
+        return _TOO_LITTLE
+    root = _root_of_chi2(means, sizes) if test.kind == "chi2" else _root_of_f(layout, sizes, test)
+    if root is None:
+        return _TOO_LITTLE
+    people = f"equal groups of {sizes[0]:.3g}" if assumed else f"groups of {', '.join(f'{n:g}' for n in sizes)}"
+    spread = max(mean.mean for mean in means) - min(mean.mean for mean in means)
+    share = _rounding(means, spread) + (UNKNOWN_SIZES if assumed else OTHER_ERROR_TERM)
+    return _compared(test, root, share, f"With {people}, the {'percentages' if test.kind == 'chi2' else 'means'} give")
+
+
+def one_sample(mean: Descriptive, test: ReportedTest, n: int, value: float) -> Arithmetic:
+    sd = _sd(mean, n)
+    if not sd or test.kind not in ("t", "F"):
+        return _TOO_LITTLE
+    gap = abs(mean.mean - value)
+    return _compared(test, gap * math.sqrt(n) / sd, _rounding([mean], gap), f"Against {value:g}, the mean of {n} gives")
+
+
+def within_people(layout: Layout, test: ReportedTest, n: int) -> Arithmetic:
+    """A paired test also depends on the correlation of the scores, so it can only be shown to be possible."""
+    sds = [_sd(mean, n) or 0 for mean in layout.means]
+    if len(sds) != 2 or not all(sds) or not test.value:
+        return NEEDS_CORRELATIONS
+    first, second = layout.means
+    gap, step = abs(first.mean - second.mean), 10**-first.decimals
+
+    def correlation(difference: float) -> float:
+        return (sds[0] ** 2 + sds[1] ** 2 - n * (difference / _root(test)) ** 2) / (2 * sds[0] * sds[1])
+
+    if correlation(max(gap - step, 0)) < -0.6 or correlation(gap + step) > 1.02:
+        return Arithmetic("disagrees", f"No likely correlation of {n} people's two scores gives {_written(test)}.")
+    implied = show_number(max(-1, min(correlation(gap), 0.99)), 2, leading_zero=False)
+    return Arithmetic(words=f"The means give {_written(test)} if the two scores of {n} people correlate {implied}.")
+
+
+def _sd(mean: Descriptive, n: float) -> float | None:
+    """From whichever spread is printed. An interval of unknown level is near enough to 95% for this check."""
+    if mean.sd or mean.spread:
+        return mean.sd or mean.spread
+    if mean.se:
+        return mean.se * math.sqrt(n)
+    if mean.ci and mean.ci_level in (95, None):
+        return (mean.ci[1] - mean.ci[0]) / 2 / (1.96 + 2.5 / n) * math.sqrt(n)
+    return None
+
+
+def _root_of_f(layout: Layout, sizes: Sequence[float], test: ReportedTest) -> float | None:
+    sds = [_sd(mean, n) or 0 for mean, n in zip(layout.means, sizes, strict=True)]
+    if not all(sds) or min(sizes) < 2 or not layout.tested or test.kind not in ("t", "F"):
+        return None
+    values = [mean.mean for mean in layout.means]
+    pooled = sum((n - 1) * sd**2 for n, sd in zip(sizes, sds, strict=True)) / (sum(sizes) - len(sizes))
+    if all(len(layout.factors[place].levels) == 2 for place in layout.tested):
+        is_welch = test.kind == "t" and (test.df1 or 0) % 1
+        variance = sum((sd**2 if is_welch else pooled) / n for n, sd in zip(sizes, sds, strict=True))
+        contrast = sum(sign * value for sign, value in zip(signs(layout), values, strict=True))
+        return abs(contrast) / math.sqrt(variance)
+    if len(layout.factors) > 1 or test.kind != "F" or test.df1 != len(values) - 1:
+        return None
+    grand = sum(n * value for n, value in zip(sizes, values, strict=True)) / sum(sizes)
+    squares = sum(n * (value - grand) ** 2 for n, value in zip(sizes, values, strict=True))
+    return math.sqrt(squares / (len(values) - 1) / pooled)
+
+
+def signs(layout: Layout) -> list[int]:
+    """The contrast of the tested factors, which each have two levels."""
+    firsts = {place: layout.factors[place].levels[0] for place in layout.tested}
+    return [
+        math.prod(1 if levels[place] == first else -1 for place, first in firsts.items()) for levels in layout.levels
+    ]
+
+
+def _root_of_chi2(means: Sequence[Descriptive], sizes: Sequence[float]) -> float | None:
+    shares = [mean.mean / 100 for mean in means]
+    overall = sum(n * share for n, share in zip(sizes, shares, strict=True)) / sum(sizes)
+    if not 0 < overall < 1 or any(mean.unit not in ("%", "percent") for mean in means):
+        return None
+    squares = sum(n * (share - overall) ** 2 for n, share in zip(sizes, shares, strict=True))
+    return math.sqrt(squares / (overall * (1 - overall)))
+
+
+def _rounding(means: Sequence[Descriptive], gap: float) -> float:
+    """The share by which the rounding of the printed numbers can move a t."""
+    first = means[0]
+    spread = first.sd or first.se or first.spread
+    of_means = max(1, len(means) / 2) * 10**-first.decimals / gap if gap else 0
+    return of_means + (0.5 * 10**-first.spread_decimals / spread if spread else 0)
+
+
+def _root(test: ReportedTest) -> float:
+    return abs(test.value) if test.kind == "t" else math.sqrt(abs(test.value))
+
+
+def _written(test: ReportedTest) -> str:
+    return str(replace(test, p=None, p_relation=None))
+
+
+def _compared(test: ReportedTest, root: float, share: float, given: str) -> Arithmetic:
+    agrees = abs(root - _root(test)) <= share * root + 10**-test.decimals
+    computed = show_number(root if test.kind == "t" else root**2, test.decimals)
+    printed = show_number(abs(test.value), test.decimals)
+    words = f"{given} {'χ²' if test.kind == 'chi2' else test.kind} = {computed}, and the paper prints {printed}."
+    return Arithmetic("agrees" if agrees else "disagrees", words)

@@ -1,0 +1,108 @@
+"""Choosing the cells of a claim. Those that reproduce its test belong together; otherwise place and words decide."""
+
+import re
+from dataclasses import dataclass, replace
+
+from coder.coding.claims.cells import arithmetic
+from coder.coding.claims.cells.naming import Layout
+from coder.coding.claims.cells.nearby import layouts_in_text
+from coder.coding.claims.cells.people import people_between, people_within, seems_within, sizes_between, sizes_of_factor
+from coder.coding.claims.cells.slices import layouts_in_tables
+from coder.coding.claims.draft import Arithmetic, GroupSize
+from coder.coding.claims.part import Part
+from coder.coding.claims.reports import Family, Report
+from coder.coding.statistics.numbers import SIGNED, plain, read_number
+
+_SUPPORT = {"agrees": 2.4, "unchecked": 0.0, "disagrees": -1.2}
+_VALUE = re.compile(
+    r"(?:than|from|above|below|against|exceed\w*|(?:chance|midpoint)(?: \w+){0,3}(?: of| \(|,)(?:i\.e\., )?)"
+    rf" ?({SIGNED})(?![\w-]| \w+s\b)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Cells:
+    layout: Layout
+    arithmetic: Arithmetic
+    within: tuple[bool, ...] = ()
+    """For each factor; empty where the paper does not tell."""
+    sizes: list[GroupSize] | None = None
+    value: float | None = None
+    """What a single mean is tested against."""
+
+
+def choose_cells(family: Family, part: Part) -> Cells | None:
+    within = seems_within(family.key, part)
+    best, highest = None, 0.0
+    for source in (layouts_in_text, layouts_in_tables):
+        for prior, layout in source(family, part):
+            if prior + _SUPPORT["agrees"] > highest:
+                cells = _checked(layout, family.key, part, within)
+                if (support := prior + _SUPPORT[cells.arithmetic.verdict]) > highest:
+                    best, highest = cells, support
+        if highest > _SUPPORT["agrees"]:
+            break
+    return best
+
+
+def _checked(layout: Layout, report: Report, part: Part, within: bool | None) -> Cells:
+    if layout.against_a_value:
+        return _against_a_value(layout, report, part)
+    between = _between(layout, report, part)
+    # Standard errors of uncorrelated scores give the same t either way, so they do not tell the design.
+    if between.arithmetic.verdict == "agrees" and (not within or all(mean.sd for mean in layout.means)):
+        return between
+    if mixed := _mixed(layout, report, part):
+        return mixed
+    people = people_within(report, part)
+    if not people:
+        return between
+    paired = Cells(
+        layout,
+        arithmetic.within_people(layout, report.test, people.n),
+        _all(True, layout),
+        [people] * len(layout.levels),
+    )
+    only_paired_fits = between.arithmetic.verdict == "disagrees" and paired.arithmetic.verdict != "disagrees"
+    if within or (only_paired_fits and people.source == "printed" and not between.sizes):
+        return paired
+    if within is None:
+        return replace(between, arithmetic=paired.arithmetic if only_paired_fits else between.arithmetic, within=())
+    return between
+
+
+def _all(within: bool, layout: Layout) -> tuple[bool, ...]:
+    return (within,) * len(layout.factors)
+
+
+def _between(layout: Layout, report: Report, part: Part) -> Cells:
+    count = len(layout.levels)
+    sizes, total = sizes_between(layout, report, part), people_between(report, count)
+    ns = [size.n for size in sizes] if sizes else [total / count] * count if total else []
+    check = arithmetic.between_groups(layout, report.test, ns, assumed=not sizes)
+    return Cells(layout, check, _all(False, layout), sizes)
+
+
+def _mixed(layout: Layout, report: Report, part: Part) -> Cells | None:
+    """A factorial design in which the groups of one factor hold all the people."""
+    for place, factor in enumerate(layout.factors if len(layout.factors) > 1 else ()):
+        if sizes := sizes_of_factor(factor, report, part):
+            within = tuple(other != place for other in range(len(layout.factors)))
+            by_cell = [sizes[factor.levels.index(levels[place])] for levels in layout.levels]
+            return Cells(layout, arithmetic.NEEDS_CORRELATIONS, within, by_cell)
+    return None
+
+
+def _against_a_value(layout: Layout, report: Report, part: Part) -> Cells:
+    mean, people = layout.means[0], people_within(report, part)
+    stated = _VALUE.search(plain(report.clause))
+    is_zero = "difference" in (mean.group or "") or "zero" in report.clause
+    value = read_number(stated[1]).value if stated else 0.0 if is_zero else None
+    sizes = [people] * len(layout.means) if people else None
+    for tried in (0.0, 0.5, 50.0) if value is None else (value,):
+        check = arithmetic.one_sample(mean, report.test, people.n, tried) if people else Arithmetic()
+        if check.verdict == "agrees" or value is not None:
+            return Cells(layout, check, _all(True, layout), sizes, tried)
+    return Cells(
+        layout, Arithmetic(words="The value that the mean is tested against was not found."), _all(True, layout), sizes
+    )

@@ -1,0 +1,66 @@
+"""Short names for groups, from the paper's words for them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from coder.coding.claims.draft import DraftFactor
+from coder.coding.claims.stems import stem
+from coder.coding.statistics.reported import Descriptive
+
+LONGEST_NAME = 3
+_FILLER = frozenset(
+    {"the", "a", "an", "of", "in", "for", "and", "to", "on", "at", "that", "who", "when", "were", "was", "did", "their"}
+    | {"condition", "conditions", "group", "groups", "participants", "subjects", "those", "people", "trials", "they"}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Means as the cells of a design."""
+
+    factors: tuple[DraftFactor, ...]
+    levels: tuple[tuple[str, ...], ...]
+    """For each cell, its level of each factor."""
+    means: tuple[Descriptive, ...] = ()
+    """For each cell; empty where the paper prints none."""
+    tested: tuple[int, ...] = (0,)
+    """The factors whose effect or interaction is tested. It is averaged over the others."""
+    outcome: str = ""
+    against_a_value: bool = False
+    """Each mean is tested against a fixed value, such as chance, and not against the others."""
+    by_simple_effects: bool = False
+    """The paper reports the effect of the last factor at each level of the first."""
+
+
+def words_of(label: str) -> list[str]:
+    words = re.findall(r"[^\W_]+(?:\.\d+)?", re.sub(r"\([^()]*\)$", "", label) or label)
+    return [word if word.isupper() else word.lower() for word in words if word == "A" or word.lower() not in _FILLER]
+
+
+def short_names(labels: Sequence[str | None]) -> list[str]:
+    """The labels less the words that they all share: "high" and "low" for "high load" and "low load".
+
+    The names differ, though the labels may not.
+    """
+    worded = [words_of(label or "") for label in labels]
+    shared = set.intersection(*({stem(word) for word in words} for words in worded)) if len(worded) > 1 else set()
+    own = [[word for word in words if stem(word) not in shared] or words for words in worded]
+    names = ["_".join(words[-LONGEST_NAME:])[:40] or "group" for words in own]
+    if len(set(names)) < len(names):
+        names = ["_".join(words[:LONGEST_NAME])[:40] or "group" for words in own]
+    names = [f"level_{name}" if name[0].isdigit() else name for name in names]
+    return [f"{name}_{i + 1}" if names.count(name) > 1 or name == "group" else name for i, name in enumerate(names)]
+
+
+def factor_name(labels: Sequence[str | None], otherwise: str = "condition") -> str:
+    """What the labels share, such as "load"."""
+    first, *others = (words_of(label or "") for label in labels)
+    shared = [word for word in first if others and all(stem(word) in map(stem, words) for words in others)]
+    return "_".join(shared[-2:]) if shared and not shared[-2:][0][0].isdigit() else otherwise
+
+
+def one_factor(means: Sequence[Descriptive]) -> Layout:
+    labels = [mean.group for mean in means]
+    names = short_names(labels)
+    return Layout((DraftFactor(factor_name(labels), tuple(names)),), tuple((name,) for name in names), tuple(means))

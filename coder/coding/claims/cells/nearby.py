@@ -1,0 +1,166 @@
+"""The sets of means in running text that a test may compare."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, product
+
+from coder.coding.claims.cells.naming import Layout, factor_name, one_factor, short_names, words_of
+from coder.coding.claims.draft import DraftFactor
+from coder.coding.claims.part import Part
+from coder.coding.claims.reports import REACH, Family
+from coder.coding.claims.stems import stem
+from coder.coding.statistics.reported import Descriptive
+
+IN_ITS_CLAUSE, NEXT_TO_IT, ONLY_IF_IT_AGREES = 3.0, 2.0, -0.5
+"""How far its place alone speaks for a set of means."""
+MOST_COMBINED = 9
+AGAINST_A_VALUE = re.compile(
+    r"(?i)\bchance\b|one[- ]sample|midpoint|mid-point"
+    r"|\b(?:than|from|above|below|against|exceed\w*) (?:zero|-?[\d.]+%?(?![\w.-]| \w+s\b))"
+)
+_SETTING = re.compile(r"\b(?:[Ii]n|[Ff]or|[Aa]mong|[Ww]hen|[Uu]nder|[Ww]ith) ([^,;()]{3,80})")
+
+
+def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]]:
+    key = family.key
+    if key.test.table is not None:
+        return
+    followed = [mean for report in family.reports for mean in report.means]
+    before = _untested(part, key.sentence, -1)
+    after = _untested(part, family.reports[-1].sentence, 1)
+    between = [
+        mean
+        for index in range(key.sentence + 1, family.reports[-1].sentence)
+        if index not in part.tested
+        for mean in part.means_in(index)
+    ]
+    begins_late = bool(family.follow_ups) and not (key.means or family.follow_ups[0].means)
+    runs = [
+        (IN_ITS_CLAUSE, key.means),
+        (NEXT_TO_IT - 0.2 * begins_late, followed),
+        (NEXT_TO_IT, between),
+        *([(NEXT_TO_IT, [*between, *followed])] if between else []),
+        *((NEXT_TO_IT, [*followed, *means]) for means in after),
+        *((NEXT_TO_IT - 0.1, [*means, *followed]) for means in before),
+        (NEXT_TO_IT - 0.5, part.means_in(key.sentence)),
+    ]
+    if key.effect == "interaction":
+        for prior, means in runs:
+            if len(distinct := _distinct(means)) == 2 * key.groups:
+                yield prior, _crossed(distinct, part)
+        if all(len(report.means) < 2 for report in family.follow_ups) and len(followed) == key.groups:
+            yield 1, one_factor(followed)  # each is the effect of one factor at a level of the other
+        return
+    for prior, means in [*runs, *((NEXT_TO_IT - 0.3, means) for means in (*before, *after))]:
+        distinct = means if len(means) == key.groups else _distinct(means)
+        if len(distinct) == key.groups and _are_alike(distinct):
+            yield prior, one_factor(distinct)
+    if key.groups == 2:
+        yield from _against_a_value(family, followed or (before or after or [[]])[0])
+        if len(three := _distinct(followed)) == 3:
+            yield NEXT_TO_IT + 1.5 * _shares_a_group(family), one_factor(three)
+    if len(key.means) != key.groups:
+        yield from ((ONLY_IF_IT_AGREES, one_factor(means)) for means in _combinations(family, part))
+
+
+def _shares_a_group(family: Family) -> bool:
+    """As in "A (M) exceeded B (M), t, and C (M), t"."""
+    return [len(report.means) for report in family.reports] == [2, 1]
+
+
+def _against_a_value(family: Family, means: Sequence[Descriptive]) -> Iterator[tuple[float, Layout]]:
+    """Each test of the family sets one mean against chance or zero."""
+    key = family.key
+    if not means:
+        return
+    tested = means if len(means) == len(family.reports) else key.means[-1:] or means[-1:]
+    layout = replace(one_factor(tested), against_a_value=True)
+    if AGAINST_A_VALUE.search(key.clause) or "difference" in (tested[0].group or ""):
+        yield IN_ITS_CLAUSE - 0.5 * (len(means) > len(tested)), layout
+    elif len(key.means) == 1 and key.test.kind in ("t", "F"):
+        yield ONLY_IF_IT_AGREES, layout
+
+
+def _combinations(family: Family, part: Part) -> Iterator[Sequence[Descriptive]]:
+    key = family.key
+    near = range(key.sentence - REACH, family.reports[-1].sentence + REACH + 1)
+    pool = _distinct(mean for index in near for mean in part.means_in(index))
+    pool.sort(key=lambda mean: abs((mean.sentence or 0) - key.sentence))
+    for means in combinations(pool[:MOST_COMBINED], key.groups):
+        if _are_alike(means) and (key.test.kind == "chi2" or all(mean.sd or mean.se for mean in means)):
+            yield sorted(means, key=lambda mean: (mean.sentence, mean.span))
+
+
+def _untested(part: Part, start: int, step: int) -> list[list[Descriptive]]:
+    """The means of the next sentence, of the next two, and so on, as far as no other test claims them."""
+    runs: list[list[Descriptive]] = []
+    for index in range(start + step, start + step * (REACH + 1), step):
+        if index in part.tested or not 0 <= index < len(part.sentences) or part.sentences[index].kind == "heading":
+            break
+        if means := part.means_in(index):
+            so_far = runs[-1] if runs else []
+            runs.append([*so_far, *means] if step > 0 else [*means, *so_far])
+    return runs
+
+
+def _distinct(means: Iterable[Descriptive]) -> list[Descriptive]:
+    """A mean that enters two comparisons is often printed twice."""
+    kept: list[Descriptive] = []
+    for mean in means:
+        same = (other for other in kept if other.mean == mean.mean and (other.sd, other.se) == (mean.sd, mean.se))
+        if not any(mean.sd or mean.se or other.sentence != mean.sentence or other is mean for other in same):
+            kept.append(mean)
+    return kept
+
+
+def _are_alike(means: Sequence[Descriptive]) -> bool:
+    """Groups of one outcome share a unit, and a difference is no group."""
+    units = {mean.unit for mean in means} - {None}
+    return len(units) < 2 and len({"difference" in (mean.group or "") for mean in means}) == 1
+
+
+def _crossed(means: Sequence[Descriptive], part: Part) -> Layout:
+    """Two runs of the same groups, as simple effects are reported. Their names must show which is which."""
+    size = len(means) // 2
+    if size > 2 and _matched(means[:2], means[2:4]):
+        size = 2
+    runs = [means[start : start + size] for start in range(0, len(means), size)]
+    matched = [runs[0], *(_matched(runs[0], run) for run in runs[1:])]
+    if not all(matched):
+        plain = one_factor(means)
+        return Layout(plain.factors, plain.levels, plain.means, tested=())
+    labels = [mean.group for mean in runs[0]]
+    inner, outer = short_names(labels), short_names([_setting(run, part) for run in runs])
+    factors = DraftFactor("setting", tuple(outer)), DraftFactor(factor_name(labels), tuple(inner))
+    return Layout(
+        factors,
+        tuple(product(outer, inner)),
+        tuple(mean for run in matched for mean in run),
+        (0, 1),
+        by_simple_effects=True,
+    )
+
+
+def _matched(first: Sequence[Descriptive], second: Sequence[Descriptive]) -> Sequence[Descriptive]:
+    """The second run in the order of the first; empty if that cannot be told."""
+    ours, theirs = ([{stem(word) for word in words_of(mean.group or "")} for mean in run] for run in (first, second))
+    ours = [words - set.intersection(*ours) for words in ours]
+
+    def likeness(i: int, j: int) -> float:
+        return len(ours[i] & theirs[j]) / (len(ours[i] | theirs[j]) or 1)
+
+    places = range(len(first))
+    if len(first) == 2:
+        straight, crossed = likeness(0, 0) + likeness(1, 1), likeness(0, 1) + likeness(1, 0)
+        return [] if straight == crossed else second if straight > crossed else second[::-1]
+    order = [max(places, key=lambda j: likeness(i, j)) for i in places]
+    return [second[j] for j in order] if len(set(order)) == len(order) else []
+
+
+def _setting(run: Sequence[Descriptive], part: Part) -> str:
+    """What a run of means shares: the words of their names, or the "Among women" that opens their clause."""
+    index, start = run[0].sentence or 0, run[0].span[0]
+    opening = max((mean.span[1] for mean in part.means_in(index) if mean.span[1] <= start), default=0)
+    found = _SETTING.search(part.sentences[index].text, opening, start)
+    return " ".join(found[1].split()[:5]) if found else factor_name([mean.group for mean in run], "")

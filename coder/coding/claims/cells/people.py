@@ -1,0 +1,146 @@
+"""How many people each cell holds, and whether they are the same people. The test's df decide."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice, product
+
+from coder.coding.claims.cells.naming import Layout, words_of
+from coder.coding.claims.draft import DraftFactor, GroupSize
+from coder.coding.claims.part import Part
+from coder.coding.claims.reports import Report
+from coder.coding.claims.stems import stems
+from coder.coding.descriptives.sizes import Size
+from coder.coding.statistics.effect_sizes import PAIRED, TWO_GROUPS
+
+MOST_TRIED = 500
+MOST_LOST = 3
+"""Covariates and missing answers may cost a test so many df."""
+_WITHIN = re.compile(r"(?i)within[- ](?:subj|partic|observ|person)|repeated[- ]measure|\bpaired")
+_MIXED = re.compile(r"[Mm]ixed|etween[- ](?:subj|partic|group)")
+_BETWEEN = re.compile(
+    r"(?i)between[- ](?:subj|partic|group)|independent[- ](?:samp|t\b|group)|randomly (?:assig|alloc)"
+)
+
+
+def error_df(report: Report) -> float | None:
+    test = report.test
+    return test.df2 if test.kind == "F" else test.df1 if test.kind == "t" else None
+
+
+def people_between(report: Report, cells: int) -> int | None:
+    """How many there are in all, if each is in one cell."""
+    df = error_df(report)
+    return round(df) + cells if df else report.test.n
+
+
+def people_within(report: Report, part: Part) -> GroupSize | None:
+    """How many there are, if each is in every cell. Groups that the test averages over each cost one df."""
+    df = error_df(report)
+    if not df:
+        return None
+    per_contrast = df / report.test.df1 if report.test.kind == "F" and report.test.df1 else df
+    if abs(per_contrast - round(per_contrast)) > 0.2:
+        return None
+    for groups in (1, 2, 4, 3) if report.test.kind == "F" and _MIXED.search(part.text) else (1,):
+        if size := _printed(round(per_contrast) + groups, part):
+            return size
+    return GroupSize(round(per_contrast) + 1, "df")
+
+
+def seems_within(report: Report, part: Part) -> bool | None:
+    """By the df, the effect size and the paper's words, before any arithmetic on the means."""
+    test, df = report.test, error_df(report)
+    if test.kind in ("chi2", "U", "H", "OR") or (test.kind == "t" and df and df != round(df)):
+        return False
+    near = f"{part.lead_in(report.sentence)} {report.clause}"
+    votes = 2 * _says_within(near) + _says_within(part.text)
+    votes += 2 * {PAIRED: 1, TWO_GROUPS: -1}.get(test.effect_check.note, 0)
+    if df:
+        within = people_within(report, part)
+        is_one_sample = within and within.source == "printed" and (within.n - 1) * (report.groups - 1) == df
+        votes += 2 * (bool(is_one_sample) - bool(_printed(round(df) + report.groups, part)))
+    return votes > 0 if votes else None
+
+
+@lru_cache(maxsize=64)
+def _says_within(text: str) -> int:
+    return bool(_WITHIN.search(text)) - bool(_BETWEEN.search(text))
+
+
+def sizes_between(layout: Layout, report: Report, part: Part) -> list[GroupSize] | None:
+    """Those that are printed with the means, or else those of the method that bear their names and fit the df."""
+    if layout.means and all(mean.n for mean in layout.means):
+        return [GroupSize(mean.n or 0, "printed", mean.page, mean.sentence) for mean in layout.means]
+    cells = len(layout.levels)
+    total = people_between(report, cells)
+    labels = [mean.group or "" for mean in layout.means] or [" ".join(levels) for levels in layout.levels]
+    options = _bearing(labels, part)
+    for place, mean in enumerate(layout.means):
+        options[place] = [Size(mean.n, "", mean.sentence or report.sentence)] if mean.n else options[place]
+    is_welch = bool((error_df(report) or 0) % 1)
+    return _fitting(options, None if is_welch else total, part) or _equal(total, cells, part)
+
+
+def sizes_of_factor(factor: DraftFactor, report: Report, part: Part) -> list[GroupSize] | None:
+    """Those of its levels, if it is the one factor that runs between people."""
+    df, count = error_df(report), len(factor.levels)
+    if not df or not _MIXED.search(part.text):
+        return None
+    total = round(df / max(1, (report.test.df1 or 1) / (count - 1) if report.test.kind == "F" else 1)) + count
+    options = _bearing(factor.levels, part)
+    return _fitting(options, total, part) or (_equal(total, count, part) if any(options) else None)
+
+
+def _bearing(labels: Sequence[str], part: Part) -> list[list[Size]]:
+    """For each group, the sizes whose words name it."""
+    names = [stems(" ".join(words_of(label))) for label in labels]
+    names = [name - frozenset.intersection(*names) or name for name in names]
+    options: list[list[Size]] = [[] for _ in labels]
+    for size in reversed(part.sizes):  # later numbers allow for exclusions
+        if (place := _best_named(size, names)) is not None:
+            options[place].append(size)
+    return options
+
+
+def _fitting(options: Sequence[Sequence[Size]], total: int | None, part: Part) -> list[GroupSize] | None:
+    """One size for each group, such that they add up to the total. Without one, they must share a sentence."""
+
+    def misfit(sizes: Sequence[Size]) -> tuple[int, int]:
+        sentences = len({size.sentence for size in sizes})
+        return abs(sum(size.n for size in sizes) - total) if total else (sentences - 1) * (MOST_LOST + 1), sentences
+
+    best = min(islice(product(*options), MOST_TRIED), key=misfit, default=None)
+    if best and misfit(best)[0] <= MOST_LOST:
+        return [_located(size, part) for size in best]
+    unnamed = [place for place, sizes in enumerate(options) if not sizes]
+    if not total or len(unnamed) != 1:
+        return None
+    # The one group whose name was not recognised has the people that are left, if that number is printed beside them.
+    for named in islice(product(*filter(None, options)), MOST_TRIED):
+        left = total - sum(size.n for size in named)
+        for rest in (size for size in part.sizes if size.n == left and size.sentence == named[0].sentence):
+            return [_located(size, part) for size in (*named[: unnamed[0]], rest, *named[unnamed[0] :])]
+    return None
+
+
+def _equal(total: int | None, groups: int, part: Part) -> list[GroupSize] | None:
+    size = _printed(total // groups, part) if total and not total % groups else None
+    return [size] * groups if size else None
+
+
+def _best_named(size: Size, names: Sequence[frozenset[str]]) -> int | None:
+    """The one cell whose name the size's words fit best."""
+    said = stems(size.group)
+    if not any(name & said for name in names):
+        return None
+    fits = [(len(name & said) / (len(name) or 1), len(name & said)) for name in names]
+    return fits.index(max(fits)) if fits.count(max(fits)) == 1 else None
+
+
+def _printed(n: int, part: Part) -> GroupSize | None:
+    return next((_located(size, part) for size in part.sizes if size.n == n), None)
+
+
+def _located(size: Size, part: Part) -> GroupSize:
+    return GroupSize(size.n, "printed", part.sentences[size.sentence].page, size.sentence)

@@ -1,0 +1,121 @@
+"""A claim's hypothesis, with its cells by position. A wrong direction is worse than none, so doubt gives None."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise, product
+
+from coder.coding.claims.cells.arithmetic import signs
+from coder.coding.claims.cells.choosing import Cells
+from coder.coding.claims.cells.naming import Layout
+from coder.coding.claims.predictions import draft_ordering
+from coder.coding.claims.reports import MARGINAL, Family
+from coder.coding.statistics.reported import ReportedTest
+
+CROSSOVER = 0.25
+"""A simple effect that runs the other way counts if it has this share of the larger one's size."""
+_Pair = tuple[list[int], list[int]]
+
+
+def of_coefficient(test: ReportedTest) -> str | None:
+    size = test.value - (test.kind == "OR")
+    if test.kind not in ("b", "OR", "r") or not size or "sign" in test.doubtful:
+        return None
+    return f"effect {'>' if size > 0 else '<'} 0"
+
+
+def as_it_ran(cells: Cells, family: Family) -> str | None:
+    """The pattern of the printed means that the test is about."""
+    layout = cells.layout
+    values = [mean.mean for mean in layout.means]
+    if layout.against_a_value:
+        return None if cells.value is None else _against(cells.value, values, family)
+    if not layout.tested:
+        return _paired_off(values, family)
+    if len(layout.tested) == 1:
+        return _ordering(_sums(layout, layout.tested), values)
+    if len(layout.tested) == 2:
+        return _two_way(layout, values)
+    if any(len(layout.factors[place].levels) > 2 for place in layout.tested):
+        return None
+    sides = [[cell for cell, own in enumerate(signs(layout)) if own == sign] for sign in (1, -1)]
+    return _ordering(sides, values)
+
+
+def from_wording(sentence: str, layout: Layout, outcome: str) -> str | None:
+    """The ordering of one factor's groups that a sentence states."""
+    if len(layout.factors) > 1:
+        return None
+    named = {f"c{cell + 1}": {layout.factors[0].name: levels[0]} for cell, levels in enumerate(layout.levels)}
+    ordering = draft_ordering(sentence, named, outcome)
+    if not ordering or "&" in ordering or "=" in ordering:
+        return None
+    ranks = [re.findall(r"c\d+", rank) for rank in ordering.split(">")]
+    return " & ".join(f"{high} > {low}" for above, below in pairwise(ranks) for high, low in product(above, below))
+
+
+def holds(ordering: str, layout: Layout) -> bool:
+    """Whether the printed means have an order from `from_wording`."""
+    pairs = re.findall(r"c(\d+) > c(\d+)", ordering)
+    return all(layout.means[int(high) - 1].mean > layout.means[int(low) - 1].mean for high, low in pairs)
+
+
+def _sums(layout: Layout, factors: Sequence[int]) -> list[list[int]]:
+    """The cells of each combination of these factors' levels."""
+    return [
+        [cell for cell, own in enumerate(layout.levels) if tuple(own[place] for place in factors) == levels]
+        for levels in product(*(layout.factors[place].levels for place in factors))
+    ]
+
+
+def _written(cells: Sequence[int], sign: str = "+") -> str:
+    return f" {sign} ".join(f"c{cell + 1}" for cell in cells)
+
+
+def _total(cells: Sequence[int], values: Sequence[float]) -> float:
+    return round(sum(values[cell] for cell in cells), 9)
+
+
+def _ordering(sums: Sequence[Sequence[int]], values: Sequence[float]) -> str | None:
+    falling = sorted(sums, key=lambda cells: -_total(cells, values))
+    ranks = [list(map(_written, tied)) for _, tied in groupby(falling, key=lambda cells: _total(cells, values))]
+    pairs = [f"{high} > {low}" for above, below in pairwise(ranks) for high, low in product(above, below)]
+    return " & ".join(pairs) or None
+
+
+def _against(value: float, means: Sequence[float], family: Family) -> str | None:
+    differing = [cell for cell, mean in enumerate(means) if mean != value and family.reports[cell].p <= MARGINAL]
+    return " & ".join(f"c{cell + 1} {'>' if means[cell] > value else '<'} {value:g}" for cell in differing) or None
+
+
+def _two_way(layout: Layout, values: Sequence[float]) -> str | None:
+    """Simple effects that run opposite ways, or else the order of their sizes."""
+
+    def effect(pair: _Pair) -> float:
+        return round(_total(pair[0], values) - _total(pair[1], values), 9)
+
+    def simple_effects(outer: int, inner: int) -> list[_Pair]:
+        """From the largest, which is made positive, downwards."""
+        sums = _sums(layout, (outer, inner))
+        pairs = list(zip(sums[::2], sums[1::2], strict=True))
+        if effect(max(pairs, key=lambda pair: abs(effect(pair)))) < 0:
+            pairs = [(low, high) for high, low in pairs]
+        return sorted(pairs, key=effect, reverse=True)
+
+    ways = [way for way in (layout.tested, layout.tested[::-1]) if len(layout.factors[way[1]].levels) == 2]
+    readings = [simple_effects(*way) for way in (ways[:1] if layout.by_simple_effects else ways)]
+    if not readings or len({effect(pair) for pair in readings[0]}) < len(readings[0]):
+        return None
+    for largest, *others in readings:
+        if len(others) == 1 and effect(others[0]) < -CROSSOVER * effect(largest):
+            return " & ".join(f"{_written(high)} > {_written(low)}" for high, low in (largest, others[0][::-1]))
+    pairs = readings[0]
+    sizes = [f"{_written(high)} - {_written(low, '-')}" for high, low in pairs]
+    parts = [f"{_written(pairs[0][0])} > {_written(pairs[0][1])}"] if layout.by_simple_effects else []
+    return " & ".join([*parts, *map(" > ".join, pairwise(sizes))])
+
+
+def _paired_off(values: Sequence[float], family: Family) -> str | None:
+    """Where it is not known which groups correspond, an interaction is only stated by two clear simple effects."""
+    clear = [report for report in family.follow_ups if len(report.means) == 2 and report.p <= MARGINAL]
+    orderings = [_ordering([[start], [start + 1]], values) for start in range(0, len(values), 2)]
+    return " & ".join(filter(None, orderings)) if len(clear) == len(orderings) and all(orderings) else None

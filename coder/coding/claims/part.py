@@ -1,0 +1,80 @@
+"""What a scan found in one study of a paper."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from coder.coding.descriptives.sizes import Size, find_sizes
+from coder.coding.findings import Findings
+from coder.coding.flags.flagging import Flag
+from coder.coding.statistics.reported import Descriptive
+
+_ABOUT_PEOPLE = re.compile(r"[nN]\w* ?[=¼]|articipa|ubjects|bservers|ample|ssigned|tudents|ecruited|ondition|group")
+
+
+class Part:
+    def __init__(self, found: Findings, study: str | None) -> None:
+        self.study, self.paper, self.sentences = study, found.paper, found.paper.sentences
+        self.results = [result for result in (*found.tests, *found.other_results) if result.study == study]
+        self.expectations: list[Flag] = [
+            flag
+            for flag in found.flags
+            if flag.kind == "expectation" and self._serves(self.sentences[flag.sentence].study)
+        ]
+        self.tables: dict[int, list[Descriptive]] = defaultdict(list)
+        """The means of every table, since one may serve several studies."""
+        self._means: dict[int, list[Descriptive]] = defaultdict(list)
+        for mean in found.descriptives:
+            if mean.table is not None:
+                self.tables[mean.table].append(mean)
+            elif mean.sentence is not None and mean.group != "age":
+                self._means[mean.sentence].append(mean)
+        self.tested = {result.sentence for result in self.results}
+        self._citing: dict[int, int] = {}
+
+    def _serves(self, study: str | None) -> bool:
+        """What is said of no study, or of Study 2 or 2b, may hold for Study 2a."""
+        return study is None or self.study is None or study.rstrip("abcdef") == self.study.rstrip("abcdef")
+
+    def means_in(self, sentence: int) -> list[Descriptive]:
+        return self._means.get(sentence, [])
+
+    @cached_property
+    def procedure(self) -> list[int]:
+        """The sentences of its method and results, and those of a method that all studies share."""
+        methods = {sentence.study for sentence in self.sentences if sentence.role == "methods"}
+        shared = {None, self.study} if self.study and self.study in methods else set(filter(self._serves, methods))
+        own_roles = ("results", "introduction") if self.study else ("results",)
+        return [
+            index
+            for index, sentence in enumerate(self.sentences)
+            if (sentence.role == "methods" and sentence.study in shared)
+            or (sentence.role in own_roles and sentence.study == self.study)
+        ]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(self.sentences[index].text for index in self.procedure)
+
+    @cached_property
+    def sizes(self) -> list[Size]:
+        about_people = (index for index in self.procedure if _ABOUT_PEOPLE.search(self.sentences[index].text))
+        return [size for index in about_people for size in find_sizes(self.sentences[index].text, index)]
+
+    def lead_in(self, index: int, most: int = 6) -> str:
+        """The sentences of its paragraph before this one."""
+        before = self.sentences[max(0, index - most) : index]
+        return " ".join(each.text for each in before if each.paragraph == self.sentences[index].paragraph)
+
+    def citing(self, table: int) -> int:
+        """The study's first sentence that cites the table, or else the one nearest to its page."""
+        if table not in self._citing:
+            label, page = self.paper.tables[table].label, self.paper.tables[table].page
+
+            def distance(index: int) -> tuple[bool, bool, int]:
+                sentence = self.sentences[index]
+                cites = bool(label) and label in sentence.text and sentence.kind == "body"
+                return not cites, sentence.role != "results", 0 if cites else abs(sentence.page - page)
+
+            self._citing[table] = min(self.procedure, key=distance, default=0)
+        return self._citing[table]

@@ -1,0 +1,99 @@
+"""Finding tests in tables: written out in a cell, or spread over columns such as b, SE, t and p."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby
+
+from coder.coding.descriptives.table_layout import WIDEST, Entry, lay_out
+from coder.coding.statistics.coefficients import find_results
+from coder.coding.statistics.notation import find_tests
+from coder.coding.statistics.numbers import SIGNED
+from coder.coding.statistics.reported import ReportedTest
+from coder.papers.paper import Table
+
+_HEADS = {
+    "b": r"[bB]|(?i:estimates?|est\.?|coef(?:f|ficients?)?\.?)",
+    "β": r"[βß]|(?i:beta)",
+    "OR": r"OR|(?i:odds ratios?|exp ?\(b\))",
+    "SE": r"S\.?E\.?(?: ?\(?[bBβ]\)?)?|(?i:st(?:andar)?d\.? err(?:or|\.)?)",
+    "CI": r"(?P<level>\d\d ?% ?)?(?:CI|(?i:confidence interval)).*",
+    "df": r"(?i:d\.?f\.?s?)",
+    "t": r"[tT]",
+    "F": r"F",
+    "z": r"[zZ]|Wald [zZ]",
+    "χ2": r"(?:Wald )?(?:[χX] ?2|(?i:chi-? ?square))",
+    "r": r"r",
+    "p": r"[pP]|(?i:sig\.?)|Pr ?\(.*",
+}
+_HEAD = {
+    name: re.compile(rf"(?:{spellings})(?:[- ](?i:values?|ratio|statistic|score|test))?(?: ?\((?P<aside>[^()]+)\))?\**")
+    for name, spellings in _HEADS.items()
+}
+_ESTIMATES, _STATISTICS = ("b", "β", "OR"), ("t", "F", "z", "χ2", "r")
+_CELL = re.compile(rf"(?P<relation>[<>])? ?(?P<value>{SIGNED}) ?(?P<stars>[*∗]*) ?(?:\((?P<aside>\d*\.\d+)\))?")
+_DFS = re.compile(r"\(?\d[\d.]*(?:, ?\d[\d.]*)?\)?")
+_Column = tuple[str, re.Match[str], Entry]
+
+
+def table_results(table: Table) -> Iterator[ReportedTest]:
+    for row in table.rows:
+        for cell in (cell for cell in row if "=" in cell.text):
+            labels = (row[0].text,) if cell is not row[0] else ()
+            yield from (replace(test, boxes=(cell.box,), labels=labels) for test in find_tests(cell.text))
+    if max(map(len, table.rows), default=0) > WIDEST:
+        return
+    for panel in lay_out(table)[1]:
+        for _, entries in groupby(panel, key=lambda entry: entry.row):
+            for columns in _by_test(list(entries)):
+                yield from _result(columns)
+
+
+@lru_cache(maxsize=1000)
+def _head(labels: tuple[str, ...]) -> tuple[str, re.Match[str]] | None:
+    return next(
+        ((name, found) for name, head in _HEAD.items() if labels and (found := head.fullmatch(labels[-1]))), None
+    )
+
+
+def _by_test(row: Sequence[Entry]) -> list[dict[str, _Column]]:
+    """A row may hold several models side by side. A head that comes again begins the next."""
+    tests: list[dict[str, _Column]] = [{}]
+    for entry in row:
+        if head := _head(entry.column_labels):
+            if head[0] in tests[-1] and head[0] != "CI":
+                tests.append({})
+            tests[-1].setdefault(head[0], (*head, entry))
+    return tests
+
+
+def _result(columns: dict[str, _Column]) -> Iterator[ReportedTest]:
+    """The cells are written out as running text would have them, and read as that."""
+    cells = {name: found for name, (_, _, entry) in columns.items() if (found := _CELL.match(entry.cell.text))}
+    estimate = next((name for name in _ESTIMATES if name in cells), None)
+    statistic = next((name for name in _STATISTICS if name in cells), None)
+    first = estimate or statistic
+    is_coordinate = first == "z" and "p" not in cells
+    if not first or is_coordinate:
+        return
+    parts = [f"{estimate} = {cells[estimate]['value']}"] if estimate else []
+    if estimate and "SE" in cells:
+        parts.append(f"SE = {cells['SE']['value']}")
+    elif estimate and cells[estimate]["aside"] and _head((columns[estimate][1]["aside"] or "",)):
+        parts.append(f"{columns[estimate][1]['aside']} = {cells[estimate]['aside']}")
+    if estimate and "CI" in columns:
+        parts.append(f"{columns['CI'][1]['level'] or ''}CI {columns['CI'][2].cell.text.replace('(', '[')}")
+    if statistic:
+        dfs = columns["df"][2].cell.text if "df" in columns else columns[statistic][1]["aside"] or ""
+        is_whole = _DFS.fullmatch(dfs) and ("," in dfs) == (statistic == "F")
+        name = f"{statistic}({dfs.strip('()')})" if is_whole else statistic
+        parts.append(f"{name} {cells[statistic]['relation'] or '='} {cells[statistic]['value']}")
+    if "p" in cells:
+        parts.append(f"p {cells['p']['relation'] or '='} {cells['p']['value']}")
+    elif any(cell["stars"] for cell in cells.values()):
+        parts.append("p < .05")  # what one star nearly always means, and more stars imply
+    entry = columns[first][2]
+    boxes = tuple(entry.cell.box for _, _, entry in columns.values())
+    for result in find_results(", ".join(parts))[:1] if len(parts) > 1 or statistic else []:
+        yield replace(result, boxes=boxes, labels=(*entry.row_labels, *entry.column_labels[:-1]), span=(0, 0))
