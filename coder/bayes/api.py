@@ -64,9 +64,9 @@ def from_model(fitted: Any) -> Estimates:
         scaled = predictors / np.abs(predictors).max(axis=0).clip(1e-300)
         if np.linalg.matrix_rank(scaled) < scaled.shape[1]:
             raise UserError("A predictor follows from the others, so the coefficients are arbitrary. Leave it out.")
-    # statsmodels says whether a result has t tests: least squares does, and a logistic regression does not.
-    df = float(fitted.df_resid) if getattr(fitted, "use_t", False) else math.inf
-    df = float(getattr(fitted, "df_resid_inference", df)) if df < math.inf else df
+    # Least squares estimates a variance, with robust errors too. A logistic regression does not.
+    has_df = hasattr(fitted, "ssr") or getattr(fitted, "use_t", False)
+    df = float(getattr(fitted, "df_resid_inference", fitted.df_resid)) if has_df else math.inf
     return from_covariance([str(name) for name in names], fitted.params, fitted.cov_params(), float(fitted.nobs), df)
 
 

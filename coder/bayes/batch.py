@@ -49,10 +49,10 @@ def evaluate_batch(
     """
     if estimates.values.ndim != 2:
         raise UserError("A batch needs means shaped (data sets, groups), or estimates joined by stack().")
-    return Evaluator(hypothesis, rivals, estimates[0], fraction, posterior)(estimates, tolerance)
+    return BatchEvaluator(hypothesis, rivals, estimates[0], fraction, posterior)(estimates, tolerance)
 
 
-class Evaluator:
+class BatchEvaluator:
     """A hypothesis that is made ready on one example, for any number of batches like it."""
 
     def __init__(

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coder.bayes.arrays import Floats, Indices
+from coder.bayes.arrays import Floats, Indices, variances
 from coder.bayes.errors import UserError
 from coder.bayes.hypotheses.lexer import known_names
 
@@ -115,20 +115,12 @@ class GroupEstimates(Estimates):
         residual: Floats = total - len(self.covariates) + np.zeros(len(vectors))
         if self.pooled or len(places) == 1:
             return residual
-        parts = np.stack([variances(vectors[:, at], self.covariance[..., at, :][..., at]) for at in places], axis=-2)
+        masks = np.array([[at in block for at in range(len(self.names))] for block in places])
+        parts = variances((masks[:, None] * vectors).reshape(-1, len(self.names)), self.covariance)
+        parts = parts.reshape(*dfs.shape, len(vectors))
         errors = (parts**2 / dfs[..., None]).sum(axis=-2)
         # A contrast of slopes alone lies in no block.
         return np.where(errors > 0, _ratio(parts.sum(axis=-2) ** 2, errors) * residual / total, residual)
-
-
-def variances(vectors: Floats, covariance: Floats) -> Floats:
-    """The variance of each row's weighted sum, on the last axis."""
-    size = vectors.shape[1]
-    if covariance.ndim > 2 and len(vectors) < covariance.size // size**2:
-        squares = (vectors[:, :, None] * vectors[:, None]).reshape(len(vectors), -1)
-        return covariance.reshape(*covariance.shape[:-2], -1) @ squares.T  # one product for a whole batch
-    found: Floats = ((vectors @ covariance) * vectors).sum(axis=-1)
-    return found
 
 
 def _ratio(squares: Floats, errors: Floats) -> Floats:

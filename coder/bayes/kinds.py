@@ -14,7 +14,7 @@ from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, GroupEstimates, Link
 from coder.bayes.evaluation.translation import SCALES
 from coder.bayes.formatting import rounded
-from coder.bayes.hypotheses.chains import Chain, Constraint, Expression
+from coder.bayes.hypotheses.chains import Chain, Expression
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.lexer import known_names
 
@@ -75,7 +75,7 @@ class MinimalDifference:
         kept = [c for index, c in enumerate(constraints) if c.is_equality or index in self.ordering.region.sources]
         if len(kept) == len(constraints) == sum(len(chain.relations) for chain in self.ordering.chains):
             return self.ordering.chains
-        return tuple(map(_as_chain, kept))
+        return tuple(map(Chain.of, kept))
 
 
 def intervals(
@@ -123,10 +123,6 @@ def _limits(centre: float, reach: float, link: Link | None) -> tuple[Expression,
         # A limit must not be shown as the end of its scale.
         reach = max(1e-15, min((high - low) / 2, 10 * (low - scale.lowest), 10 * (1 - high)))
     return _number(low, _decimals(reach)), _number(high, _decimals(reach))
-
-
-def _as_chain(constraint: Constraint) -> Chain:
-    return Chain(((constraint.left,), (constraint.right,)), (constraint.relation,))
 
 
 def _widened(chain: Chain, gaps: Floats, decimals: int) -> Chain:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from coder.bayes import formatting
+from coder.bayes.arrays import variances
 from coder.bayes.display import Displayed, Table, json_power, power_of_ten
-from coder.bayes.estimates import Estimates, Posterior, variances
+from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 
 _LEGEND = (

@@ -9,6 +9,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.stats import norm
+from scipy.stats import t as student
 
 from coder.bayes.api import bayes_factors
 from coder.bayes.errors import UserError
@@ -63,7 +64,7 @@ def test_a_regression_coefficient():
         bayes_factors(smf.ols("score ~ age + I(2 * age)", BETWEEN).fit(), "age > 0")
     unlabelled = sm.OLS(BETWEEN["score"].to_numpy(), sm.add_constant(BETWEEN["age"].to_numpy())).fit()
     assert bayes_factors(unlabelled, "x1 > 0").hypotheses[0].fit == pytest.approx(
-        t.cdf(unlabelled.tvalues[1], unlabelled.df_resid)
+        student.cdf(unlabelled.tvalues[1], unlabelled.df_resid)
     )
 
 

@@ -32,7 +32,7 @@ def test_updating_with_the_same_data_stacked():
         return from_summaries(SPATIAL.names, SPATIAL.values, SPATIAL.sds * np.sqrt((ns - times) / (ns - 1)), ns)
 
     found = evaluate_batch(stack([repeated(times) for times in (1, 2, 3)]), "distance < intermediate < closeness")
-    assert 10**found.log10_bf_c == pytest.approx([2.096, 2.645, 3.070], abs=5e-4)
+    assert 10**found.log10_bf_c == pytest.approx([2.093, 2.643, 3.0675], abs=5e-4)
 
 
 def test_misuse():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaln, gammaln
 
-from coder.bayes.arrays import Floats
+from coder.bayes.arrays import Floats, projected, variances
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates
 from coder.bayes.gaussian.mixture import Box, t_probability
@@ -131,7 +131,7 @@ def _check_precision(hypothesis: Hypothesis, prior: Student) -> None:
     region = hypothesis.region
     if not (prior.mean.any() or np.isfinite(region.high).any()):
         return
-    sds = np.sqrt(((region.directions @ prior.scale) * region.directions).sum(axis=2))
+    sds = np.sqrt(variances(region.directions, prior.scale))
     sizes = np.abs(region.directions).sum(axis=1) * np.abs(prior.mean).max()
     if (sds < _RESOLVED * sizes).any() or (region.high - region.low < _RESOLVED * sds[:, len(region.levels) :]).any():
         raise UserError(
@@ -142,15 +142,25 @@ def _check_precision(hypothesis: Hypothesis, prior: Student) -> None:
 
 def _check_variation(hypothesis: Hypothesis, covariance: Floats) -> None:
     """A singular covariance matrix is harmless, unless the hypothesis is about a combination that has no variance."""
-    variances = covariance.diagonal(axis1=1, axis2=2)
     directions = hypothesis.region.directions
-    scales = np.sqrt(variances @ (directions * directions).T)
+    scales = np.sqrt(covariance.diagonal(axis1=1, axis2=2) @ (directions * directions).T)
     if scales.all():
-        scaled = directions / scales[..., None]
-        if np.linalg.eigvalsh(scaled @ covariance @ scaled.mT)[:, -hypothesis.region.rank].min() > _SINGULAR:
+        spread = projected(directions, covariance) / (scales[:, :, None] * scales[:, None])
+        if _has_rank(spread, hypothesis.region.rank):
             return
     raise UserError(
         f"'{hypothesis.text}' can't be evaluated: something that it compares does not vary in these data. "
         "Look for an SD of zero, cells that are copies of each other or add up to a constant, "
         "fewer participants than within-subject cells, or constraints that are almost the same."
     )
+
+
+def _has_rank(spread: Floats, rank: int) -> bool:
+    """Whether every matrix has this many eigenvalues above zero. At full rank, Cholesky tells that sooner."""
+    if rank < spread.shape[-1]:
+        return bool(np.linalg.eigvalsh(spread)[:, -rank].min() > _SINGULAR)
+    try:
+        np.linalg.cholesky(spread - _SINGULAR * np.eye(rank))
+    except np.linalg.LinAlgError:
+        return False
+    return True

@@ -43,6 +43,10 @@ def translated(hypothesis: Hypothesis, estimates: Estimates) -> Hypothesis:
     return restated
 
 
+def as_typed(value: float, link: Link | None) -> float:
+    return float(value) if link is None else SCALES[link].to_typed(value)
+
+
 def on_estimation_scale(value: float, link: Link | None, place: str) -> float:
     if link is None:
         return value

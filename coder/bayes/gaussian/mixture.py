@@ -12,8 +12,7 @@ import numpy as np
 from numpy.polynomial import hermite_e
 from scipy.special import factorial, gammainccinv, gammaincinv, gammaln, ndtr, stdtr
 
-from coder.bayes.arrays import Floats, Indices, Mask
-from coder.bayes.estimates import variances
+from coder.bayes.arrays import Floats, Indices, Mask, variances
 from coder.bayes.gaussian.normal import ROUNDING, Probability, log_beyond, log_sum
 from coder.bayes.gaussian.probability import TOLERANCE, probability
 

@@ -1,8 +1,10 @@
 """Choose the quickest method that is accurate enough for each independent part of the constraints."""
 
+from contextlib import suppress
+
 import numpy as np
 
-from coder.bayes.arrays import Floats, Mask
+from coder.bayes.arrays import Floats, Mask, projected
 from coder.bayes.gaussian import bivariate, normal, orderings, separation, trees
 from coder.bayes.gaussian.normal import Probability
 from coder.bayes.hypotheses import polyhedra
@@ -21,7 +23,7 @@ def probability(
     `rows` is (constraints, variables), and no two are parallel. The other arrays have one entry for each data set.
     """
     with np.errstate(all="ignore"):
-        spread = rows @ covariance @ rows.T
+        spread = projected(rows, covariance)
         sds = np.sqrt(spread.diagonal(axis1=1, axis2=2))
         correlation = spread / (sds[:, :, None] * sds[:, None])
         parts = _parts((np.abs(correlation) > _UNCORRELATED).any(axis=0))
@@ -62,6 +64,9 @@ def _dependent(
 
 def _root(correlation: Floats, rank: int) -> Floats:
     """A matrix with `rank` columns that gives the correlations when multiplied by its transpose."""
+    if rank == correlation.shape[-1]:
+        with suppress(np.linalg.LinAlgError):
+            return np.linalg.cholesky(correlation)
     values, vectors = np.linalg.eigh(correlation)
     root: Floats = vectors[..., -rank:] * np.sqrt(np.maximum(values[:, None, -rank:], _LEAST_EIGENVALUE))
     return root

@@ -75,6 +75,10 @@ class Chain(NamedTuple):
     sides: tuple[Side, ...]
     relations: tuple[str, ...]
 
+    @classmethod
+    def of(cls, constraint: Constraint) -> "Chain":
+        return cls(((constraint.left,), (constraint.right,)), (constraint.relation,))
+
     def links(self) -> Iterator[tuple[Side, str, Side]]:
         return zip(self.sides, self.relations, self.sides[1:], strict=False)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coder.bayes.arrays import Floats, Mask
+from coder.bayes.arrays import Floats, Mask, projected
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import GroupEstimates, from_scatter, from_summaries
 from coder.bayes.planning.simulable import symmetric_root
@@ -64,29 +64,30 @@ class Studies:
         self._roots = [symmetric_root(2 * self._truth.covariance[np.ix_(at, at)]) for at in self._places]
         # Two streams, so that the same seed gives the same errors in the means at every n.
         self._for_means, self._for_squares = np.random.default_rng(seed).spawn(2)
-        size = len(self._truth.names)
         self._n = 0
-        self._sums, self._squares = np.zeros((count, size)), np.zeros((count, size, size))
+        # For each block, the sums of the scores and of their squares about the sample's own means.
+        self._sums = [np.zeros((count, len(at))) for at in self._places]
+        self._squares = [np.zeros((count, len(at), len(at))) for at in self._places]
 
     def grow_to(self, n: int) -> GroupEstimates:
         """Add participants, and return every study's estimates. Scores are kept as deviations from the true means."""
-        added, count = n - self._n, len(self._sums)
-        for at, root in zip(self._places, self._roots, strict=True):
-            shift = self._for_means.standard_normal((count, len(at))) @ root.T
-            spread = root @ _bartlett(self._for_squares, count, len(at), added - 1)
-            self._sums[:, at] += np.sqrt(added) * shift
-            self._squares[:, at[:, None], at] += spread @ spread.mT + shift[:, :, None] * shift[:, None]
+        truth, added, count = self._truth, n - self._n, len(self._sums[0])
+        means, scatter = np.empty((count, len(truth.names))), np.zeros((count, *truth.covariance.shape))
+        for at, root, sums, squares in zip(self._places, self._roots, self._sums, self._squares, strict=True):
+            new = np.sqrt(added) * self._for_means.standard_normal((count, len(at))) @ root.T
+            factor = _bartlett(self._for_squares, count, len(at), added - 1)
+            squares += projected(root, factor @ factor.mT)
+            if self._n:
+                apart = new / added - sums / self._n
+                squares += self._n * added / n * apart[:, :, None] * apart[:, None]
+            sums += new
+            means[:, at], scatter[:, at[:, None], at] = truth.values[at] + sums / n, squares / (n - 1)
         self._n = n
-        scatter = np.zeros_like(self._squares)
-        for at in self._places:
-            sums = self._sums[:, at]
-            scatter[:, at[:, None], at] = self._squares[:, at[:, None], at] - sums[:, :, None] * sums[:, None] / n
-        truth, ns = self._truth, np.full(self._sums.shape, float(n))
-        means = truth.values + self._sums / n
-        return from_scatter(truth.names, truth.blocks, means, scatter / (n - 1), ns, self._unequal_variances)
+        ns = np.full(means.shape, float(n))
+        return from_scatter(truth.names, truth.blocks, means, scatter, ns, self._unequal_variances)
 
     def keep(self, continuing: Mask) -> None:
-        self._sums, self._squares = self._sums[continuing], self._squares[continuing]
+        self._sums, self._squares = ([each[continuing] for each in kept] for kept in (self._sums, self._squares))
 
 
 def _bartlett(random: np.random.Generator, count: int, size: int, df: int) -> Floats:

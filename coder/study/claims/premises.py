@@ -1,0 +1,97 @@
+"""What the design analysis takes from a study: each claim's population with and without its effect, and the looks."""
+
+from dataclasses import dataclass
+
+from coder.bayes.arrays import Floats
+from coder.bayes.evaluation.translation import as_typed
+from coder.bayes.hypotheses.chains import Chain
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.planning import Aim, Procedure, Simulable, SimulatedClaim, Together
+from coder.bayes.planning.null import at_level, no_effect
+from coder.errors import at
+from coder.models.protocol import Assumed, CannotPlanError
+from coder.study.claims.modelled import ModelledClaim
+from coder.study.claims.specified import Specified, key_effect, parse_one
+from coder.study.schema.study_file import StudyFile
+
+
+@dataclass(frozen=True)
+class Premise:
+    modelled: ModelledClaim
+    assumed: Assumed
+    null: Floats
+    """The true values without an effect."""
+
+    def population(self, share: float) -> Simulable:
+        """With this share of the effect."""
+        whole = self.assumed.population
+        return whole.moved(self.null + share * (whole.truth.values - self.null))
+
+    def typed(self, share: float) -> dict[str, float]:
+        truth = self.population(share).truth
+        names = dict.fromkeys(name for one in self.modelled.hypotheses.values() for name in one.hypothesis.mentioned)
+        return {name: as_typed(truth.vector({name: 1}) @ truth.values, truth.links.get(name)) for name in names}
+
+    @property
+    def sets(self) -> list[Together]:
+        claim, hypotheses = self.modelled.claim, self.modelled.hypotheses
+        aims = {
+            name: Aim(name, one.rule, one.choice.support, not one.choice.secondary) for name, one in hypotheses.items()
+        }
+        alone = [Together([aim]) for name, aim in aims.items() if len(claim.evaluated_with(name)) == 1]
+        return [*alone, *(Together([aims[name] for name in one.hypotheses], one.support) for one in claim.comparisons)]
+
+
+def premise(one: ModelledClaim) -> Premise:
+    with at("claims", one.index):
+        assumed = one.model.assumed(one.study.sampled_groups)
+        truth, level = assumed.population.truth, one.claim.planning.no_effect
+        directions = [_direction(each, one) for each in one.hypotheses.values()]
+        key = _key(one) if level is None else None
+        with at("planning", "no_effect"):
+            null = no_effect(truth, directions, key) if level is None else at_level(truth, directions, level)
+            if null is None:
+                raise CannotPlanError(
+                    "The design analysis needs the value that means no effect.",
+                    remedy="Give it, such as the middle of the scale or the chance level.",
+                )
+    return Premise(one, assumed, null)
+
+
+def _direction(specified: Specified, one: ModelledClaim) -> Hypothesis:
+    """A minimal effect without its minimum: no effect is none at all, not the smallest that would count."""
+    choice = specified.choice
+    return parse_one(choice.formula, one.model) if choice.kind == "minimal effect" else specified.hypothesis
+
+
+def _key(one: ModelledClaim) -> Hypothesis | None:
+    effect = key_effect(one.model)
+    return effect and Hypothesis.of_chains([Chain.of(effect)])
+
+
+def procedure(study: StudyFile, premises: list[Premise], share: float) -> Procedure:
+    return Procedure(
+        [SimulatedClaim(each.population(share), each.sets) for each in premises],
+        seed=study.planning.seed,
+        fraction=study.analysis.fraction,
+        posterior=study.analysis.posterior,
+        simulations=study.planning.simulations,
+        target=study.planning.target,
+    )
+
+
+def checked_looks(study: StudyFile, premises: list[Premise]) -> list[int]:
+    sampling, fewest = study.sampling, max(each.assumed.population.fewest for each in premises)
+    if (sampling.first_batch or 0) < fewest:
+        raise CannotPlanError(
+            f"The design analysis needs a first batch of at least {fewest} participants per group.",
+            remedy="Give its size.",
+            place=("sampling", "first_batch"),
+        )
+    if sampling.batch_size and not sampling.maximum:
+        raise CannotPlanError(
+            "There is a size for further batches, but no maximum.",
+            remedy="Give the most participants per group that you can afford, or remove the batch size.",
+            place=("sampling", "maximum"),
+        )
+    return sampling.looks
