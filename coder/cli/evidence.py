@@ -19,7 +19,7 @@ def evidence(
         list[str],
         typer.Argument(
             metavar="TEST [REPLICATION] | PAIRS.csv | STUDY_FOLDER...",
-            help="A t, F(1, df) or r; an original's and its replication's; a table of such pairs; or study folders.",
+            help="A printed test; an original's and its replication's; a table of such pairs; or study folders.",
         ),
     ],
     design: Annotated[str | None, typer.Option(help="two-groups, one-sample or paired, if it is known.")] = None,
@@ -41,8 +41,10 @@ def evidence(
     \b
     repcoder evidence "t(31) = 2.27"
     repcoder evidence "t(38) = 2.40" "t(118) = -0.61" --design two-groups
+    repcoder evidence "b = 0.42, SE = 0.17" --n 120
     repcoder evidence pairs.csv --report project-report
 
+    It takes t, F(1, df), r, z, χ²(1), and a coefficient or odds ratio with its SE or interval.
     A table has the columns study, original and replication, and may have design, n and direction.
     """
     options: Options = {"design": design, "n": n, "prior_scale": prior_scale, "alpha": alpha}

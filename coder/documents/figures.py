@@ -106,7 +106,7 @@ def intervals(checks: dict[str, list[IntervalCheck]]) -> Figure:
 
 @styled
 def prospects(planned: Planned) -> Figure:
-    found = [(f"{name}, {one.scenario}", one.simulated) for name, all_ in planned.prospects.items() for one in all_]
+    found = [(label, one.simulated) for label, one in planned.rows]
     figure, axes = _rows([label for label, _ in found], 0.22)
     start = np.zeros(len(found))
     looks = (("supported", "Support for", ACCENT, ""), ("undecided", "Undecided", "white", ""))

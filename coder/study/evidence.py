@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 from coder.bayes.bias.mitigation import Settings
 from coder.coding.statistics.notation import ReportedTest
 from coder.errors import UserError
-from coder.study.bias.attempt import NotCoveredError, Sizes, attempt
+from coder.study.bias.attempt import Sizes, attempt
 from coder.study.bias.comparison import Comparison
+from coder.study.bias.statistic import NotCoveredError
 from coder.study.bias.weighed import BiasModel, Evidence, Pair
 from coder.study.bias.weighing import compare, weigh
 
@@ -49,8 +50,9 @@ def evidence(
 ) -> Evidence | list[Evidence] | Comparison:
     """Face-value and bias-mitigated Bayes factors (Etz & Vandekerckhove, 2016).
 
-    `test` is a t, F(1, df) or r as papers print it, a list of them, a table with the columns study, original and
-    replication, or the Paths of study folders. `design` is "two-groups", "one-sample" or "paired", and `n` the
+    `test` is a t, F(1, df), r, z, χ²(1), coefficient or odds ratio as papers print it, a list of them, a table with
+    the columns study, original and replication, or the Paths of study folders.
+    `design` is "two-groups", "one-sample" or "paired", and `n` the
     number of participants or the two groups' sizes. `weights` are the prior weights of no, extreme, constant and
     exponential bias.
 

@@ -34,7 +34,7 @@ class Scenario:
     """The study as a whole."""
 
     label: str
-    values: list[dict[str, float]]
+    true_values: list[dict[str, float]]
     """For each claim, the true value of each name in its hypotheses, as constants are typed."""
     stops: tuple[Stop, ...]
     decided: Simulated
@@ -73,7 +73,7 @@ class Planned(Displayed):
             f"± is the simulation error: {self.simulations:,} studies a scenario, seed {self.seed}.\n"
             "Misleading: support against a true hypothesis, or for one that is not true.\n"
             f"{needed}: the smallest fixed n per group with that chance of support, up to {self.largest_n:,}.\n"
-            f"No effect: {'; '.join(map(_values, self.scenarios[-1].values))}.",
+            f"No effect: {'; '.join(map(_values, self.scenarios[-1].true_values))}.",
             *self.assumptions,
         ]
 

@@ -114,10 +114,10 @@ def test_status_says_what_the_design_analysis_lacks(repcoder, tmp_path):
         }
 
     study.edit(paired_test_only)
-    assert "planning > sd" in repcoder("status", study.path).out
+    assert "needs the SD of" in repcoder("status", study.path).out
     rewrite(study, "simulations: 200", "simulations: 200\n  sd: 2")
     # The differences have a variance of 1, which is 2 · 2² · (1 − r).
-    assert study.plan().scenarios[0].correlation == pytest.approx(0.875)
+    assert "correlate at 0.88" in str(study.plan())
 
 
 @pytest.mark.parametrize(

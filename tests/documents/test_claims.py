@@ -44,6 +44,9 @@ def test_one_sample_is_held_against_its_number_throughout(tmp_path):
     planned = draft(study)
     assert "μliking > 4 + 0.2 SD" in planned
     assert "fixed at 40 participants, counted" in planned
+    assert [one.true_values for one in study.plan().scenarios] == [
+        [{"liking": pytest.approx(m)}] for m in (4.5, 4.25, 4)
+    ]
     (found,), given = study.analyse().claims[0].contrasts, scores().score
     assert found.contrast.statistic == pytest.approx(stats.ttest_1samp(given, 4).statistic)
     assert found.contrast.size.replication.value == pytest.approx((given.mean() - 4) / given.std())

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from scipy.special import expit
+
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Link
 from coder.bayes.hypotheses.chains import Chain, Constraint, Expression
@@ -25,7 +27,7 @@ class Scale(NamedTuple):
 
 SCALES: dict[Link, Scale] = {
     "fisher": Scale("correlation", "Fisher's z", -1, math.atanh, math.tanh),
-    "logit": Scale("proportion", "log odds", 0, lambda p: math.log(p / (1 - p)), lambda x: (1 + math.tanh(x / 2)) / 2),
+    "logit": Scale("proportion", "log odds", 0, lambda p: math.log(p / (1 - p)), lambda x: float(expit(x))),
 }
 
 

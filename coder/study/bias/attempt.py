@@ -10,7 +10,8 @@ from numbers import Real
 from coder.bayes.formatting import number
 from coder.coding.statistics.notation import ReportedTest
 from coder.errors import UserError
-from coder.models.typed_tests import as_t, degrees_of_freedom, read_test, written
+from coder.models.typed_tests import read_test, written
+from coder.study.bias.statistic import NotCoveredError, needs_n, standardised
 
 Sizes = float | Sequence[float] | str | None
 """The number of participants, or that of each of two groups: 40, (18, 22) or "18, 22"."""
@@ -25,17 +26,14 @@ _DESIGNS = {
 }
 
 
-class NotCoveredError(UserError):
-    """The test is a real one, but the method has no Bayes factor for it."""
-
-
 @dataclass(frozen=True)
 class Attempt:
     test: str
     t: float
     df: float
+    """Infinite for a z."""
     signed: bool
-    """Whether the test shows the effect's direction. An F does not."""
+    """Whether the test shows the effect's direction. An F or a χ² does not."""
     m: float
     n: float
     """The number of participants, which is df + 2 where the design is not known."""
@@ -46,53 +44,55 @@ class Attempt:
 
 def attempt(test: str | ReportedTest, design: str | None = None, n: Sizes = None) -> Attempt:
     reported = read_test(test) if isinstance(test, str) else test
-    text, df = written(reported), _covered_df(reported)
-    t = as_t(reported.kind, reported.value, df)
-    if t is None:
-        raise UserError(f"{text} is impossible: an F is never negative, and r lies between −1 and 1. Check the value.")
-    if not 1 <= df <= MAX_DF or abs(t) > MAX_T:
+    text, design = written(reported), design_named(design)
+    if needs_n(reported):
+        n = n or reported.n or (reported.statistic and reported.statistic.n)
+        sizes = read_sizes(n, None)
+        found = standardised(reported, _total(design, sizes) - _spent(design) if sizes else None)
+    else:
+        found = standardised(reported, None)
+        sizes = read_sizes(n, found.df)
+    t, df = found.t, found.df
+    if not (1 <= df <= MAX_DF or df == math.inf) or abs(t) > MAX_T:
         raise NotCoveredError(f"{text} is not covered: df must be from 1 to a billion, and t at most a million.")
-    design, sizes = design_named(design), read_sizes(n, df)
-    notes = _cautions(reported)
+    notes = [*_cautions(reported, found.signed), *found.notes]
     if len(sizes) == 2 and design is None:
         design = "two-groups"
     if reported.kind == "r" and design in ("one-sample", "paired"):
         notes.append(f"A correlation does not test a mean, so the design '{design}' was not used.")
         design, sizes = None, ()
-    m, total, convention = _effective_size(df, design, sizes)
-    if sizes and design is None:
-        notes.append("The n was not used, because what it means depends on the design. Give the design too.")
-    elif sizes and abs(total - (implied := df + (2 if design == "two-groups" else 1))) > 0.5 and not df % 1:
-        reason = "takes its error term from further groups" if implied > total else "has further factors or covariates"
-        notes.append(
-            f"The df of {text} suggest {implied:,.0f} participants, but n is {total:,g}. "
-            f"Check n, unless the test {reason}."
-        )
-    return Attempt(text, t, df, reported.kind != "F", m, total, design, convention, tuple(notes))
+    m, total, convention = _effective_size(None if needs_n(reported) else df, design, sizes)
+    if sizes and not needs_n(reported):
+        notes += _about_n(text, df, design, total)
+    convention = f"{found.assumed} {convention}".strip()
+    return Attempt(text, t, df, found.signed, m, total, design, convention, tuple(notes))
 
 
-def _covered_df(test: ReportedTest) -> float:
-    df = degrees_of_freedom(test)
-    if test.kind == "r" and test.df1 is None and test.n and test.variant is None:
-        df = 1, test.n - 2
-    if test.kind not in ("t", "F", "r"):
-        reason = "the method takes t, F(1, df) and r"
-    elif test.variant == "rank":
-        reason = "a rank correlation does not follow the t distribution under an effect"
-    elif df is None:
-        reason = "the method needs its degrees of freedom"
-    elif df[0] != 1:
-        reason = "only an F with one numerator df is a squared t. Use a contrast or a comparison of two groups"
-    elif test.relation != "=":
-        reason = "the method needs the statistic's value, not a bound"
-    else:
-        return df[1]
-    raise NotCoveredError(f"{written(test)} is not covered: {reason}.")
+def _spent(design: str | None) -> int:
+    """The participants less the degrees of freedom."""
+    return 1 if design in ("one-sample", "paired") else 2
 
 
-def _cautions(test: ReportedTest) -> list[str]:
+def _total(design: str | None, sizes: tuple[float, ...]) -> float:
+    return sizes[0] if _spent(design) == 1 else sum(sizes)
+
+
+def _about_n(text: str, df: float, design: str | None, total: float) -> list[str]:
+    if design is None:
+        return ["The n was not used, because what it means depends on the design. Give the design too."]
+    implied = df + _spent(design)
+    if abs(total - implied) <= 0.5 or df % 1:
+        return []
+    reason = "takes its error term from further groups" if implied > total else "has further factors or covariates"
+    return [
+        f"The df of {text} suggest {implied:,.0f} participants, but n is {total:,g}. Check n, unless the test {reason}."
+    ]
+
+
+def _cautions(test: ReportedTest, signed: bool) -> list[str]:
+    unsigned = "An F" if test.kind == "F" else "A χ²"
     cautions = {
-        "An F has no sign, so it does not show which way the effect runs.": test.kind == "F",
+        f"{unsigned} has no sign, so it does not show which way the effect runs.": not signed,
         "The paper's test is one-tailed, but the Bayes factors and the significance filter are two-sided.": (
             test.tails == 1
         ),
@@ -102,23 +102,24 @@ def _cautions(test: ReportedTest) -> list[str]:
     return [caution for caution, applies in cautions.items() if applies]
 
 
-def _effective_size(df: float, design: str | None, sizes: tuple[float, ...]) -> tuple[float, float, str]:
-    """m, the number of participants, and a sentence that says how m was found."""
+def _effective_size(df: float | None, design: str | None, sizes: tuple[float, ...]) -> tuple[float, float, str]:
+    """m, the number of participants, and a sentence that says how m was found. It needs the df or the sizes."""
+    implied = _total(design, sizes) if df is None else df + _spent(design)
     if design is None:
-        m = (df + 2) / 4
         unknown = "With no simple design to go by, the test is treated as comparing two equal groups"
-        return m, df + 2, f"{unknown}, so its effective size is m = (df + 2)/4 = {number(m)}."
+        formula = "n/4" if df is None else "(df + 2)/4"
+        return implied / 4, implied, f"{unknown}, so its effective size is m = {formula} = {number(implied / 4)}."
     if design != "two-groups":
         if len(set(sizes)) > 1:
             raise UserError(f"The design '{design}' has one set of participants, but n gives two. Give one number.")
-        n = sizes[0] if sizes else df + 1
+        n = sizes[0] if sizes else implied
         what = f"one sample of {n:,g}" if design == "one-sample" else f"{n:,g} pairs of scores"
         return n, n, f"The test is of {what}, so its effective size is m = n = {n:,g}."
     if len(sizes) == 2:
         (first, second), groups = sizes, f"groups of {sizes[0]:,g} and {sizes[1]:,g}"
     else:
-        total = sizes[0] if sizes else df + 2
-        is_per_group = abs(2 * total - 2 - df) < 0.5
+        total = sizes[0] if sizes else implied
+        is_per_group = abs(2 * total - implied) < 0.5
         first = second = total if is_per_group else total / 2
         groups = f"two groups, taken to be equal with {first:,g} in each"
     m = first * second / (first + second)
@@ -133,7 +134,7 @@ def design_named(name: str | None) -> str | None:
     raise UserError(f"The design '{name}' is not known. Use two-groups, one-sample or paired, or leave it out.")
 
 
-def read_sizes(n: Sizes, df: float) -> tuple[float, ...]:
+def read_sizes(n: Sizes, df: float | None) -> tuple[float, ...]:
     if n is None or (isinstance(n, str) and not n.strip()):
         return ()
     if isinstance(n, str):
@@ -145,11 +146,16 @@ def read_sizes(n: Sizes, df: float) -> tuple[float, ...]:
     return sizes
 
 
-def _typed_sizes(text: str, df: float) -> tuple[float, ...]:
-    """1,200 is one number, 120,130 two and 40,00 a whole one with a decimal comma: the df tell them apart."""
+def _typed_sizes(text: str, df: float | None) -> tuple[float, ...]:
+    """1,200 is one number, 120,130 two and 40,00 a whole one with a decimal comma: the df tell them apart.
+
+    Without df, the first of those readings counts.
+    """
     readings = []
     for spelled in (re.sub(r"[,.'’\s](?=\d{3}\b)", "", text), text, re.sub(r",(?=[05]0?$)", ".", text)):
         with suppress(ValueError):
             readings.append(tuple(map(float, re.split(r"(?:[,;/&\s]|and|(?<![eE])\+)+", spelled))))
     possible = [sizes for sizes in readings if len(sizes) <= 2 and all(1 <= size <= MAX_DF for size in sizes)]
+    if df is None:
+        return next(iter(possible), ())
     return min(possible, key=lambda sizes: abs(math.log(sum(sizes) / (df + 2))), default=())

@@ -73,7 +73,8 @@ class Evidence(Displayed, Attempt):
     def at_face_value(self) -> dict[str, Any]:
         """The part of `to_dict` that applies to a replication."""
         return {
-            **{key: getattr(self, key) for key in ("test", "t", "df", "signed", "p", "m", "n", "design", "convention")},
+            **{key: getattr(self, key) for key in ("test", "t", "signed", "p", "m", "n", "design", "convention")},
+            "df": self.df if math.isfinite(self.df) else None,
             **both_scales("face_value", self.log10_face_value),
             **both_scales("upper_bound", self.log10_upper_bound),
             "notes": list(self.notes),
@@ -128,11 +129,16 @@ class Pair(Displayed):
                 "The replication's effect runs the opposite way to the original's. These Bayes factors are two-sided, "
                 "so however large they are, they do not support the original's finding."
             )
-        reason = "A statistic of 0" if self.original.signed and self.replication.signed else "An F"
+        reason = "A statistic of 0" if self.original.signed and self.replication.signed else self._unsigned
         return (
             f"{reason} has no sign, so the tests do not show whether the two effects run the same way. "
             "Compare the means before reading a large Bayes factor as a success."
         )
+
+    @property
+    def _unsigned(self) -> str:
+        test = (self.replication if self.original.signed else self.original).test
+        return "An F" if test.startswith("F") else "A χ²"
 
     @property
     def replication_bf_text(self) -> str:

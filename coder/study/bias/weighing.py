@@ -9,17 +9,22 @@ from coder.bayes.bias.filters import FILTERS
 from coder.bayes.bias.mitigation import Settings, log_upper_bound, marginals
 from coder.bayes.bias.replication import log_replication_factor
 from coder.errors import UserError
-from coder.study.bias.attempt import Attempt
+from coder.study.bias.attempt import MAX_DF, Attempt
 from coder.study.bias.weighed import BiasModel, Direction, Evidence, Pair
 
 _LN10 = math.log(10)
 
 
 def weigh(attempts: Sequence[Attempt], settings: Settings) -> list[Evidence]:
-    t, df, m = np.array([(one.t, one.df, one.m) for one in attempts], dtype=np.float64).reshape(-1, 3).T
+    t, df, m = np.array([_sized(one, one.t) for one in attempts], dtype=np.float64).reshape(-1, 3).T
     found = marginals(t, df, m, settings)
     columns = (found.log_p.tolist(), found.log_face_value.tolist(), found.null.tolist(), found.effect.tolist())
     return [_evidence(settings, *row) for row in zip(attempts, *columns, strict=True)]
+
+
+def _sized(attempt: Attempt, t: float) -> tuple[float, float, float]:
+    """A z is a t with so many df that no digit differs."""
+    return t, min(attempt.df, MAX_DF), attempt.m
 
 
 def _evidence(
@@ -59,7 +64,7 @@ def compare(original: Evidence, replication: Evidence, same_direction: bool | No
 
 def compare_all(pairs: Sequence[tuple[Evidence, Evidence, bool | None]]) -> list[Pair]:
     sizes = [
-        [(abs(original.t), original.df, original.m), (sign * abs(replication.t), replication.df, replication.m)]
+        [_sized(original, abs(original.t)), _sized(replication, sign * abs(replication.t))]
         for original, replication, _ in pairs
         for sign in (1, -1)
     ]

@@ -6,7 +6,8 @@ from coder.bayes.bias.mitigation import Settings
 from coder.errors import at
 from coder.models.protocol import Fit, Model, TestedSample
 from coder.models.typed_tests import implausible
-from coder.study.bias.attempt import NotCoveredError, attempt
+from coder.study.bias.attempt import attempt
+from coder.study.bias.statistic import NotCoveredError
 from coder.study.bias.weighed import Evidence, Pair
 from coder.study.bias.weighing import compare, weigh
 from coder.study.claims.specified import key_effect
@@ -52,8 +53,11 @@ def both_attempts(model: Model, fit: Fit) -> Pair | str:
     ours = found.statistic * direction
     # Signed like the original and rounded as it is printed, so that a reader gets the same from the printed test.
     symbol = "z" if found.df is None else f"t({round(found.df, 1):.10g})"
+    sample = fit.tested_sample(effect)
+    if found.df is None and not sample.n:
+        sample = TestedSample(sample.design, [sum(fit.sizes)])
     try:
-        replication = _weighed(f"{symbol} = {ours * math.copysign(1, original.t):z.2f}", fit.tested_sample(effect))
+        replication = _weighed(f"{symbol} = {ours * math.copysign(1, original.t):z.2f}", sample)
     except NotCoveredError as reason:
         return f"The replication's test cannot be weighed like the original's. {reason}"
     return compare(original, replication, same_direction=ours >= 0)

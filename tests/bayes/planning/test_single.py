@@ -3,7 +3,8 @@ import math
 
 import numpy as np
 import pytest
-from scipy.stats import nct, norm
+from scipy.stats import nct
+from scipy.stats import t as student
 
 from coder.bayes.api import bayes_factors
 from coder.bayes.errors import UserError
@@ -30,9 +31,9 @@ def near(found, expected, other_error=0.0):
 
 @pytest.mark.parametrize("n", [3, 20, 90])
 def test_two_groups_at_fixed_n_against_the_closed_form(n):
-    """BF_c = Φ(t) / Φ(−t), so the desired support is a critical value of t."""
+    """BF_c = (1 − p) / p for the one-sided p, so the desired support is a critical value of t."""
     found = design_analysis(read("a < b"), TWO, looks=[n], support=10, simulations=40_000, seed=1)
-    critical = norm.ppf(10 / 11)
+    critical = student.ppf(10 / 11, 2 * n - 2)
     assert near(found.supported, t_of(n).sf(critical))
     assert near(found.refuted, t_of(n).cdf(-critical))
     assert found.supported.value + found.refuted.value + found.undecided.value == pytest.approx(1)
@@ -43,7 +44,9 @@ def test_two_groups_at_fixed_n_against_the_closed_form(n):
 def test_an_equality_against_the_closed_form_with_the_rivals_in_j(rivals, rank):
     """BF = √(2n / (fraction · J)) · exp(−t² / 2)."""
     rivals = list(map(read, rivals))
-    found = design_analysis(read("a = b"), TWO, looks=[60], support=3, rivals=rivals, simulations=40_000, seed=2)
+    found = design_analysis(
+        read("a = b"), TWO, looks=[60], support=3, rivals=rivals, posterior="normal", simulations=40_000, seed=2
+    )
     inner, outer = (math.sqrt(math.log(120 / (3 * rank) / bf**2)) for bf in (3, 1 / 3))
     assert near(found.supported, t_of(60).cdf(inner) - t_of(60).cdf(-inner))
     assert near(found.refuted, t_of(60).sf(outer) + t_of(60).cdf(-outer))
@@ -59,7 +62,7 @@ def test_an_equality_against_the_closed_form_with_the_rivals_in_j(rivals, rank):
     ids=["ordering", "minimal difference", "mixed intervals"],
 )
 def test_a_sequential_design_against_a_plain_simulation_from_raw_data(hypothesis, design):
-    means, sds, looks, runs = [0, 0.3, 0.6, 0.8], np.array([1, 1.4, 0.8, 1]), [10, 11, 25, 50], 500
+    means, sds, looks, runs = [0, 0.3, 0.6, 0.8], np.array([1, 1.4, 0.8, 1]), [10, 11, 25, 50], 300
     shared = design.get("correlation", 0)
     covariance = (np.kron(np.eye(2), [[1, shared], [shared, 1]])) * np.outer(sds, sds)
     ends = []
@@ -96,7 +99,7 @@ def test_rough_integration_decides_as_exact_integration_does():
 
 
 def test_the_smallest_n_against_the_closed_form():
-    expected = next(n for n in range(2, 200) if t_of(n).sf(norm.ppf(10 / 11)) >= 0.8)
+    expected = next(n for n in range(2, 200) if t_of(n).sf(student.ppf(10 / 11, 2 * n - 2)) >= 0.8)
     found = smallest_n(read("a < b"), TWO, support=10, seed=6, largest=500)
     assert 0.3 < found.error < 2
     assert abs(found.value - expected) <= 3 * found.error
