@@ -46,8 +46,9 @@ def premise(one: ModelledClaim) -> Premise:
     with at("claims", one.index):
         assumed = one.model.assumed(one.study.sampled_groups)
         truth, level = assumed.population.truth, one.claim.planning.no_effect
+        _check_known(one, truth.vocabulary)
         directions = [_direction(each, one) for each in one.hypotheses.values()]
-        key = _key(one) if level is None else None
+        key = _key(one, truth.vocabulary) if level is None else None
         with at("planning", "no_effect"):
             null = no_effect(truth, directions, key) if level is None else at_level(truth, directions, level)
             if null is None:
@@ -58,15 +59,25 @@ def premise(one: ModelledClaim) -> Premise:
     return Premise(one, assumed, null)
 
 
+def _check_known(one: ModelledClaim, known: tuple[str, ...]) -> None:
+    for specified in one.hypotheses.values():
+        if lacking := [name for name in specified.hypothesis.mentioned if name not in known]:
+            raise CannotPlanError(
+                f"The design analysis needs a value and a standard error for '{lacking[0]}'.",
+                remedy="Give the original's, or assume them.",
+                place=("planning", "estimates"),
+            )
+
+
 def _direction(specified: Specified, one: ModelledClaim) -> Hypothesis:
     """A minimal effect without its minimum: no effect is none at all, not the smallest that would count."""
     choice = specified.choice
     return parse_one(choice.formula, one.model) if choice.kind == "minimal effect" else specified.hypothesis
 
 
-def _key(one: ModelledClaim) -> Hypothesis | None:
+def _key(one: ModelledClaim, known: tuple[str, ...]) -> Hypothesis | None:
     effect = key_effect(one.model)
-    return effect and Hypothesis.of_chains([Chain.of(effect)])
+    return Hypothesis.of_chains([Chain.of(effect)]) if effect and set(effect.weights) <= set(known) else None
 
 
 def procedure(study: StudyFile, premises: list[Premise], share: float) -> Procedure:

@@ -6,7 +6,6 @@ import pytest
 from scipy.stats import norm
 from scipy.stats import t as student
 
-from coder.errors import UserError
 from coder.study.evidence import NotCoveredError, compare, evidence
 
 
