@@ -8,14 +8,14 @@ import numpy as np
 from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
-from coder.bayes.evaluation.complement import Polyhedron, TooIntricateError, log_bf_of_rest
-from coder.bayes.evaluation.jointly import Joint
-from coder.bayes.evaluation.prior import Prior, checked_fraction, widened
-from coder.bayes.evaluation.shares import Shares, Student, posterior_and_prior, shares
+from coder.bayes.evaluated import BayesFactors, HypothesisResult
 from coder.bayes.gaussian.normal import Probability
 from coder.bayes.gaussian.probability import TOLERANCE
 from coder.bayes.hypotheses.hypothesis import Hypothesis
-from coder.bayes.results import BayesFactors, HypothesisResult
+from coder.bayes.inference.complement import Polyhedron, TooIntricateError, log_bf_of_rest
+from coder.bayes.inference.jointly import Joint
+from coder.bayes.inference.prior import Prior, checked_fraction, widened
+from coder.bayes.inference.shares import Shares, Student, posterior_and_prior, shares
 
 __all__ = ["BayesFactors", "HypothesisResult", "evaluate"]
 

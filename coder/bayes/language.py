@@ -50,7 +50,7 @@ class _Scanned(Lexer):
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, tuple[Chain, ...]]):
+class _ChainBuilder(Transformer[Token, tuple[Chain, ...]]):
     def start(self, *parts: Any) -> tuple[Chain, ...]:
         return parts[::2]
 
@@ -90,7 +90,7 @@ class _Builder(Transformer[Token, tuple[Chain, ...]]):
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer=_Scanned, transformer=_Builder())
+    return Lark(_GRAMMAR, parser="lalr", lexer=_Scanned, transformer=_ChainBuilder())
 
 
 def parse_hypotheses(text: str, names: Sequence[str]) -> tuple[Hypothesis, ...]:

@@ -9,8 +9,8 @@ from coder.bayes import formatting
 from coder.bayes.api import Written, bayes_factors
 from coder.bayes.display import Displayed, Table, json_power
 from coder.bayes.errors import UserError
+from coder.bayes.evaluated import BayesFactors, HypothesisResult, Support, preference
 from coder.bayes.hypotheses.hypothesis import Hypothesis
-from coder.bayes.results import BayesFactors, HypothesisResult, Support, preference
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,7 +12,7 @@ from coder.bayes.display import Displayed, Table
 
 if TYPE_CHECKING:
     from coder.bayes.estimates import Estimates
-    from coder.bayes.results import BayesFactors
+    from coder.bayes.evaluated import BayesFactors
     from coder.bayes.synthesis import Sensitivity
 
 

@@ -8,7 +8,7 @@ from typing import Self
 from scipy.special import stdtr, stdtrit
 
 from coder.bayes.estimates import Estimates, Link
-from coder.bayes.evaluation.translation import SCALES, on_estimation_scale
+from coder.bayes.inference.translation import SCALES, on_estimation_scale
 from coder.errors import UserError
 
 Z_95 = 1.959963984540054

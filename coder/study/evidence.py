@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
-from coder.bayes.bias.mitigation import Settings
+from coder.bayes.publication.mitigation import Settings
 from coder.coding.statistics.notation import ReportedTest
 from coder.errors import UserError
 from coder.study.bias.attempt import Sizes, attempt
@@ -82,7 +82,7 @@ def _table(table: "Path | DataFrame", settings: Settings, design: str | None, n:
 
 
 def _studies(folders: list[Path], settings: Settings, design: str | None, n: Sizes) -> Comparison:
-    from coder.study.bias.studies import read_studies
+    from coder.study.bias.from_folders import read_studies
 
     if design or n is not None:
         raise UserError("A study folder has its own design and n. Leave them out.")

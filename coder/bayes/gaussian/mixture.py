@@ -26,7 +26,7 @@ _SMALLEST = 1e-290
 _CHUNK = 2_000  # data sets
 
 
-class Box(NamedTuple):
+class Slabs(NamedTuple):
     """low < rows · x < high, for x around zero. All but `rows` have one entry for each data set."""
 
     rows: Floats
@@ -52,26 +52,26 @@ class _Rule(NamedTuple):
     degrees: Floats
 
 
-def t_probability(box: Box, df: Floats, tolerance: float = TOLERANCE) -> Probability:
-    """The probability of the box for a multivariate t, which is normal in the data sets where df is infinite."""
+def t_probability(slabs: Slabs, df: Floats, tolerance: float = TOLERANCE) -> Probability:
+    """The probability of the slabs for a multivariate t, which is normal in the data sets where df is infinite."""
     is_normal = df > _AS_NORMAL
     if is_normal.all():
-        return probability(*box, tolerance)
+        return probability(*slabs, tolerance)
     normal, mixed = np.flatnonzero(is_normal), np.flatnonzero(~is_normal)
     with np.errstate(all="ignore"):
-        if len(box.rows) > 1 and tolerance >= SCREENING:
-            result = probability(*box, tolerance)
-            result.put(mixed, _range(result.at(mixed), df[mixed], min(box.rows.shape)))
+        if len(slabs.rows) > 1 and tolerance >= SCREENING:
+            result = probability(*slabs, tolerance)
+            result.put(mixed, _range(result.at(mixed), df[mixed], min(slabs.rows.shape)))
             return result
         result = Probability.unknown(len(df))
-        if len(box.rows) == 1:
-            result.put(mixed, _univariate(*box.standardised(mixed), df[mixed]))
+        if len(slabs.rows) == 1:
+            result.put(mixed, _univariate(*slabs.standardised(mixed), df[mixed]))
             mixed = mixed[~(result.error[mixed] <= tolerance)]
         for start in range(0, len(mixed), _CHUNK):
-            _mix(box, df, mixed[start : start + _CHUNK], normal, tolerance, result)
+            _mix(slabs, df, mixed[start : start + _CHUNK], normal, tolerance, result)
             normal = normal[:0]
         if len(normal):
-            result.put(normal, box.normal(normal, tolerance))
+            result.put(normal, slabs.normal(normal, tolerance))
     return result
 
 
@@ -98,16 +98,16 @@ def _range(normal: Probability, df: Floats, dimensions: int) -> Probability:
     return rare.opposite_where(normal.outside < normal.inside)
 
 
-def _mix(box: Box, df: Floats, sets: Indices, normal: Indices, tolerance: float, result: Probability) -> None:
+def _mix(slabs: Slabs, df: Floats, sets: Indices, normal: Indices, tolerance: float, result: Probability) -> None:
     """Ever more nodes, until the result is accurate. The `normal` data sets ride along in the first pass."""
     half = df[sets] / 2
-    of_outside, distance = _nearest_bound(*box.standardised(sets))
+    of_outside, distance = _nearest_bound(*slabs.standardised(sets))
     shape, rate = half, half + distance**2 / 2
     for count in _COUNTS[_first_count(float(df[sets].min()), tolerance) :]:
         rule = _rule(count)
         w, log_ratios = _nodes(rule, half, shape, rate)
         roots = np.concatenate([np.sqrt(w).ravel(), np.ones(len(normal))])[:, None]
-        found = box.normal(np.concatenate([sets.repeat(count), normal]), tolerance, roots)
+        found = slabs.normal(np.concatenate([sets.repeat(count), normal]), tolerance, roots)
         result.put(normal, found.at(slice(w.size, None)))
         inside, outside, errors = (each[: w.size].reshape(w.shape) for each in found)
         logs = np.where(of_outside[:, None], outside, inside)

@@ -7,10 +7,10 @@ import numpy as np
 
 from coder.bayes.arrays import Floats
 from coder.bayes.estimates import Estimates, GroupEstimates
-from coder.bayes.evaluation.prior import nearest_point
-from coder.bayes.evaluation.translation import on_estimation_scale, translated
 from coder.bayes.hypotheses.chains import Constraint
 from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.inference.prior import nearest_point
+from coder.bayes.inference.translation import on_estimation_scale, translated
 
 Boundary = tuple[Mapping[str, float], float]
 """Σ weight · name = constant, on the estimation scale."""

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from coder.bayes.bias.mitigation import Settings
 from coder.bayes.display import Displayed, Table
 from coder.bayes.formatting import from_log10
+from coder.bayes.publication.mitigation import Settings
 from coder.errors import UserError
 from coder.study.bias.weighed import (
     SIGNS_CAUTION,
@@ -24,7 +24,7 @@ OUTCOMES = ("same", "unknown", "opposite", "weak", "null")
 
 
 @dataclass(frozen=True)
-class Entry:
+class ProjectEntry:
     """One study. An attempt that could not be weighed is None, and `problems` says why."""
 
     study: str
@@ -51,7 +51,7 @@ class Entry:
 class Comparison(Displayed):
     """A project's studies. A Bayes factor above `threshold`, or below its inverse, counts as strong."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[ProjectEntry, ...]
     settings: Settings
     threshold: float = 10
     source: str = ""
@@ -137,7 +137,7 @@ class Comparison(Displayed):
         return "\n".join([*(line.format(threshold=self.threshold, **counts) for line in lines), "", *remarks])
 
 
-def cells(entry: Entry) -> tuple[str, ...]:
+def cells(entry: ProjectEntry) -> tuple[str, ...]:
     """A study's row: its name, both tests, the direction, and its four Bayes factors."""
     original, replication, pair = entry.original, entry.replication, entry.pair
     logs = (

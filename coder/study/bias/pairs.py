@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coder.bayes.bias.mitigation import Settings
+from coder.bayes.publication.mitigation import Settings
 from coder.data.reading.datatable import read_table
 from coder.errors import UserError
 from coder.study.bias.attempt import Attempt, Sizes, attempt, design_named, read_sizes
-from coder.study.bias.comparison import Comparison, Entry
+from coder.study.bias.comparison import Comparison, ProjectEntry
 from coder.study.bias.weighing import compare_all, weigh
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ def weigh_rows(rows: Sequence[Row], settings: Settings, source: str) -> Comparis
     complete = [(o, r, row.same_direction) for row, (o, r) in zip(rows, sides, strict=True) if o and r]
     pairs = iter(compare_all(complete))
     entries = tuple(
-        Entry(
+        ProjectEntry(
             row.study,
             original,
             replication,

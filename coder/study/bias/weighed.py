@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from coder.bayes.bias.filters import FILTERS
-from coder.bayes.bias.mitigation import Settings
 from coder.bayes.display import Displayed, Table, power_of_ten
 from coder.bayes.formatting import from_log10, probability, related
+from coder.bayes.publication.filters import FILTERS
+from coder.bayes.publication.mitigation import Settings
 from coder.study.bias.attempt import Attempt
 
 Direction = Literal["same", "opposite", "unknown"]

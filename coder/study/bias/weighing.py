@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coder.bayes.bias.filters import FILTERS
-from coder.bayes.bias.mitigation import Settings, log_upper_bound, marginals
-from coder.bayes.bias.replication import log_replication_factor
+from coder.bayes.publication.filters import FILTERS
+from coder.bayes.publication.mitigation import Settings, log_upper_bound, marginals
+from coder.bayes.publication.replication import log_replication_factor
 from coder.errors import UserError
 from coder.study.bias.attempt import MAX_DF, Attempt
 from coder.study.bias.weighed import BiasModel, Direction, Evidence, Pair

@@ -2,7 +2,7 @@
 
 import math
 
-from coder.bayes.bias.mitigation import Settings
+from coder.bayes.publication.mitigation import Settings
 from coder.errors import at
 from coder.models.protocol import Fit, Model, TestedSample
 from coder.models.typed_tests import implausible

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from coder.bayes.arrays import Floats
-from coder.bayes.evaluation.translation import as_typed
 from coder.bayes.hypotheses.chains import Chain
 from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.inference.translation import as_typed
 from coder.bayes.planning import Aim, Procedure, Simulable, SimulatedClaim, Together
 from coder.bayes.planning.null import at_level, no_effect
 from coder.errors import at

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from coder.bayes.decision import NOBODY, Verdict, holds_up_the_stop, stops, verdict, winner
 from coder.bayes.display import Displayed, Table, power_of_ten
 from coder.bayes.estimates import Estimates
+from coder.bayes.evaluated import BayesFactors
 from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
-from coder.bayes.results import BayesFactors
-from coder.bayes.stopping import NOBODY, Verdict, holds_up_the_stop, stops, verdict, winner
 from coder.models.protocol import Model
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.reading import Reading

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from scipy.special import logsumexp
 
-from coder.bayes.gaussian.mixture import SCREENING, Box, t_probability
+from coder.bayes.gaussian.mixture import SCREENING, Slabs, t_probability
 from tests.bayes.examples import random_covariance
 from tests.bayes.oracles import log_beyond_box, log_box
 
@@ -19,7 +19,7 @@ def over_the_scale(log_normal, df, lowest, dimensions=8):
 
 
 def found(low, high, covariance, df, tolerance=2e-4):
-    box = Box(np.eye(len(low)), np.array([low]), np.array([high]), np.array([covariance]))
+    box = Slabs(np.eye(len(low)), np.array([low]), np.array([high]), np.array([covariance]))
     return [each[0] for each in t_probability(box, np.array([float(df)]), tolerance)]
 
 
@@ -59,7 +59,7 @@ def test_screening_gives_a_range_that_holds_the_true_value():
     random = np.random.default_rng(0)
     for df in (5, 20, 200):
         low = random.normal(-1, 1, (200, 3)) * random.choice([0.5, 2, 5], (200, 1))
-        box = Box(np.eye(3), low, np.full_like(low, np.inf), np.array([random_covariance(random, 3)] * 200))
+        box = Slabs(np.eye(3), low, np.full_like(low, np.inf), np.array([random_covariance(random, 3)] * 200))
         rough, close = (t_probability(box, np.full(200, float(df)), tolerance) for tolerance in (SCREENING, 0.01))
         miss = np.abs(np.minimum(rough.inside, rough.outside) - np.minimum(close.inside, close.outside))
         assert np.mean(miss <= rough.error + close.error) > 0.98

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from coder.bayes.arrays import Floats
-from coder.bayes.evaluation.shares import Student
-from coder.bayes.gaussian.mixture import Box, t_probability
+from coder.bayes.gaussian.mixture import Slabs, t_probability
 from coder.bayes.gaussian.normal import Probability, log_sum
 from coder.bayes.hypotheses import polyhedra
 from coder.bayes.hypotheses.region import pair_up
+from coder.bayes.inference.shares import Student
 
 MAX_OVERLAPS = 64
 MAX_PIECES = 300
@@ -41,7 +41,7 @@ class Polyhedron(NamedTuple):
         kept = polyhedra.needed(*self)
         rows, low, high, _ = pair_up(self.rows[kept], self.bounds[kept])
         centres = spread.mean @ rows.T
-        return t_probability(Box(rows, low - centres, high - centres, spread.scale), spread.df)
+        return t_probability(Slabs(rows, low - centres, high - centres, spread.scale), spread.df)
 
 
 def log_bf_of_rest(regions: Sequence[Polyhedron], known: Sequence[Probability], both: Student) -> float | None:

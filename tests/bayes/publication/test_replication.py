@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from coder.bayes.bias.replication import log_replication_factor
-from coder.bayes.bias.student import log_likelihood_ratio
+from coder.bayes.publication.replication import log_replication_factor
+from coder.bayes.publication.student import log_likelihood_ratio
 
 
 def factor(*attempts):

@@ -9,9 +9,9 @@ import numpy as np
 from coder.bayes.arrays import Floats
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
-from coder.bayes.evaluation.prior import Prior, own_prior, shared_prior
-from coder.bayes.evaluation.translation import translated
 from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.inference.prior import Prior, own_prior, shared_prior
+from coder.bayes.inference.translation import translated
 
 
 class Joint(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from coder.bayes.bias.mitigation import Settings
+from coder.bayes.publication.mitigation import Settings
 from coder.errors import UserError
 from coder.study.bias.comparison import Comparison
 from coder.study.bias.pairs import Row, weigh_rows

@@ -12,7 +12,7 @@ from scipy.special import betaln, gammaln
 from coder.bayes.arrays import Floats, projected, variances
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates
-from coder.bayes.gaussian.mixture import Box, t_probability
+from coder.bayes.gaussian.mixture import Slabs, t_probability
 from coder.bayes.gaussian.normal import ROUNDING, Probability
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.region import Region
@@ -83,8 +83,8 @@ def shares(hypothesis: Hypothesis, posterior: Student, prior: Student, low: Floa
     if len(region.rows):
         centres = both.mean @ region.rows.T
         lows = (low - centres.reshape(2, count, -1)).reshape(centres.shape)
-        box = Box(region.rows, lows, region.high - centres, both.scale)
-        inside, outside, error = _probabilities(box, both.df, tolerance)
+        slabs = Slabs(region.rows, lows, region.high - centres, both.scale)
+        inside, outside, error = _probabilities(slabs, both.df, tolerance)
     else:
         inside, outside, error = 0.0 * log_density, log_density, np.full(2 * count, ROUNDING)
     if len(region.equalities):
@@ -93,16 +93,16 @@ def shares(hypothesis: Hypothesis, posterior: Student, prior: Student, low: Floa
     return Shares(fit, complexity)
 
 
-def _probabilities(box: Box, df: Floats, tolerance: float) -> Probability:
+def _probabilities(slabs: Slabs, df: Floats, tolerance: float) -> Probability:
     """The second half of each array is the priors. In a batch they often differ only in size, which a cone ignores."""
     count = len(df) // 2
-    if count > 1 and np.isposinf(box.high).all():
-        sizes = np.trace(box.scale[count:], axis1=1, axis2=2)[:, None]
-        shapes = box.scale[count:].reshape(count, -1) / sizes
-        if np.abs(shapes - shapes[0]).max() < 1e-14 and (box.low[count:] ** 2 < 1e-20 * sizes).all():
-            distinct = Box(box.rows, *(each[: count + 1] for each in box[1:]))
+    if count > 1 and np.isposinf(slabs.high).all():
+        sizes = np.trace(slabs.scale[count:], axis1=1, axis2=2)[:, None]
+        shapes = slabs.scale[count:].reshape(count, -1) / sizes
+        if np.abs(shapes - shapes[0]).max() < 1e-14 and (slabs.low[count:] ** 2 < 1e-20 * sizes).all():
+            distinct = Slabs(slabs.rows, *(each[: count + 1] for each in slabs[1:]))
             return t_probability(distinct, df[: count + 1], tolerance).at(np.minimum(np.arange(2 * count), count))
-    return t_probability(box, df, tolerance)
+    return t_probability(slabs, df, tolerance)
 
 
 def _given_equalities(region: Region, whole: Student) -> tuple[Floats, Student]:
