@@ -7,14 +7,18 @@ import typer
 
 
 def code(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The study's folder.")],
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="A study's folder. Without it, the home page opens.")
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
     coder: Annotated[
         str | None, typer.Option(metavar="NAME", help="Code as a second coder, who sees none of the first's decisions.")
     ] = None,
     port: Annotated[int | None, typer.Option(min=0, max=65535, metavar="N", help="Listen on this port.")] = None,
 ) -> None:
-    """Code the paper and plan the replication on a page in your browser.
+    """Work in your browser: from a paper's PDF to the preregistration and the report.
+
+    The home page lists the studies in the current folder, and starts new ones there.
 
     Example: repcoder code my-study
     """
@@ -23,11 +27,14 @@ def code(
     import webbrowser
 
     from coder.project import Study
-    from coder.web.server import PageServer
+    from coder.web.guards import Seat
+    from coder.web.server import PageServer, seat_at
 
-    server = PageServer(Study(folder), coder=coder, port=port)
+    at_home = folder is None and coder is None
+    seat = Seat("home", Path.cwd().resolve()) if at_home else seat_at(Study(folder or Path()), coder)
+    server = PageServer(seat, port=port)
     typer.echo(server.address)
-    typer.echo("The coding page is at this address. It saves as you go. Press Ctrl+C here to stop.", err=True)
+    typer.echo("The page is at this address. It saves as you go. Press Ctrl+C here to stop.", err=True)
     if browser:
         threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
     with contextlib.suppress(KeyboardInterrupt):

@@ -3,14 +3,7 @@
 from typing import Any
 
 from coder.study.schema.statements import Agreement, Statement, agreement
-from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder
-from coder.study.storage.yamlfile import Document
-
-
-def coded_study(document: Document[StudyFile]) -> str:
-    """The study whose statements count. In format 1 all did, and its registered plans must stay as they are."""
-    return "" if document.written.get("format") == "1" else document.value.original.study
 
 
 def statements_of(folder: StudyFolder, coder: str, study: str) -> list[Statement]:

@@ -51,8 +51,8 @@ class Status:
 
 
 def _coding(folder: StudyFolder, plan: Plan) -> Stage:
-    coded = statements_of(folder, plan.study.coder, plan.study.original.study)
-    undecided = sum(statement.kind == "expectation" and not statement.decision for statement in coded)
+    coded = statements_of(folder, plan.study.coder, plan.study.original.coded_study)
+    undecided = sum(one.kind == "expectation" and bool(one.rule) and not one.decision for one in coded)
     tested = sum(bool(expectation.tests) for expectation in plan.expectations)
     lines = [f"Expectations: {len(plan.expectations)} accepted, {tested} linked to a test, {undecided} undecided."]
     lines += [

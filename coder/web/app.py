@@ -1,47 +1,44 @@
-"""The application: its routes, and how errors reach the page."""
+"""The application and its routes."""
 
 import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from coder.errors import ConflictError, UserError
-from coder.project import Study
-from coder.web import coders, documents, paper, state, views
+from coder.errors import UserError
+from coder.web import coders, documents, home, operations, paper, state
 from coder.web.guards import Access, Guard
-from coder.web.messages import for_page
+from coder.web.late import load_views
+from coder.web.problems import explain
+from coder.web.readers import Readers
+
+STATIC = Path(__file__).with_name("static")
 
 
-def _explain(_: Request, error: Exception) -> JSONResponse:
-    match error:
-        case ConflictError():
-            status, message = 409, str(error)
-        case UserError():
-            status, message = 400, for_page(str(error))
-        case HTTPException():
-            status, message = error.status_code, error.detail
-        case OSError():
-            status, message = 503, f"{error.filename or 'The study folder'}: {error.strerror or error}."
-        case RequestValidationError():
-            status, message = 400, f"The request is malformed: {error.errors()[0]['msg']}."
-        case _:
-            status, message = 500, "repcoder met a fault of its own. The terminal shows the details."
-    return JSONResponse({"error": message}, status)
+async def _views(scope: Scope, receive: Receive, send: Send) -> None:
+    await (await run_in_threadpool(load_views))(scope, receive, send)
 
 
-def create_app(folder: Study, access: Access) -> ASGIApp:
+def _first_page(request: Request) -> FileResponse:
+    return FileResponse(STATIC / ("home.html" if request.state.seat.role == "home" else "study.html"))
+
+
+def create_app(access: Access, readers: Readers) -> ASGIApp:
     # Windows takes this type from its registry, where it is often text/plain, and browsers refuse such modules.
     mimetypes.add_type("text/javascript", ".js")
     app = FastAPI(openapi_url=None)
-    app.state.folder, app.state.access = folder, access
+    app.state.access, app.state.readers = access, readers
     for kind in (UserError, HTTPException, OSError, RequestValidationError, Exception):
-        app.add_exception_handler(kind, _explain)
-    for module in (paper, state, coders, views, documents):
+        app.add_exception_handler(kind, explain)
+    app.get("/")(_first_page)
+    for module in (home, paper, state, operations, coders, documents):
         app.include_router(module.router)
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.mount("/api", _views)
+    app.mount("/", StaticFiles(directory=STATIC))
     return Guard(app, access)

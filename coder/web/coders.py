@@ -4,30 +4,28 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
+from coder.coding.claims.links import suggest_links
 from coder.errors import UserError
-from coder.study.schema.statements import Statement, agreement, flagged
-from coder.web.session import AnyCoder, MainCoder, Session, load_libraries
+from coder.study.coders import agreement_of, end_blind, is_blind, statements_of
+from coder.study.schema.statements import in_study
+from coder.web.guards import Seat
+from coder.web.session import AnyCoder, MainCoder, Session
+from coder.web.state import statements
 
 router = APIRouter(prefix="/api")
 
 
 @router.get("/links")
 def links(session: MainCoder) -> dict[str, list[tuple[str, float]]]:
-    """For each accepted expectation, the reports that may test it, best first."""
-    from coder.coding.claims.links import suggest_links
-
-    coded, study = session.folder.coding(session.coder).value.root, session.folder.read().value.original.study
-    reports = {
-        name: report.text
-        for name, report in coded.items()
-        if report.kind == "test"
-        and (report.accepted or not (report.decision or (study and report.study not in ("", study))))
-    }
-    names = list(reports)
+    """For each accepted expectation, this study's reports that may test it, best first."""
+    study = session.study.original.study
+    flagged = {key: one for key, one in session.source.statements.items() if one.rule and one.belongs_to(study)}
+    coded = flagged | {one.key: one for one in statements_of(session.folder, session.coder, study)}
+    reports = [one for one in coded.values() if one.kind == "test" and (one.accepted or not one.decision)]
     return {
-        name: [(names[index], score) for index, score in suggest_links(statement.text, list(reports.values()))]
-        for name, statement in coded.items()
-        if statement.kind == "expectation" and statement.accepted
+        key: [(reports[index].key, score) for index, score in suggest_links(one.text, [r.text for r in reports])]
+        for key, one in coded.items()
+        if one.kind == "expectation" and one.accepted
     }
 
 
@@ -37,39 +35,52 @@ def invite(session: MainCoder, name: Annotated[str, Body(embed=True)]) -> dict[s
     name = name.strip()
     session.folder.coding(name)
     if name.casefold() == session.coder.casefold():
-        raise UserError(f"'{session.coder}' is the main coder. Give the second coder another name.")
-    return {"address": session.access.address(name)}
+        raise UserError(f"'{session.coder}' is the main coder.", remedy="Give the second coder another name.")
+    return {"address": session.access.address(Seat("coder", session.folder.path, name))}
 
 
-def _undecided(session: Session, coder: str, study: str) -> int:
-    decided = {one.key for one in session.folder.coding(coder).value.root.values() if one.decision}
-    return sum(Statement(**entry).key not in decided for entry in flagged(session.folder.scan(), study).values())
+def _waiting(session: Session, pair: tuple[str, str]) -> dict[str, int]:
+    """Each coder who has flagged sentences left to decide, with their number."""
+    study = session.study.original.study
+
+    def left(coder: str) -> int:
+        entries = statements(session, session.folder.coding(coder).value).values()
+        return sum(bool(one["rule"]) and not one["decision"] and in_study(one["study"], study) for one in entries)
+
+    return {coder: count for coder in pair if (count := left(coder))}
 
 
-def _compared(session: Session, main: str, second: str, study: str) -> dict[str, Any]:
-    waiting = {coder: left for coder in (main, second) if (left := _undecided(session, coder, study))}
-    if session.coder in waiting:
-        return {"coder": second, "waiting": waiting}
-    ours = session.folder.coding(main).value.root
-    agreed = agreement(ours.values(), session.folder.coding(second).value.root.values())
-    ids = {statement.key: name for name, statement in ours.items()}
+def _pairs(session: Session) -> list[tuple[str, str]]:
+    main = session.study.coder
+    others = [coder for coder in session.folder.coders() if coder != main] if session.coder == main else [session.coder]
+    return [(main, other) for other in others]
+
+
+def _compared(session: Session, pair: tuple[str, str]) -> dict[str, Any]:
+    folder, study = session.folder, session.study.original.coded_study
+    waiting = _waiting(session, pair)
+    if any(is_blind(folder, coder, study) for coder in pair):
+        return {"coder": pair[1], "waiting": waiting}
+    agreed = agreement_of(folder, *pair, study)
     disagreements = [
         {
-            **either.model_dump(include={"kind", "page", "study", "quote", "rule"}),
-            "id": ids.get(either.key),
-            "settled": pair.first and pair.first.settled,
+            **either.model_dump(include={"kind", "page", "quote"}),
+            "key": either.key,
+            "sentence": session.source.sentence_of(either.page, either.quote),
+            "settled": found.first and found.first.settled,
             "votes": [
                 {"coder": coder, "decision": (one and one.decision) or "reject", "note": one.note if one else ""}
-                for coder, one in ((main, pair.first), (second, pair.second))
+                for coder, one in zip(pair, (found.first, found.second), strict=True)
             ],
         }
-        for pair in agreed.disagreements
-        if (either := pair.first or pair.second)
+        for found in agreed.disagreements
+        if (either := found.first or found.second)
     ]
     return {
-        "coder": second,
+        "coder": pair[1],
         "waiting": waiting,
         "sentences": agreed.sentences,
+        "agreed": agreed.sentences - len(disagreements),
         "kappa": agreed.kappa,
         "disagreements": disagreements,
     }
@@ -77,9 +88,14 @@ def _compared(session: Session, main: str, second: str, study: str) -> dict[str,
 
 @router.get("/agreement")
 def agreements(session: AnyCoder) -> list[dict[str, Any]]:
-    """Nobody sees another's decisions before having made all of their own."""
-    load_libraries()
-    study = session.folder.read().value
-    main = study.coder
-    others = [coder for coder in session.folder.coders() if coder != main] if session.coder == main else [session.coder]
-    return [_compared(session, main, other, study.original.study) for other in others]
+    """Nobody sees another's decisions before the blind has ended."""
+    return [_compared(session, pair) for pair in _pairs(session)]
+
+
+@router.post("/compare")
+def compare(session: AnyCoder, coder: Annotated[str, Body(embed=True)]) -> None:
+    for pair in (pair for pair in _pairs(session) if pair[1] == coder):
+        if waiting := _waiting(session, pair):
+            raise UserError(f"{next(iter(waiting))} has not decided on every flagged sentence yet.")
+        for one in pair:
+            end_blind(session.folder, one, session.study.original.coded_study)

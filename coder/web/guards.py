@@ -2,6 +2,8 @@
 
 import secrets
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
@@ -10,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 4_000_000
 MAX_UPLOAD_BYTES = 1_000_000_000
+_UPLOADS = ("api/upload", "api/home/start", "api/home/check")
 _HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -21,8 +24,13 @@ _HEADERS = {
 }
 
 
-def _new_token() -> str:
-    return secrets.token_urlsafe(24)
+@dataclass(frozen=True)
+class Seat:
+    """What one token opens. Documents have a token of their own, since a link in one could give its address away."""
+
+    role: Literal["home", "coder", "documents"]
+    folder: Path
+    coder: str = ""
 
 
 @dataclass
@@ -30,16 +38,17 @@ class Access:
     """A token is the first part of the path. A cookie would also go to every other server on this machine."""
 
     port: int
-    coders: dict[str, str] = field(default_factory=dict)
-    """Each coder's token."""
-    documents: str = field(default_factory=_new_token)
-    """Documents have a token that opens nothing else, since a link in one could give its address away."""
+    tokens: dict[Seat, str] = field(default_factory=dict)
 
-    def address(self, coder: str) -> str:
-        return f"http://{HOST}:{self.port}/{self.coders.setdefault(coder, _new_token())}/"
+    def address(self, seat: Seat) -> str:
+        return f"http://{HOST}:{self.port}/{self.tokens.setdefault(seat, secrets.token_urlsafe(24))}/"
 
-    def coder_of(self, token: str) -> str | None:
-        return next((coder for coder, own in list(self.coders.items()) if _equal(token, own)), None)
+    def seat_of(self, token: str) -> Seat | None:
+        return next((seat for seat, own in list(self.tokens.items()) if _equal(token, own)), None)
+
+    @property
+    def home(self) -> Seat | None:
+        return next((seat for seat in list(self.tokens) if seat.role == "home"), None)
 
 
 def _equal(given: str, token: str) -> bool:
@@ -59,22 +68,22 @@ class Guard:
             await send(message)
 
         token, _, rest = scope["path"][1:].partition("/")
-        coder = self.access.coder_of(token)
-        admitted = _equal(token, self.access.documents) if rest.startswith("files/") else coder is not None
-        if refusal := self._refusal(Headers(scope=scope), admitted, upload=rest == "api/upload"):
+        seat = self.access.seat_of(token)
+        admitted = seat is not None and (seat.role == "documents") == rest.startswith("files/")
+        if refusal := self._refusal(Headers(scope=scope), admitted, upload=rest in _UPLOADS):
             await refusal(scope, receive, send_guarded)
         else:
-            await self.app({**scope, "root_path": f"/{token}", "state": {"coder": coder}}, receive, send_guarded)
+            await self.app({**scope, "root_path": f"/{token}", "state": {"seat": seat}}, receive, send_guarded)
 
     def _refusal(self, headers: Headers, admitted: bool, *, upload: bool) -> JSONResponse | None:
         host = headers.get("host")
         if host not in (f"{HOST}:{self.access.port}", f"localhost:{self.access.port}"):
-            return JSONResponse({"error": f"This page answers only at {HOST}."}, 403)
+            return JSONResponse({"cause": f"This page answers only at {HOST}."}, 403)
         if headers.get("origin", f"http://{host}") != f"http://{host}":
-            return JSONResponse({"error": "Other sites cannot use this page."}, 403)
+            return JSONResponse({"cause": "Other sites cannot use this page."}, 403)
         if not admitted:
-            return JSONResponse({"error": "Open the whole address that `repcoder code` printed last."}, 403)
+            return JSONResponse({"cause": "Open the whole address that “repcoder code” printed last."}, 403)
         limit = MAX_UPLOAD_BYTES if upload else MAX_REQUEST_BYTES
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit:
-            return JSONResponse({"error": f"The page takes up to {limit // 10**6:,} MB at a time."}, 413)
+            return JSONResponse({"cause": f"The page takes up to {limit // 10**6:,} MB at a time."}, 413)
         return None

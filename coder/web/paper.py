@@ -1,34 +1,61 @@
-"""The paper: its sentences, and pictures of its pages."""
+"""The paper: its sentences, what was read from them, and pictures of its pages."""
 
-import threading
 from typing import Annotated, Any
 
 from fastapi import APIRouter, BackgroundTasks, Query, Response
 from fastapi.responses import JSONResponse
 
+from coder.coding.claims.draft import DraftClaim
+from coder.errors import UserError
+from coder.models.typed_tests import read_test, written
 from coder.papers.pdf.pictures import page_picture
+from coder.study.plain import plain
+from coder.study.schema.claim import Claim
 from coder.study.storage.folder import PAPER
-from coder.web.session import AnyCoder, load_libraries
+from coder.web.late import load_soon
+from coder.web.plots import draft_plot
+from coder.web.session import AnyCoder, MainCoder
 
 router = APIRouter()
-_warming = threading.Lock()
-
-
-def _warm_up() -> None:
-    if _warming.acquire(blocking=False):
-        threading.Timer(1, load_libraries).start()
 
 
 @router.get("/api/paper")
 def paper(session: AnyCoder) -> Response:
-    scan: dict[str, Any] = session.folder.scan()
-    return JSONResponse(scan)
+    source = session.source
+    scan, found = source.scan, source.scan.to_dict()
+    for sentence, spot in zip(found["sentences"], source.spots, strict=True):
+        sentence["spot"] = spot
+    results = [one.to_dict() | {"written": written(one)} for one in (*scan.tests, *scan.other_results)]
+    found |= {"tests": results, "other_results": [], "claims": [], "studies": scan.studies, "error": source.trouble}
+    return JSONResponse(plain(found))
+
+
+def _rests_on(claim: Claim, draft: DraftClaim) -> bool:
+    result, key = claim.original.result, draft.tests[0]
+    try:
+        return result.page == key.page and read_test(result.test).value == key.value
+    except UserError:
+        return False
+
+
+@router.get("/api/drafts")
+def drafts(session: MainCoder) -> Any:
+    """Each with the index of the claim that it has become, if any."""
+    claims = session.study.claims
+    return [
+        plain(draft)
+        | {
+            "plot": plain(draft_plot(draft)),
+            "claim": next((at for at, claim in enumerate(claims) if draft.tests and _rests_on(claim, draft)), None),
+        }
+        for draft in session.source.scan.claims
+    ]
 
 
 @router.get("/pages/{page}.png")
 def picture(
-    session: AnyCoder, after: BackgroundTasks, page: int, scale: Annotated[float, Query(ge=0.5, le=5)] = 2
+    session: AnyCoder, after: BackgroundTasks, page: int, scale: Annotated[float, Query(ge=0.5, le=8)] = 2
 ) -> Response:
-    after.add_task(_warm_up)  # only now, so that the slow imports do not hold up the first page
+    after.add_task(load_soon)  # only now, so that the slow imports do not hold up the first page
     png = page_picture(session.folder.file(PAPER), page, scale)
     return Response(png, media_type="image/png", headers={"cache-control": "private, max-age=3600"})

@@ -2,18 +2,20 @@
 
 import socket
 import zlib
+from pathlib import Path
 
 import uvicorn
 
 from coder.errors import UserError
 from coder.project import Study
 from coder.web.app import create_app
-from coder.web.guards import HOST, Access
+from coder.web.guards import HOST, Access, Seat
+from coder.web.readers import Readers
 
 
-def _listen(folder: Study, port: int | None) -> socket.socket:
-    # A study keeps its port, because a browser keeps unsaved changes by port.
-    usual = 20_000 + zlib.crc32(bytes(folder.path.resolve())) % 10_000
+def _listen(folder: Path, port: int | None) -> socket.socket:
+    # A folder keeps its port, because a browser keeps unsaved changes by port.
+    usual = 20_000 + zlib.crc32(bytes(folder)) % 10_000
     try:
         return socket.create_server((HOST, usual if port is None else port))
     except OSError as error:
@@ -24,21 +26,25 @@ def _listen(folder: Study, port: int | None) -> socket.socket:
         return socket.create_server((HOST, 0))
 
 
+def seat_at(study: Study, coder: str | None = None) -> Seat:
+    main = study.read().value.coder
+    coder = main if coder is None or coder.casefold() == main.casefold() else coder
+    study.coding(coder)
+    return Seat("coder", study.path.resolve(), coder)
+
+
 class PageServer:
     """It accepts connections from the moment that it is made, and answers them once it runs."""
 
-    def __init__(self, folder: Study, *, coder: str | None = None, port: int | None = None) -> None:
-        main = folder.read().value.coder
-        coder = main if coder is None or coder.casefold() == main.casefold() else coder
-        folder.coding(coder)
-        self.socket = _listen(folder, port)
+    def __init__(self, seat: Seat, *, port: int | None = None) -> None:
+        self.socket = _listen(seat.folder, port)
         # Connections inherit this. Without it, each answer waits 40 ms between its headers and its body.
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        access = Access(self.socket.getsockname()[1])
-        self.address = access.address(coder)
+        access, self._readers = Access(self.socket.getsockname()[1]), Readers()
+        self.address = access.address(seat)
         # No access log: it would print the token.
         config = uvicorn.Config(
-            create_app(folder, access),
+            create_app(access, self._readers),
             log_level="error",
             access_log=False,
             lifespan="off",
@@ -49,7 +55,10 @@ class PageServer:
         self._server = uvicorn.Server(config)
 
     def run(self) -> None:
-        self._server.run([self.socket])
+        try:
+            self._server.run([self.socket])
+        finally:
+            self._readers.close()
 
     def stop(self) -> None:
         self._server.should_exit = True

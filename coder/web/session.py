@@ -1,19 +1,18 @@
-"""What a request works on: the study folder, as one coder sees it."""
+"""What a request works on: a study folder, as one coder sees it."""
 
-import importlib
-import threading
 from dataclasses import dataclass
-from functools import cache
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, HTTPException, Request
 
-from coder.errors import UserError
+from coder.errors import ConflictError, UserError
+from coder.models.protocol import Model
 from coder.project import Study
-from coder.web.guards import Access
-
-_SLOW_TO_IMPORT = ("coder.coding.claims.links", "coder.web.grid", "coder.web.formulas", "coder.web.datafiles")
-_importing = threading.Lock()
+from coder.study.claims.modelled import model_of
+from coder.study.schema.study_file import StudyFile
+from coder.web.guards import Access, Seat
+from coder.web.readers import Readers
+from coder.web.source import Source, source_of
 
 
 @dataclass(frozen=True)
@@ -21,37 +20,48 @@ class Session:
     folder: Study
     coder: str
     access: Access
+    readers: Readers
 
+    @property
+    def study(self) -> StudyFile:
+        return self.folder.read().value
 
-@cache
-def _import_all() -> None:
-    for name in _SLOW_TO_IMPORT:
-        importlib.import_module(name)
+    @property
+    def source(self) -> Source:
+        return source_of(self.folder, self.readers)
 
+    def check_claim(self, claim: int) -> None:
+        if not 0 <= claim < len(self.study.claims):
+            raise ConflictError("This claim was removed.")
 
-def load_libraries() -> None:
-    """In one thread at a time: SciPy and pandas can fail when two threads import them at once."""
-    with _importing:
-        _import_all()
+    def model(self, claim: int) -> Model:
+        self.check_claim(claim)
+        return model_of(self.study, claim)
 
 
 def _session(request: Request) -> Session:
-    return Session(request.app.state.folder, request.state.coder, request.app.state.access)
+    seat: Seat = request.state.seat
+    if seat.role != "coder":
+        raise HTTPException(404, "Open a study first.")
+    try:
+        request.state.folder = Study(seat.folder)
+    except UserError as error:
+        raise HTTPException(503, str(error)) from None
+    return Session(request.state.folder, seat.coder, request.app.state.access, request.app.state.readers)
 
 
 AnyCoder = Annotated[Session, Depends(_session)]
 
 
-def require_main(session: Session) -> None:
-    main = session.folder.read().value.coder
+def require_main(session: Session) -> Session:
+    main = session.study.coder
     if session.coder != main:
         raise UserError(f"Only the main coder ({main}) works on the study. You code independently.")
+    return session
 
 
 def _main_session(session: AnyCoder) -> Session:
-    require_main(session)
-    load_libraries()
-    return session
+    return require_main(session)
 
 
 MainCoder = Annotated[Session, Depends(_main_session)]

@@ -1,28 +1,37 @@
 """The study file and a coder's decisions: reading them, and saving changes to them."""
 
 import hashlib
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Literal
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from coder.errors import ConflictError, UserError
+from coder.study.editing.changes import Change, apply
+from coder.study.editing.decisions import by_place, decide
+from coder.study.editing.spelling import spelled_out
 from coder.study.schema.statements import Coding
 from coder.study.schema.study_file import REQUIRED_ANSWERS, Answers, StudyFile
 from coder.study.storage.yamlfile import Document
-from coder.web.changes import Change, edit_for
-from coder.web.messages import cause
 from coder.web.session import AnyCoder, Session, require_main
 
 router = APIRouter(prefix="/api")
+# What the views rest on, beside the study file and this coder's decisions.
+_WATCHED = ("*.*", "coding/*.yaml", "data/*", "pilot/*", "registrations/*", "report/*")
 
 
-class Edit(BaseModel):
+class FileChange(Change):
     file: Literal["study", "coding"]
-    changes: list[Change] = Field(min_length=1, max_length=200)
 
 
-def _documents(session: Session) -> tuple[Document[StudyFile], Document[Coding]]:
+class PageEdit(BaseModel):
+    changes: list[FileChange] = Field(min_length=1, max_length=2000)
+
+
+def documents(session: Session) -> tuple[Document[StudyFile], Document[Coding]]:
     try:
         return session.folder.read(), session.folder.coding(session.coder)
     except (UserError, OSError) as error:
@@ -34,30 +43,60 @@ def revision(study: Document[StudyFile], coding: Document[Coding]) -> str:
     return study.revision + coding.revision
 
 
-def _state(session: Session, known: str = "") -> dict[str, Any]:
-    study, coding = _documents(session)
-    progress = {
-        "registered": session.folder.file("registrations/1").is_dir(),
-        "reported": session.folder.file("report").is_dir(),
+def require_seen(session: Session, seen: str) -> None:
+    if seen != revision(*documents(session)):
+        raise ConflictError("The study was changed elsewhere just now, so nothing was done.", remedy="Try again.")
+
+
+def statements(session: Session, coding: Coding) -> dict[str, dict[str, Any]]:
+    """The coder's own, and the flagged sentences that the coder's file does not hold yet."""
+    source = session.source
+
+    def placed(entry: dict[str, Any]) -> dict[str, Any]:
+        return entry | {"sentence": source.sentence_of(entry["page"], entry["quote"])}
+
+    own = {key: placed(entry) for key, entry in by_place(coding).items()}
+    taken = {(entry["kind"], entry["sentence"]) for entry in own.values()}
+    flagged = {
+        key: placed(one.model_dump(exclude={"blind"}) | {"tested_by": {}})
+        for key, one in source.statements.items()
+        if one.rule and key not in own
     }
+    return own | {key: entry for key, entry in flagged.items() if (entry["kind"], entry["sentence"]) not in taken}
+
+
+def _stamp(session: Session) -> str:
+    own = {session.folder.path / name for name in ("study.yaml", f"coding/{session.coder}.yaml")}
+    times = []
+    for path in sorted({path for pattern in _WATCHED for path in session.folder.path.glob(pattern)} - own):
+        with suppress(OSError):
+            times += [] if path.name.startswith(".") else [(path.name, path.stat().st_mtime_ns)]
+    return hashlib.sha256(ascii(times).encode()).hexdigest()[:16]
+
+
+def state_of(session: Session, known: str = "") -> dict[str, Any]:
+    study, coding = documents(session)
     if revision(study, coding) == known:
-        return progress
-    main = study.value.coder == session.coder
-    return progress | {
+        return {"stamp": _stamp(session)}
+    main, original = study.value.coder == session.coder, study.value.original
+    return {
+        "stamp": _stamp(session),
         "revision": revision(study, coding),
         "main": main,
-        "study": study.value.model_dump(mode="json", by_alias=True, include=None if main else {"original": {"study"}}),
-        "cells": list(study.value.design.cells) if main else [],
-        "coding": coding.value.model_dump(mode="json"),
+        "study": spelled_out(study.value) if main else {"original": {"study": original.study}},
+        "cells": [list(claim.design.cells) for claim in study.value.claims if main],
+        "coding": statements(session, coding.value),
     }
 
 
 @router.get("/session")
 def about(session: AnyCoder) -> dict[str, Any]:
-    path = session.folder.path.resolve()
+    path, home = session.folder.path, session.access.home
+    is_main = session.coder == documents(session)[0].value.coder
     return {
         "coder": session.coder,
         "folder": path.name,
+        "home": session.access.address(home) if home and is_main else None,
         "id": hashlib.sha256(f"{path}\n{session.coder}".encode(errors="replace")).hexdigest()[:16],
         "questions": [
             {"name": name, "text": field.description, "required": name in REQUIRED_ANSWERS}
@@ -67,21 +106,26 @@ def about(session: AnyCoder) -> dict[str, Any]:
 
 
 @router.get("/state")
-def state(session: AnyCoder, known: str = "") -> dict[str, Any]:
-    return _state(session, known)
+def state(session: AnyCoder, known: str = "") -> Response:
+    return JSONResponse(state_of(session, known))
+
+
+def _twice_if_need_be(save: Callable[[], None]) -> None:
+    """An editor that saved at the same moment has most likely changed something else."""
+    try:
+        save()
+    except ConflictError:
+        save()
 
 
 @router.post("/edit")
-def save(session: AnyCoder, edit: Edit) -> dict[str, Any]:
-    _documents(session)
-    try:
-        if edit.file == "study":
-            require_main(session)
-            session.folder.edit(edit_for(StudyFile, edit.changes))
-        else:
-            session.folder.edit_coding(session.coder, edit_for(Coding, edit.changes))
-    except ConflictError:
-        raise
-    except UserError as error:
-        raise UserError(cause(error)) from None
-    return _state(session)
+def save(session: AnyCoder, edit: PageEdit) -> Response:
+    documents(session)
+    of_study, of_coding = ([one for one in edit.changes if one.file == file] for file in ("study", "coding"))
+    known = session.source.statements
+    with session.folder.locked():
+        if of_study:
+            _twice_if_need_be(lambda: apply(require_main(session).folder, of_study))
+        if of_coding:
+            _twice_if_need_be(lambda: decide(session.folder, session.coder, of_coding, known))
+    return JSONResponse(state_of(session))

@@ -82,7 +82,7 @@ def test_another_studys_quotations_and_tests_are_set_aside(tmp_path):
         return {one.id: [test.id for test in one.tests] for one in current_plan(study).expectations}
 
     assert quoted("2") == {"E1": ["T1", "T2"], "E2": []}, "format 1 keeps its meaning"
-    study.edit(lambda values: values.update(format=2))
+    study.edit(lambda values: values["original"].update(with_other_studies=False))
     assert quoted("2") == {"E1": ["T2"]}
     assert "0 undecided" in str(study.status())
     assert quoted("1") == {"E1": ["T1"], "E2": []}

@@ -12,7 +12,7 @@ from coder.record import Record
 from coder.study.claims.key_result import key_test_doubt, original_evidence
 from coder.study.claims.modelled import ModelledClaim, modelled
 from coder.study.claims.specified import Term, key_effect
-from coder.study.coders import agreement_of, coded_study
+from coder.study.coders import agreement_of
 from coder.study.schema.shorthand import as_written
 from coder.study.schema.statements import Coding, Statement
 from coder.study.schema.study_file import REQUIRED_ANSWERS, Answers, Reporting, StudyFile
@@ -116,7 +116,7 @@ def current_plan(folder: StudyFolder) -> Plan:
     """The plan as the files now stand. It may have gaps, but no faults."""
     document = folder.read()
     study = document.value
-    expectations = _expectations(folder.coding(study.coder), coded_study(document))
+    expectations = _expectations(folder.coding(study.coder), study.original.coded_study)
     with document.locating():
         claims = modelled(study)
         for claim in claims:
@@ -125,7 +125,7 @@ def current_plan(folder: StudyFolder) -> Plan:
     return Plan(
         study=study.model_copy(update={"data": study.data.model_copy(update={"files": []}), "report": Reporting()}),
         expectations=expectations,
-        agreement=_agreements(folder, study.coder, coded_study(document)),
+        agreement=_agreements(folder, study.coder, study.original.coded_study),
         terms={name: list(one.terms) for claim in claims for name, one in claim.hypotheses.items() if one.terms},
         paper_sha256=sha256(paper) if paper.is_file() else "",
         file_hashes={name: sha256(folder.file(name)) for name in _model_files(claims) if folder.file(name).is_file()},

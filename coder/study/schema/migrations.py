@@ -19,4 +19,6 @@ def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
     analysis = values.get("analysis") or {}
     if isinstance(analysis, dict):
         analysis = {**analysis, "posterior": analysis.get("posterior") or "normal"}
+    if isinstance(original := values.get("original"), dict) and original.get("study"):
+        values = {**values, "original": {"with_other_studies": True, **original}}
     return {**values, "format": 2, "analysis": analysis}

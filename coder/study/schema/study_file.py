@@ -35,6 +35,12 @@ class Citation(Record):
     """Its DOI."""
     study: str = ""
     """Which of the paper's studies you replicate, such as `2a`."""
+    with_other_studies: bool = False
+    """Statements that were accepted in the paper's other studies count too."""
+
+    @property
+    def coded_study(self) -> str:
+        return "" if self.with_other_studies else self.study
 
 
 class Sampling(Record):

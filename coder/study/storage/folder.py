@@ -1,10 +1,10 @@
 """The files of a study, and safe ways to change them."""
 
-import json
 import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -12,6 +12,7 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 
 from coder import __version__
+from coder.coding.scanned import Scan
 from coder.errors import ConflictError, UserError
 from coder.files import inside, sha256, write_atomically
 from coder.study.schema import statements
@@ -28,10 +29,10 @@ CACHE = ".cache"
 LOCK_SECONDS = 30
 
 
-def _scanned(pdf: Path) -> dict[str, Any]:
+def _scanned(pdf: Path) -> Scan:
     from coder.coding.scan import scan  # spaCy and pdfium are slow to load, and most commands need neither
 
-    return {**scan(pdf).to_dict(), "file": PAPER}
+    return replace(scan(pdf), file=Path(PAPER))
 
 
 class StudyFolder:
@@ -50,7 +51,8 @@ class StudyFolder:
             taken.append(PAPER)
         if taken:
             raise UserError(f"{folder} already has {taken[0]}, which would be overwritten. Choose a new folder.")
-        scan = _scanned(pdf)
+        found = _scanned(pdf)
+        scan = found.to_dict()
         studies = list(dict.fromkeys(sentence["study"] for sentence in scan["sentences"] if sentence["study"]))
         study = re.sub(r"^(study|experiment|expt?)[.\s]*", "", study.strip().lower())
         if study and studies and study not in studies:
@@ -64,7 +66,7 @@ class StudyFolder:
         coding = _blank_coding(folder / "coding" / f"{document.value.coder}.yaml")
         entries = statements.flagged(scan, study if studies else "")
         write_atomically(folder / PAPER, pdf.read_bytes())
-        _keep_scan(folder, scan)
+        _keep_scan(folder, found)
         if not coding.path.exists():
             yamlfile.save(coding, yamlfile.edited(coding, lambda values: values.update(entries)))
         if not (folder / ".gitattributes").exists():
@@ -142,16 +144,24 @@ class StudyFolder:
             yamlfile.save(old, new)
         return new
 
-    def scan(self) -> dict[str, Any]:
-        """The paper's scan, as `repcoder scan --json` prints it. It is kept until the PDF or repcoder changes."""
-        pdf = self.file(PAPER)
-        if not pdf.is_file():
+    def kept_scan(self) -> Scan | None:
+        """The paper's scan if it needs no reading. It is kept until the PDF or repcoder changes."""
+        if not self.file(PAPER).is_file():
             raise UserError(f"{self.path} has no {PAPER}. Copy the original paper there under that name.")
         with suppress(OSError, ValueError):
-            return dict(json.loads(_scan_path(self.path).read_bytes()))
-        scan = _scanned(pdf)
+            return Scan.restored(_scan_path(self.path).read_bytes())
+        return None
+
+    def scanned(self) -> Scan:
+        if kept := self.kept_scan():
+            return kept
+        scan = _scanned(self.file(PAPER))
         _keep_scan(self.path, scan)
         return scan
+
+    def scan(self) -> dict[str, Any]:
+        """The paper's scan, as `repcoder scan --json` prints it."""
+        return self.scanned().to_dict()
 
 
 def _blank_coding(path: Path) -> Document[Coding]:
@@ -159,10 +169,10 @@ def _blank_coding(path: Path) -> Document[Coding]:
 
 
 def _scan_path(folder: Path) -> Path:
-    return inside(folder, f"{CACHE}/scan-{__version__}-{sha256(folder / PAPER)[:16]}.json")
+    return inside(folder, f"{CACHE}/paper-{__version__}-{sha256(folder / PAPER)[:16]}.json")
 
 
-def _keep_scan(folder: Path, scan: dict[str, Any]) -> None:
+def _keep_scan(folder: Path, scan: Scan) -> None:
     # The scan holds the paper's full text, which is not the user's to publish.
     write_atomically(inside(folder, f"{CACHE}/.gitignore"), "*\n")
-    write_atomically(_scan_path(folder), json.dumps(scan))
+    write_atomically(_scan_path(folder), scan.stored())

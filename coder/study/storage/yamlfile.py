@@ -95,6 +95,13 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
     return error["msg"].replace("Input should", f"found {found}, but this must")
 
 
+def first_fault(error: ValidationError, model: type[BaseModel]) -> UserError:
+    # A mistyped name also makes the right one go missing; the first of the two is the cause.
+    first = min(error.errors(), key=lambda found: found["type"] == "missing")
+    cause, place = _explained(first, model).rstrip("."), tuple(step for step in first["loc"] if step != "[key]")
+    return UserError(cause if cause.endswith("?") else f"{cause}.", place=place)
+
+
 def from_text(path: Path, text: str, model: type[M]) -> Document[M]:
     try:
         parsed = yamltext.parse(text)
@@ -103,10 +110,7 @@ def from_text(path: Path, text: str, model: type[M]) -> Document[M]:
     try:
         return Document(path, text, model.model_validate(parsed.values))
     except ValidationError as error:
-        # A mistyped name also makes the right one go missing; the first of the two is the cause.
-        first = min(error.errors(), key=lambda found: found["type"] == "missing")
-        cause, place = _explained(first, model).rstrip("."), tuple(step for step in first["loc"] if step != "[key]")
-        raise _located(path, parsed, UserError(cause if cause.endswith("?") else f"{cause}.", place=place)) from None
+        raise _located(path, parsed, first_fault(error, model)) from None
 
 
 def read(path: Path, model: type[M]) -> Document[M]:

@@ -1,0 +1,117 @@
+"""Changes that reach many settings. Each answers with what it changed, so that the page can take it back."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ValidationError
+
+from coder.errors import UserError
+from coder.study.adoption import adopt
+from coder.study.editing.changes import differences
+from coder.study.editing.claims import choose_study, new_claim, remove_claim
+from coder.study.editing.decisions import decision_differences
+from coder.study.editing.hypotheses import remove_hypothesis, save_effect, save_hypothesis
+from coder.study.editing.regrouping import Regrouping, regroup
+from coder.study.schema.claim import Choice
+from coder.study.storage.yamlfile import first_fault
+from coder.web.session import MainCoder, Session
+from coder.web.state import require_seen, state_of
+
+router = APIRouter(prefix="/api/do")
+
+
+class Asked(BaseModel):
+    seen: str
+    """The revision that the tab shows."""
+    claim: int = 0
+
+
+class Named(Asked):
+    name: str
+
+
+class Confirmed(Asked):
+    number: int
+
+
+class Regrouped(Asked):
+    change: Regrouping
+
+
+class Composed(Asked):
+    choice: dict[str, Any]
+    replaces: str = ""
+
+
+def as_choice(values: dict[str, Any]) -> Choice:
+    try:
+        return Choice.model_validate(values)
+    except ValidationError as error:
+        raise first_fault(error, Choice) from None
+
+
+def recorded(session: Session, asked: Asked, work: Callable[[], list[str] | None]) -> dict[str, Any]:
+    """`work` may give sentences on what it did."""
+    with session.folder.locked():
+        require_seen(session, asked.seen)
+        session.check_claim(asked.claim)
+        before, notes, after = state_of(session), work(), state_of(session)
+    found = {
+        "study": differences(before["study"], after["study"]),
+        "coding": decision_differences(before["coding"], after["coding"]),
+    }
+    changes = [change.model_dump() | {"file": file} for file, own in found.items() for change in own]
+    return {"state": after, "changes": changes, "notes": notes or []}
+
+
+@router.post("/confirm")
+def confirm(session: MainCoder, asked: Confirmed) -> Any:
+    draft = next((one for one in session.source.scan.claims if one.number == asked.number), None)
+    if draft is None:
+        raise UserError("The paper has no such claim.", remedy="Reload the page.")
+
+    def work() -> None:
+        if draft.study and draft.study != session.study.original.study:
+            choose_study(session.folder, draft.study)
+        adopt(session.folder, draft)
+
+    return recorded(session, asked, work)
+
+
+@router.post("/study")
+def study(session: MainCoder, asked: Named) -> Any:
+    return recorded(session, asked, lambda: choose_study(session.folder, asked.name))
+
+
+@router.post("/new-claim")
+def with_new_claim(session: MainCoder, asked: Asked) -> Any:
+    return recorded(session, asked, lambda: new_claim(session.folder))
+
+
+@router.post("/remove-claim")
+def without_claim(session: MainCoder, asked: Asked) -> Any:
+    return recorded(session, asked, lambda: remove_claim(session.folder, asked.claim))
+
+
+@router.post("/regroup")
+def regrouped(session: MainCoder, asked: Regrouped) -> Any:
+    return recorded(session, asked, lambda: regroup(session.folder, asked.change, asked.claim))
+
+
+@router.post("/effect")
+def effect(session: MainCoder, asked: Named) -> Any:
+    return recorded(session, asked, lambda: save_effect(session.folder, asked.name, asked.claim))
+
+
+@router.post("/hypothesis")
+def with_hypothesis(session: MainCoder, asked: Composed) -> Any:
+    choice = as_choice(asked.choice)
+    return recorded(
+        session, asked, lambda: save_hypothesis(session.folder, choice, asked.claim, replaces=asked.replaces)
+    )
+
+
+@router.post("/remove-hypothesis")
+def without_hypothesis(session: MainCoder, asked: Named) -> Any:
+    return recorded(session, asked, lambda: remove_hypothesis(session.folder, asked.name, asked.claim))
