@@ -10,6 +10,8 @@ from coder.coding.scan import flagger, scan_paper
 from coder.errors import UserError
 from coder.papers.paper import Paper, Sentence
 
+BACKGROUND = [Sentence("Tea is old.", 1, "introduction", paragraph=1)] * 30
+
 
 def flags(text, role="introduction", rules=(), kind="expectation"):
     paper = Paper(None, (), None, None, ((600, 800),), (Sentence(text, 1, role),))
@@ -48,7 +50,9 @@ def rule_file(tmp_path):
     ],
 )
 def test_expectations(text, rule):
-    assert [flag.rule for flag in flags(text)] == [rule]
+    assert [flag.rule for flag in flagger()([*BACKGROUND, Sentence(text, 2, "introduction", paragraph=2)], {})] == [
+        rule
+    ]
 
 
 @pytest.mark.parametrize(
@@ -64,6 +68,11 @@ def test_expectations(text, rule):
         ("We believe that the tea was too cold.", "results"),
         ("H2 was thus supported (H2).", "results"),
         ("We will first describe the larger of the two samples.", "introduction"),
+        ("We made no predictions about the effect of milk.", "introduction"),
+        ("The authors argued that tea may reduce worry.", "introduction"),
+        ("Study 1 showed that people are more likely to relax with tea than with milk.", "introduction"),
+        ("We recruited 90 people, expecting that some would drop out.", "methods"),
+        ("Participants learned that if they chose tea, they would get a larger cup.", "methods"),
         ("Future research should find a larger effect.", "discussion"),
         ("Lee, A. (2004). We predict that tea will calm. Tea Review, 3, 1–9.", "references"),
     ],
@@ -92,8 +101,16 @@ def test_an_abstract_is_flagged_only_if_the_paper_seems_to_have_no_introduction(
     assert flagger()([abstract, Sentence("Tea is old.", 1, "introduction")], {}) == []
 
 
+def test_a_hedged_sentence_counts_among_expectations_and_not_in_the_background():
+    hedged = "Warm drinks may reduce worry."
+    abstract = Sentence("We served tea to reduce stress.", 1, "front", kind="abstract")
+    opening = Sentence(hedged, 1, "introduction", paragraph=1)
+    own = [Sentence(text, 2, "introduction", paragraph=2) for text in ("We predicted less worry after tea.", hedged)]
+    assert [flag.sentence for flag in flagger()([abstract, opening, *BACKGROUND, *own], {})] == [32, 33]
+
+
 def test_the_likeliest_scores_highest():
-    (sure,), (unsure,) = flags("We predicted that tea would increase calm."), flags("Tea should be hot.")
+    (sure,), (unsure,) = flags("We predicted that tea would increase calm."), flags("Tea should be hotter than milk.")
     assert 1 >= sure.score > unsure.score >= 0.33
 
 

@@ -7,18 +7,18 @@ from functools import lru_cache, reduce
 from itertools import chain, pairwise
 from math import prod
 from operator import or_
-from typing import get_args
+from typing import NamedTuple
 
 from coder.coding.flags.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pattern, Slot
+from coder.coding.flags.places import mark_neighbours, places_of
+from coder.coding.flags.ranking import Context, ranked
 from coder.coding.flags.rules import FlagKind, Rule
 from coder.papers.paper import Sentence
 
 THRESHOLD = 0.33
 STRONG = 0.6
 """From this score, an expectation lends context to its neighbours."""
-LEAD_IN = 20
-"""So many sentences at the end of an introduction lead in to the study."""
-REACH = 2
+WORTH_RANKING = 0.2
 LOOK_BACK = 6
 """The `after` patterns of a rule see so many earlier sentences."""
 LONGEST_SENTENCE = 250
@@ -35,6 +35,21 @@ class Flag:
     rule: str
     """The id of the strongest rule that matched."""
     score: float
+
+
+class _Match(NamedTuple):
+    rule: str = ""
+    shipped: float = 0
+    """What the shipped rules score, after all factors."""
+    added: float = 0
+    """What a user's own rules score."""
+
+    @property
+    def score(self) -> float:
+        return self.shipped + self.added - self.shipped * self.added
+
+
+_NO_MATCH = _Match()
 
 
 @dataclass(slots=True)
@@ -66,22 +81,40 @@ class Flagger:
 
     def __call__(self, sentences: Sequence[Sentence], tests: Mapping[int, list[tuple[int, int]]]) -> list[Flag]:
         """`tests` holds the spans of the tests that were found, by sentence."""
-        places = _places(sentences)
+        expectations, reports, context = self.matched(sentences, tests)
+        for index, match in expectations.items():
+            if match.shipped >= WORTH_RANKING:
+                expectations[index] = match._replace(shipped=ranked(context.features(index)))
+        kinds: dict[FlagKind, dict[int, _Match]] = {"expectation": expectations, "test": reports}
+        flags = [
+            Flag(index, kind, match.rule, round(match.score, 2))
+            for kind, matches in kinds.items()
+            for index, match in matches.items()
+            if match.score >= THRESHOLD
+        ]
+        return sorted(flags, key=lambda flag: flag.sentence)
+
+    def matched(
+        self, sentences: Sequence[Sentence], tests: Mapping[int, list[tuple[int, int]]]
+    ) -> tuple[dict[int, _Match], dict[int, _Match], Context]:
+        """What the rules alone say of expectations and of tests, and what the ranker may look at."""
+        places = places_of(sentences)
         headings = {heading: self._read(heading) for heading in {sentences[index].heading for index in places}}
         words = {index: self._read(_masked(sentences[index].text, tests.get(index, []))) for index in places}
         in_order = list(words.values())
         for position, each in enumerate(in_order):
             each.earlier = in_order[max(0, position - LOOK_BACK) : position]
 
-        def flag(index: int, kind: FlagKind) -> Flag | None:
-            rule, score = self._score(kind, words[index], headings[sentences[index].heading], places[index])
-            return Flag(index, kind, rule, round(score, 2)) if score >= THRESHOLD else None
+        def matches(kind: FlagKind, indices: Iterable[int]) -> dict[int, _Match]:
+            found = ((i, self._match(kind, words[i], headings[sentences[i].heading], places[i])) for i in indices)
+            return {index: match for index, match in found if match is not _NO_MATCH}
 
-        flags = {(index, kind): flag(index, kind) for index in places for kind in get_args(FlagKind)}
-        strong = [each.sentence for each in flags.values() if each and each.kind != "test" and each.score >= STRONG]
-        for index in _mark_neighbours(sentences, strong, places):
-            flags[index, "expectation"] = flag(index, "expectation")
-        return [each for each in flags.values() if each]
+        expectations = matches("expectation", places)
+        strong = [index for index, match in expectations.items() if match.score >= STRONG]
+        expectations |= matches("expectation", mark_neighbours(sentences, strong, places))
+        scores = {index: match.shipped for index, match in expectations.items() if match.shipped >= WORTH_RANKING}
+        context = Context(sentences, {index: each.words for index, each in words.items()}, places, scores)
+        return expectations, matches("test", places), context
 
     def _read(self, text: str) -> _Words:
         words = [START, *TOKEN.findall(text.lower())[:LONGEST_SENTENCE]]
@@ -96,20 +129,21 @@ class Flagger:
         needs = [(self._needs[id(each)], rule) for rule in rules if rule.factor is None for each in rule.patterns]
         return needs, [rule for rule in rules if rule.factor is not None]
 
-    def _score(self, kind: FlagKind, words: _Words, heading: _Words, places: frozenset[str]) -> tuple[str, float]:
+    def _match(self, kind: FlagKind, words: _Words, heading: _Words, places: frozenset[str]) -> _Match:
         needs, discounts = self._in_force(kind, places)
         slots = words.slots
-        possible = dict.fromkeys(rule for needed, rule in needs if needed & slots == needed)
-        if _together(rule.score for rule in possible) < THRESHOLD:
-            return "", 0
+        possible = dict.fromkeys([rule for needed, rule in needs if needed & slots == needed])
+        if not possible or _together(rule.score for rule in possible) < WORTH_RANKING:
+            return _NO_MATCH
         matched = [rule for rule in possible if self._applies(rule, words, heading)]
-        if _together(rule.score for rule in matched) < THRESHOLD:
-            return "", 0
+        if _together(rule.score for rule in matched) < WORTH_RANKING:
+            return _NO_MATCH
         discounts = [rule for rule in discounts if self._applies(rule, words, heading)]
         by_file = {rule.file: _together(each.score for each in matched if each.file == rule.file) for rule in matched}
         factors = {file: prod(rule.factor or 0 for rule in discounts if rule.file >= file) for file in by_file}
         strongest = max(matched, key=lambda rule: rule.score * factors[rule.file])
-        return strongest.id, _together(score * factors[file] for file, score in by_file.items())
+        scores = {file: score * factors[file] for file, score in by_file.items()}
+        return _Match(strongest.id, scores.pop(0, 0), _together(scores.values()))
 
     def _applies(self, rule: Rule, words: _Words, heading: _Words) -> bool:
         wanted = ((rule.heading, heading), (rule.also, words), (rule.patterns, words))
@@ -176,45 +210,3 @@ def _masked(text: str, tests: list[tuple[int, int]]) -> str:
         pieces.append(text[position:start])
         position = max(position, end)
     return _CITATION.sub(f" {CITATION} ", f" {STATISTIC} ".join([*pieces, text[position:]]))
-
-
-def _places(sentences: Sequence[Sentence]) -> dict[int, frozenset[str]]:
-    """Where each sentence that can be flagged stands."""
-    places = {}
-    to_end_of_introduction = 0
-    last_result = max((index for index, each in enumerate(sentences) if each.role == "results"), default=len(sentences))
-    has_introduction = any(each.role == "introduction" for each in sentences)
-    for index, sentence in reversed(list(enumerate(sentences))):
-        section = _section(sentence, has_introduction, index > last_result)
-        if section != "introduction":
-            to_end_of_introduction = 0
-        if sentence.role == "references" or (sentence.role == "front" and sentence.kind not in ("abstract", "body")):
-            continue
-        names: set[str] = {section}
-        if sentence.kind in ("caption", "table note", "footnote"):
-            names.add("footnote" if sentence.kind == "footnote" else "caption")
-        elif section == "introduction":
-            to_end_of_introduction += 1
-            if to_end_of_introduction <= LEAD_IN or sentence.study:
-                names.add("lead-in")
-        if section in ("discussion", "other") and index > last_result:
-            names.add("closing")
-        places[index] = frozenset(names)
-    return dict(reversed(places.items()))
-
-
-def _section(sentence: Sentence, has_introduction: bool, after_results: bool) -> str:
-    """An introduction that was taken for the abstract, or cut off by a note on funding, keeps its expectations."""
-    if sentence.kind == "abstract" or sentence.role == "front":
-        return "abstract" if has_introduction else "introduction"
-    return "introduction" if sentence.role == "other" and not after_results else sentence.role
-
-
-def _mark_neighbours(sentences: Sequence[Sentence], strong: list[int], places: dict[int, frozenset[str]]) -> set[int]:
-    neighbours = set()
-    for index in strong:
-        for other in range(index - REACH, index + REACH + 1):
-            if other != index and other in places and sentences[other].paragraph == sentences[index].paragraph:
-                places[other] |= {"after-expectation" if other > index else "before-expectation"}
-                neighbours.add(other)
-    return neighbours

@@ -57,6 +57,7 @@ rules:
       - "@we ~3 @predict"
       - "@we ... and|but|, ~1 @predicted that|to|a|an|no"
       - ^ the|this ~1 authors|@study @predicted ~2 to|@more|@change
+      - "@we ~2 reasoned that ... @will|@should"
       - led|leads|lead ~1 to ~1 @predict|@hypothesis
       - one @modal ~3 @predict
       - predicting|expecting|hypothesizing|hypothesising|anticipating|reasoning that ... @modal
@@ -125,6 +126,8 @@ rules:
     score: 0.5
     patterns:
       - predict|predicts|predicted that ... @modal
+      - "predicts ~2 @more ... than"
+      - "this|that|the|our ~1 @theory implies|entails"
       - "@theory ~5 predict|predicts|predicted ~3 @more|@change|that|no"
   - id: the-hypothesis-that
     score: 0.3
@@ -153,7 +156,7 @@ rules:
     where: [introduction, after-expectation]
   - id: hedged-pattern
     score: 0.35
-    patterns: ["^ ~3 if ... @may ... @more|@change", "@may ~1 @more ... than|compared|relative"]
+    patterns: ["^ ~3 if ... @may ... @more|@change", "@may ~1 @more ... than|compared|relative", "is|are ~1 likely to ... @more ... than"]
     where: [introduction, results]
   - id: on-this-account
     score: 0.45
@@ -194,6 +197,9 @@ rules:
     score: 0.45
     patterns: ["the @more ... , the @more"]
     where: [introduction, after-expectation]
+  - id: the-more-should
+    score: 0.45
+    patterns: ["the @more ... , the @more ... @should|@will"]
   - id: aims-to-show
     score: 0.35
     patterns:
@@ -219,6 +225,9 @@ rules:
   - id: will-differ
     score: 0.37
     patterns: ["@will ~8 @more|@change|@observe"]
+  - id: would-result
+    score: 0.3
+    patterns: ["@will ~1 cause|lead|result|produce|yield|elicit"]
   - id: modal-in-introduction
     score: 0.1
     patterns: ["@modal"]
@@ -288,7 +297,7 @@ rules:
   # What makes a sentence less likely to be an expectation of this paper.
   - id: no-prediction
     factor: 0.4
-    patterns: ["no|any|specific ~2 predictions|hypotheses|expectations about|regarding|concerning|for|on", agnostic]
+    patterns: ["no|any|not ~3 predictions|hypotheses|expectations about|regarding|concerning|for|on", agnostic]
     unless: ["@we ~3 @predict that"]
   - id: announces-hypotheses
     factor: 0.5
@@ -314,6 +323,9 @@ rules:
       - ^ supporting|confirming
       - results|findings|data|analyses|analysis|evidence ~3 support|supports|supported|confirm|confirmed
       - what @we|one ~1 @predict
+      - exactly as|what ~2 @predict
+      - is to be expected
+      - not support ~2 @hypothesis
     unless: ["@will|@should ... @more|@change", ", ~4 @should", ", @we ~2 @predict"]
   - id: reports-a-result
     factor: 0.3
@@ -334,7 +346,7 @@ rules:
     unless: ["we ~3 @predict|@reason"]
   - id: concession
     factor: 0.7
-    patterns: ["^ ~2 although|though|despite", "even if|though", "cannot|unclear|unknown|unanswered|debated"]
+    patterns: ["^ ~2 although|though|despite", "even if|though", "cannot|unclear|unknown|unanswered|debated", could not]
     unless: ["@we ~3 @predict|@reason", "@should"]
   - id: interprets-a-result
     factor: 0.5
@@ -348,6 +360,12 @@ rules:
       - <citation> ~1 @found|@predicted
       - previous|prior|past|earlier|recent @study ~2 @found|examined
     unless: ["@we ~3 @predict|@reason", present|current|our|here]
+  - id: recaps-findings
+    factor: 0.5
+    patterns:
+      - "^ ~1 @study @label ~4 @found|demonstrates|shows|support|supported"
+      - research|literature|findings|studies|results ~1 @found|suggests|suggest|shows|show|demonstrate|demonstrates that
+    unless: ["@we ~3 @predict|@reason", "@should|@will", "@hypothesis", present|current|our]
   - id: cites-others
     factor: 0.85
     patterns: ["<citation> ."]
