@@ -16,9 +16,10 @@ import pandas as pd
 import coder
 from benchmarks.measure import SHARED, Cost, Row, call, scratch
 from coder.bayes.batch import evaluate_batch
-from coder.bayes.estimates import from_summaries
+from coder.bayes.estimates import Posterior, from_summaries
 
-CASES = Path(__file__).parents[1] / "tests" / "bayes" / "data" / "informative.json"
+DATA = Path(__file__).parents[1] / "tests" / "bayes" / "data"
+CASES = {"student": DATA / "student.json", "normal": DATA / "informative.json"}
 TIMER = SHARED / "reference" / "time_bain.R"
 BATCH = 10_000
 BATCH_IN_BAIN = 20
@@ -27,7 +28,8 @@ Case = dict[str, Any]
 
 
 def run() -> Iterator[Row]:
-    yield from reference_cases()
+    yield from reference_cases("student")
+    yield from reference_cases("normal")
     yield from (batch("abcdef"[:size]) for size in (3, 6))
     yield from twenty_groups()
 
@@ -45,18 +47,19 @@ def bain(cases: list[Case]) -> list[Cost | None]:
     return [None if "NA" in each["bf_c"] else Cost(each["ms"] / 1000) for each in answers]
 
 
-def reference_cases() -> Iterator[Row]:
-    cases, rows, errors = json.loads(CASES.read_text(encoding="utf-8")), [], []
+def reference_cases(posterior: Posterior) -> Iterator[Row]:
+    cases, rows, errors = json.loads(CASES[posterior].read_text(encoding="utf-8")), [], []
     for case, peer in zip(cases, bain(cases), strict=True):
-        work = partial(coder.bayes_factors, pd.DataFrame(case["groups"]), case["hypothesis"], case["fraction"])
+        table = pd.DataFrame(case["groups"])
+        work = partial(coder.bayes_factors, table, case["hypothesis"], case["fraction"], posterior=posterior)
         errors.append(abs(work().hypotheses[0].bf_c / case["exact"]["bf_c"] - 1))
-        rows.append(Row(case["name"], call(work, 15), peer, f"error {errors[-1]:.0e}"))
+        rows.append(Row(f"{case['name']}, {posterior}", call(work, 15), peer, f"error {errors[-1]:.0e}"))
     yield from rows
     pairs = [(row.ours.seconds, row.peer.seconds) for row in rows if row.ours and row.peer]
     if pairs:
         ours, peer = (Cost(statistics.geometric_mean(times)) for times in zip(*pairs, strict=True))
         note = f"least gain {min(theirs / mine for mine, theirs in pairs):.1f}×; largest error {max(errors):.0e}"
-        yield Row(f"Geometric mean of the {len(pairs)} cases that bain takes", ours, peer, note)
+        yield Row(f"Geometric mean of the {len(pairs)} cases that bain takes, {posterior}", ours, peer, note)
 
 
 def batch(names: str) -> Row:

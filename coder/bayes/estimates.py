@@ -82,8 +82,8 @@ class Estimates:
     def contrast_dfs(self, vectors: Floats) -> Floats:
         """The degrees of freedom of each row's t test, on the last axis."""
         if not isinstance(self.df, Satterthwaite):
-            return np.asarray(self.df)[..., None] + np.zeros((*self.values.shape[:-1], len(vectors)))
-        return _ratio(variances(vectors, self.covariance) ** 2, (variances(vectors, self.df.parts) ** 2).sum(axis=-2))
+            return np.full((*self.values.shape[:-1], len(vectors)), np.asarray(self.df, dtype=float)[..., None])
+        return _satterthwaite(variances(vectors, self.covariance), variances(vectors, self.df.parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,18 +115,18 @@ class GroupEstimates(Estimates):
         residual: Floats = total - len(self.covariates) + np.zeros(len(vectors))
         if self.pooled or len(places) == 1:
             return residual
-        masks = np.array([[at in block for at in range(len(self.names))] for block in places])
-        parts = variances((masks[:, None] * vectors).reshape(-1, len(self.names)), self.covariance)
-        parts = parts.reshape(*dfs.shape, len(vectors))
-        errors = (parts**2 / dfs[..., None]).sum(axis=-2)
+        own = (variances(vectors[:, at], self.covariance[(..., *np.ix_(at, at))]) for at in places)
+        parts = np.stack(list(own), axis=-2)
+        shared = _satterthwaite(parts.sum(axis=-2), parts / np.sqrt(dfs[..., None])) * residual / total
         # A contrast of slopes alone lies in no block.
-        return np.where(errors > 0, _ratio(parts.sum(axis=-2) ** 2, errors) * residual / total, residual)
+        return np.where(np.isfinite(shared), shared, residual)
 
 
-def _ratio(squares: Floats, errors: Floats) -> Floats:
-    """Satterthwaite's ratio, which is infinite for a variance without error."""
-    ratio: Floats = np.divide(squares, errors, out=np.full_like(squares, np.inf), where=errors > 0)
-    return ratio
+def _satterthwaite(variance: Floats, errors: Floats) -> Floats:
+    """variance² / Σ error², over the last axis but one. It is infinite for a variance without error."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        df: Floats = 1 / ((errors / variance[..., None, :]) ** 2).sum(axis=-2)
+    return np.where(variance > 0, df, np.inf)
 
 
 def from_summaries(
@@ -192,14 +192,17 @@ def stack(data_sets: Sequence[Estimates]) -> Estimates:
         raise UserError("A batch needs at least one data set, and all must have the same groups in the same order.")
     arrays: dict[str, Any] = {key: np.stack([getattr(each, key) for each in data_sets]) for key in data_sets[0].ARRAYS}
     dfs = [each.df for each in data_sets]
-    parts = [df.parts for df in dfs if isinstance(df, Satterthwaite)]
-    return replace(data_sets[0], df=Satterthwaite(_padded(parts)) if parts else np.array(dfs), **arrays)
+    if not any(isinstance(df, Satterthwaite) for df in dfs):
+        return replace(data_sets[0], df=np.array(dfs), **arrays)
+    parts = [_parts(each) for each in data_sets]
+    # A fit with a variance at zero has fewer parts, and parts of zero add nothing.
+    padded = [np.pad(each, [(0, max(map(len, parts)) - len(each)), (0, 0), (0, 0)]) for each in parts]
+    return replace(data_sets[0], df=Satterthwaite(np.stack(padded)), **arrays)
 
 
-def _padded(parts: Sequence[Floats]) -> Floats:
-    """A fit with a variance at zero has fewer parts, and parts of zero add nothing."""
-    most = max(map(len, parts))
-    return np.stack([np.pad(each, [(0, most - len(each)), (0, 0), (0, 0)]) for each in parts])
+def _parts(estimates: Estimates) -> Floats:
+    df = estimates.df
+    return df.parts if isinstance(df, Satterthwaite) else estimates.covariance[None] / np.sqrt(df)
 
 
 def checked_names(names: Sequence[str]) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ import numpy as np
 from coder.bayes import formatting
 from coder.bayes.arrays import variances
 from coder.bayes.display import Displayed, Table, json_power, power_of_ten
-from coder.bayes.estimates import Estimates, Posterior
+from coder.bayes.estimates import Estimates, Link, Posterior
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 
 _LEGEND = (
@@ -89,6 +89,8 @@ class Parameter:
     se: float
     df: float
     """Of its own t test. Infinite where no variance is estimated."""
+    link: Link | None
+    """Set where the estimate is Fisher's z or log odds."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"df": _finite(self.df)}
@@ -102,7 +104,7 @@ def parameters(estimates: Estimates, names: Sequence[str]) -> tuple[Parameter, .
         np.sqrt(variances(vectors, estimates.covariance)),
         estimates.contrast_dfs(vectors),
     )
-    return tuple(map(Parameter, names, *(column.tolist() for column in columns)))
+    return tuple(map(Parameter, names, *(column.tolist() for column in columns), map(estimates.links.get, names)))
 
 
 @dataclass(frozen=True, repr=False)

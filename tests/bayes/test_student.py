@@ -71,7 +71,7 @@ def test_hypotheses_evaluated_together_take_the_fewest_degrees_of_freedom():
 def test_each_data_set_of_a_batch_has_its_own_degrees_of_freedom(text):
     plain = [from_covariance("ab", [0.4, 1.5], [[0.3, 0.1], [0.1, 0.2]], 20, df) for df in (3, 17, math.inf)]
     parts = [replace(plain[0], df=Satterthwaite(np.array([np.diag([0.1, 0.05])] * count))) for count in (1, 2)]
-    for data_sets in (plain, parts):
+    for data_sets in (plain, parts, [*plain, *parts]):
         expected = [bayes_factors(each, text).hypotheses[0].log10_bf_c for each in data_sets]
         assert evaluate_batch(stack(data_sets), text).log10_bf_c == pytest.approx(expected, abs=2e-4)
         assert bayes_factors(stack(data_sets)[1], text).hypotheses[0].log10_bf_c == pytest.approx(expected[1])
@@ -85,6 +85,6 @@ def test_the_result_records_its_posterior():
         ("normal", None),
     ]
     known = bayes_factors(from_covariance("x", [1], [[4]], 10), "x > 0").to_dict()
-    assert known["estimates"] == [{"name": "x", "estimate": 1, "se": 2, "df": None}]
+    assert known["estimates"] == [{"name": "x", "estimate": 1, "se": 2, "df": None, "link": None}]
     with pytest.raises(UserError, match="student or normal"):
         bayes_factors(SMALL, "a < b", posterior="t")

@@ -66,7 +66,7 @@ def _root(correlation: Floats, rank: int) -> Floats:
     """A matrix with `rank` columns that gives the correlations when multiplied by its transpose."""
     if rank == correlation.shape[-1]:
         with suppress(np.linalg.LinAlgError):
-            return np.linalg.cholesky(correlation)
+            return np.linalg.cholesky(correlation).astype(float, copy=False)
     values, vectors = np.linalg.eigh(correlation)
     root: Floats = vectors[..., -rank:] * np.sqrt(np.maximum(values[:, None, -rank:], _LEAST_EIGENVALUE))
     return root

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from coder.bayes.arrays import Floats, Indices, Mask
+from coder.bayes.arrays import Indices, Mask
 from coder.bayes.decision import NOBODY, stops
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
@@ -103,8 +103,10 @@ class Procedure:
     def _endings(
         self, race: Race, winners: Indices, ends: Indices, looks: Sequence[int], expected_n: Simulated
     ) -> DesignAnalysis:
-        def so_far(verdict: Mask) -> Floats:
-            return np.bincount(ends[verdict], minlength=len(looks)).cumsum() / self.simulations
+        def so_far(verdict: Mask) -> list[float]:
+            return [
+                int(count) / self.simulations for count in np.bincount(ends[verdict], minlength=len(looks)).cumsum()
+            ]
 
         return DesignAnalysis(
             supported=self._share(winners == 0),
@@ -112,7 +114,7 @@ class Procedure:
             undecided=self._share(winners == NOBODY),
             misleading=self._share((winners != NOBODY) & ~np.array(race.rightful)[winners]),
             expected_n=expected_n,
-            by_look=tuple(map(Look, map(int, looks), so_far(winners == 0).tolist(), so_far(winners > 0).tolist())),
+            by_look=tuple(map(Look, map(int, looks), so_far(winners == 0), so_far(winners > 0))),
             true_in_population=race.truths[0],
             support=race.support,
             fraction=self.fraction,

@@ -46,8 +46,7 @@ def attempt(test: str | ReportedTest, design: str | None = None, n: Sizes = None
     reported = read_test(test) if isinstance(test, str) else test
     text, design = written(reported), design_named(design)
     if needs_n(reported):
-        n = n or reported.n or (reported.statistic and reported.statistic.n)
-        sizes = read_sizes(n, None)
+        sizes = read_sizes(n or reported.n or (reported.statistic or reported).n, None)
         found = standardised(reported, _total(design, sizes) - _spent(design) if sizes else None)
     else:
         found = standardised(reported, None)

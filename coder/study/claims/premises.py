@@ -30,7 +30,7 @@ class Premise:
     def typed(self, share: float) -> dict[str, float]:
         truth = self.population(share).truth
         names = dict.fromkeys(name for one in self.modelled.hypotheses.values() for name in one.hypothesis.mentioned)
-        return {name: as_typed(truth.vector({name: 1}) @ truth.values, truth.links.get(name)) for name in names}
+        return {name: as_typed(float(truth.vector({name: 1}) @ truth.values), truth.links.get(name)) for name in names}
 
     @property
     def sets(self) -> list[Together]:
