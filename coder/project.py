@@ -5,22 +5,28 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from coder.errors import UserError
-from coder.files import FORMATS, shipped
+from coder.files import FORMATS, RESULTS_FILE, shipped
+from coder.study.storage.cuttext import require_whole_texts
 from coder.study.storage.folder import REPORT, StudyFolder
+from coder.study.storage.templates import TEMPLATES, is_unchanged_copy
 
 if TYPE_CHECKING:
     from coder.data.prepared import Prepared
     from coder.study.prospects import Planned
     from coder.study.results.analysis import Results
+    from coder.study.results.bundle import Contents
     from coder.study.results.verification import Verification
+    from coder.study.schema.study_file import StudyFile
     from coder.study.status import Status
-
-TEMPLATES = "templates"
+    from coder.study.storage.yamlfile import Document, Edit
 
 
 class Study(StudyFolder):
@@ -57,24 +63,65 @@ class Study(StudyFolder):
                 return observe_pilot(chosen, Path(pilot))[0].data
             return observe(chosen, self.path, document.value.data.files)[0].data
 
-    def prereg(self, *, draft: bool = False, amend: str = "", formats: Sequence[str] = FORMATS) -> list[Path]:
-        """Freeze the plan and render the preregistration. `amend` is the reason for registering a changed plan."""
+    def edit(self, edit: Edit) -> Document[StudyFile]:
+        """Let `edit` change the file's written values in place; check the result, and save it with its comments."""
+        with self.locked():
+            self._keep_ledger()
+            edited = super().edit(edit)
+            self._keep_ledger()
+        return edited
+
+    def explain(self, key: str, reason: str) -> None:
+        """Give the reason for the deviation that has this key now."""
+
+        def give(values: dict[str, Any]) -> None:
+            report = values["report"] = values.get("report") or {}
+            report["reasons"] = (report.get("reasons") or {}) | {key: reason}
+
+        with self.locked():
+            self.edit(give)
+            self._keep_ledger(confirmed=key)
+
+    def _keep_ledger(self, confirmed: str = "") -> None:
+        if self.file("registrations/1").exists():
+            from coder.study.registry.ledger import brought_up_to_date, keep
+
+            keep(self, brought_up_to_date(self, confirmed))
+
+    def prereg(
+        self,
+        *,
+        draft: bool = False,
+        amend: str = "",
+        data_status: str = "",
+        pilot: str | PathLike[str] | bool = True,
+        formats: Sequence[str] = FORMATS,
+    ) -> list[Path]:
+        """Freeze the plan and render the preregistration.
+
+        `amend` is the reason for registering a changed plan, and `data_status` answers afresh whether data exist.
+        The plan must work on `pilot`: a file, True for the one that `status` last tried, or False for none.
+        """
+        from coder.documents.render import maker
         from coder.documents.studies import render_preregistration
+        from coder.study.registry.freezing import next_registration
         from coder.study.registry.plan import current_plan
-        from coder.study.registry.preregistration import next_registration, preregistration
+        from coder.study.registry.preregistration import preregistration
         from coder.study.registry.registration import registrations
 
-        templates = self.file(TEMPLATES)
+        require_whole_texts(self.read())
+        templates, tried = self.templates(), pilot if isinstance(pilot, bool) else Path(pilot)
         if draft:
-            return render_preregistration(
-                preregistration(current_plan(self), []), self.file("draft"), templates, formats
-            )
+            content = preregistration(current_plan(self), [])
+            return render_preregistration(content, self.file("draft"), templates, formats)
         with self.locked():
-            earlier = registrations(self)
-            new = next_registration(self, earlier, amend.strip())
+            earlier, reason = registrations(self), amend.strip()
+            new = next_registration(self, earlier, reason, data_status=data_status, pilot=tried, maker=maker(templates))
             with self.staging(new.folder) as stage:
                 made = render_preregistration(preregistration(new.plan, [*earlier, new]), stage, templates, formats)
                 new.write(stage)
+            if data_status and data_status != self.read().value.answers.data_status:
+                self.edit(lambda values: values["answers"].update(data_status=data_status))
         return [self.file(new.folder) / path.name for path in made]
 
     def analyse(self) -> Results:
@@ -86,21 +133,55 @@ class Study(StudyFolder):
     def report(self, *, formats: Sequence[str] = FORMATS, results: Results | None = None) -> list[Path]:
         """Render the report, from `results` if you have analysed already."""
         from coder.documents.studies import render_report
+        from coder.study.registry.ledger import last_report
 
+        require_whole_texts(self.read())
         with self.locked():
-            return render_report(results or self.analyse(), self.file(REPORT), self.file(TEMPLATES), formats)
+            results = results or self.analyse()
+            if last_report(self).is_format_1:
+                self._keep_ledger()  # it has kept what the ledger does now
+            made = render_report(results, self.file(REPORT), self.templates(), formats)
+            self._keep_ledger()
+        return made
 
     def verify(self) -> Verification:
-        """Recompute the report from the folder. The result is true if nothing differs."""
+        """Recompute the report and the documents from the folder. The result is true if nothing differs."""
+        from coder.documents.remaking import remade
         from coder.study.results.verification import verify
 
-        return verify(self)
+        results = self._reported_results()
+        found = verify(self, results)
+        again = remade(self, results if found.follows else None)
+        altered = list(dict.fromkeys(found.altered + again.edited))
+        return replace(found, altered=altered, notes=found.notes + again.notes)
+
+    def _reported_results(self) -> Results | None:
+        with suppress(UserError):
+            return self.analyse() if self.file(f"{REPORT}/{RESULTS_FILE}").exists() else None
+        return None
+
+    def contents(self, *, with_paper: bool = False, with_data: bool = False) -> Contents:
+        """What a bundle would hold and leave out, and whether the report and the last bundle are current."""
+        from coder.study.results.bundle import contents
+
+        return contents(self, with_paper=with_paper, with_data=with_data)
 
     def bundle(self, *, with_paper: bool = False, with_data: bool = False) -> Path:
         """A zip file for a registry, without the original PDF and the data unless they are asked for."""
-        from coder.study.results.bundle import bundle
+        return self.packed(with_paper=with_paper, with_data=with_data)[0]
 
-        return bundle(self, with_paper=with_paper, with_data=with_data)
+    def packed(self, *, with_paper: bool = False, with_data: bool = False) -> tuple[Path, Contents]:
+        """The bundle, with what it holds and leaves out."""
+        from coder.documents.remaking import remade
+        from coder.study.results.bundle import contents, pack
+
+        with self.locked():
+            results = self._reported_results()
+            listing = partial(contents, self, with_paper=with_paper, with_data=with_data, results=results)
+            chosen = listing()
+            if edited := remade(self, results if chosen.report == "current" else None).edited:
+                chosen = listing(edited=edited)
+            return pack(self, chosen), chosen
 
     def copy_templates(self, names: Sequence[str] = ()) -> list[Path]:
         """Copy templates into the study, all of them by default, where they replace the standard ones."""
@@ -113,4 +194,9 @@ class Study(StudyFolder):
         copies = {standard[name]: self.file(f"{TEMPLATES}/{name}.qmd") for name in wanted}
         for copy in copies.values():
             copy.parent.mkdir(parents=True, exist_ok=True)
-        return [Path(shutil.copyfile(source, copy)) for source, copy in copies.items() if not copy.exists()]
+        free = {source: copy for source, copy in copies.items() if not copy.exists() or _is_outdated(copy, source)}
+        return [Path(shutil.copyfile(source, copy)) for source, copy in free.items()]
+
+
+def _is_outdated(copy: Path, source: Path) -> bool:
+    return is_unchanged_copy(copy) and copy.read_bytes() != source.read_bytes()

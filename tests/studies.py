@@ -73,12 +73,12 @@ def rewrite(study, old, new, name="study.yaml"):
     path.write_text(text.replace(old, new, 1), encoding="utf-8")
 
 
-def register(study, reason=""):
+def register(study, reason="", **options):
     """Freeze the plan without the cost of rendering it."""
-    from coder.study.registry.preregistration import next_registration
+    from coder.study.registry.freezing import next_registration
     from coder.study.registry.registration import registrations
 
-    new = next_registration(study, registrations(study), reason)
+    new = next_registration(study, registrations(study), reason, **options)
     new.write(study.file(new.folder))
     return study
 

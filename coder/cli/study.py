@@ -35,8 +35,15 @@ def _show(result: Any, as_json: bool) -> None:
     typer.echo(json.dumps(result.to_dict(), ensure_ascii=False) if as_json else str(result))
 
 
-def _list(heading: str, paths: Iterable[Path]) -> None:
+def _list(heading: str, paths: Iterable[Path | str]) -> None:
     typer.echo("\n  ".join([heading, *map(str, paths)]))
+
+
+def _warn_of_templates(documents: list[Path]) -> None:
+    from coder.study.registry.seals import rendered
+
+    if (seal := rendered(documents[0].parent, documents[0].stem).seal) and seal.set_aside:
+        typer.echo(f"Warning: {seal.set_aside}", err=True)
 
 
 def demo(
@@ -108,6 +115,13 @@ def prereg(
     folder: Folder,
     draft: Annotated[bool, typer.Option("--draft", help="Only render; freeze nothing.")] = False,
     amend: Annotated[str, typer.Option(metavar="REASON", help="Register a changed plan as a new version.")] = "",
+    data_status: Annotated[
+        str, typer.Option(metavar="ANSWER", help="Do data exist? 'not collected', 'collected, not seen' or 'seen'.")
+    ] = "",
+    pilot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Freeze only if the plan works on this file.")
+    ] = None,
+    no_pilot: Annotated[bool, typer.Option("--no-pilot", help="Pass over the pilot that status last tried.")] = False,
     formats: Formats = ALL_FORMATS,
 ) -> None:
     """Freeze the plan and render the preregistration.
@@ -116,7 +130,10 @@ def prereg(
     """
     study = _open(folder)
     with _working("Simulating and rendering"):
-        documents = study.prereg(draft=draft, amend=amend, formats=formats.split(","))
+        documents = study.prereg(
+            draft=draft, amend=amend, data_status=data_status, pilot=pilot or not no_pilot, formats=formats.split(",")
+        )
+    _warn_of_templates(documents)
     _list("Draft:" if draft else "Frozen:", documents)
     if not draft:
         typer.echo(
@@ -133,17 +150,20 @@ def report(folder: Folder, formats: Formats = ALL_FORMATS, as_json: Json = False
     study = _open(folder)
     results = study.analyse()
     documents = study.report(formats=formats.split(","), results=results)
+    _warn_of_templates(documents)
     _show(results, as_json)
     if not as_json:
         _list("\nReport:", documents)
 
 
 def verify(folder: Folder, as_json: Json = False) -> None:
-    """Recompute a report from its files and compare.
+    """Recompute the report and the documents from their files, and compare.
 
     Exits with status 1 if anything differs. Example: repcoder verify my-study
     """
-    found = _open(folder).verify()
+    study = _open(folder)
+    with _working("Recomputing"):
+        found = study.verify()
     _show(found, as_json)
     if not found:
         raise typer.Exit(1)
@@ -158,7 +178,11 @@ def bundle(
 
     Example: repcoder bundle my-study
     """
-    _list("Upload:", [_open(folder).bundle(with_paper=with_paper, with_data=with_data)])
+    study = _open(folder)
+    with _working("Checking and packing"):
+        path, packed = study.packed(with_paper=with_paper, with_data=with_data)
+    _list("Packed:", packed.files)
+    _list("\n".join([*packed.left_out, "Upload:"]), [path])
     if with_data:
         typer.echo("It holds the data files whole. Check them for names, ids and IP addresses first.")
 

@@ -1,6 +1,7 @@
 """A `.qmd` becomes HTML, PDF and Word: through Quarto if it is there, else through its two engines from wheels."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -19,6 +20,8 @@ from coder.errors import UserError
 
 ASSETS = Path(__file__).with_name("assets")
 SECONDS = 300
+# No file carries the time at which it was made, so that making it again gives the same bytes.
+_EPOCH = "946684800"
 _TREE = "tree.json"
 _QUARTO_FORMATS = {
     "html": ("html", {"minimal": True, "template": "page.html", "embed-resources": True, "html-math-method": "mathml"}),
@@ -30,7 +33,10 @@ _QUARTO_FORMATS = {
 def _run(command: Sequence[str], work: Path | None = None, source: bytes = b"") -> bytes:
     name = Path(command[0]).stem
     try:
-        done = subprocess.run(command, cwd=work, input=source, capture_output=True, timeout=SECONDS, check=False)
+        undated = os.environ | {"SOURCE_DATE_EPOCH": _EPOCH}
+        done = subprocess.run(
+            command, cwd=work, env=undated, input=source, capture_output=True, timeout=SECONDS, check=False
+        )
     except subprocess.TimeoutExpired:
         raise UserError(f"{name} did not finish the document in {SECONDS} seconds. No file was changed.") from None
     if done.returncode:

@@ -1,17 +1,49 @@
 """Results and a template become a document in every format."""
 
 import json
+import os
 import tempfile
 from collections.abc import Mapping, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 
 from coder.documents import engines, inert, style
 from coder.documents.templating import fill
 from coder.errors import UserError
-from coder.files import FORMATS, RESULTS_FILE, inside, write_atomically
+from coder.files import FORMATS, RESULTS_FILE, inside, sha256, shipped, write_atomically
+from coder.study.registry.seals import SEAL, Seal, digest, this_code
+from coder.study.schema.migrations import FORMAT
+from coder.study.storage.templates import OwnTemplates
+
+_NOT_ABOUT_LOOKS = {"backend", "backend_fallback", "interactive"}
+
+
+def maker(templates: OwnTemplates) -> str:
+    """A digest of all that decides a document's bytes, apart from its results."""
+    shared = [*sorted(shipped("templates").rglob("*.qmd")), *sorted(engines.ASSETS.glob("*.*"))]
+    own = {name: sha256(path) for name, path in templates.files.items()}
+    libraries = [version(name) for name in ("matplotlib", "pillow", "pypandoc_binary", "typst", "jinja2")]
+    looks = {key: str(value) for key, value in dict.items(rcParams) if key not in _NOT_ABOUT_LOOKS}
+    quarto = engines.find_quarto()
+    installed = quarto and Path(quarto).stat().st_mtime
+    return digest([this_code(), list(map(sha256, shared)), own, libraries, looks, installed])[:16]
+
+
+def _filled(template: str, context: dict[str, Any], overrides: OwnTemplates) -> tuple[str, str]:
+    """The text, and why templates of format 1 were set aside, if they were."""
+    try:
+        return fill(template, context, overrides.files), ""
+    except UserError as error:
+        if not overrides.of_format_1:
+            raise
+        names = ", ".join(sorted(overrides.of_format_1))
+        why = error.cause.replace(f"{overrides.folder}{os.sep}", "")
+        why = f"The standard templates were used, because the study's own ({names}) were written for format 1. {why}"
+        return fill(template, context, overrides.current().files), why
 
 
 def render(
@@ -22,7 +54,7 @@ def render(
     stem: str,
     *,
     results: dict[str, Any],
-    overrides: Path | None = None,
+    overrides: OwnTemplates | None = None,
     formats: Sequence[str] = FORMATS,
 ) -> list[Path]:
     """Write the documents, their `.qmd`, figures and `results.json` to `out`, and return the documents' paths.
@@ -33,13 +65,14 @@ def render(
     if unknown := [format_ for format_ in formats if format_ not in FORMATS]:
         raise UserError(f"'{unknown[0]}' is not a format. The formats are: {', '.join(FORMATS)}.")
     pictures = {f"figures/{name}.png": figure for name, figure in figures.items()}
-    body = fill(template, {**context, "figures": list(figures)}, overrides)
+    overrides = overrides or OwnTemplates()
+    body, set_aside = _filled(template, {**context, "figures": list(figures)}, overrides)
     try:
         inert.check_source(body)
         tree = engines.parse(body)
         inert.check_tree(tree, pictures)
     except UserError as error:
-        raise UserError(f"{overrides or template}: {error}") from None
+        raise UserError(f"{overrides.folder or template}: {error}") from None
     documents = [f"{stem}.{format_}" for format_ in formats]
     with tempfile.TemporaryDirectory(prefix="repcoder-") as scratch:
         work = Path(scratch)
@@ -47,10 +80,15 @@ def render(
         for name, figure in pictures.items():
             style.save(figure, work / name)
         (work / f"{stem}.qmd").write_bytes((engines.front_matter(stem.capitalize()) + body).encode())
-        (work / RESULTS_FILE).write_bytes(json.dumps(results, indent=1, ensure_ascii=False, allow_nan=False).encode())
-        engines.convert(work, stem, tree, formats)
+        if formats:
+            engines.convert(work, stem, tree, formats)
         # Word first: Windows refuses to replace a file that is open in it, and then nothing else has changed.
-        for name in (*sorted(documents), f"{stem}.qmd", *pictures, RESULTS_FILE):
+        names, values = (*sorted(documents), f"{stem}.qmd", *pictures), {"format": FORMAT, **results}
+        hashes = {name: sha256(work / name) for name in names}
+        seal = Seal(code=this_code(), maker=maker(overrides), values=digest(values), sha256=hashes, set_aside=set_aside)
+        sealed = json.dumps(values | {SEAL: seal.model_dump()}, indent=1, ensure_ascii=False, allow_nan=False)
+        (work / RESULTS_FILE).write_bytes(sealed.encode())
+        for name in (*names, RESULTS_FILE):
             write_atomically(inside(out, name), (work / name).read_bytes())
     # A format that was not made again would show the old numbers beside the new ones.
     for format_ in set(FORMATS) - set(formats):

@@ -8,9 +8,12 @@ from coder.documents.render import render
 from coder.study.plain import plain
 from coder.study.registry.preregistration import Preregistration
 from coder.study.results.analysis import Results
+from coder.study.storage.templates import OwnTemplates
 
 
-def render_preregistration(content: Preregistration, out: Path, templates: Path, formats: Sequence[str]) -> list[Path]:
+def render_preregistration(
+    content: Preregistration, out: Path, templates: OwnTemplates, formats: Sequence[str]
+) -> list[Path]:
     study, charts = content.plan.study, enumerate((claim.chart for claim in content.plan.claims), 1)
     drawn = {f"original{number}": figures.drawn(chart) for number, chart in charts if chart}
     if content.planned:
@@ -20,7 +23,7 @@ def render_preregistration(content: Preregistration, out: Path, templates: Path,
     return render(template, values, drawn, out, "preregistration", results=values, overrides=templates, formats=formats)
 
 
-def render_report(results: Results, out: Path, templates: Path, formats: Sequence[str]) -> list[Path]:
+def render_report(results: Results, out: Path, templates: OwnTemplates, formats: Sequence[str]) -> list[Path]:
     drawn = {}
     for number, claim in enumerate(results.claims, 1):
         drawn[f"claim{number}"] = figures.drawn(claim.chart)

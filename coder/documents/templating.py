@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +39,10 @@ class Numbering:
         return kind
 
 
-def _environment(overrides: Path | None) -> ImmutableSandboxedEnvironment:
+def _environment(overrides: Mapping[str, Path]) -> ImmutableSandboxedEnvironment:
     def source(name: str) -> tuple[str, str, None]:
-        for folder in filter(None, (overrides, shipped("templates"))):
-            if (path := inside(folder, name)).is_file():
-                return _STATEMENT.sub(r"{% \1 %}", path.read_text(encoding="utf-8-sig")), str(path), None
+        if (path := overrides.get(name) or inside(shipped("templates"), name)).is_file():
+            return _STATEMENT.sub(r"{% \1 %}", path.read_text(encoding="utf-8-sig")), str(path), None
         raise TemplateNotFound(name, f"there is no template {name}")
 
     # Autoescaping marks what macros return as Markup; `finalize` then escapes all else as Markdown.
@@ -58,7 +58,7 @@ def _environment(overrides: Path | None) -> ImmutableSandboxedEnvironment:
     return environment
 
 
-def _fill(template: str, context: dict[str, Any], overrides: Path | None) -> str:
+def _fill(template: str, context: dict[str, Any], overrides: Mapping[str, Path]) -> str:
     numbering, environment = Numbering(), _environment(overrides)
     environment.globals.update(define=numbering.define, ref=numbering.refer)
     for numbering.complete in (False, True):
@@ -71,15 +71,15 @@ def _fill(template: str, context: dict[str, Any], overrides: Path | None) -> str
     return re.sub(r"\n{3,}", "\n\n", "".join(parts)).strip() + "\n"
 
 
-def fill(template: str, context: dict[str, Any], overrides: Path | None = None) -> str:
+def fill(template: str, context: dict[str, Any], overrides: Mapping[str, Path]) -> str:
     """The body of a `.qmd`. A file in `overrides` replaces the shipped template of the same name."""
-    if overrides is None or not any(overrides.rglob("*.qmd")):
-        return _fill(template, context, None)
+    if not overrides:
+        return _fill(template, context, {})
     try:
         return _fill(template, context, overrides)
     except Exception as error:  # a user's template can fail in any way that Python can
         frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, TemplateSyntaxError):
             frames.append((error.filename or "", error.lineno))
-        places = [f"{file}, line {line}" for file, line in frames if file.endswith(".qmd")] or [str(overrides)]
+        places = [f"{file}, line {line}" for file, line in frames if file.endswith(".qmd")] or [template]
         raise UserError(f"{places[-1]}: {error}. Mend the template, or delete it to use the standard one.") from None

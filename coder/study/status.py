@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from coder.bayes.formatting import number
 from coder.errors import UserError
-from coder.files import RESULTS_FILE
 from coder.study.claims.appraisal import appraise
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.specified import key_effect
@@ -16,11 +15,14 @@ from coder.study.coders import statements_of
 from coder.study.plain import fields
 from coder.study.prospects import why_not_planned
 from coder.study.registry.deviations import changes
+from coder.study.registry.ledger import last_report
 from coder.study.registry.plan import Plan, current_plan, gap_lines
 from coder.study.registry.registration import Registration, registrations
+from coder.study.registry.trying import remember_pilot
 from coder.study.results.analysis import CONTINUE, analyse
 from coder.study.results.observed import Observed, observe, observe_pilot
-from coder.study.results.verification import verify
+from coder.study.results.verification import altered_in, compared_with
+from coder.study.storage.cuttext import require_whole_texts
 from coder.study.storage.folder import REPORT, StudyFolder
 
 State = Literal["done", "todo", "problem", "note"]
@@ -110,7 +112,10 @@ def _registration(folder: StudyFolder, plan: Plan, registered: list[Registration
         return Stage("Registration", "todo", gap_lines(plan, folder.read()) or _ready(plan))
     latest = registered[-1]
     lines = [f"Version {latest.version} of {latest.date}, fingerprint {latest.fingerprint[:16]}…"]
-    changed = [f"Changed since: {c.key}, from {c.registered} to {c.now}" for c in changes(latest.plan, plan)]
+    if altered := [name for one in registered for name in altered_in(folder, one)]:
+        remedy = "Restore it from your registry or a backup."
+        return Stage("Registration", "problem", [*lines, *(f"{name} was edited. {remedy}" for name in altered)])
+    changed = [f"Changed since: {c.what}. Registered: {c.registered}. Now: {c.now}" for c in changes(latest.plan, plan)]
     advice = ['The report will list these. To register them instead: repcoder prereg --amend "REASON"'] * bool(changed)
     return Stage("Registration", "note" if changed else "done", lines + changed + advice)
 
@@ -119,14 +124,20 @@ def _report(folder: StudyFolder) -> Iterator[Stage]:
     results = analyse(folder)
     unexplained = [found for found in results.deviations if not found.reason]
     if unexplained:
+        stale = " The reason under this key was written for an earlier change. Reword it."
         lines = [
-            f"{found.key}: {found.what}. Registered: {found.registered}. Now: {found.now}" for found in unexplained
+            f"{one.key}: {one.what}. Registered: {one.registered}. Now: {one.now}{stale * bool(one.earlier_reason)}"
+            for one in unexplained
         ]
         yield Stage("Deviations", "todo", ["Give a reason for each, under report > reasons:", *lines])
-    if not folder.file(f"{REPORT}/{RESULTS_FILE}").exists():
+    report = last_report(folder)
+    if not report.results:
         yield Stage("Report", "todo", ["Run repcoder report."])
-    elif verify(folder, results):
-        yield Stage("Report", "done", [f"{folder.file(REPORT)} is up to date."])
+    elif report.altered:
+        yield Stage("Report", "todo", [f"{report.altered[0]} was edited. Run repcoder report."])
+    elif compared_with(folder, report, results):
+        set_aside = [report.seal.set_aside] if report.seal and report.seal.set_aside else []
+        yield Stage("Report", "done", [f"{folder.file(REPORT)} is up to date.", *set_aside])
         if results.interim:
             yield Stage("More data", "todo", [CONTINUE])
     else:
@@ -165,6 +176,9 @@ def _trial_run(claims: list[ModelledClaim], pilot: Path) -> Stage:
 
 
 def status(folder: StudyFolder, pilot: Path | None = None) -> Status:
+    require_whole_texts(folder.read())
+    if pilot:
+        remember_pilot(folder, pilot)
     plan = current_plan(folder)
     claims = plan.claims()
     of_claims = [stage for one in claims for stage in (_original(one), _hypotheses(one, plan))]

@@ -1,4 +1,4 @@
-#set document(title: "$pagetitle$")
+#set document(title: "$pagetitle$", date: none)
 #set page(paper: "a4", margin: 2.5cm, numbering: "1")
 #set text(font: "Libertinus Serif", size: 11pt, lang: "en")
 #set par(justify: true, leading: 0.62em, spacing: 0.95em)

@@ -1,11 +1,8 @@
 """A plan as both documents describe it."""
 
 from dataclasses import dataclass, field
-from importlib.metadata import version
-from platform import python_version
 from typing import Any
 
-from coder import __version__
 from coder.data.design import Design
 from coder.data.settings import DataDecision
 from coder.models.charts import Chart
@@ -114,9 +111,4 @@ def describe(plan: Plan) -> Description:
 
 
 def version_record(registration: Registration) -> dict[str, Any]:
-    return registration.model_dump(exclude={"plan"})
-
-
-def software() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("NumPy", "SciPy", "pandas")}
-    return {"repcoder": __version__, "Python": python_version(), **libraries}
+    return registration.model_dump(exclude={"plan", "reasons", "maker", "withheld"})

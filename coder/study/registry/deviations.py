@@ -1,29 +1,24 @@
 """What differs from a registered plan, found by comparison."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from coder.data.settings import DataFile
-from coder.models.precision import VALUES_ONLY
-from coder.study.registry.plan import Plan
-from coder.study.schema.claim import Choice
+from pydantic import BaseModel
 
-# Neither a new title nor the arrival of data departs from the plan.
-_FREE_TO_CHANGE = {"format", "title", "authors", "notice", "form", "coder", "report", "answers.data_status"}
-_DECIDES_RESULTS = (
-    "claims",
-    "model",
-    "design",
-    "hypotheses",
-    "comparisons",
-    "analysis",
-    "data",
-    "original.descriptives",
-    "original.estimates",
-    "original.recon",
-)
-_SECTIONS = {"answers": "Answer", "data": "Data handling", "hypotheses": "Hypothesis", "planning": "Design analysis"}
+from coder.data.settings import DataPlan
+from coder.models.precision import VALUES_ONLY
+from coder.study.claims.modelled import ModelledClaim
+from coder.study.plain import PRIVATE
+from coder.study.registry.plan import Plan
+from coder.study.registry.seals import digest
+from coder.study.registry.wording import NOTHING, named, said
+
+# Neither the arrival of data nor what documents may print departs from the plan.
+_FREE_TO_CHANGE = {"answers.data_status", "data.assume_rows", "data.public_columns", "data.is_withheld"}
+_FREE_TO_CHANGE |= {"original.with_other_studies"}  # what it does shows in the coded expectations
+_NOT_PRINTED = "Changed in a detail that is not printed, such as a list of ids."
+ClaimPair = tuple[ModelledClaim | None, ModelledClaim | None]
 
 
 @dataclass(frozen=True)
@@ -34,113 +29,169 @@ class Deviation:
     registered: str
     now: str
     reason: str = ""
-
-    @property
-    def decides_results(self) -> bool:
-        return self.key.startswith(_DECIDES_RESULTS)
-
-
-def _entries(plan: Plan) -> dict[str, Any]:
-    """With several claims, a claim's settings have its name in front. Hypotheses have names of their own."""
-    whole = plan.model_dump(mode="json", by_alias=True, context=VALUES_ONLY)
-    study = whole["study"] | {"hypotheses": {choice.name: choice for choice in plan.study.hypotheses}}
-    claims = study.pop("claims")
-    entries = {"coding": whole["expectations"], "paper": whole["paper_sha256"]} | _settings(study)
-    entries |= {f"script.{name}": f"SHA-256 {digest[:16]}…" for name, digest in plan.file_hashes.items()}
-    for claim in claims:
-        name, _ = claim.pop("name"), claim.pop("hypotheses")
-        own = {key: value for key, value in _settings(claim).items() if value or not key.startswith("data.")}
-        entries |= own if len(claims) == 1 else {f"claims.{name}.{key}": value for key, value in own.items()}
-    return {key: value for key, value in entries.items() if key not in _FREE_TO_CHANGE}
+    earlier_reason: str = field(default="", metadata=PRIVATE)
+    """What stands under its key, where that was written for another change."""
+    change: str = field(default="", metadata=PRIVATE)
+    """Tells this change from others of the same setting."""
+    decides_results: bool = field(default=False, metadata=PRIVATE)
 
 
-def _settings(sections: dict[str, Any]) -> dict[str, Any]:
-    entries: dict[str, Any] = {}
-    for section, value in sections.items():
-        if section not in _FREE_TO_CHANGE:
-            in_parts = isinstance(value, dict) and section != "model"
-            entries |= {f"{section}.{key}": part for key, part in value.items()} if in_parts else {section: value}
-    return entries
-
-
-def _said(value: Any) -> str:
-    if isinstance(value, Choice):
-        return _said(value.model_dump(exclude_defaults=True, exclude={"name"}))
-    if isinstance(value, Mapping):
-        given = {key: part for key, part in value.items() if part not in (None, "", [], {})}
-        parts = (
-            f"{key} ({_said(part)})" if isinstance(part, dict) else f"{key}: {_said(part)}"
-            for key, part in given.items()
-        )
-        return ", ".join(parts) or "none"
-    if isinstance(value, list | tuple):
-        return ("; " if any(isinstance(item, dict) for item in value) else ", ").join(map(_said, value)) or "none"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "none" if value in (None, "") else f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
-def _data_steps(plan: Plan, key: str) -> list[str]:
-    """In the words of the documents, because a rule as written may list participants' ids."""
-    model = plan.claims()[0].model
-    steps = model.brief.data.describe(model.brief.design, model.needs)
-    wanted = key.removeprefix("data.")
-    return [
-        f"{step.sentence} {step.rule}." if step.rule else step.sentence
-        for step in steps
-        if step.key.split(".")[0] == wanted
-    ]
+def _lean(value: Any) -> Any:
+    """Without defaults, so that a setting which is added later changes nothing."""
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json", exclude_defaults=True, context=VALUES_ONLY)
+    if isinstance(value, dict):
+        return {name: _lean(part) for name, part in value.items()}
+    return [_lean(part) for part in value] if isinstance(value, list | tuple) else value
 
 
 def _only_differences(old: Any, new: Any) -> tuple[Any, Any]:
-    if isinstance(old, list) and isinstance(new, list) and all(isinstance(item, dict | str) for item in old + new):
-        trimmed = [item for item in old if item not in new], [item for item in new if item not in old]
+    trimmed: tuple[Any, ...] = ()
+    if isinstance(old, list) and isinstance(new, list):
+        trimmed = tuple([item for item in a if item not in b] for a, b in ((old, new), (new, old)))
     elif isinstance(old, dict) and isinstance(new, dict):
-        trimmed = tuple(
-            {key: part for key, part in a.items() if b.get(key) != part} for a, b in ((old, new), (new, old))
-        )  # type: ignore[assignment]
-    else:
-        return old, new
-    return trimmed if any(trimmed) else (old, new)
+        trimmed = tuple({k: part for k, part in a.items() if b.get(k) != part} for a, b in ((old, new), (new, old)))
+    return (trimmed[0], trimmed[1]) if any(trimmed) else (old, new)
 
 
-def _shown(key: str, plans: tuple[Plan, Plan], old: Any, new: Any) -> tuple[str, str]:
-    if key.startswith("data."):
-        before, after = (
-            " ".join(steps) or "none" for steps in _only_differences(*(_data_steps(p, key) for p in plans))
-        )
-        return before, after if after != before else "Changed in a detail that is not printed, such as a list of ids."
-    if key == "paper":
-        return f"SHA-256 {old[:12]}…", f"SHA-256 {new[:12]}…"
-    if key in ("coding", "original.descriptives", "original.estimates", "original.reconstruct"):
-        old, new = _only_differences(old, new)
-    return _said(old), _said(new)
+def _changed(key: str, old: Any, new: Any, *, decides_results: bool = False) -> Iterator[Deviation]:
+    if old != new and key not in _FREE_TO_CHANGE:
+        is_long = isinstance(old, dict) or key in ("coding", "original.reconstruct")
+        before, after = map(said, _only_differences(old, new) if is_long else (old, new))
+        change = digest(_lean([old, new]))[:16]
+        yield Deviation(key, named(key), before, after, change=change, decides_results=decides_results)
 
 
-def _label(key: str) -> str:
-    section, _, setting = key.partition(".")
-    if section == "script":
-        return f"Analysis script {setting}"
-    name = _SECTIONS.get(section, section.capitalize())
-    return f"{name} {setting}" if section == "hypotheses" else f"{name}: {setting.replace('_', ' ')}".removesuffix(": ")
+def _in_section(section: str, old: BaseModel, new: BaseModel, *, decides_results: bool = False) -> Iterator[Deviation]:
+    for name, value in old:
+        yield from _changed(f"{section}.{name}", value, getattr(new, name), decides_results=decides_results)
+
+
+def _handling(claim: ModelledClaim) -> DataPlan:
+    plan = claim.model.brief.data
+    return plan if plan.participant else plan.model_copy(update={"participant": ["row"]})
+
+
+def _data_words(claim: ModelledClaim, setting: str) -> list[str]:
+    """As the documents say it, because a rule as written may list participants' ids."""
+    plan, design = claim.model.brief.data, claim.claim.design
+    steps = [step for step in plan.describe(design, claim.model.needs) if step.key.split(".")[0] == setting]
+    if steps and setting != "reading":
+        return [f"{step.sentence} {step.rule}." if step.rule else step.sentence for step in steps]
+    public = said(getattr(plan.withheld(design), setting))
+    return [] if public == NOTHING else [public]
+
+
+def _in_data(old: ModelledClaim, new: ModelledClaim) -> Iterator[Deviation]:
+    for found in _in_section("data", _handling(old), _handling(new), decides_results=True):
+        words = [_data_words(claim, found.key.removeprefix("data.")) for claim in (old, new)]
+        before, after = (" ".join(steps) or NOTHING for steps in _only_differences(*words))
+        yield replace(found, registered=before, now=_NOT_PRINTED if after == before else after)
+
+
+def _in_claim(old: ModelledClaim, new: ModelledClaim) -> Iterator[Deviation]:
+    before, after = old.claim, new.claim
+    yield from _in_section("design", before.design, after.design, decides_results=True)
+    yield from _changed("model", before.model, after.model, decides_results=True)
+    for found in _in_section("original", before.original, after.original):
+        # The key result decides only through the numbers that hypotheses take from it.
+        terms = [{name: one.terms for name, one in claim.hypotheses.items()} for claim in (old, new)]
+        yield replace(found, decides_results=found.key != "original.result" or terms[0] != terms[1])
+    yield from _changed("comparisons", before.comparisons, after.comparisons, decides_results=True)
+    yield from _in_section("planning", before.planning, after.planning)
+    yield from _in_data(old, new)
+
+
+def _paired(before: list[ModelledClaim], after: list[ModelledClaim]) -> list[ClaimPair]:
+    """By name. A claim that kept its place and a hypothesis, or that had no name, was only renamed."""
+    left = {one.claim.name: one for one in after}
+    pairs: list[ClaimPair] = [(old, left.pop(old.claim.name, None)) for old in before]
+    for old in before:
+        new = next((one for one in left.values() if one.index == old.index), None)
+        is_same = new and (len(before) == 1 or old.hypotheses.keys() & new.hypotheses.keys())
+        if new and is_same and pairs[old.index][1] is None:
+            pairs[old.index] = (old, left.pop(new.claim.name))
+    return [*pairs, *((None, new) for new in left.values())]
+
+
+def _of_kept_claims(kept: list[tuple[ModelledClaim, ModelledClaim]]) -> Iterator[Deviation]:
+    """What changed alike in every claim is one change."""
+    by_key: dict[str, list[tuple[str, Deviation]]] = {}
+    for old, new in kept:
+        for found in _in_claim(old, new):
+            by_key.setdefault(found.key, []).append((old.claim.name, found))
+    for key, alike in by_key.items():
+        is_shared = len(alike) == len(kept) and len({(one.registered, one.now) for _, one in alike}) == 1
+        if is_shared:
+            yield alike[0][1]
+        else:
+            yield from (replace(one, key=f"claims.{name}.{key}", what=f"{one.what} ({name})") for name, one in alike)
+
+
+def _of_hypotheses(kept: list[tuple[ModelledClaim, ModelledClaim]]) -> Iterator[Deviation]:
+    before, after = (
+        {choice.name: (place, choice) for place, pair in enumerate(kept) for choice in pair[side].claim.hypotheses}
+        for side in (0, 1)
+    )
+    for name in before | after:
+        (was_in, old), (is_in, new) = (side.get(name, (None, None)) for side in (before, after))
+        for found in _changed(f"hypotheses.{name}", [was_in, old], [is_in, new], decides_results=True):
+            moved = f", moved to the claim {kept[is_in][1].claim.name}" if old and is_in not in (None, was_in) else ""
+            yield replace(found, what=f"Hypothesis {name}", registered=said(old), now=said(new) + moved)
+
+
+def _in_brief(one: ModelledClaim | None) -> str:
+    if one is None:
+        return NOTHING
+    hypotheses = {choice.name: choice for choice in one.claim.hypotheses}
+    return f"{one.claim.design.outcome or 'An unnamed outcome'}: {said(hypotheses)}"
+
+
+def _of_claims(registered: Plan, current: Plan) -> Iterator[Deviation]:
+    pairs = _paired(registered.claims(), current.claims())
+    kept = [(old, new) for old, new in pairs if old and new]
+    yield from _of_hypotheses(kept)
+    yield from _of_kept_claims(kept)
+    for old, new in pairs:
+        if (only := old or new) and not (old and new):
+            name = only.claim.name
+            for found in _changed(f"claims.{name}", _in_brief(old), _in_brief(new), decides_results=True):
+                yield replace(found, what=f"The claim {name}".strip())
+
+
+def _of_scripts(before: dict[str, str], after: dict[str, str]) -> Iterator[Deviation]:
+    for name in before | after:
+        # As with the PDF, a copy without the file is no change of plan.
+        for found in _changed(f"script.{name}", _hash(before.get(name)), _hash(after.get(name) or before[name])):
+            yield replace(found, what=f"Analysis script {name}")
+
+
+def _hash(sha256: str | None) -> str:
+    return f"SHA-256 {sha256[:16]}…" if sha256 else ""
 
 
 def changes(registered: Plan, current: Plan) -> list[Deviation]:
-    before, after = _entries(registered), _entries(current)
-    # A bundle leaves the PDF out, and that is no change of plan.
-    after["paper"] = after["paper"] or before["paper"]
+    """A new title, authors, notice or form is none."""
+    if registered == current:
+        return []
+    before, after = registered.study, current.study
     return [
-        Deviation(key, _label(key), *_shown(key, (registered, current), before.get(key), after.get(key)))
-        for key in before | after
-        if before.get(key) != after.get(key)
+        *_changed("coding", registered.expectations, current.expectations),
+        # A bundle leaves the PDF out, and that is no change of plan.
+        *_changed("paper", _hash(registered.paper_sha256), _hash(current.paper_sha256 or registered.paper_sha256)),
+        *_of_scripts(registered.file_hashes, current.file_hashes),
+        *_in_section("original", before.original, after.original),
+        *_of_claims(registered, current),
+        *_in_section("sampling", before.sampling, after.sampling),
+        *_in_section("planning", before.planning, after.planning),
+        *_in_section("analysis", before.analysis, after.analysis, decides_results=True),
+        *_in_section("answers", before.answers, after.answers),
     ]
 
 
-def file_deviations(files: Sequence[DataFile]) -> Iterator[Deviation]:
+def file_deviations(data: DataPlan) -> list[Deviation]:
     """Files are named after registering, so their own settings could otherwise change the analysis unseen."""
-    altered = [
-        *(f"{name} is read from {other} in {file.path}" for file in files for name, other in file.columns.items()),
-        *(f"{name} is taken as missing in {file.path}" for file in files for name in file.absent),
-    ]
-    if altered:
-        yield Deviation("files.columns", "Data columns", "As the plan names them", "; ".join(altered))
+    if not (altered := data.file_changes()):
+        return []
+    now = "; ".join(altered)
+    return [Deviation("files.columns", "Reading the data files", "As the plan says", now, change=digest(now)[:16])]

@@ -1,77 +1,129 @@
-"""Frozen plans: `registrations/1/plan.json`, and one more for each amendment."""
+"""Frozen plans: `registrations/1/plan.json`, and one more for each amendment.
 
-import hashlib
+`plan.json` may be published. Values of the data plan that may be someone's lie beside it in `withheld.json`, whose
+digest the fingerprint covers. A random salt in that file keeps anyone from finding them by trying ids.
+"""
+
 import json
-from datetime import date
+import secrets
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from coder import __version__
+from pydantic import Field
+
+from coder.data.settings import DataPlan
 from coder.errors import UserError
 from coder.files import write_atomically
 from coder.record import Record
 from coder.study.registry.plan import Plan
+from coder.study.registry.seals import Rendered, digest, rendered
+from coder.study.registry.withholding import data_plans, with_data_plans, withheld
 from coder.study.storage.folder import StudyFolder
 from coder.study.storage.yamlfile import MAX_BYTES
 
 REGISTRATIONS = "registrations"
-PLAN_FILE = "plan.json"
+PLAN_FILE, WITHHELD_FILE, PREREGISTRATION = "plan.json", "withheld.json", "preregistration"
+_RESTORE = "Restore it from your registry or a backup. To change the plan, amend it."
 
 
 class Registration(Record):
+    format: int = 1
     version: int
     date: str
     reason: str
     """Why the earlier version was amended."""
+    reasons: dict[str, str] = Field(default_factory=dict)
+    """Those that had been given for single changes, by their keys."""
     previous: str
     """The earlier version's fingerprint."""
     data_present: bool
-    """Whether the study named any data file at that moment."""
+    """Whether the study named a data file at that moment, or had since it was first registered."""
+    analysed: list[str] = Field(default_factory=list)
+    """The hashes of the data files that a report had been made from."""
     repcoder: str
+    maker: str = ""
+    """Of its documents. Here, it cannot be changed to keep them from being made again and compared."""
     plan: Plan
-    fingerprint: str
+    withheld: str = ""
+    """The digest of `withheld.json`."""
+    fingerprint: str = ""
+    salt: str = Field(default="", exclude=True)
 
     @property
     def folder(self) -> str:
         return f"{REGISTRATIONS}/{self.version}"
 
+    def documents(self, study: StudyFolder) -> Rendered:
+        return rendered(study.file(self.folder), PREREGISTRATION)
+
+    def public_record(self) -> dict[str, Any]:
+        plan = self.plan.model_copy(update={"study": withheld(self.plan.study)})
+        return self.model_copy(update={"plan": plan}).model_dump(mode="json", by_alias=True)
+
+    def _private_record(self) -> dict[str, Any]:
+        plans = [plan.model_dump(mode="json", by_alias=True) for plan in data_plans(self.plan.study)]
+        return {"salt": self.salt, "data": plans}
+
+    def frozen(self) -> Self:
+        """With its fingerprint."""
+        record = self
+        if withheld(self.plan.study) != self.plan.study:
+            record = self.model_copy(update={"salt": secrets.token_hex(16)})
+            record = record.model_copy(update={"withheld": digest(record._private_record())})
+        return record.model_copy(update={"fingerprint": _fingerprint(record.public_record())})
+
     def write(self, folder: Path) -> None:
-        record = self.model_dump(mode="json", by_alias=True)
-        write_atomically(folder / PLAN_FILE, json.dumps(record, indent=1, ensure_ascii=False) + "\n")
+        if self.withheld:
+            write_atomically(folder / WITHHELD_FILE, as_json(self._private_record()))
+        write_atomically(folder / PLAN_FILE, as_json(self.public_record()))
+
+
+def as_json(record: dict[str, Any]) -> str:
+    return json.dumps(record, indent=1, ensure_ascii=False) + "\n"
 
 
 def _fingerprint(record: dict[str, Any]) -> str:
-    """Of the stored values, not their layout, so that neither git's line endings nor a later schema changes it."""
-    values = {key: value for key, value in record.items() if key != "fingerprint"}
-    return hashlib.sha256(json.dumps(values, separators=(",", ":")).encode()).hexdigest()
+    """Of the stored values, so that a later schema does not change it."""
+    return digest({key: value for key, value in record.items() if key != "fingerprint"})
 
 
-def freeze(plan: Plan, earlier: list[Registration], reason: str, *, data_present: bool) -> Registration:
-    unsigned = Registration(
-        version=len(earlier) + 1,
-        date=date.today().isoformat(),
-        reason=reason,
-        previous=earlier[-1].fingerprint if earlier else "",
-        data_present=data_present,
-        repcoder=__version__,
-        plan=plan,
-        fingerprint="",
-    )
-    return unsigned.model_copy(update={"fingerprint": _fingerprint(unsigned.model_dump(mode="json", by_alias=True))})
+def _damaged(path: Path) -> UserError:
+    return UserError(f"{path} is damaged, or comes from a newer repcoder.", remedy=_RESTORE)
 
 
-def _read(path: Path) -> Registration:
-    restore = "Restore it from your registry or a backup. To change the plan, edit study.yaml and use --amend."
+def _changed(path: Path) -> UserError:
+    return UserError(f"{path} was changed after it was registered: it no longer fits its fingerprint.", remedy=_RESTORE)
+
+
+def _record(path: Path) -> Any:
     if not path.is_file() or path.stat().st_size > 5 * MAX_BYTES:
-        raise UserError(f"{path} is missing or far too large. {restore}")
+        raise UserError(f"{path} is missing or far too large.", remedy=_RESTORE)
     try:
-        record = json.loads(path.read_bytes())
+        return json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        raise _damaged(path) from None
+
+
+def _made_whole(public: Registration, path: Path) -> Registration:
+    if digest(record := _record(path)) != public.withheld:
+        raise _changed(path)
+    try:
+        study = with_data_plans(public.plan.study, [DataPlan.model_validate(plan) for plan in record["data"]])
+        return public.model_copy(update={"plan": public.plan.model_copy(update={"study": study})})
+    except (ValueError, TypeError, KeyError):
+        raise _damaged(path) from None
+
+
+def _read(folder: StudyFolder, version: int) -> Registration:
+    path, private = (folder.file(f"{REGISTRATIONS}/{version}/{name}") for name in (PLAN_FILE, WITHHELD_FILE))
+    record = _record(path)
+    try:
         registration = Registration.model_validate(record)
     except (ValueError, RecursionError):
-        raise UserError(f"{path} is damaged, or comes from a newer repcoder. {restore}") from None
+        raise _damaged(path) from None
     if registration.fingerprint != _fingerprint(record):
-        raise UserError(f"{path} was changed after it was registered: it no longer fits its fingerprint. {restore}")
-    return registration
+        raise _changed(path)
+    return _made_whole(registration, private) if registration.withheld and private.exists() else registration
 
 
 def registrations(folder: StudyFolder) -> list[Registration]:
@@ -79,9 +131,11 @@ def registrations(folder: StudyFolder) -> list[Registration]:
     count = sum(path.name.isdecimal() for path in folder.file(REGISTRATIONS).glob("*"))
     found: list[Registration] = []
     for version in range(1, count + 1):
-        path = folder.file(f"{REGISTRATIONS}/{version}/{PLAN_FILE}")
-        registration = _read(path)
+        registration = _read(folder, version)
         if (registration.version, registration.previous) != (version, found[-1].fingerprint if found else ""):
-            raise UserError(f"{path} does not follow the version before it. Restore every version from a backup.")
+            raise UserError(
+                f"{folder.file(REGISTRATIONS) / str(version) / PLAN_FILE} does not follow the version before it.",
+                remedy="Restore every version from a backup.",
+            )
         found.append(registration)
     return found

@@ -7,11 +7,13 @@ from coder.bayes.display import Displayed, Table
 from coder.data.settings import DataFile
 from coder.errors import UserError
 from coder.study.plain import PRIVATE, fields
-from coder.study.registry.description import Description, describe, software
+from coder.study.registry.description import Description, describe
 from coder.study.registry.deviations import Deviation, changes, file_deviations
+from coder.study.registry.ledger import explained
 from coder.study.registry.plan import Plan, current_plan
 from coder.study.registry.preregistration import Version, history
 from coder.study.registry.registration import registrations
+from coder.study.registry.seals import software
 from coder.study.results import accumulation
 from coder.study.results.accumulation import Subset, WithOriginal
 from coder.study.results.findings import ClaimResults, claim_results
@@ -49,6 +51,8 @@ class Results(Displayed):
     interim: Deviation | None
     """The plan says to continue. This becomes a deviation once a reason is given for ending here."""
     data_plan_registered: bool
+    analysed_before: bool
+    """A report had been made from some of these very files before the plan was first frozen."""
     plan: Description
     claims: list[ClaimResults]
     """In the order of the plan's."""
@@ -71,7 +75,7 @@ class Results(Displayed):
 
     def _content(self) -> list[str | Table]:
         basis = f"Registered plan, version {len(self.versions)}" if self.versions else "Not registered: exploratory"
-        deviations, analysis = ", ".join(one.key for one in self.deviations) or "none", self.study.analysis
+        deviations, analysis = "; ".join(one.what for one in self.deviations) or "none", self.study.analysis
         return [
             f"{basis}. Fraction: {analysis.fraction:g}. Posterior: {analysis.posterior}. Deviations: {deviations}.",
             *self.outcomes._content(),
@@ -119,6 +123,11 @@ def analyse(folder: StudyFolder) -> Results:
     now = document.value
     plan = _confirmatory(registered[-1].plan, current) if registered else current
     study = plan.study
+    if study.data.is_withheld:
+        raise UserError(
+            "This copy of the study withholds values of its rules, so it cannot be analysed.",
+            remedy="Ask the authors for a bundle with the data, or restore withheld.json in each registration.",
+        )
     with document.locating():
         if not study.hypotheses:
             raise UserError(
@@ -133,9 +142,10 @@ def analyse(folder: StudyFolder) -> Results:
     )
     found: list[Deviation] = []
     if registered:
-        found += [*changes(registered[-1].plan, current), *file_deviations(now.data.files)]
+        found += [*changes(registered[-1].plan, current), *file_deviations(now.data)]
         found += sampling_deviations(study, batches, final)
-    found = [replace(deviation, reason=now.report.reasons.get(deviation.key, "")) for deviation in found]
+        found = explained(folder, registered, found)
+    hashes = {sha for one in observed for sha in one.data.hashes.values()}
     interim = next((one for one in found if one.key == STOPPED_EARLY and not one.reason), None)
     if final.decision == "continue" and has_ended(found):
         final = replace(final, decision="stop: ended")
@@ -149,6 +159,7 @@ def analyse(folder: StudyFolder) -> Results:
         deviations=[deviation for deviation in found if deviation is not interim],
         interim=interim,
         data_plan_registered=bool(registered) and registered[-1].plan.study == study,
+        analysed_before=bool(registered) and not hashes.isdisjoint(registered[0].analysed),
         plan=describe(plan),
         claims=[claim_results(one) for one in observed],
         outcomes=joined(one.outcomes for one in observed),

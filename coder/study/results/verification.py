@@ -1,59 +1,68 @@
-"""Recompute a report from its files, and name what differs."""
+"""Check a study's documents, recompute its report from its files, and name what differs."""
 
 import json
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from coder.errors import UserError
 from coder.files import RESULTS_FILE
 from coder.study.plain import fields
+from coder.study.registry.registration import Registration, registrations
+from coder.study.registry.seals import Rendered, digest, stored_report, this_code
+from coder.study.results import earlier
 from coder.study.results.analysis import Results, analyse
+from coder.study.results.matching import Matcher, Mismatch
+from coder.study.schema.migrations import FORMAT
 from coder.study.storage.folder import REPORT, StudyFolder
 
-# Wide enough for another processor's rounding, and far below what any document prints.
-TOLERANCE = 1e-6
-MAX_BYTES = 50_000_000
 SHOWN = 25
-# They estimate the rounding itself, so another machine may differ in them freely.
-_NOT_COMPARED = {"software", "error", "numerical_error"}
 _CAUSES_FIRST = ("versions", "deviations", "claims", "outcomes")
-
-
-@dataclass(frozen=True)
-class Mismatch:
-    place: str
-    reported: Any
-    recomputed: Any
 
 
 @dataclass(frozen=True, repr=False)
 class Verification:
-    compared: int
-    changed_files: list[str]
-    mismatches: list[Mismatch]
-    other_software: dict[str, str]
+    compared: int = 0
+    """The report's values. None are compared where there is no report yet."""
+    changed_files: list[str] = field(default_factory=list)
+    mismatches: list[Mismatch] = field(default_factory=list)
+    altered: list[str] = field(default_factory=list)
+    """The documents that were edited after they were made."""
+    causes: list[str] = field(default_factory=list)
+    """Misreadings of the release that made the report, which have been mended since."""
+    other_software: dict[str, str] = field(default_factory=dict)
     """The versions that made the report, where they differ from the ones here."""
+    notes: list[str] = field(default_factory=list)
+    """What could not be checked."""
+
+    @property
+    def follows(self) -> bool:
+        return not (self.mismatches or self.changed_files)
 
     def __bool__(self) -> bool:
-        return not self.mismatches
+        return self.follows and not self.altered
 
     def to_dict(self) -> dict[str, Any]:
         return {"verified": bool(self), **fields(self)}
 
+    def _verdict(self) -> str:
+        if not self.follows:
+            return "Not verified: the report does not follow from the files."
+        if self.altered:
+            return "Not verified: a document was changed after it was made."
+        if self.compared:
+            return f"Verified: all {self.compared:,} values of the report follow from the files."
+        return "Verified: the registration is as it was frozen. There is no report yet."
+
     def __repr__(self) -> str:
+        found = [f"{name} is not as repcoder made it." for name in self.altered]
+        found += [f"The data file {name} is new, changed or gone since the report." for name in self.changed_files]
+        found += [f"An earlier repcoder made the report. {cause}" for cause in self.causes]
+        for one in self.mismatches[:SHOWN]:
+            found.append(f"{one.place}: reported {_brief(one.reported)}, recomputed {_brief(one.recomputed)}")
+        found += [f"… and {len(self.mismatches) - SHOWN} more."] * (len(self.mismatches) > SHOWN)
         made_with = ", ".join(f"{name} {version}" for name, version in self.other_software.items())
-        note = [f"The report was made with other versions: {made_with}."] if made_with else []
-        if self:
-            return "\n".join([f"Verified: all {self.compared:,} values of the report follow from the files.", *note])
-        files = [f"  The data file {name} is new, changed or gone since the report." for name in self.changed_files]
-        lines = [
-            f"  {one.place}: reported {_brief(one.reported)}, recomputed {_brief(one.recomputed)}"
-            for one in self.mismatches[:SHOWN]
-        ]
-        more = [f"  … and {len(self.mismatches) - SHOWN} more."] if len(self.mismatches) > SHOWN else []
-        return "\n".join(["Not verified: the report does not follow from the files.", *files, *lines, *more, *note])
+        notes = [f"The report was made with other versions: {made_with}."] * bool(made_with) + self.notes
+        return "\n".join([self._verdict(), *(f"  {line}" for line in found), *notes])
 
 
 def _brief(value: Any) -> str:
@@ -63,48 +72,70 @@ def _brief(value: Any) -> str:
     return text if len(text) <= 70 else f"{text[:70]}…"
 
 
-def _by_name(items: list[Any]) -> dict[str, Any]:
-    names = [item.get("key") or item.get("name") if isinstance(item, dict) else None for item in items]
-    usable = all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
-    return dict(zip(names if usable else map(str, range(1, len(items) + 1)), items, strict=True))  # type: ignore[arg-type]
+def altered_in(folder: StudyFolder, registration: Registration) -> list[str]:
+    """A frozen version's documents that do not fit their hashes."""
+    made = registration.documents(folder)
+    if registration.format == 1:
+        return []
+    is_sealed = made.seal and (made.seal.values, made.seal.maker) == (digest(made.results), registration.maker)
+    names = made.altered + [RESULTS_FILE] * bool(made.results and not is_sealed)
+    return [f"{registration.folder}/{name}" for name in names]
 
 
-def _leaves(reported: Any, recomputed: Any, place: tuple[str, ...] = ()) -> Iterator[Mismatch]:
-    if isinstance(reported, list) and isinstance(recomputed, list):
-        reported, recomputed = _by_name(reported), _by_name(recomputed)
-    if not (isinstance(reported, dict) and isinstance(recomputed, dict)):
-        yield Mismatch(" > ".join(place), reported, recomputed)
-        return
-    for key in recomputed | reported:
-        if key not in _NOT_COMPARED or (key == "error" and isinstance(recomputed.get(key), dict)):
-            yield from _leaves(reported.get(key), recomputed.get(key), (*place, key))
+def _unchecked(name: str, made: Rendered) -> list[str]:
+    if made.is_format_1 and made.names:
+        return [f"The documents in {name} are of repcoder 0.1, which kept no hashes, so they were not checked."]
+    return [f"Gone from {name}: {', '.join(made.missing)}."] * bool(made.missing)
 
 
-def _agree(pair: Mismatch) -> bool:
-    if isinstance(pair.reported, float) and isinstance(pair.recomputed, float):
-        return math.isclose(pair.reported, pair.recomputed, rel_tol=TOLERANCE, abs_tol=1e-9)
-    return bool(pair.reported == pair.recomputed)
+def _changed_files(before: dict[str, str], after: dict[str, str], *, by_name: bool) -> list[str]:
+    """Another release may call a file otherwise, to keep its name private."""
+    if by_name:
+        return [name for name in before | after if before.get(name) != after.get(name)]
+    in_both = set(before.values()) & set(after.values())
+    return list(dict.fromkeys(name for side in (after, before) for name, sha in side.items() if sha not in in_both))
 
 
-def _reported(folder: StudyFolder) -> dict[str, Any]:
-    path = folder.file(f"{REPORT}/{RESULTS_FILE}")
-    if not path.is_file():
-        raise UserError(f"{path} does not exist, so there is nothing to verify. Run repcoder report first.")
-    try:
-        reported = json.loads(path.read_bytes()) if path.stat().st_size <= MAX_BYTES else None
-        return {**reported, "software": {**reported["software"]}, "hashes": {**reported["claims"][0]["data"]["hashes"]}}  # type: ignore[index,dict-item]
-    except (ValueError, RecursionError, TypeError, KeyError):
-        raise UserError(f"{path} is damaged. Restore it, or make the report again.") from None
+def compared_with(folder: StudyFolder, report: Rendered, results: Results) -> Verification:
+    """The stored values alone."""
+    stored, recomputed, causes = report.results, results.to_dict(), []
+    if stored.get("format", FORMAT) != FORMAT:
+        raise UserError(f"The report in {report.path} comes from a newer repcoder.", remedy="Install that one.")
+    if report.is_format_1:
+        try:
+            causes = list(dict.fromkeys(earlier.mended(stored, results)))
+            stored = earlier.in_todays_layout(stored, results, recomputed, folder.read().value.data)
+        except (KeyError, TypeError, AttributeError):
+            raise UserError(f"{report.path / RESULTS_FILE} is damaged.", remedy="Make the report again.") from None
+    matcher = Matcher(same_code=bool(report.seal and report.seal.code == this_code()))
+    found = list(matcher.compare({key: stored.get(key) for key in _CAUSES_FIRST} | stored, recomputed))
+    hashes = {name: sha for claim in recomputed["claims"] for name, sha in claim["data"]["hashes"].items()}
+    return Verification(
+        compared=len(found),
+        changed_files=_changed_files(report.data_hashes, hashes, by_name=matcher.same_code),
+        mismatches=[one for one in found if one],
+        causes=causes if any(found) else [],
+        other_software={k: v for k, v in report.results["software"].items() if results.software.get(k) != v},
+    )
 
 
 def verify(folder: StudyFolder, results: Results | None = None) -> Verification:
-    """`results` spares a caller who has just analysed the folder a second analysis."""
-    reported, recomputed = _reported(folder), (results or analyse(folder)).to_dict()
-    before, after = reported.pop("hashes"), recomputed["claims"][0]["data"]["hashes"]
-    pairs = list(_leaves(reported, {key: recomputed[key] for key in _CAUSES_FIRST} | recomputed))
-    return Verification(
-        compared=len(pairs),
-        changed_files=[name for name in before | after if before.get(name) != after.get(name)],
-        mismatches=[pair for pair in pairs if not _agree(pair)],
-        other_software={k: v for k, v in reported["software"].items() if recomputed["software"].get(k) != v},
-    )
+    """Documents are held against their hashes. `results` spares a caller who has them a second analysis."""
+    report, registered = stored_report(folder), registrations(folder)
+    altered = [name for one in registered for name in altered_in(folder, one)]
+    altered += [f"{REPORT}/{name}" for name in report.altered]
+    notes = [note for one in registered for note in _unchecked(one.folder, one.documents(folder))]
+    if not (report.results or registered or altered):
+        remedy = "Run repcoder report first."
+        raise UserError(f"{report.path / RESULTS_FILE} does not exist, so there is nothing to verify.", remedy=remedy)
+    found = Verification()
+    try:
+        found = compared_with(folder, report, results or analyse(folder)) if report.results else found
+    except UserError as error:
+        if not altered:
+            error.remedy += "\nThe plans fit their fingerprints, but the report cannot be recomputed." * bool(
+                registered
+            )
+            raise
+        notes.append(f"The report cannot be recomputed: {error}")
+    return replace(found, altered=altered, notes=notes + _unchecked(REPORT, report))

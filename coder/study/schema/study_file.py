@@ -7,9 +7,10 @@ from pydantic import Field, model_validator
 
 from coder.bayes.estimates import Posterior
 from coder.data.settings import DataPlan
-from coder.record import Record, Texts
+from coder.record import Record
 from coder.study.schema.claim import AnyCase, Choice, Claim
 from coder.study.schema.migrations import upgraded
+from coder.study.schema.names import People
 from coder.study.schema.shorthand import with_claims
 
 MAX_CLAIMS = 12
@@ -25,7 +26,7 @@ Form = Literal["recipe", "osf", "aspredicted"]
 class Citation(Record):
     title: str = ""
     """The paper's title."""
-    authors: Texts = Field(default_factory=list)
+    authors: People = Field(default_factory=list)
     """Its authors."""
     year: int | None = None
     """Its year."""
@@ -124,7 +125,7 @@ class StudyFile(Record):
     """The version of this file's format. Do not change it."""
     title: str = ""
     """The title of your replication."""
-    authors: Texts = Field(default_factory=list)
+    authors: People = Field(default_factory=list)
     """Its authors."""
     notice: str = ""
     """A line for the top of both documents, such as a warning that the data are simulated."""

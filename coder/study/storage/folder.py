@@ -19,7 +19,8 @@ from coder.study.schema import statements
 from coder.study.schema.migrations import upgraded
 from coder.study.schema.statements import Coding
 from coder.study.schema.study_file import CODER_NAME, StudyFile
-from coder.study.storage import yamlfile
+from coder.study.storage import templates, yamlfile
+from coder.study.storage.templates import OwnTemplates
 from coder.study.storage.yamlfile import Document, Edit
 
 STUDY_FILE = "study.yaml"
@@ -125,8 +126,13 @@ class StudyFolder:
         with self.locked():
             old = self.read()
             new = yamlfile.edited(old, in_this_format)
+            if _is_format_1(old):
+                templates.mark_as_format_1(self.path)
             yamlfile.save(old, new)
         return new
+
+    def templates(self) -> OwnTemplates:
+        return templates.found_in(self.path, is_format_1=_is_format_1(self.read()))
 
     def coders(self) -> list[str]:
         return sorted(path.stem for path in self.file("coding").glob("*.yaml") if re.match(CODER_NAME, path.stem))
@@ -162,6 +168,10 @@ class StudyFolder:
     def scan(self) -> dict[str, Any]:
         """The paper's scan, as `repcoder scan --json` prints it."""
         return self.scanned().to_dict()
+
+
+def _is_format_1(document: Document[StudyFile]) -> bool:
+    return document.written.get("format") == "1"
 
 
 def _blank_coding(path: Path) -> Document[Coding]:

@@ -68,9 +68,9 @@ def test_an_amendment_is_a_new_version_and_the_old_one_stays(study):
     with pytest.raises(UserError, match="has not changed"):
         register(study, "No reason")
     rewrite(study, "high > low", "high < low")
-    with pytest.raises(UserError, match=r"hypotheses\.H1.*--amend"):
+    with pytest.raises(UserError, match=r"Hypothesis H1.*--amend"):
         register(study)
-    results = register(study, "The scale is reversed.").analyse()
+    results = register(study, "The scale is reversed.", data_status="seen").analyse()
     assert study.file("registrations/1/plan.json").read_bytes() == first
     assert [change.key for change in results.versions[1].changes] == ["hypotheses.H1"]
     assert results.versions[1].record["data_present"]

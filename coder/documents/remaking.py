@@ -1,0 +1,77 @@
+"""Make a study's documents again and compare them, since whoever edits one can also edit its hash."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from coder.documents.render import maker
+from coder.documents.studies import render_preregistration, render_report
+from coder.files import FORMATS, RESULTS_FILE
+from coder.study.registry.preregistration import preregistration
+from coder.study.registry.registration import Registration, registrations
+from coder.study.registry.seals import Rendered, rendered, stored_report
+from coder.study.results.analysis import Results
+from coder.study.results.matching import Matcher
+from coder.study.storage.folder import REPORT, StudyFolder
+from coder.study.storage.templates import OwnTemplates
+
+
+@dataclass(frozen=True)
+class Remade:
+    edited: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def _words(pdf: Path) -> list[str] | None:
+    import pypdfium2
+
+    try:
+        with closing(pypdfium2.PdfDocument(pdf)) as pages:
+            return [word for page in pages for word in page.get_textpage().get_text_range().split()]
+    except pypdfium2.PdfiumError:
+        return None
+
+
+def _same(stored: Path, again: Path) -> bool:
+    if not again.exists():
+        return False
+    # Another machine may have other fonts for rare letters.
+    return stored.read_bytes() == again.read_bytes() or (stored.suffix == ".pdf" and _words(stored) == _words(again))
+
+
+def _differing(made: Rendered, make: Callable[[Path, Sequence[str]], object]) -> Iterator[str]:
+    with tempfile.TemporaryDirectory(prefix="repcoder-") as scratch:
+        make(Path(scratch), [end for end in FORMATS if f"{made.stem}.{end}" in made.names])
+        yield from (name for name in made.names if not _same(made.path / name, Path(scratch, name)))
+        if any(Matcher(same_code=True).compare(made.results, rendered(Path(scratch), made.stem).results)):
+            yield RESULTS_FILE
+
+
+def _preregister(versions: list[Registration], templates: OwnTemplates, out: Path, formats: Sequence[str]) -> None:
+    render_preregistration(preregistration(versions[-1].plan, versions), out, templates, formats)
+
+
+def remade(folder: StudyFolder, results: Results | None) -> Remade:
+    """Only the same code, templates and programs give the same bytes. Without `results`, the report is passed over."""
+    templates, registered, found = folder.templates(), registrations(folder), Remade()
+    jobs: list[tuple[str, Rendered, Callable[[Path, Sequence[str]], object]]] = [
+        (one.folder, one.documents(folder), partial(_preregister, registered[: one.version], templates))
+        for one in registered
+    ]
+    if results:
+        jobs.append(
+            (REPORT, stored_report(folder), lambda out, formats: render_report(results, out, templates, formats))
+        )
+    for name, made, make in jobs:
+        if not (made.seal and made.names):
+            continue
+        if made.seal.maker == maker(templates):
+            found.edited.extend(f"{name}/{one}" for one in _differing(made, make))
+        else:
+            found.notes.append(
+                f"Other software or templates made the documents in {name}, so only their hashes were checked."
+            )
+    return found

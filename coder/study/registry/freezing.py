@@ -1,0 +1,108 @@
+"""Whether the plan may be frozen, and the record that it then gets."""
+
+from datetime import date
+from pathlib import Path
+
+from coder import __version__
+from coder.errors import Offer, UserError
+from coder.study.registry.deviations import changes
+from coder.study.registry.ledger import explained, last_report, read_ledger
+from coder.study.registry.plan import Plan, current_plan, question, require_complete
+from coder.study.registry.registration import Registration
+from coder.study.registry.trying import require_that_it_works
+from coder.study.schema.migrations import FORMAT
+from coder.study.storage.folder import StudyFolder
+
+_PLACE = ("answers", "data_status")
+_ANSWERS = {
+    "not collected": "No data have been collected; those were trial data",
+    "collected, not seen": "Data have been collected, and nobody has seen them",
+    "seen": "Data have been collected and seen",
+}
+
+
+def _require_amendment(folder: StudyFolder, plan: Plan, latest: Registration, reason: str) -> None:
+    registered = f"{folder.path} is registered (version {latest.version}, in {latest.folder})"
+    if plan == latest.plan:
+        raise UserError(f"{registered}, and the plan has not changed since. There is nothing new to register.")
+    if not reason:
+        changed = "; ".join(change.what for change in changes(latest.plan, plan)) or "title, authors or form"
+        raise UserError(f"{registered}.", remedy=f'To register the changes ({changed}), say why: --amend "REASON"')
+
+
+def _possible_answers(earlier: list[Registration], *, named: bool, reported: bool) -> list[str]:
+    """Data cannot be uncollected or unseen. Those that the study no longer names may have been trial data."""
+    answers = list(_ANSWERS)
+    if named and reported:
+        return answers[-1:]
+    if not earlier:
+        return answers
+    return answers[max(named, answers.index(earlier[-1].plan.study.answers.data_status or answers[0])) :]
+
+
+def _require_a_true_answer(folder: StudyFolder, earlier: list[Registration], answer: str, *, afresh: bool) -> None:
+    ledger, named = read_ledger(folder), bool(folder.read().value.data.files)
+    reported = bool(ledger.analysed if earlier else last_report(folder).results)
+    possible = _possible_answers(earlier, named=named, reported=reported)
+    is_old = bool(earlier) and not afresh and answer == earlier[-1].plan.study.answers.data_status != "seen"
+    if answer in possible and not (is_old and _had_data(folder, earlier)):
+        return
+    if named:
+        cause = "The study has data and a report." if reported else "The study has data."
+    else:
+        cause = "The study has had data."
+    trial = " If they are only trial data, take them out of the study first." * named
+    raise UserError(
+        f"{cause} {question('data_status')}",
+        remedy=f"Answer this again for the new version (on the command line, with --data-status).{trial}",
+        place=_PLACE,
+        offers=[Offer(_ANSWERS[one], _PLACE, one) for one in possible],
+    )
+
+
+def _had_data(folder: StudyFolder, earlier: list[Registration]) -> bool:
+    return read_ledger(folder).data_named or any(one.data_present for one in earlier)
+
+
+def _with_answer(plan: Plan, data_status: str) -> Plan:
+    if data_status not in _ANSWERS:
+        raise UserError(f"'{data_status}' does not say whether data exist.", remedy=f"Choose: {' / '.join(_ANSWERS)}.")
+    answers = plan.study.answers.model_copy(update={"data_status": data_status})
+    return plan.model_copy(update={"study": plan.study.model_copy(update={"answers": answers})})
+
+
+def next_registration(
+    folder: StudyFolder,
+    earlier: list[Registration],
+    reason: str,
+    *,
+    data_status: str = "",
+    pilot: Path | bool = True,
+    maker: str = "",
+) -> Registration:
+    """The current plan, frozen as the first version or as an amendment. `pilot=True` is the one last tried."""
+    plan, document = current_plan(folder), folder.read()
+    plan = _with_answer(plan, data_status) if data_status else plan
+    require_complete(plan, document)
+    if earlier:
+        _require_amendment(folder, plan, earlier[-1], reason)
+    elif reason:
+        raise UserError(f"{folder.path} has no registration to amend. Register it without --amend.")
+    with document.locating():
+        _require_a_true_answer(folder, earlier, plan.study.answers.data_status or "", afresh=bool(data_status))
+        require_that_it_works(folder, plan, pilot)
+    changed = explained(folder, earlier, changes(earlier[-1].plan, plan)) if earlier else []
+    analysed = {*read_ledger(folder).analysed, *last_report(folder).data_hashes.values()}
+    return Registration(
+        format=FORMAT,
+        version=len(earlier) + 1,
+        date=date.today().isoformat(),
+        reason=reason,
+        reasons={one.key: one.reason for one in changed if one.reason},
+        previous=earlier[-1].fingerprint if earlier else "",
+        data_present=_had_data(folder, earlier),
+        analysed=sorted(analysed),
+        repcoder=__version__,
+        maker=maker,
+        plan=plan,
+    ).frozen()

@@ -1,0 +1,62 @@
+"""A study without the values of its data plan that may be someone's."""
+
+from typing import Any
+
+from coder.data.design import Design
+from coder.data.settings import DataPlan
+from coder.study.schema.migrations import upgraded
+from coder.study.schema.study_file import StudyFile
+from coder.study.storage import yamltext
+from coder.study.storage.yamlfile import Document
+
+_HEADER = "# A copy to publish. It has no comments, no names of data files, and no value that may be a participant's.\n"
+
+
+def data_plans(study: StudyFile) -> list[DataPlan]:
+    """The study's, then each claim's own."""
+    return [study.data, *(claim.data for claim in study.claims)]
+
+
+def with_data_plans(study: StudyFile, plans: list[DataPlan]) -> StudyFile:
+    claims = [claim.model_copy(update={"data": own}) for claim, own in zip(study.claims, plans[1:], strict=True)]
+    return study.model_copy(update={"data": plans[0], "claims": claims})
+
+
+def _own_part(own: DataPlan, whole: DataPlan) -> DataPlan:
+    """Undo `with_claim`."""
+    settings = {}
+    for name in own.model_dump(exclude_defaults=True):
+        given, public = getattr(own, name), getattr(whole, name)
+        if isinstance(given, list):
+            public = public[-len(given) :]
+        elif isinstance(given, dict):
+            public = {key: public[key] for key in given}
+        settings[name] = public
+    return own.model_copy(update=settings)
+
+
+def withheld(study: StudyFile) -> StudyFile:
+    """A claim's rules are judged together with the study's, which say what the ids are."""
+    shared = study.data.before_data()
+    own = [_own_part(claim.data, shared.with_claim(claim.data).withheld(claim.design)) for claim in study.claims]
+    factors = {name: levels for claim in study.claims for name, levels in claim.design.factors.items()}
+    public = shared.withheld(Design.model_construct(factors=factors))
+    if own != data_plans(study)[1:]:
+        public = public.model_copy(update={"is_withheld": True})
+    return with_data_plans(study, [public, *own])
+
+
+def _replace(written: dict[str, Any], whole: DataPlan, public: DataPlan) -> None:
+    lean = public.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    changed = {name: lean.get(name) for name, value in public if value != getattr(whole, name)}
+    if changed:
+        written["data"] = (written.get("data") or {}) | changed
+
+
+def public_text(document: Document[StudyFile]) -> str:
+    """It is written afresh from the values, because a comment may say anything."""
+    values, study = upgraded(document.written), document.value
+    sections = [values, *(values.get("claims") or ())]
+    for section, whole, public in zip(sections, data_plans(study), data_plans(withheld(study)), strict=False):
+        _replace(section, whole, public)
+    return yamltext.with_changes(_HEADER, values)
