@@ -50,7 +50,7 @@ class _Laplace:
             self.residuals, self.weights, self.skew = counts.slopes(self.logits)
             self.elimination: Elimination = Elimination(structure, self.trials.pairs.summed(self.weights), self.root)
             step, score_step = _solved(self.elimination, structure.matrix.summed(self.residuals) - scores)
-            if np.abs(step).max() < 1e-10:
+            if np.abs(step).max() < 1e-9:
                 self.scores = scores + score_step
                 return float(value)
             while True:
@@ -102,11 +102,11 @@ def fit_logistic(basis: Basis, counts: Binomial, structure: Structure, start: Fl
     trials = _Trials(structure, RowPairs(structure), basis.columns * size, counts)
 
     def evaluate(point: Floats, near: _Laplace | None) -> _Laplace:
+        if near and np.linalg.norm(near.root, axis=1).max() > _LARGEST_SD:
+            raise NotConvergedError("its random effects separate the outcomes: most groups have one kind of answer")
         return _Laplace(trials, point, near)
 
     minimum, best = minimise(evaluate, np.concatenate([start / size, structure.start()]))
-    if np.linalg.norm(best.root, axis=1).max() > _LARGEST_SD:
-        raise NotConvergedError("its random effects separate the outcomes: most groups have only one kind of answer")
     check_determined(minimum.flat[:count])
     half = math.sqrt(2) * size * basis.back @ minimum.spread[:count]
     orders = (

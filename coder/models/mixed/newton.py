@@ -1,19 +1,24 @@
 """Minimises a deviance by Newton steps: on a cheap guess at the curvature first, and on the true one to finish."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from coder.bayes.arrays import Floats
 
-_STEPS = 150
-_STEPS_ON_A_GUESS = 12
+_STEPS = 200
+_STEPS_ON_A_GUESS = 15
+_NUDGE = 1e-5
+# These four are falls in deviance that a step promises. The root of one is the distance left, in standard errors.
+_NEAR = 2
+_CLOSE_ENOUGH = 1e-4
+"""Where rounding leaves no way down."""
+_CONFIRMED = 1e-7
 _SETTLED = 1e-9
-"""The fall in deviance that one more step promises. Its root is the distance left, in standard errors."""
-_NUDGE = 1e-6
-_FLAT = 1e-6
-"""Curvature below this share of the largest, in parameters of one scale, is rounding."""
+_FLAT = 1e-2
+"""Curvature below this, in parameters of size 1, is too little for the data to fix the parameter."""
 
 
 class NotConvergedError(Exception):
@@ -48,50 +53,72 @@ def minimise(evaluate: Callable[[Floats, E | None], E], point: Floats) -> tuple[
             raise NotConvergedError("its equations could not be solved") from None
 
 
+class _Quadratic:
+    """The deviance near a point, along the principal directions of its curvature."""
+
+    def __init__(self, point: Floats, gradient: Floats, curvature: Floats) -> None:
+        self.point, self.scale = point, np.maximum(np.abs(point), 1)
+        self.bends, directions = np.linalg.eigh(curvature * self.scale * self.scale[:, None])
+        self.directions = directions * self.scale[:, None]
+        self.slopes, self.firmness = gradient @ self.directions, np.maximum(np.abs(self.bends), _FLAT / 100)
+        self.promised = float(self.slopes**2 @ (1 / self.firmness))
+
+    def steps(self) -> Iterator[Floats]:
+        """Newton's, and then shorter ones, which give up the softest directions first."""
+        reach = 1.0
+        for _ in range(10):
+            along = self.slopes / np.maximum(self.firmness, np.abs(self.slopes) / reach)
+            yield -self.directions @ along
+            reach = np.abs(along).max() / 3
+
+    def steps_off_a_saddle(self) -> Iterator[Floats]:
+        if self.bends[0] < -_FLAT:
+            yield from (-np.copysign(length, self.slopes[0]) * self.directions[:, 0] for length in (0.3, 0.05, 0.01))
+
+    def minimum(self) -> Minimum:
+        firm = self.bends > _FLAT
+        return Minimum(self.point, self.directions[:, firm] / np.sqrt(self.bends[firm]), self.directions[:, ~firm])
+
+
 def _descend(evaluate: Callable[[Floats, E | None], E], point: Floats) -> tuple[Minimum, E]:
     here = evaluate(point, None)
     gradient, curvature = here.gradient(), here.guessed_curvature()
-    correction, is_true, guesses = np.zeros_like(curvature), False, 0
+    correction, is_true, guesses_left = np.zeros_like(curvature), False, _STEPS_ON_A_GUESS
     for _ in range(_STEPS):
-        scale = np.maximum(np.abs(point), 1)
-        bends, directions = np.linalg.eigh((curvature + correction) * scale * scale[:, None])
-        directions *= scale[:, None]
-        flat = _FLAT * min(np.abs(bends).max(), 100) + 1e-9
-        step = -directions @ (gradient @ directions / np.maximum(np.abs(bends), flat))
-        settled = -gradient @ step < _SETTLED
-        if is_true and settled:
-            if bends[0] > -100 * flat:
-                firm = bends > 100 * flat
-                return Minimum(point, directions[:, firm] / np.sqrt(bends[firm]), directions[:, ~firm]), here
-            step = -0.1 * np.copysign(1, gradient @ directions[:, 0]) * directions[:, 0]
-        step /= max(1, np.abs(step / scale).max())
-        wants_truth = not is_true and (settled or guesses >= _STEPS_ON_A_GUESS)
-        found = None if wants_truth else _downhill(evaluate, point, step, here)
+        near = _Quadratic(point, gradient, curvature + correction)
+        if is_true and near.promised < _CONFIRMED:
+            found = _downhill(evaluate, point, near.steps_off_a_saddle(), here, _CONFIRMED)
+        elif is_true or (near.promised > _SETTLED and guesses_left):
+            found = _downhill(evaluate, point, near.steps(), here, 0)
+        else:
+            found = None
         if found:
             step, here = found
             point, before = point + step, gradient
             gradient, curvature = here.gradient(), here.guessed_curvature()
-            correction = _secant(correction, step, gradient - before - curvature @ step)
-            is_true, guesses = False, guesses + 1
-        elif is_true:
-            break
-        else:
+            # Far from the minimum, a step says little about the curvature at its end.
+            unexplained = gradient - before - curvature @ step
+            correction = _secant(correction, step, unexplained) if near.promised < _NEAR else 0 * correction
+            is_true, guesses_left = False, guesses_left - 1
+        elif not is_true:
             correction, is_true = _true_curvature(evaluate, point, here, gradient) - curvature, True
-            guesses = _STEPS_ON_A_GUESS - 3
+            guesses_left = 5
+        elif near.promised < _CLOSE_ENOUGH:
+            return near.minimum(), here
+        else:
+            break
     raise NotConvergedError("it did not converge")
 
 
 def _downhill(
-    evaluate: Callable[[Floats, E | None], E], point: Floats, step: Floats, here: E
+    evaluate: Callable[[Floats, E | None], E], point: Floats, steps: Iterator[Floats], here: E, least_fall: float
 ) -> tuple[Floats, E] | None:
-    rounding = 1e-13 * abs(here.value) + 1e-11
-    for _ in range(12):
-        try:
-            if (there := evaluate(point + step, here)).value < here.value + rounding:
+    for step in steps:
+        with suppress(np.linalg.LinAlgError):  # a step too far
+            if (there := evaluate(point + step, here)).value < here.value - least_fall:
                 return step, there
-        except np.linalg.LinAlgError:
-            pass  # A step too far.
-        step = step / 3
+        if not least_fall and -here.gradient() @ step < 10 * _SETTLED:
+            break
     return None
 
 

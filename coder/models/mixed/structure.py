@@ -17,7 +17,7 @@ from coder.bayes.errors import UserError
 
 MAX_PARAMETERS = 120
 MAX_CROSSED = 2_500
-MAX_DENSE = 16_000_000
+MAX_DENSE = 20_000_000
 """Numbers in the cross-products of the random effects."""
 MAX_PAIRS = 40_000_000
 """Rows times the square of the number of random effects in a row."""
