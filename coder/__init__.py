@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from coder.bayes.api import bayes_factors
     from coder.coding.scan import scan
+    from coder.direct import bayes_factors
     from coder.errors import UserError
     from coder.project import Study
     from coder.study.evidence import evidence
@@ -17,7 +17,7 @@ __all__ = ["Study", "UserError", "bayes_factors", "evidence", "scan"]
 _HOMES = {
     "Study": "coder.project",
     "UserError": "coder.errors",
-    "bayes_factors": "coder.bayes.api",
+    "bayes_factors": "coder.direct",
     "evidence": "coder.study.evidence",
     "scan": "coder.coding.scan",
 }

@@ -61,7 +61,7 @@ class Study(StudyFolder):
         with document.locating():
             if pilot:
                 return observe_pilot(chosen, Path(pilot))[0].data
-            return observe(chosen, self.path, document.value.data.files)[0].data
+            return observe(chosen, self.path, document.value.data)[0].data
 
     def edit(self, edit: Edit) -> Document[StudyFile]:
         """Let `edit` change the file's written values in place; check the result, and save it with its comments."""

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+import coder
 from coder.bayes import formatting
-from coder.bayes.api import Written, bayes_factors
+from coder.bayes.api import Written
 from coder.bayes.display import Displayed, Table, json_power
 from coder.bayes.errors import UserError
 from coder.bayes.evaluated import BayesFactors, HypothesisResult, Support, preference
@@ -61,10 +62,10 @@ class Synthesis(Displayed):
 def sensitivity(
     table: Any, hypotheses: Written | Sequence[Written], fractions: Sequence[float] = (1, 2, 3), **design: Any
 ) -> Sensitivity:
-    """`bayes_factors` under each fraction. It takes the same data and the same options."""
+    """`coder.bayes_factors` under each fraction. It takes the same data and the same options."""
     if not len(fractions):
         raise UserError("Give at least one fraction, such as [1, 2, 3].")
-    return Sensitivity(tuple(bayes_factors(table, hypotheses, fraction, **design) for fraction in fractions))
+    return Sensitivity(tuple(coder.bayes_factors(table, hypotheses, fraction, **design) for fraction in fractions))
 
 
 def synthesize(studies: Mapping[str, BayesFactors] | Sequence[BayesFactors]) -> Synthesis:

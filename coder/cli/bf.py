@@ -1,7 +1,6 @@
 """`repcoder bf`."""
 
 import json
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from coder.bayes.display import Displayed, Table
+from coder.errors import UserError
 
 if TYPE_CHECKING:
-    from coder.bayes.estimates import Estimates
+    from coder.bayes.estimates import GroupEstimates
     from coder.bayes.evaluated import BayesFactors
     from coder.bayes.synthesis import Sensitivity
 
@@ -19,6 +19,23 @@ if TYPE_CHECKING:
 class Decimal(StrEnum):
     point = "point"
     comma = "comma"
+
+
+class Footer(StrEnum):
+    skip = "skip"
+    keep = "keep"
+
+
+class Overlap(StrEnum):
+    once = "once"
+    different = "different"
+
+
+_OPTIONS = {
+    "missing_codes": "--missing={}",
+    "real_values": "--real={}",
+    **{name: f"--{name} {{}}" for name in ("participant", "sheet", "decimal", "encoding", "footer", "overlap")},
+}
 
 
 class PosteriorChoice(StrEnum):
@@ -39,7 +56,7 @@ def _columns(help_text: str) -> object:
 
 
 def bf(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, Excel, SPSS or Stata file.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, Excel, SPSS, Stata, JSON or zip file.")],
     hypotheses: Annotated[str, typer.Argument(metavar="HYPOTHESES", help='Such as "a < b < c; a = b = c".')],
     fraction: Annotated[float, typer.Option(help="How much information the prior holds.")] = 3,
     posterior: Annotated[
@@ -53,6 +70,15 @@ def bf(
     sensitivity: Annotated[bool, typer.Option("--sensitivity", help="Also use fractions 1, 2 and 3.")] = False,
     sheet: Annotated[str, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = "",
     decimal: Annotated[Decimal | None, typer.Option(help="The decimal mark, if 1,234 leaves it open.")] = None,
+    missing: Annotated[
+        list[str] | None, typer.Option(metavar="CODE", help='A code for "no answer". Repeatable.')
+    ] = None,
+    real: Annotated[list[str] | None, typer.Option(metavar="VALUE", help="A value that only looks like one.")] = None,
+    footer: Annotated[Footer | None, typer.Option(help="For last rows that look like means or totals.")] = None,
+    overlap: Annotated[Overlap | None, typer.Option(help="For rows that two files of a zip share.")] = None,
+    member: Annotated[str, typer.Option(metavar="PATTERN", help="The files of a zip to read, such as *.csv.")] = "",
+    encoding: Annotated[str, typer.Option(metavar="NAME", help="The encoding of a text file, such as cp1250.")] = "",
+    keep_previews: Annotated[bool, typer.Option("--keep-previews", help="Keep Qualtrics' previews.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Bayes factors for informative hypotheses, from summaries or raw data.
@@ -66,28 +92,34 @@ def bf(
     """
     from coder.bayes import synthesis
     from coder.bayes.api import bayes_factors
-    from coder.data.adhoc import Options, read_estimates
+    from coder.data.adhoc import Options, in_terms_of
+    from coder.data.reading.contents import HowToRead
+    from coder.data.rules.recipe import Answers
+    from coder.direct import group_means, with_notes
 
-    estimates, notes = read_estimates(
-        Options(file, outcome, group or (), participant or (), covariate or (), unequal_variances, sheet, decimal)
-    )
-    result = bayes_factors(estimates, hypotheses, fraction, posterior=posterior.value)
-    result = replace(result, notes=(*notes, *result.notes))
+    how = HowToRead(sheet, decimal, None, encoding, footer, member)
+    answers = Answers(missing or (), real or (), "keep" if keep_previews else "exclude", overlap)
+    options = Options(outcome, group or (), participant or (), covariate or (), unequal_variances, how, answers)
+    try:
+        estimates, notes = group_means(file, options)
+    except UserError as error:
+        raise in_terms_of(error, _OPTIONS, "For raw data, give --outcome and --group.") from None
+    result = with_notes(bayes_factors(estimates, hypotheses, fraction, posterior=posterior.value), notes)
     others = synthesis.sensitivity(estimates, hypotheses, posterior=posterior.value) if sensitivity else None
     typer.echo(_json(estimates, result, others) if as_json else _text(estimates, result, others))
 
 
-def _groups(estimates: "Estimates") -> list[tuple[str, float, float, float]]:
+def _groups(estimates: "GroupEstimates") -> list[tuple[str, float, float, float]]:
     return list(zip(estimates.names, estimates.values, estimates.sds, estimates.ns, strict=True))
 
 
-def _json(estimates: "Estimates", result: "BayesFactors", others: "Sensitivity | None") -> str:
+def _json(estimates: "GroupEstimates", result: "BayesFactors", others: "Sensitivity | None") -> str:
     groups = [dict(zip(("group", "mean", "sd", "n"), group, strict=True)) for group in _groups(estimates)]
     extra = {"sensitivity": others.to_dict()["results"]} if others else {}
     return json.dumps({**result.to_dict(), "groups": groups, **extra}, ensure_ascii=False, allow_nan=False)
 
 
-def _text(estimates: "Estimates", result: "BayesFactors", others: "Sensitivity | None") -> str:
+def _text(estimates: "GroupEstimates", result: "BayesFactors", others: "Sensitivity | None") -> str:
     header = ["Group", "Adjusted mean" if estimates.covariates else "Mean", "SD", "n"]
     groups = [[name, f"{mean:z.5g}", f"{sd:.5g}", f"{n:.12g}"] for name, mean, sd, n in _groups(estimates)]
     return "\n\n".join(str(part) for part in (_Shown([header, *groups]), result, others) if part)

@@ -1,169 +1,244 @@
-"""One file without a study: its columns are named on the command line, and the design follows from the data."""
+"""One table without a study: its columns are named in the call, and the design follows from the data.
+
+What is inferred is a recipe, as a study's plan compiles to. From there on the path is the same.
+"""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coder.bayes.estimates import MAX_ESTIMATES, Estimates
+from coder.bayes.estimates import MAX_ESTIMATES
 from coder.data.crossing import Crossing
-from coder.data.reading.datatable import read_table
+from coder.data.prepared import Prepared
+from coder.data.reading.contents import HowToRead, Wanted
+from coder.data.reading.datatable import content_of, tables_in
+from coder.data.reading.frames import of_frame
 from coder.data.reading.stack import FilePart, Stack
 from coder.data.rows import summaries
-from coder.data.values.columns import DataColumn, Ints, Mask, fold, key, listing, quoted
-from coder.data.values.ids import is_id, is_site
+from coder.data.rows.people import People, check_people, identify
+from coder.data.rows.raw import prepare_stack, stacks
+from coder.data.rows.shaping import Shaper
+from coder.data.rules.nodes import CELL, PERSON, TRUE, Node, column
+from coder.data.rules.recipe import Answers, Compiled, LevelSource, Recipe
+from coder.data.tidy import Needs, SummaryColumns, Tidy
+from coder.data.values import grouping
+from coder.data.values.columns import DataColumn, Ints, fold, listing, quoted
+from coder.data.values.ids import is_id
 from coder.errors import UserError
-from coder.models.means.fitting import estimate, summary_columns
 
 if TYPE_CHECKING:
-    from coder.data.rows.people import People
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
 class Options:
-    path: Path
     outcome: str | None = None
     groups: Sequence[str] = ()
     participant: Sequence[str] = ()
     covariates: Sequence[str] = ()
     unequal_variances: bool = False
-    sheet: str = ""
-    decimal: str | None = None
+    how: HowToRead = field(default_factory=HowToRead)
+    answers: Answers = field(default_factory=Answers)
 
 
-def read_estimates(request: Options) -> tuple[Estimates, list[str]]:
-    """The estimates, with notes on everything that was merged or left out."""
-    if request.outcome is None:
-        if request.groups or request.participant or request.covariates:
-            raise UserError("With raw data, also give --outcome: the column that holds the scores.")
-        stack = _read(request, summaries.names_of(summary_columns()))
-        return _of_summaries(stack, request), stack.notes
-    stack = _read(request, [request.outcome, *request.groups, *request.participant, *request.covariates])
-    return _of_rows(stack, request, request.outcome), stack.notes
+def read_summaries(source: "Path | DataFrame", columns: SummaryColumns, options: Options) -> tuple[Tidy, list[str]]:
+    """The table, with notes on everything that was merged or left out."""
+    stack = Stack(_parts(source, summaries.names_of(columns), lambda name: True, options.how))
+    if not summaries.holds_summaries(table := stack.parts[0].table, columns):
+        raise UserError(summaries.lacks(table, columns), where=table.name, place=("outcome",))
+    prepared = summaries.prepare_summaries(stack, columns)
+    tidy = prepared.table()
+    combined = len(tidy) > len(tidy.labels[columns.label].levels)
+    return tidy, _notes(prepared) + ["Each group's rows were combined over batches and sites."] * combined
 
 
-def _read(request: Options, names: list[str]) -> Stack:
-    folded = set(map(fold, names))
-    table = read_table(
-        request.path,
-        expected=names,
-        wanted=lambda column: fold(column) in folded or is_id(column) or is_site(column),
-        sheet=request.sheet,
-        decimal=request.decimal,
+def read_scores(source: "Path | DataFrame", outcome: str, options: Options) -> tuple[Crossing, Tidy, list[str]]:
+    """A factor that varies within participants is a within-subject one, and a participant's trials are averaged."""
+    used = [outcome, *options.groups, *options.covariates, *options.participant]
+    if len(set(used)) < len(used):
+        raise UserError("A column can serve only once: as the outcome, a group, a covariate or the participant.")
+    recipe = replace(
+        _recipe(Needs(scores=True), options),
+        outcomes=[({}, _named(outcome))],
+        covariates={name: _named(name) for name in options.covariates},
     )
-    return Stack([FilePart(table)])
+    stack = _complete_rows(_stack(source, recipe, used, options.how), [outcome, *options.groups])
+    people = identify(stack, recipe)[1]
+    check_people(people, stack, np.arange(len(stack)))
+    found = {name: _levels(stack, name) for name in options.groups}
+    design = _design(stack, people, found, options) if found else Crossing({outcome: [outcome]})
+    sources = [LevelSource(_named(name), {level: {name: level} for level in design.factors[name]}) for name in found]
+    recipe = replace(recipe, design=design, sources=sources, slots=[{} if found else {outcome: outcome}])
+    if people.ids:
+        recipe = _averaging(recipe, stack, people, [codes for codes, _ in found.values()])
+    prepared = prepare_stack(stack, {}, recipe)
+    return design, prepared.table(), _notes(prepared)
 
 
-def _of_summaries(stack: Stack, request: Options) -> Estimates:
-    table = stack.parts[0].table
-    if not summaries.holds_summaries(table, summary_columns()):
-        raise UserError(
-            f"{table.name}: {summaries.lacks(table, summary_columns())} For raw data, give --outcome and --group."
-        )
-    if table.has("correlation") and not table.column("correlation").missing.all():
-        raise UserError(f"{table.name} has correlations, and within-subject summaries need a study's design. Use one.")
-    names = [name for name in _labels(stack, "group")[1] if name]
-    found = summaries.prepare_summaries(stack, summary_columns(tuple(names))).table()
-    if len(stack) > len(names):
-        stack.notes.append("Each group's rows were combined over batches and sites.")
-    return estimate(Crossing({"group": names}, unequal_variances=request.unequal_variances), found)
+def read_variables(
+    source: "Path | DataFrame", names: Sequence[str], labels: Sequence[str] = (), options: Options | None = None
+) -> tuple[Tidy, list[str]]:
+    """Each row as it is. Columns of text become labels, and so do `labels`, such as a model's grouping factors.
+
+    The first name is the outcome. Without a participant column, the people are one of the `labels`: an id if there
+    is one, else the first. Without either, each row is a person, unless the rows look like trials.
+    """
+    names, options = list(dict.fromkeys([*names, *labels])), options or Options()
+    people = options.participant or [*filter(is_id, labels), *labels][:1]
+    recipe = _recipe(Needs(repeats=True), replace(options, participant=people))
+    stack = _complete_rows(_stack(source, recipe, [*names, *people], options.how), labels)
+    texts = [name for name in names if name in labels or _is_text(stack.column(name))]
+    numbers = {name: _named(name) for name in names if name not in texts}
+    prepared = prepare_stack(stack, {}, replace(recipe, numbers=numbers, labels={name: _named(name) for name in texts}))
+    return prepared.table(), _notes(prepared)
 
 
-def _labels(stack: Stack, name: str) -> tuple[Ints, list[str]]:
-    column = stack.column(name)
-    places, names = column.named()
-    if len(names) > MAX_ESTIMATES:
-        raise UserError(f"{stack.name}: '{name}' has more than {MAX_ESTIMATES:,} values. Is it a score or an id?")
-    for label, place in dict(zip(column.vocabulary.labels, column.vocabulary.alike, strict=True)).items():
-        if label != (common := names[place]):
-            stack.notes.append(f"In '{name}', {quoted(label)} was read as {quoted(common)}.")
-    return places, names
+def in_terms_of(error: UserError, options: Mapping[str, str], outcome_remedy: str) -> UserError:
+    """The error with its offers as the caller's options. `options` has each setting's form, with {} for the value."""
+    lines = []
+    for offer in error.offers:
+        setting, value, label = str(offer.place[-1]), offer.value, offer.label
+        if setting == "recode":
+            setting, value = "missing_codes", value["missing"][0]
+        elif setting == "site" or (setting == "participant" and offer.append):
+            setting, label = "participant", f"{label}, so name it beside the id"
+        if form := options.get(setting):
+            value = str(value).strip("`")
+            lines.append(f"{label}: {form.format(value if '!r' in form else shlex.quote(value))}")
+    remedy = outcome_remedy if error.place == ("outcome",) else error.remedy
+    return UserError(error.cause, remedy="\n  - ".join([remedy, *lines]).lstrip(" "), where=error.where)
 
 
-def _of_rows(stack: Stack, request: Options, outcome: str) -> Estimates:
-    import pandas as pd
-
-    from coder.bayes.tables import of_rows
-
-    table = stack.parts[0].table
-    table.refuse_totals()
-    numbers = {name: table.floats(name) for name in (outcome, *request.covariates)}
-    lacking = {name: np.isnan(values) for name, values in numbers.items()}
-    lacking |= {name: table.column(name).missing for name in request.groups}
-    rows = np.flatnonzero(~np.logical_or.reduce(list(lacking.values())))
-    _note_missing(stack, lacking)
-    columns: dict[str, object] = {name: values[rows] for name, values in numbers.items()}
-    levels = []
-    for name in request.groups:
-        places, names = _labels(stack, name)
-        levels.append(places)
-        columns[name] = pd.Categorical.from_codes(places[rows], pd.Index(names))
-        _refuse_strays(stack, name, table.column(name), rows, places, names)
-    people = _people(stack, request, rows)
-    person = " and ".join(request.participant) if people.ids else None
-    if person:
-        _check_repeats(stack, people, rows, levels)
-        columns[person] = people.of_row[rows]
-    estimates, notes = of_rows(
-        pd.DataFrame(columns), outcome, request.groups, person, request.covariates, request.unequal_variances
-    )
-    stack.notes += notes
-    if empty := math.prod(len(np.unique(places[rows])) for places in levels) - len(estimates.names):
-        stack.notes.append(f"Nobody is in {empty:,} of the combinations of {' and '.join(request.groups)}.")
-    return estimates
+def _named(name: str) -> Compiled:
+    return Compiled((), column(name))
 
 
-def _note_missing(stack: Stack, lacking: dict[str, Mask]) -> None:
+def _is_text(found: DataColumn) -> bool:
+    """A few words among numbers are a fault, and so are numbers that cannot be read. Neither makes a factor."""
+    if not found.unread.any():
+        return False
+    like_numbers = np.array([bool(re.fullmatch(r"[-+−]?[\d.,]+", text)) for text in found.vocabulary.texts])
+    return bool(like_numbers[found.codes][~found.missing].mean() <= 0.5)
+
+
+def _recipe(needs: Needs, options: Options) -> Recipe:
+    return Recipe(Crossing({}), needs, options.answers, participant=list(map(_named, options.participant)))
+
+
+def _parts(source: Any, names: Sequence[str], wanted: Wanted, how: HowToRead) -> list[FilePart]:
+    if not isinstance(source, Path):
+        if not len(source):
+            raise UserError("The table has no rows.")
+        return [FilePart(of_frame(source, wanted), "the table", footer=how.footer)]
+    tables = tables_in(content_of(source, source.name), source.name, set(map(fold, names)), wanted, how)
+    return [FilePart(table, source.name, footer=how.footer) for table in tables]
+
+
+def _stack(source: Any, recipe: Recipe, names: Sequence[str], how: HowToRead) -> Stack:
+    """Previews and repeated files leave first, since the design follows from the rows that count."""
+    expected = [*names, *(name.partition(".")[0] for name in names)]
+    shaper = Shaper(*stacks(_parts(source, expected, recipe.wants(expected), how), recipe), recipe)
+    shaper.run()
+    shaper.stack.found.notes += [f"{step.label}: {step.removed:,} left out." for step in shaper.flow[1:]]
+    return shaper.stack
+
+
+def _complete_rows(stack: Stack, names: Sequence[str]) -> Stack:
+    lacking = {name: stack.column(name).missing for name in names}
     for name, marked in lacking.items():
         if marked.all():
-            raise UserError(f"{stack.name}: the column '{name}' is empty. Check that it is the right one.")
+            raise UserError(
+                f"The column '{name}' is empty.", remedy="Check that it is the right one.", where=stack.name
+            )
         if marked.any():
             place = stack.place(np.flatnonzero(marked))
-            stack.notes.append(f"Left out {marked.sum():,} row(s) without a value of '{name}' ({place}).")
+            stack.found.notes.append(f"Left out {marked.sum():,} row(s) without a value of '{name}' ({place}).")
+    rows = np.flatnonzero(~np.logical_or.reduce([np.zeros(len(stack), bool), *lacking.values()]))
+    if not len(rows):
+        raise UserError(f"No row has a value in each of {', '.join(names)}.", where=stack.name)
+    return stack if len(rows) == len(stack) else stack.taken(rows)
 
 
-def _refuse_strays(stack: Stack, name: str, column: DataColumn, rows: Ints, places: Ints, names: list[str]) -> None:
-    sizes = np.bincount(places[rows], minlength=len(names))
-    if len(alone := rows[sizes[places[rows]] == 1]):
-        others = [quoted(names[place]) for place in np.flatnonzero(sizes > 1)]
+def _levels(stack: Stack, name: str) -> tuple[Ints, list[str]]:
+    """Each row's level, and the levels as they first come."""
+    places, spellings = stack.column(name).named()
+    codes = grouping.crossed(places)
+    levels, sizes = [spellings[place] for place in places[grouping.first_rows(codes)]], np.bincount(codes)
+    if len(levels) > MAX_ESTIMATES:
+        raise UserError(f"'{name}' has more than {MAX_ESTIMATES:,} values. Is it a score or an id?", where=stack.name)
+    if len(alone := np.flatnonzero(sizes[codes] == 1)[:1]):
+        others = listing([quoted(level) for level, size in zip(levels, sizes, strict=True) if size > 1])
         raise UserError(
-            f"{stack.place(alone[:1])}: no other row has {quoted(column.label(alone[0]))} in '{name}', and a group "
-            f"needs at least two. Correct it or remove the row. The other values are: {listing(others) or 'none'}."
+            f"No other row has {quoted(levels[codes[alone[0]]])} in '{name}', and a group needs at least two.",
+            remedy=f"Correct it or remove the row. The other values are: {others or 'none'}.",
+            where=stack.place(alone),
         )
+    return codes, levels
 
 
-def _people(stack: Stack, request: Options, rows: Ints) -> "People":
-    from coder.data.rows.origins import origins
-    from coder.data.rows.people import check_people, identify, repeated_ids
+def _design(stack: Stack, people: People, found: dict[str, tuple[Ints, list[str]]], options: Options) -> Crossing:
+    factors = {name: levels for name, (_, levels) in found.items()}
+    if (size := math.prod(map(len, factors.values()))) > 10 * MAX_ESTIMATES:
+        raise UserError(f"The group columns make more than {MAX_ESTIMATES:,} groups. Is one of them a score or an id?")
+    within = [name for name, (codes, _) in found.items() if people.ids and _is_within(name, codes, people)]
+    design = Crossing(factors, within, unequal_variances=options.unequal_variances)
+    if len(design.cells) < size:
+        raise UserError("Two groups get the same name when their levels are joined by _.", remedy="Rename a level.")
+    between = [name for name in found if name not in within]
+    examples = grouping.first_rows(grouping.crossed(np.zeros(len(stack), int), *(found[name][0] for name in between)))
+    occurring = {tuple(factors[name][found[name][0][row]] for name in between) for row in examples}
+    unused = {cell for cell, levels in design.cells.items() if tuple(levels[name] for name in between) not in occurring}
+    notes = stack.found.notes
+    notes += [
+        f"Participants have several levels of {' and '.join(within)}, so that is analysed within subjects."
+    ] * bool(within)
+    notes += [f"Nobody is in {len(unused):,} of the combinations of {' and '.join(found)}."] * bool(unused)
+    return replace(design, unused=unused)
 
-    nowhere = origins(stack, "site", None)
-    each_row = list(map(key, request.participant)) == ["row"] and not stack.has("row")
-    people = identify([] if each_row else list(map(stack.column, request.participant)), nowhere, nowhere)
-    check_people(people, stack, rows, "Give --participant twice: for that column and for the id")
-    sites = next((stack.column(name).alike for name in stack.shared_columns() if is_site(name)), nowhere.places)
-    if not request.participant and (found := repeated_ids(stack, rows, sites)):
+
+def _is_within(name: str, codes: Ints, people: People) -> bool:
+    several = np.bincount(people.of_row[grouping.first_rows(grouping.crossed(people.of_row, codes))]) > 1
+    if 0 < several.mean() <= 0.5:
         raise UserError(
-            f"{found}, but each row is taken as a person. Name that column with --participant, or give "
-            "--participant row if the rows are different people."
+            f"{several.sum()} of {len(several)} participants have several levels of '{name}', and the rest have one.",
+            remedy="Give each person an id of their own, or remove the rows that are wrong.",
         )
-    return people
+    return bool(several.any())
 
 
-def _check_repeats(stack: Stack, people: "People", rows: Ints, levels: list[Ints]) -> None:
+def _averaging(recipe: Recipe, stack: Stack, people: People, levels: list[Ints]) -> Recipe:
     """Repeats are trials if most people have them, and otherwise a slip."""
-    from coder.data.values import grouping
-
-    pairs = grouping.crossed(people.of_row[rows], *(places[rows] for places in levels))
+    pairs = grouping.crossed(people.of_row, *levels)
     sizes = np.bincount(pairs)
     if not (sizes > 1).any():
-        return
+        return recipe
     if (sizes > 1).mean() <= 0.5:
-        pair = rows[grouping.first_varying(pairs, rows)]
+        pair = grouping.first_varying(pairs, np.arange(len(pairs)))
         raise UserError(
-            f"{stack.place(pair)}: {people.name(pair[0])} has several rows in one group, and most people have one. "
-            "Remove the repeat, or give two people different ids."
+            f"The {people.name(pair[0])} has several rows in one group, and most people have one.",
+            remedy="Remove the repeat, or give two people different ids.",
+            where=stack.place(pair),
         )
-    stack.notes.append(f"Each participant's rows in a group ({sizes.min():,} to {sizes.max():,}) were averaged.")
+    stack.found.notes.append(f"Each participant's rows in a group ({sizes.min():,} to {sizes.max():,}) were averaged.")
+
+    def averaged(name: str) -> Compiled:
+        values = stack.column(name).numbers
+        varies = len(grouping.first_varying(pairs[~np.isnan(values)], values[~np.isnan(values)]))
+        return (
+            Compiled((), Node("summary", (column(name), TRUE, PERSON, CELL), ("mean", None)))
+            if varies
+            else _named(name)
+        )
+
+    return replace(recipe, trials="mean", covariates={name: averaged(name) for name in recipe.covariates})
+
+
+def _notes(prepared: Prepared) -> list[str]:
+    left_out = [f"{step.label}: {step.removed:,} {step.unit} left out." for step in prepared.flow if step.removed]
+    return [*prepared.notes, *prepared.details, *left_out]

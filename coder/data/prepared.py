@@ -29,6 +29,8 @@ class FlowStep:
     rows: int
     people: int
     """The rows and the people that are left."""
+    table: str = ""
+    """The table that is counted, if it is one that is joined to the data. Its people are its keys."""
 
 
 @dataclass(frozen=True)

@@ -35,9 +35,6 @@ class Needs:
     summaries: SummaryColumns | None = None
 
 
-MEANS = Needs(scores=True, summaries=SummaryColumns("group", (), ("mean", "sd", "n"), ("correlation",)))  # TEMPORARY
-
-
 class Labels(NamedTuple):
     codes: Indices
     levels: tuple[str, ...]

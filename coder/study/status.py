@@ -156,7 +156,7 @@ def _data_and_report(folder: StudyFolder, claims: list[ModelledClaim]) -> Iterat
         return
     try:
         with document.locating():
-            observed = observe(claims, folder.path, study.data.files)
+            observed = observe(claims, folder.path, study.data)
         yield Stage(name, "done", _accounts(observed))
         name = "Report"
         yield from _report(folder) if study.hypotheses else ()

@@ -11,7 +11,7 @@ import statsmodels.formula.api as smf
 from scipy.stats import norm
 from scipy.stats import t as student
 
-from coder.bayes.api import bayes_factors
+from coder import bayes_factors
 from coder.bayes.errors import UserError
 from tests.bayes.examples import DATA
 
@@ -49,8 +49,8 @@ def test_what_is_left_out_is_said():
     result = bayes_factors(holed, "valid < invalid", **WITHIN)
     expected = bayes_factors(TRIALS[TRIALS["id"] != 1], "valid < invalid", **WITHIN)
     assert result.hypotheses[0].bf_c == pytest.approx(expected.hypotheses[0].bf_c)
-    assert "missing value" in result.notes[0]
-    assert "1 participant(s) without" in result.notes[2]
+    assert "without a value" in result.notes[0]
+    assert "1 people left out" in result.notes[-1]
 
 
 def test_a_regression_coefficient():
@@ -71,11 +71,11 @@ def test_a_regression_coefficient():
 @pytest.mark.parametrize(
     ("table", "options", "cause"),
     [
-        (BETWEEN, {}, "columns group, mean, sd and n"),
-        (BETWEEN, {"group": "arm"}, "name the outcome"),
-        (BETWEEN, {"outcome": "scor"}, "no columns named 'scor'"),
+        (BETWEEN, {}, "not a table of summaries"),
+        (BETWEEN, {"group": "arm"}, "Name the outcome"),
+        (BETWEEN, {"outcome": "scor"}, "no column 'scor'"),
         (BETWEEN, {"outcome": "arm"}, "not a number"),
-        (BETWEEN.iloc[:0], {"outcome": "score"}, "No row"),
+        (BETWEEN.iloc[:0], {"outcome": "score"}, "no rows"),
         (TRIALS.assign(team=["expert", *TRIALS["team"][1:]]), WITHIN | {"group": "team"}, "several levels of 'team'"),
         ([1, 2], {}, "pandas table"),
     ],
@@ -88,7 +88,7 @@ def test_bad_tables(table, options, cause):
 def test_usual_hypotheses_import_no_slow_library():
     script = """
 import sys
-from coder.bayes.api import bayes_factors
+from coder import bayes_factors
 from coder.bayes.estimates import from_summaries
 for text in "a<b<c<d; d<c<b<a; a=b=c=d", "(a,b)<(c,d)", "0<a<1 & 0<a-b<1", "a<b; a=b; a>b":
     str(bayes_factors(from_summaries("abcd", range(4), 3, 20), text))

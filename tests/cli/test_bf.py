@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import ndtr
+from scipy.stats import t
 
 RAW = "id,condition,score\n1,a,1\n2,a,2\n3,a,6\n4,b,4\n5,b,5\n6,b,9\n"
 SUMMARIES = f"group,mean,sd,n\na,3,{7**0.5},3\nb,6,{7**0.5},3\n"
@@ -11,11 +11,11 @@ COLUMNS = ("--outcome", "score", "--group", "condition")
 IDS = (*COLUMNS, "--participant", "id")
 
 
-def odds(z):
-    return ndtr(z) / ndtr(-z)
+def odds(statistic, df):
+    return t.cdf(statistic, df) / t.sf(statistic, df)
 
 
-EXPECTED = pytest.approx(odds(3 / (14 / 3) ** 0.5))
+EXPECTED = pytest.approx(odds(3 / (14 / 3) ** 0.5, 4))
 
 
 @pytest.fixture
@@ -84,31 +84,31 @@ def test_trials_within_participants(bf):
     means = rows.pivot_table("score", "id", "condition")
     gains = means["b"] - means["a"]
     factor, notes = result(bf(rows.to_csv(index=False), *IDS, "--json"))
-    assert factor == pytest.approx(odds(gains.mean() / gains.sem()))
+    assert factor == pytest.approx(odds(gains.mean() / gains.sem(), 9))
     assert "within subjects" in notes
 
 
 def test_ids_that_start_again_at_each_site(bf):
     content = "id,condition,score,site\n1,a,1,x\n2,a,2,x\n1,a,6,y\n3,b,4,x\n2,b,5,y\n3,b,9,y\n"
-    assert "Give --participant twice" in bf(content, *IDS).err
+    assert "--participant site" in bf(content, *IDS).err
     assert result(bf(content, *IDS, "--participant", "site", "--json"))[0] == EXPECTED
 
 
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        (RAW + "1,a,3", COLUMNS, "rows 2, 8 both have '1' in 'id'"),
-        (RAW + "1,a,3", IDS, "rows 2, 8: participant '1' has several rows"),
+        (RAW + "1,a,3", COLUMNS, "rows 2, 8: These rows both have '1' in 'id'"),
+        (RAW + "1,a,3", IDS, "rows 2, 8: The participant '1' has several rows"),
         (RAW + "1,b,3", IDS, "several levels of 'condition'"),
-        (RAW + ",b,3", IDS, "row 8: the participant is missing"),
+        (RAW + ",b,3", IDS, "row 8: The participant is missing"),
         (RAW + "7,a,high", COLUMNS, "row 8: 'score' holds 'high'"),
-        (RAW + "7,aa,3", COLUMNS, "row 8: no other row has 'aa'"),
-        (RAW + "Total,,27", COLUMNS, "row 8 is a total"),
+        (RAW + "7,aa,3", COLUMNS, "row 8: No other row has 'aa'"),
+        (RAW + "Total,,27", COLUMNS, "--footer skip"),
         (RAW, (), "give --outcome and --group"),
-        (RAW, ("--group", "condition"), "also give --outcome"),
+        (RAW, ("--group", "condition"), "give --outcome"),
         (RAW, ("--outcome", "scor"), "Did you mean 'score'"),
-        (SUMMARIES + "A,3,1,5", (), "two rows summarise"),
-        (SUMMARIES + "Total,9,2,6", (), "row 4 totals"),
+        (SUMMARIES + "A,3,1,5", (), "Two rows summarise"),
+        (SUMMARIES + "Total,9,2,6", (), "row 4: This row totals"),
     ],
 )
 def test_refusals(bf, content, options, message):

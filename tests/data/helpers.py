@@ -1,6 +1,7 @@
 from coder.data.design import Design
 from coder.data.prepare import prepare
 from coder.data.settings import DataPlan
+from coder.models.means import fitting
 
 TWO_GROUPS = {"factors": {"condition": ["a", "b"]}}
 PAIRED = {"factors": {"time": ["pre", "post"]}, "within": ["time"]}
@@ -13,7 +14,10 @@ def prepared(folder, content, design=TWO_GROUPS, **plan):
     for name, data in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(data if isinstance(data, str) else data.to_csv(index=False), encoding="utf-8")
-    return prepare(folder, DataPlan(**{"files": list(files), "outcome": "score", **plan}), Design(**design))
+    plan, design = DataPlan(**{"files": list(files), "outcome": "score", **plan}), Design(**design)
+    data = prepare(folder, plan, design, fitting.needs(design))
+    vars(data)["estimates"] = lambda **part: fitting.estimate(design, data.table(**part), plan.correlation)
+    return data
 
 
 def scores(data):

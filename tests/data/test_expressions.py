@@ -6,9 +6,10 @@ import pytest
 
 from coder.data.reading.datatable import read_table
 from coder.data.reading.stack import FilePart, Stack
+from coder.data.rules.catalogue import ARITIES, SUMMARIES
 from coder.data.rules.evaluation import Evaluator
-from coder.data.rules.expressions import ARITIES, SUMMARIES, parse, parse_columns, written_column
-from coder.data.rules.recipe import PERSON
+from coder.data.rules.expressions import parse, parse_columns, written_column
+from coder.data.rules.nodes import PERSON
 from coder.errors import UserError
 from tests.data.helpers import prepared
 
@@ -84,12 +85,12 @@ def test_values(value, text, expected):
         ("mean(q1 to q3 at least 4)", "at least"),
         ("day < 2025-13-01", "not a date"),
         ("abs(" * 200 + "1" + ")" * 200, "nested more than"),
-        ("picture + 1", "rows 2, 3: 'picture' holds 'f_01_old', which is not a number"),
+        ("picture + 1", "rows 2, 3.*'picture' holds 'f_01_old', which is not a number"),
         ("picture < 2025-01-01", "not a date"),
-        ("reverse(q3, 1, 5)", "rows 2, 4: 'q3' is 6, outside the scale"),
-        ("log(q1 - 1)", r"row 2: log\(0\) has no value"),
+        ("reverse(q3, 1, 5)", "rows 2, 4.*'q3' is 6, outside the scale"),
+        ("log(q1 - 1)", r"row 2.*log\(0\) has no value"),
         ("q1 or q2", "where a condition is needed"),
-        ('day < "2025-01-01"', "text has no order"),
+        ('day < "2025-01-01"', "Text has no order"),
     ],
 )
 def test_refusals(value, text, message):

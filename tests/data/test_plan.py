@@ -5,6 +5,7 @@ import pytest
 
 from coder.data.design import Design
 from coder.data.settings import DataPlan
+from coder.data.tidy import Needs
 from coder.errors import UserError
 from tests.data.helpers import PAIRED, TWO_GROUPS
 
@@ -12,30 +13,30 @@ from tests.data.helpers import PAIRED, TWO_GROUPS
 @pytest.mark.parametrize(
     ("plan", "message"),
     [
-        ({"outcome": "mean(q1"}, "data.outcome: .* ends too soon"),
+        ({"outcome": "mean(q1"}, "outcome: .* ends too soon"),
         ({"outcome": {"a": "q1"}}, "one entry for each of: a, b"),
         ({"factors": {"mood": "x"}}, "'mood' is not a factor"),
         ({"factors": {"condition": {"levels": {"1": "a"}}}}, "Write the level first"),
         ({"factors": {"condition": {"levels": {"a": "1", "b": "1"}}}}, "stands for two levels"),
         ({"factors": {"condition": {"when": {"a": "x = 1"}}}}, "no condition for 'b'"),
-        ({"factors": {"condition": "x"}, "group": "y"}, "Remove `group`"),
+        ({"factors": {"condition": "x"}, "group": "y"}, "Remove the group"),
         ({"group": "x > median(x per everyone)"}, "cannot depend on other people"),
-        ({"trials": "mean"}, "data.participant"),
+        ({"trials": "mean"}, "participant: "),
         ({"participant": "id", "outcome": "count(x per person)", "trials": "sum"}, "already one value"),
-        ({"exclude": [{"people": "age - 18"}]}, "data.exclude.0: a rule is a condition"),
+        ({"exclude": [{"people": "age - 18"}]}, "item 1: A rule is a condition"),
         ({"files": [{"path": "a.csv", "batch": "1"}, "b.csv"]}, "b.csv has no batch"),
         ({"compute": {f"x{n + 1}": f"x{n} + x{n}" for n in range(60)}}, "limits"),
     ],
 )
 def test_faults_are_found_before_there_are_data(plan, message):
     with pytest.raises(UserError, match=message):
-        DataPlan(**{"outcome": "score", **plan}).check(Design(**TWO_GROUPS))
+        DataPlan(**{"outcome": "score", **plan}).check(Design(**TWO_GROUPS), Needs(scores=True))
 
 
 def test_a_long_within_file_needs_ids_and_a_wide_one_does_not():
-    DataPlan(outcome={"pre": "x", "post": "y"}).check(Design(**PAIRED))
+    DataPlan(outcome={"pre": "x", "post": "y"}).check(Design(**PAIRED), Needs(scores=True))
     with pytest.raises(UserError, match="name the column that tells them apart"):
-        DataPlan(outcome="x").check(Design(**PAIRED))
+        DataPlan(outcome="x").check(Design(**PAIRED), Needs(scores=True))
 
 
 def test_the_description_holds_every_decision_and_no_id():
@@ -49,9 +50,9 @@ def test_the_description_holds_every_decision_and_no_id():
             {"trials": 'Email = "secret4" and rt > 5', "if_missing": "exclude"},
         ],
     )
-    steps = {step.key: step for step in plan.describe(Design(**TWO_GROUPS))}
+    steps = {step.key: step for step in plan.describe(Design(**TWO_GROUPS), Needs(scores=True))}
     assert "secret" not in repr(steps)
-    assert steps["exclude.0"].rule == "who in [2 listed ids] or age < 18"
+    assert steps["exclude.0"].rule == "who in [2 values withheld] or age < 18"
     assert "Ineligible." in steps["exclude.0"].sentence
     assert "or if a missing value" in steps["exclude.1"].sentence
     assert "a is coded 1" in steps["factors.condition"].sentence

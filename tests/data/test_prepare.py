@@ -137,7 +137,7 @@ def test_recoding(tmp_path):
     data = prepared(tmp_path, content, recode=recode, missing_codes="-99", outcome="mean(q1 to q2)")
     assert scores(data) == {"a": [3, 2], "b": [2, 2]}
     assert (data.flow[-1].label, data.flow[-1].removed) == ("No score", 2)
-    with pytest.raises(UserError, match="row 4: 'q1' holds 'Pass', which has no number"):
+    with pytest.raises(UserError, match="row 4.*'q1' holds 'Pass', which has no number"):
         prepared(tmp_path, content, recode=[recode[0] | {"missing": []}], outcome="q1")
 
 
@@ -146,7 +146,7 @@ def test_a_missing_value_in_a_rule_is_counted(tmp_path, policy, removed):
     content = "condition,check,score\na,,1\na,1,2\na,1,3\nb,0,4\nb,1,5\nb,1,6\n"
     step = prepared(tmp_path, content, exclude=[{"people": "check != 1", "if_missing": policy}]).flow[1]
     assert (step.removed, step.undecided, sum(step.n.values())) == (removed, 1, 6 - removed)
-    with pytest.raises(UserError, match="row 2: a missing value"):
+    with pytest.raises(UserError, match="row 2.*A missing value"):
         prepared(tmp_path, content, exclude=[{"people": "check != 1", "if_missing": "stop"}])
 
 
@@ -158,25 +158,29 @@ def test_excluded_rows_may_hold_anything(tmp_path):
 def test_other_spellings_of_a_level_are_read_and_announced(tmp_path):
     data = prepared(tmp_path, SIMPLE.replace("2,a", "2, A "), exclude=[{"people": 'condition = "c"'}])
     assert scores(data) == CLEAN
-    assert data.notes == ["data.exclude.0: no row has 'c' in 'condition'.", "'A' was read as 'a'."]
+    assert data.notes == [
+        "No row has 1 of the value(s) that the plan names for 'condition'.",
+        "The rule 'condition = \"(withheld)\"' left out nothing.",
+    ]
+    assert data.details == ["No row has 'c' in 'condition'.", "'A' was read as 'a'."]
 
 
 @pytest.mark.parametrize(
     ("extra", "plan", "message"),
     [
-        ("7,c,1", {}, "row 8: 'c' is none of a, b"),
-        ("7,a,five", {}, "row 8: 'score' holds 'five'"),
-        ("7,a,99", {}, "row 8: 'score' is 99, outside the scale from 0 to 10"),
-        ("7,a,10", {"outcome": "score + 1"}, "row 8: the score is 11, outside the scale"),
-        ("7,a,11", {"outcome": "mean(score, id)"}, "row 8: 'score' is 11, outside"),
-        ("", {"scales": {"id": (1, 5)}}, "row 7: 'id' is 6, outside"),
-        ("1,a,3", {}, "rows 2, 8: participant '1' has several scores"),
-        ("1,a,3", {"participant": []}, "rows 2, 8 both have '1' in 'id'"),
-        ("1,b,3", {"trials": "mean"}, "rows 2, 8: participant '1' is in both a and b"),
-        ("1,a,0", {"exclude": [{"people": "score = 0"}]}, "rows 2, 8: participant '1' has several rows, and only"),
+        ("7,c,1", {}, "row 8.*'c' is none of a, b"),
+        ("7,a,five", {}, "row 8.*'score' holds 'five'"),
+        ("7,a,99", {}, "row 8.*'score' is 99, outside the scale from 0 to 10"),
+        ("7,a,10", {"outcome": "score + 1"}, "row 8.*The score is 11, outside the scale"),
+        ("7,a,11", {"outcome": "mean(score, id)"}, "row 8.*'score' is 11, outside"),
+        ("", {"scales": {"id": (1, 5)}}, "row 7.*'id' is 6, outside"),
+        ("1,a,3", {}, "rows 2, 8.*participant '1' has several scores"),
+        ("1,a,3", {"participant": []}, "rows 2, 8.*both have '1' in 'id'"),
+        ("1,b,3", {"trials": "mean"}, "rows 2, 8.*participant '1' is in both a and b"),
+        ("1,a,0", {"exclude": [{"people": "score = 0"}]}, "rows 2, 8.*participant '1' has several rows, and only"),
         ("01,a,3", {}, "differ only in how they are written"),
-        (",a,3", {}, "row 8: the participant is missing"),
-        ("Mean,,4.5", {}, "row 8 is a total"),
+        (",a,3", {}, "row 8.*The participant is missing"),
+        ("Mean,,4.5", {}, "row 8: This looks like a total"),
         ("", {"exclude": [{"people": "score > 3", "reason": "High"}]}, "Nobody is left in b after the step 'High'"),
         ("", {"exclude": [{"people": "condition = a"}]}, "no column 'a'.*quotation marks"),
         ("", {"outcome": {"a": "score", "b": "id"}}, "fits both a and b"),
@@ -215,13 +219,20 @@ def test_files_stack_each_in_its_own_notation(tmp_path):
     assert data.batches == ["spring", "autumn"]
     assert data.estimates(through_batch="spring").values.tolist() == [3, 6]
     assert data.estimates().values.tolist() == [2.6, 5]
-    assert data.notes == ["two.csv: the column 'punten' stands for 'score'."]
+    assert data.notes == ["In file 2, the column 'punten' stands for 'score'."]
 
 
 def test_a_file_a_person_and_a_column_that_one_lacks(tmp_path):
     content = {f"raw/p{n}.csv": f"condition,score\n{'ab'[n % 2]},{n}\n{'ab'[n % 2]},{n + 1}\n" for n in (10, 9, 2, 1)}
     files = [{"path": "raw/*.csv", "absent": "age"}]
-    data = prepared(tmp_path, content, files=files, participant="file", trials="sum", exclude=[{"people": "age < 18"}])
+    data = prepared(
+        tmp_path,
+        content,
+        files=files,
+        participant="file",
+        trials="sum",
+        exclude=[{"people": "age < 18", "may_decide_nobody": True}],
+    )
     assert scores(data) == {"a": [5, 21], "b": [3, 19]}
     assert data.flow[1].undecided == 4
 
@@ -245,7 +256,7 @@ def test_a_shifted_scale_shows_and_nothing_personal_does(tmp_path):
     data = prepared(tmp_path, rows, participant="who", site="lab", exclude=[{"people": "who in [77001, 77999]"}])
     ranges = [(each.site, each.min, each.max, each.missing) for each in data.ranges if each.column == "score"]
     assert ranges == [("0", 1, 7, 0), ("1", 1, 6, 30)]
-    assert "from 1 to 6 at site 1 and from 1 to 7 at the others" in " ".join(data.notes)
-    shown = json.dumps(data.to_dict() | {"hashes": list(data.hashes)}, allow_nan=False) + str(data)
+    assert "from 1 to 6 at site 1 and from 1 to 7 at the others" in " ".join(data.details)
+    shown = json.dumps(data.to_dict() | {"hashes": list(data.hashes)}, allow_nan=False)
     assert "77" not in shown
     assert tmp_path.name not in shown

@@ -36,7 +36,7 @@ def test_paired_batches_combine_through_their_correlations(tmp_path):
     wide["post"] = wide["pre"] + random.normal(wide["batch"] * 3)
     table = summarised(wide.melt("batch", var_name="group", value_name="score"), "batch")
     with pytest.raises(UserError, match="Give one correlation"):
-        prepared(tmp_path, table, PAIRED, outcome="")
+        prepared(tmp_path, table, PAIRED, outcome="").estimates()
     assert prepared(tmp_path, table.iloc[:2], PAIRED, outcome="", correlation=0).estimates().covariance[0, 1] == 0
     table["correlation"] = table["batch"].map(
         {batch: own["pre"].corr(own["post"]) for batch, own in wide.groupby("batch")}
@@ -52,17 +52,17 @@ def test_a_plan_for_raw_data_says_that_it_was_not_applied(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (SUMMARIES + "A,3,1,20", "rows 2, 4: two rows summarise 'a'"),
-        (SUMMARIES + "c,3,1,20", "row 4: 'c' is none of a, b"),
-        (SUMMARIES + "Total,3.6,1.7,50", "row 4 totals"),
+        (SUMMARIES + "A,3,1,20", "rows 2, 4.*Two rows summarise 'a'"),
+        (SUMMARIES + "c,3,1,20", "row 4.*'c' is none of a, b"),
+        (SUMMARIES + "Total,3.6,1.7,50", "row 4: This row totals"),
         (SUMMARIES.replace("b,4,2,30", ""), "no row for b"),
-        (SUMMARIES.replace("4,2", "4,"), "row 3: the sd is missing"),
-        (SUMMARIES.replace("4,2", "4,-2"), "row 3: the sd is negative"),
-        (SUMMARIES.replace("4,2", "40,2"), "row 3: the mean 40 lies outside"),
-        (SUMMARIES.replace("30", "3.5"), "row 3: n is not a whole number"),
+        (SUMMARIES.replace("4,2", "4,"), "row 3.*The sd is missing"),
+        (SUMMARIES.replace("4,2", "4,-2"), "row 3.*The sd is negative"),
+        (SUMMARIES.replace("4,2", "40,2"), "row 3.*The mean lies outside"),
+        (SUMMARIES.replace("30", "3.5"), "row 3.*n is not a whole number"),
         ({"one.csv": SUMMARIES, "two.csv": "condition,score\na,1\n"}, "Use one kind"),
     ],
 )
 def test_refusals(tmp_path, content, message):
     with pytest.raises(UserError, match=message):
-        prepared(tmp_path, content, TWO_GROUPS | {"scale": (1, 7)})
+        prepared(tmp_path, content, TWO_GROUPS | {"scale": (1, 7)}).estimates()

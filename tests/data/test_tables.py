@@ -83,7 +83,7 @@ def test_a_mark_that_may_be_for_thousands_is_refused_until_it_is_declared(tmp_pa
 
 @pytest.mark.parametrize("value", ["inf", "1e999", "1_000", "about 3", "#DIV/0!", "(3)", "10²", "½", "1-2", "5%"])
 def test_text_among_numbers_is_named(tmp_path, value):
-    with pytest.raises(UserError, match="row 3: 'x' holds"):
+    with pytest.raises(UserError, match="row 3.*'x' holds"):
         read(tmp_path, f"x,y\n1,a\n{value},b\n").numbers("x")
 
 
@@ -92,8 +92,8 @@ def test_text_among_numbers_is_named(tmp_path, value):
     [
         ("", "is empty"),
         ("a,b\n", "no rows"),
-        ("a,b\n1,2\n1,2,5\n", "row 3: there are 3 cells"),
-        ('a,b\n1,"open\n2,3\n', "row 2: a quotation mark"),
+        ("a,b\n1,2\n1,2,5\n", "row 3.*There are 3 cells"),
+        ('a,b\n1,"open\n2,3\n', "row 2.*A quotation mark"),
         ("a,a\n1,2\n", "2 columns named 'a'"),
         ("aa,b\n1,2\n", "no column 'a'. Did you mean 'aa'"),
         (b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),

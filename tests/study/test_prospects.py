@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from coder.data.settings import DataFile
+from coder.data.settings import DataPlan
 from coder.errors import UserError
 from coder.study.prospects import support_without_effect
 from coder.study.registry.plan import current_plan
@@ -40,7 +40,7 @@ def from_raw_scores(folder, means, runs, seed=0):
     scores = np.random.default_rng(seed).normal(np.array(means)[group])
     columns = {"run": run, "batch": person // 10 + 1, "dose": np.array(list("abc"))[group], "score": scores}
     study = make_study(folder, PLAN, pd.DataFrame({"id": np.arange(len(run)), **columns}))
-    (observed,) = observe(current_plan(study).claims(), folder, [DataFile(path="data.csv")])
+    (observed,) = observe(current_plan(study).claims(), folder, DataPlan(files="data.csv"))
     ends = []
     for site in observed.data.sites:
         for batch in observed.data.batches:

@@ -1,141 +1,165 @@
-"""A study's files, one under the other."""
+"""A study's files, one under the other, and what the steps of a plan make of them."""
 
-from __future__ import annotations
-
-import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from coder.data.reading.datatable import DataTable, read_table
-from coder.data.values.columns import DataColumn, Ints, fold, listing
-from coder.data.values.ids import is_id, is_site
-from coder.errors import UserError
-from coder.files import inside
-
-if TYPE_CHECKING:
-    from coder.data.settings import DataFile
+from coder.data.reading.contents import DataTable, no_column
+from coder.data.values import lists
+from coder.data.values.columns import DataColumn, Ints, ValueSet, fold, listing
+from coder.data.values.numerals import Notation
 
 
 @dataclass(frozen=True)
 class FilePart:
     table: DataTable
+    file: str = ""
+    """The file that holds the table, which may be a zip."""
+    sha256: str = ""
     site: str = ""
     batch: str = ""
+    footer: str | None = None
+    role: str = ""
+    """The name by which a join may ask for it."""
 
 
-def naturally(text: str) -> list[tuple[int, str]]:
-    """A sort key that puts `wave 2` before `wave 10`."""
-    return [(int(digits or -1), other) for digits, other in re.findall(r"([0-9]{1,18})|([^0-9]+)", text.casefold())]
+@dataclass
+class Findings:
+    """What turned up on the way, as `Prepared` gives it."""
+
+    notes: list[str] = field(default_factory=list)
+    details: list[str] = field(default_factory=list)
+    mended: list[str] = field(default_factory=list)
 
 
-def read_parts(folder: Path, files: list[DataFile], expected: Collection[str]) -> list[FilePart]:
-    if not files:
-        raise UserError("data.files: no data file is named yet. Copy it into the study folder and list it there.")
-    parts: dict[tuple[str, str], FilePart] = {}
-    for file in (file for entry in files for file in _matching(folder, entry)):
-        part = _read_part(folder, file, expected)
-        if (twin := parts.setdefault((part.table.sha256, fold(file.sheet)), part)) is not part:
-            raise UserError(
-                f"data.files: {twin.table.name} and {part.table.name} hold the same data, so everyone would count "
-                "twice. List it once."
-            )
-    return list(parts.values())
+class Added(NamedTuple):
+    """A column that a step made. One from another table knows its rows there, or -1."""
 
-
-def _matching(folder: Path, file: DataFile) -> Iterator[DataFile]:
-    path = file.path.replace("\\", "/")
-    if PureWindowsPath(path).anchor or "\0" in path:
-        raise UserError(f"data.files: name {PureWindowsPath(path).name} by its path within the study folder.")
-    inside(folder, path)
-    if "*" not in path:
-        yield file.model_copy(update={"path": path})
-        return
-    found = [match for match in folder.glob(re.sub(r"\*+", "*", path)) if match.is_file()]
-    names = [match.relative_to(folder).as_posix() for match in found if not match.name.startswith((".", "~$"))]
-    if not names:
-        raise UserError(f"data.files: no file in the study folder matches {path}.")
-    yield from (file.model_copy(update={"path": name}) for name in sorted(names, key=naturally))
-
-
-def _read_part(folder: Path, file: DataFile, expected: Collection[str]) -> FilePart:
-    renamed = {fold(ours): theirs for ours, theirs in file.columns.items()}
-    theirs = {fold(renamed.get(fold(name), name)) for name in expected}
-    table = read_table(
-        inside(folder, file.path),
-        expected=theirs,
-        wanted=lambda column: fold(column) in theirs or is_id(column) or is_site(column),
-        name=file.path,
-        sheet=file.sheet,
-        decimal=file.decimal,
-        dates=file.dates,
-    )
-    for column in file.columns.values():
-        if not table.has(column):
-            table.column(column)
-    ours = {fold(theirs): name for name, theirs in file.columns.items()}
-    columns = [ours.get(fold(column), "" if fold(column) in renamed else column) for column in table.columns]
-    # The files are not part of a registration, so what their entries change must show in the report.
-    notes = [f"{file.path}: the column '{theirs}' stands for '{name}'." for name, theirs in file.columns.items()]
-    table = replace(table, columns=columns, notes=table.notes + notes)
-    for name in file.absent:
-        table = table.with_empty(name)
-    return FilePart(table, file.site, file.batch)
+    name: str
+    column: DataColumn
+    source: "tuple[Stack, Ints] | None" = None
 
 
 class Stack:
-    def __init__(self, parts: list[FilePart], missing_codes: Sequence[str] = (), ids: Collection[str] = ()) -> None:
-        self.parts = parts
+    def __init__(
+        self,
+        parts: list[FilePart],
+        missing_codes: Sequence[str] = (),
+        ids: Collection[str] = (),
+        found: Findings | None = None,
+    ) -> None:
+        self.parts, self.found = parts, found or Findings()
         self.starts = np.cumsum([0, *(len(part.table) for part in parts)])
-        self.notes = [note for part in parts for note in part.table.notes]
-        self._missing_codes = missing_codes
-        self._ids = set(map(fold, ids))
-        self._columns: dict[str, DataColumn] = {}
+        self.origin: Ints = np.arange(self.starts[-1], dtype=np.int32)
+        """Each row's place among the rows of the files."""
+        self.partner: Ints | None = None
+        """After a join to itself, the same for the row that was joined, or -1."""
+        self._missing_codes, self._ids = missing_codes, set(map(fold, ids))
+        self._of_files: dict[str, DataColumn] = {}
+        self._names = {fold(name): name for part in parts for name in part.table.columns if name}
+        self._added: dict[str, Added] = {}
+        self._is_whole = True
+        self._cache: dict[str, DataColumn | None] = {}
 
     def __len__(self) -> int:
-        return int(self.starts[-1])
+        return len(self.origin)
 
     @property
     def name(self) -> str:
         return listing([part.table.name for part in self.parts], 3)
 
     @property
-    def hashes(self) -> dict[str, str]:
-        return {part.table.name: part.table.sha256 for part in self.parts}
+    def columns(self) -> list[str]:
+        return list((self._names | {key: added.name for key, added in self._added.items()}).values())
 
+    @cached_property
     def shared_columns(self) -> list[str]:
-        """The columns that every file has exactly once."""
-        counts = [Counter(map(fold, part.table.columns)) for part in self.parts]
-        return [name for name in self.parts[0].table.columns if all(count[fold(name)] == 1 for count in counts)]
+        """The columns that were read from every file, and leave no doubt in any."""
+        others = [
+            set(map(fold, part.table.usable()))
+            for part in self.parts[1:]
+            if part.table.columns != self.parts[0].table.columns
+        ]
+        return [name for name in self.parts[0].table.usable() if all(fold(name) in names for names in others)]
 
     def has(self, name: str) -> bool:
-        return any(part.table.has(name) for part in self.parts)
+        return fold(name) in self._names or fold(name) in self._added or self._inside(name) is not None
 
     def is_id(self, name: str) -> bool:
         return fold(name) in self._ids
 
     def column(self, name: str) -> DataColumn:
-        if name not in self._columns:
-            column = DataColumn.stacked([part.table.column(name) for part in self.parts])
-            if self._missing_codes and not self.is_id(name):
-                coded = column.among(self._missing_codes)
-                column = column.blanked(coded)
-                if coded.any():
-                    self.notes.append(f"{coded.sum():,} value(s) of '{name}' are a missing code.")
-            self._columns[name] = column
-        return self._columns[name]
+        if added := self._added.get(fold(name)):
+            return added.column
+        if fold(name) in self._names:
+            if name not in self._of_files:
+                self._of_files[name] = self._without_codes(name, self._stacked(name))
+            return self._of_files[name] if self._is_whole else self._of_files[name].take(self.origin)
+        if (inner := self._inside(name)) is None:
+            raise no_column(name, self.columns, self.name)
+        return inner
+
+    def _stacked(self, name: str) -> DataColumn:
+        def own(table: DataTable) -> DataColumn:
+            return (
+                DataColumn.constant("", len(table)) if table.is_sparse and not table.has(name) else table.column(name)
+            )
+
+        return DataColumn.stacked([own(part.table) for part in self.parts])
+
+    def _without_codes(self, name: str, column: DataColumn) -> DataColumn:
+        if not self._missing_codes or self.is_id(name) or not (coded := column.among(self._missing_codes)).any():
+            return column
+        self.found.notes.append(f"{coded.sum():,} value(s) of '{name}' are a missing code.")
+        return column.blanked(coded)
+
+    def _inside(self, name: str) -> DataColumn | None:
+        """`response.Q0` is the key Q0 of the JSON in the column response."""
+        if "." in name and name not in self._cache:
+            self._cache[name] = None
+            for at in (at for at, letter in enumerate(name) if letter == "."):
+                if fold(name[:at]) in self._names or fold(name[:at]) in self._added:
+                    outer = self.column(name[:at])
+                    values = [lists.inside(text, name[at + 1 :]) for text in outer.vocabulary.texts]
+                    if any(value is not None for value in values):
+                        inner = ValueSet([value or "" for value in values], Notation("point"))
+                        self._cache[name] = self._without_codes(name, DataColumn(outer.codes, inner))
+        return self._cache.get(name)
+
+    def taken(self, rows: Ints) -> Self:
+        """These rows, which may repeat."""
+        some = copy(self)
+        some.origin, some._is_whole, some._cache = self.origin[rows], False, {}
+        some.partner = None if self.partner is None else self.partner[rows]
+        some._added = {
+            key: Added(name, column.take(rows), source and (source[0], source[1][rows]))
+            for key, (name, column, source) in self._added.items()
+        }
+        return some
+
+    def adding(self, columns: Sequence[Added]) -> Self:
+        more = copy(self)
+        more._added, more._cache = self._added | {fold(added.name): added for added in columns}, {}
+        return more
 
     @property
     def part_of_row(self) -> Ints:
-        return np.repeat(np.arange(len(self.parts), dtype=np.int32), np.diff(self.starts))
+        return np.repeat(np.arange(len(self.parts), dtype=np.int32), np.diff(self.starts))[self.origin]
 
-    def place(self, rows: Ints) -> str:
-        """Where these rows are, as their files number them."""
+    def place(self, rows: Ints, column: str = "") -> str:
+        """Where these rows are, as their files number them. A joined column's values are in the other table."""
+        if (added := self._added.get(fold(column))) and added.source and (added.source[1][rows] >= 0).all():
+            return added.source[0].place(added.source[1][rows])
+        rows = np.unique(self.origin[rows])
         parts = np.searchsorted(self.starts, rows, side="right") - 1
         return "; ".join(
             self.parts[part].table.place(rows[parts == part] - self.starts[part]) for part in np.unique(parts)[:3]
         )
+
+
+def hashes_of(parts: Sequence[FilePart]) -> dict[str, str]:
+    return {part.file: part.sha256 for part in parts}

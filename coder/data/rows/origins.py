@@ -1,16 +1,22 @@
 """Sites and batches, from a file's entry or from a column."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from coder.data.reading.stack import Stack, naturally
-from coder.data.values.columns import DataColumn, Ints
+from coder.bayes.arrays import Indices
+from coder.data import mended
+from coder.data.doubts.order import check_listed, in_time
+from coder.data.reading.stack import Stack
+from coder.data.values import grouping
+from coder.data.values.columns import DataColumn, Ints, naturally
+from coder.data.values.numerals import Floats
 
 
 @dataclass(frozen=True)
 class Origins:
-    places: Ints
+    places: Indices
     """Each row's place among the names, or -1 where it has none."""
     names: list[str]
 
@@ -18,35 +24,42 @@ class Origins:
         whole = DataColumn.of([*self.names, ""])
         return DataColumn(whole.codes[self.places[rows]], whole.vocabulary)
 
-    def among(self, rows: Ints) -> list[str]:
-        return [self.names[place] for place in np.unique(self.places[rows]) if self.names[place]]
 
-
-def origins(stack: Stack, setting: str, column: DataColumn | None) -> Origins:
-    """Files come in their order. Values of a column come by number or date, or else as they first appear."""
+def origins(stack: Stack, setting: str, column: DataColumn | None, batch_order: Sequence[str] = ()) -> Origins:
+    """Files come in their order. Sites of a column are sorted, and its batches come in order of time."""
     of_files = [getattr(part, setting) for part in stack.parts]
     if column is None and not any(of_files):
-        return Origins(np.zeros(len(stack), np.int32), [""])
+        return Origins(np.zeros(len(stack), np.intp), [""])
     parts = stack.part_of_row
     whole = DataColumn.of(of_files).take(parts)
     if column is not None:
         both = DataColumn.stacked([whole, column])
         from_file = np.array(list(map(bool, of_files)))[parts]
         whole = DataColumn(np.where(from_file, *np.split(both.codes, 2)), both.vocabulary)
-    places, names = whole.named()
-    used, first = np.unique(places, return_index=True)
-    order = [place for place in used[np.argsort(first)].tolist() if names[place]]
-    if not any(of_files):
-        order = _in_order(order, names, whole, dict(zip(used.tolist(), whole.codes[first].tolist(), strict=True)))
-    renumbered = np.full(len(names), -1, np.int32)
-    renumbered[order] = np.arange(len(order))
+    places, spellings = whole.named()
+    first = np.sort(grouping.first_rows(places))
+    first = np.array([row for row in first[first >= 0].tolist() if spellings[places[row]]], np.intp)
+    names, values = [spellings[place] for place in places[first]], whole.take(first)
+    dates = values.vocabulary.dates[values.codes]
+    order = list(range(len(names))) if any(of_files) else _sorted(names, values.numbers, dates)
+    if setting == "batch" and any(of_files) and not batch_order:
+        check_listed(names, stack.name)
+    elif setting == "batch" and (batch_order or np.isnan(values.numbers).any()):
+        as_listed = np.count_nonzero(
+            np.diff(places[places != spellings.index("")] if "" in spellings else places)
+        ) < len(names)
+        timely = in_time(names, dates, batch_order, as_listed=bool(as_listed), where=stack.name)
+        stack.found.mended += [mended.BATCHES] * (timely != order)
+        order = timely
+    renumbered = np.full(len(spellings), -1, np.intp)
+    renumbered[places[first[order]]] = np.arange(len(order))
     return Origins(renumbered[places], [names[place] for place in order])
 
 
-def _in_order(places: list[int], names: list[str], column: DataColumn, codes: dict[int, int]) -> list[int]:
-    for values in (column.vocabulary.numbers, column.vocabulary.dates):
-        if not np.isnan(sorted_by := values[[codes[place] for place in places]]).any():
-            return [places[index] for index in np.argsort(sorted_by)]
-    if all(any(map(str.isdigit, names[place])) for place in places):
-        return sorted(places, key=lambda place: naturally(names[place]))
-    return places
+def _sorted(names: list[str], numbers: Floats, dates: Floats) -> list[int]:
+    for values in (numbers, dates):
+        if not np.isnan(values).any():
+            return list(map(int, np.argsort(values)))
+    if all(any(map(str.isdigit, name)) for name in names):
+        return sorted(range(len(names)), key=lambda place: naturally(names[place]))
+    return list(range(len(names)))

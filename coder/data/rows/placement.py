@@ -1,16 +1,18 @@
 """Which cell of the design each row belongs to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from coder.data.crossing import Levels
 from coder.data.rows.people import People
 from coder.data.rules.evaluation import Evaluator
-from coder.data.rules.recipe import Levels, LevelSource, Recipe
+from coder.data.rules.recipe import LevelSource, Recipe
 from coder.data.values import grouping
 from coder.data.values.columns import DataColumn, Ints, Mask, ValueSet, garbled, listing, quoted
-from coder.errors import UserError
+from coder.errors import Offer, UserError
 
 MISSING, UNKNOWN = -1, -2
 
@@ -39,17 +41,21 @@ class Placement:
         return [self._cells(slot) for slot in self.recipe.slots]
 
     def _cells(self, slot: Levels) -> Ints:
-        cells = np.zeros(self.length, np.int8)
+        cells = np.zeros(self.length, np.int16)
         for factor, levels in self.recipe.design.factors.items():
             cells = cells * len(levels) + (levels.index(slot[factor]) if factor in slot else self.levels[factor])
-        return np.where(self.placed, cells, MISSING).astype(np.int8)
+        design = self.recipe.design
+        places = {name: place for place, name in enumerate(design.cells)}
+        of_combination = np.array([places.get(name, MISSING) for name in design.combinations] or [0], np.int16)
+        return np.where(self.placed, of_combination[np.where(self.placed, cells, 0)], MISSING).astype(np.int16)
 
     def having(self, levels: Levels) -> Mask:
         """For each cell, and last for MISSING, whether it is at these levels."""
-        return np.array([*(levels.items() <= cell.items() for cell in self.recipe.design.cells.values()), False])
+        cells = list(self.recipe.design.cells.values()) or [{}]
+        return np.array([*(levels.items() <= cell.items() for cell in cells), False])
 
 
-def named(places: Ints, names: list[str]) -> DataColumn:
+def named(places: Ints, names: Sequence[str]) -> DataColumn:
     return DataColumn(np.where(places < 0, len(names), places), ValueSet([*names, ""]))
 
 
@@ -61,7 +67,7 @@ def assign(recipe: Recipe, evaluator: Evaluator, people: People) -> Placement:
         meant = _meanings(source, column)
         for factor in source.factors:
             places = [recipe.design.factors[factor].index(meaning[factor]) for meaning in source.meanings.values()]
-            levels[factor] = np.array([*places, UNKNOWN, MISSING], np.int8)[meant]
+            levels[factor] = np.array([*places, UNKNOWN, MISSING], np.int16)[meant]
             if factor not in recipe.design.within:
                 _spread(levels[factor], people)
     return Placement(recipe, levels, len(evaluator.kept))
@@ -88,8 +94,7 @@ def check_cells(cells: Placement, evaluator: Evaluator, people: People) -> None:
         meant = _meanings(source, column)
         if (levels[rows] == UNKNOWN).any():
             _refuse_unknown(source, reader, column, np.flatnonzero(levels[rows] == UNKNOWN), meant)
-        if not any(map(evaluator.stack.is_id, source.expression.node.names)):
-            _note_spellings(source, reader, column)
+        _note_spellings(source, reader, column)
     placed = rows[cells.placed[rows]]
     for factor, levels in cells.levels.items():
         if factor in design.within:
@@ -97,18 +102,20 @@ def check_cells(cells: Placement, evaluator: Evaluator, people: People) -> None:
         if len(pair := placed[grouping.first_varying(people.of_row[placed], levels[placed])]):
             both = " and ".join(design.factors[factor][level] for level in levels[pair])
             raise UserError(
-                f"{evaluator.stack.place(pair)}: {people.name(pair[0])} is in both {both}. If everyone sees every "
-                f"level, list {factor} under design.within. If these are two people, name the `site` or change an id."
+                f"The {people.name(pair[0]).removeprefix('the ')} is in both {both}.",
+                remedy="If these are two people, name the site or add a column to the id.",
+                where=evaluator.stack.place(pair),
+                offers=[Offer(f"Everyone sees every level of {factor}", ("design", "within"), factor, append=True)],
             )
 
 
 def _refuse_unknown(source: LevelSource, reader: Evaluator, column: DataColumn, places: Ints, meant: Ints) -> None:
     own = places[meant[places] == UNKNOWN]
-    what = f"{quoted(column.label(own[0]))} is" if len(own) else "the participant's value is"
+    what = f"{quoted(column.label(own[0]))} is" if len(own) else "The participant's value is"
     reader.refuse(
         reader.kept[own if len(own) else places],
-        f"{what} none of {listing(list(source.meanings), 64)}.{garbled(what)} Say which level it stands for "
-        "under `levels` in data.factors, or exclude such rows by a rule",
+        f"{what} none of {listing(list(source.meanings), 64)}.{garbled(what)}",
+        "Say which level it stands for, or exclude such rows by a rule.",
     )
 
 
@@ -118,4 +125,6 @@ def _note_spellings(source: LevelSource, reader: Evaluator, column: DataColumn) 
     uses = np.bincount(column.codes, minlength=len(vocabulary))
     for code in np.flatnonzero((found >= 0) & (uses > 0)):
         if codes[found[code]] not in {vocabulary.texts[code], vocabulary.labels[code]}:
-            reader.stack.notes.append(f"{quoted(vocabulary.labels[code])} was read as {quoted(codes[found[code]])}.")
+            reader.stack.found.details.append(
+                f"{quoted(vocabulary.labels[code])} was read as {quoted(codes[found[code]])}."
+            )

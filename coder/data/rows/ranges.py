@@ -9,7 +9,6 @@ from coder.data.reading.stack import Stack
 from coder.data.rows.origins import Origins
 from coder.data.rules.recipe import Recipe
 from coder.data.values import grouping
-from coder.data.values.ids import is_personal
 
 _MOST_POINTS = 11  # of a rating scale
 _SURPRISE = 15  # answers expected at an end of the scale, for their absence to be worth a note
@@ -26,7 +25,7 @@ def ranges(stack: Stack, recipe: Recipe, sites: Origins) -> list[ColumnRange]:
     for name in used:
         column = stack.column(name).take(known)
         missing = np.bincount(places[column.missing], minlength=size)
-        numbers = np.full(len(places), np.nan) if is_personal(name) else column.numbers
+        numbers = column.numbers
         lows, highs = (grouping.summarise(end, numbers, places, size).tolist() for end in ("min", "max"))
         for index, site in enumerate(sites.names):
             low, high = (None if np.isnan(end[index]) else end[index] for end in (lows, highs))
@@ -34,8 +33,11 @@ def ranges(stack: Stack, recipe: Recipe, sites: Origins) -> list[ColumnRange]:
     return found
 
 
-def shifted_scales(stack: Stack, recipe: Recipe, sites: Origins) -> Iterator[str]:
-    """Notes on sites that never use an end of the outcome's rating scale which the other sites use often."""
+def shifted_scales(stack: Stack, recipe: Recipe, sites: Origins) -> Iterator[tuple[str, str]]:
+    """Notes on sites that never use an end of the outcome's rating scale which the other sites use often.
+
+    Each is a pair: one for documents, and one with the values.
+    """
     if len(sites.names) < 2:
         return
     deciding = {
@@ -60,7 +62,8 @@ def shifted_scales(stack: Stack, recipe: Recipe, sites: Origins) -> Iterator[str
         ends = np.flatnonzero(others)[[0, -1]].tolist() if others.any() else []
         if any(own[end] == 0 and others[end] / others.sum() * own.sum() >= _SURPRISE for end in ends):
             ours, theirs = (f"{points[used > 0][0]:g} to {points[used > 0][-1]:g}" for used in (own, others))
+            advice = "Check that all sites stored the same scale."
             yield (
-                f"In the file, the outcome runs from {ours} at site {site} and from {theirs} at the others. "
-                "Check that all sites stored the same scale."
+                f"In the file, site {site} never uses an end of the outcome's scale that the others use. {advice}",
+                f"In the file, the outcome runs from {ours} at site {site} and from {theirs} at the others.",
             )

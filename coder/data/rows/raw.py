@@ -1,81 +1,147 @@
-"""Raw data through a plan: people, cells, exclusions, scores."""
+"""Raw data through a plan: people, steps, cells, exclusions, and the model's table."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
-from pathlib import PurePosixPath
+from functools import cache, partial
 
 import numpy as np
 
-from coder.data.prepared import Prepared, Tabled
-from coder.data.reading.stack import Stack
-from coder.data.rows.origins import origins
-from coder.data.rows.people import People, identify
+from coder.data.doubts.footers import without_footers
+from coder.data.prepared import FlowStep, Prepared, Tabled
+from coder.data.reading.stack import FilePart, Findings, Stack
+from coder.data.rows.account import account
+from coder.data.rows.people import identify, units_of
 from coder.data.rows.placement import assign
 from coder.data.rows.ranges import ranges, shifted_scales
 from coder.data.rows.remaining import Remaining
 from coder.data.rows.scoring import check_filled, score
+from coder.data.rows.shaping import Shaper
 from coder.data.rows.variables import variables
-from coder.data.rules.evaluation import Evaluator, Value
-from coder.data.rules.recipe import PERSON, Compiled, Recipe
+from coder.data.rules.evaluation import Evaluator, as_column
+from coder.data.rules.nodes import UNIT
+from coder.data.rules.recipe import Joining, Recipe, names_in
 from coder.data.tidy import Labels
-from coder.data.values.columns import DataColumn, Ints
+from coder.data.values import grouping
+from coder.data.values.columns import DataColumn, Ints, fold, listing
+from coder.errors import UserError
 
 
-def prepare_rows(stack: Stack, recipe: Recipe) -> Prepared:
-    for part in stack.parts:
-        part.table.refuse_totals()
-    evaluator, people = _people(stack, recipe)
-    cells = assign(recipe, evaluator, people)
+def prepare_rows(parts: list[FilePart], recipe: Recipe) -> Prepared:
+    stack, others = stacks(parts, recipe)
+    return prepare_stack(stack, others, recipe)
 
-    def run(rows: Ints) -> tuple[Remaining, Tabled]:
-        sample = Remaining(replace(evaluator, kept=rows), people, cells)
-        for rule, condition in recipe.rules:
-            sample.apply(rule, condition)
+
+def stacks(parts: list[FilePart], recipe: Recipe) -> tuple[Stack, dict[str, Stack]]:
+    """The data, and the tables that are joined to them, by name."""
+    joins = {fold(step.table): step for step in recipe.steps if isinstance(step, Joining) and step.table}
+    keys = [each for step in recipe.steps if isinstance(step, Joining) for each in (*step.ours, *step.theirs)]
+    make = partial(
+        Stack, missing_codes=recipe.answers.missing_codes, ids=names_in([*recipe.participant, *keys]), found=Findings()
+    )
+    parts, others = without_footers(parts), {}
+    for role, step in joins.items():
+        if not (own := [part for part in parts if part.role == role]):
+            remedy = "Add its file to the data files, under that name or with that table."
+            raise UserError(f"No data file is the table '{step.table}'.", remedy=remedy, place=(*step.place, "table"))
+        others[role] = make(own)
+    if not (own := [part for part in parts if part.role not in joins]):
+        raise UserError("Every data file is a table to join.", remedy="Add the file to join them to.", place=("files",))
+    return make(own), others
+
+
+def prepare_stack(stack: Stack, others: Mapping[str, Stack], recipe: Recipe) -> Prepared:
+    shaper = Shaper(stack, others, recipe)
+    shaper.run()
+    evaluator, people = identify(shaper.stack, recipe)
+    units = units_of(evaluator, people, recipe)
+    evaluator = replace(evaluator, units={**evaluator.units, UNIT: units.of_row})
+    cells = assign(recipe, evaluator, units)
+
+    def run(rows: Ints, *, is_trial: bool) -> tuple[Remaining, Tabled]:
+        sample = Remaining(replace(evaluator, kept=rows), people, units, cells, partial(shaper.headcount, shaper.stack))
+        if len(rows) == len(shaper.stack):
+            _check_names(sample.evaluator(), others, recipe)
+        for rule in recipe.rules:
+            sample.apply(rule, is_trial=is_trial)
+        sample.remove(
+            units.nameless[sample.kept] & (units is not people), f"No {' or '.join(recipe.aggregate)}", "trials"
+        )
         tidy, sources = (score if recipe.needs.scores else variables)(sample)
         origin = (Labels(each.places[sources], tuple(each.names)) for each in (people.sites, people.batches))
         return sample, Tabled(tidy, *origin)
 
-    sample, whole = run(evaluator.kept)
-    check_filled(sample, whole.tidy)
+    sample, whole = run(evaluator.kept, is_trial=recipe.pilot)
+    if not recipe.pilot:
+        check_filled(sample, whole.tidy)
 
     @cache
     def through(batch: str) -> Tabled:
         """A cut-off that compares people knew only the batches so far, so new data never change an earlier look."""
-        if not recipe.compares_people:
+        if not (recipe.compares_people or recipe.aggregate):
             return whole.through(batch)
-        return run(np.flatnonzero(people.batches.places <= people.batches.names.index(batch)))[1]
+        return run(np.flatnonzero(people.batches.places <= people.batches.names.index(batch)), is_trial=True)[1]
 
-    notes = [*stack.notes, *shifted_scales(stack, recipe, people.sites), *_shadowed(stack, recipe)]
-    found = ranges(stack, recipe, people.sites)
-    names = {name: f"file {n}" for n, name in enumerate(stack.hashes, 1) if len(stack.hashes) >= sample.flow[-1].people}
-    return Prepared(sample.flow, found, list(dict.fromkeys(notes)), stack.hashes, whole, through, names)
-
-
-def _people(stack: Stack, recipe: Recipe) -> tuple[Evaluator, People]:
-    rows = np.arange(len(stack))
-    files = DataColumn.of(str(PurePosixPath(part.table.name).with_suffix("")) for part in stack.parts)
-    provided: dict[str, Callable[[Ints], Value]] = {
-        "file": lambda rows: files.take(stack.part_of_row[rows]),
-        "row": lambda rows: np.concatenate([part.table.rows for part in stack.parts])[rows].astype(float),
-    }
-    evaluator = Evaluator(stack, rows, provided)
-
-    def text(expression: Compiled) -> DataColumn:
-        return evaluator.of(expression).text(expression.node, rows)
-
-    sites, batches = (
-        origins(stack, setting, text(expression) if expression else None)
-        for setting, expression in (("site", recipe.site), ("batch", recipe.batch))
+    found = stack.found
+    found.mended += recipe.mended
+    found.notes += [*_idle_recodes(evaluator, others, recipe), *_shadowed(shaper.stack, recipe)]
+    for public, private in shifted_scales(shaper.stack, recipe, people.sites):
+        found.notes.append(public)
+        found.details.append(private)
+    in_files = grouping.crossed(shaper.stack.part_of_row, people.of_row)
+    sizes = np.bincount(shaper.stack.part_of_row[grouping.first_rows(in_files)], minlength=len(stack.parts)).tolist()
+    sizes += [sample.flow[0].people if len(other.parts) == 1 else 0 for other in others.values() for _ in other.parts]
+    parts = [part for each in (stack, *others.values()) for part in each.parts]
+    return account(
+        parts, sizes, found, _flow(shaper.flow, sample), ranges(shaper.stack, recipe, people.sites), whole, through
     )
-    provided |= {name: found.column for name, found in (("site", sites), ("batch", batches)) if found.names != [""]}
-    each_row = recipe.plan.participant == ["row"] and not stack.has("row")
-    people = identify([] if each_row else list(map(text, recipe.participant)), sites, batches)
-    return replace(evaluator, units={PERSON: people.of_row}), people
+
+
+def _flow(shaping: list[FlowStep], sample: Remaining) -> list[FlowStep]:
+    """The groups are known from the last of the steps on."""
+    first, *later = sample.flow
+    flow = [*shaping[:-1], replace(shaping[-1], n=first.n) if shaping else first, *later]
+    if names := " and ".join(sample.recipe.aggregate):
+        units = grouping.distinct(sample.units.of_row[sample.kept])
+        flow.append(FlowStep(f"One row for each {names}", "trials", 0, 0, flow[-1].n, units, flow[-1].people))
+        if units > flow[-1].people and not sample.recipe.needs.repeats:
+            sample.base.note(f"The {units:,} units come from {flow[-1].people:,} people, and are taken as independent.")
+    return flow
+
+
+def _check_names(evaluator: Evaluator, others: Mapping[str, Stack], recipe: Recipe) -> None:
+    """A slip in the name of a recoded column would otherwise skip the recode."""
+    for expression in (*(after for _, after in recipe.recodes), *recipe.computed):
+        for name in expression.node.names:
+            is_provided = name.casefold() in {*evaluator.provided, "outcome"}
+            if not is_provided and not any(other.has(name) for other in others.values()):
+                evaluator.of(expression).column(name)
+
+
+def _idle_recodes(evaluator: Evaluator, others: Mapping[str, Stack], recipe: Recipe) -> Iterator[str]:
+    used = {id(node) for each in recipe.expressions for node in each.node.walk() if node.kind == "recoded"}
+    idle: dict[tuple[int, str], list[str]] = {}
+    for before, after in recipe.recodes:
+        if id(after.node) not in used:
+            fault = "is not used in this analysis"
+        elif all(map(evaluator.stack.has, after.node.names)):
+            reader = replace(evaluator.of(after), strict=False)
+            if _differ(*(as_column(reader.value(node, reader.kept)) for node in (before, after.node))):
+                continue
+            fault = "changed no value"
+        else:
+            continue
+        idle.setdefault((int(after.place[1]) + 1, fault), []).append(after.node.value)
+    return (f"Recode {number}, of {listing(names)}, {fault}." for (number, fault), names in idle.items())
+
+
+def _differ(old: DataColumn, new: DataColumn) -> bool:
+    if not np.array_equal(old.numbers, new.numbers, equal_nan=True) or (old.missing != new.missing).any():
+        return True
+    return bool(old.unread.any() and np.not_equal(*np.split(DataColumn.stacked([old, new]).alike, 2)).any())
 
 
 def _shadowed(stack: Stack, recipe: Recipe) -> list[str]:
-    if not stack.has("outcome") or recipe.plan.outcome == "outcome":
+    if not stack.has("outcome") or recipe.outcome_names == ["outcome"]:
         return []
-    keys = [condition.key for _, condition in recipe.rules if "outcome" in condition.node.names]
-    return [f"data.{key}: 'outcome' is the file's column of that name, not the score." for key in keys]
+    labels = [rule.label for rule in recipe.rules if "outcome" in rule.condition.node.names]
+    return [f"In the rule '{label}', 'outcome' is the file's column of that name, not the score." for label in labels]

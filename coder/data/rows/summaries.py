@@ -1,12 +1,15 @@
 """Files of figures that are worked out already, such as each group's mean, SD and n."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
+from coder.data.doubts.footers import footer_start
 from coder.data.prepared import ColumnRange, FlowStep, Prepared, Tabled
-from coder.data.reading.datatable import DataTable
+from coder.data.reading.contents import DataTable
 from coder.data.reading.stack import Stack
+from coder.data.rows.account import FEWEST_PEOPLE, account
 from coder.data.rows.origins import Origins, origins
 from coder.data.tidy import Labels, SummaryColumns, Tidy
 from coder.data.values import grouping
@@ -35,9 +38,11 @@ def lacks(table: DataTable, columns: SummaryColumns) -> str:
     )
 
 
-def prepare_summaries(stack: Stack, columns: SummaryColumns, scale: tuple[float, float] | None = None) -> Prepared:
+def prepare_summaries(
+    stack: Stack, columns: SummaryColumns, scale: tuple[float, float] | None = None, batch_order: Sequence[str] = ()
+) -> Prepared:
     numbers, labels = _numbers(stack, columns, scale), _labels(stack, columns)
-    sites, batches = (_origins(stack, setting) for setting in ORIGINS)
+    sites, batches = (_origins(stack, setting, batch_order) for setting in ORIGINS)
     sample = grouping.crossed(sites.places, batches.places, stack.part_of_row)
     rows = np.arange(len(stack))
     if len(pair := grouping.first_varying(grouping.crossed(sample, labels.codes), rows)):
@@ -52,11 +57,12 @@ def prepare_summaries(stack: Stack, columns: SummaryColumns, scale: tuple[float,
     whole = Tabled(tidy, Labels(sites.places, tuple(sites.names)), Labels(batches.places, tuple(batches.names)))
     first = columns.numbers[0]
     at_sites = {site: numbers[first][sites.places == place] for place, site in enumerate(sites.names)}
-    return Prepared(
+    return account(
+        stack.parts,
+        [FEWEST_PEOPLE] * len(stack.parts),
+        stack.found,
         [FlowStep("In the summaries", "people", 0, 0, n, len(rows), sum(n.values()))],
         [ColumnRange(site, first, float(own.min()), float(own.max()), 0, len(own)) for site, own in at_sites.items()],
-        stack.notes,
-        stack.hashes,
         whole,
         partial(Tabled.through, whole),
     )
@@ -70,15 +76,15 @@ def _numbers(stack: Stack, columns: SummaryColumns, scale: tuple[float, float] |
         faults["n is less than 1 or more than a trillion"] = (numbers["n"] < 1) | (numbers["n"] > 1e12)
         if "sd" in numbers:
             numbers["sd"][(numbers["n"] == 1) & np.isnan(numbers["sd"])] = 0
-    faults |= {f"the {name} is missing": np.isnan(numbers[name]) for name in columns.numbers}
-    faults |= {f"the {name} is negative": numbers[name] < 0 for name in ("sd", "se") if name in numbers}
+    faults |= {f"The {name} is missing": np.isnan(numbers[name]) for name in columns.numbers}
+    faults |= {f"The {name} is negative": numbers[name] < 0 for name in ("sd", "se") if name in numbers}
     if scale and "mean" in numbers:
         outside = (numbers["mean"] < scale[0]) | (numbers["mean"] > scale[1])
-        faults[f"the mean lies outside the design's scale, from {scale[0]:g} to {scale[1]:g}"] = outside
+        faults[f"The mean lies outside the design's scale, from {scale[0]:g} to {scale[1]:g}"] = outside
     for fault, rows in faults.items():
         if rows.any():
             where = stack.place(np.flatnonzero(rows))
-            raise UserError(f"Here {fault}.", remedy="Correct it, or remove the row.", where=where)
+            raise UserError(f"{fault}.", remedy="Correct it, or remove the row.", where=where)
     if "n" in columns.numbers:
         for part in stack.parts:
             _refuse_total(part.table)
@@ -87,7 +93,7 @@ def _numbers(stack: Stack, columns: SummaryColumns, scale: tuple[float, float] |
 
 def _refuse_total(table: DataTable) -> None:
     sizes = table.floats("n")
-    above = sizes[table.rows < (table.totals_row or 0)]
+    above = sizes[: footer_start(table, by_numbers=False) or 0]
     if len(above) > 1 and np.isclose(sizes[len(above)], above.sum()):
         remedy = "Remove it; if it is a group, rename it."
         raise UserError("This row totals the rows above.", remedy=remedy, where=table.place(np.array([len(above)])))
@@ -96,6 +102,10 @@ def _refuse_total(table: DataTable) -> None:
 def _labels(stack: Stack, columns: SummaryColumns) -> Labels:
     column = stack.column(columns.label)
     names = columns.levels or tuple(name for name in column.named()[1] if name)
+    spelled = zip(column.vocabulary.labels, column.vocabulary.find(names), strict=True)
+    stack.found.details += [
+        f"{quoted(text)} was read as {quoted(names[at])}." for text, at in spelled if at >= 0 and text != names[at]
+    ]
     codes = column.find(names)
     if len(unknown := np.flatnonzero(codes < 0)):
         label = column.label(unknown[0])
@@ -104,9 +114,9 @@ def _labels(stack: Stack, columns: SummaryColumns) -> Labels:
     return Labels(codes.astype(np.intp), names)
 
 
-def _origins(stack: Stack, setting: str) -> Origins:
+def _origins(stack: Stack, setting: str, batch_order: Sequence[str]) -> Origins:
     in_files = all(getattr(part, setting) for part in stack.parts)
-    found = origins(stack, setting, stack.column(setting) if stack.has(setting) and not in_files else None)
+    found = origins(stack, setting, stack.column(setting) if stack.has(setting) and not in_files else None, batch_order)
     if len(lacking := np.flatnonzero(found.places < 0)):
         raise UserError(f"The {setting} is missing.", remedy="Fill it in.", where=stack.place(lacking))
     return found

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from coder.data.rows.people import check_people
+from coder.data.rows.people import means_people
 from coder.data.rows.placement import check_cells
 from coder.data.rows.remaining import Remaining
-from coder.data.rows.scoring import check_scales, check_single_rows
+from coder.data.rows.scoring import check_scales, check_who, several_values
+from coder.data.rules.nodes import is_per_person
 from coder.data.rules.recipe import Compiled
 from coder.data.tidy import Labels, Tidy
 from coder.data.values import grouping
@@ -14,36 +15,41 @@ from coder.data.values.numerals import Floats
 
 
 def variables(sample: Remaining) -> tuple[Tidy, Ints]:
-    """The table, and the row of the data that each of its rows starts from. Labels travel as numbers until the end."""
-    recipe = sample.recipe
-    check_cells(sample.cells, sample.evaluator(), sample.people)
-    check_people(sample.people, sample.base.stack, sample.kept, "Name that column as the site")
+    """The table, and a row of the data for each of its rows. Labels travel as numbers, so that they can be missing."""
+    recipe, slots = sample.recipe, range(len(sample.recipe.slots))
+    check_cells(sample.cells, sample.evaluator(), sample.units)
     check_scales(sample)
-    check_single_rows(sample, sample.kept)
-    slots = range(len(recipe.slots))
     rows = np.tile(sample.kept, len(slots))
     numbers = {
-        name: np.concatenate([_numbers(sample, each, slot) for slot in slots]) for name, each in recipe.numbers.items()
+        name: np.concatenate([_numbers(sample, each, at) for at in slots]) for name, each in recipe.numbers.items()
     }
     found = {name: _labels(sample, name, each) for name, each in recipe.labels.items()}
     places = {name: np.where(codes < 0, np.nan, codes) for name, (codes, _) in found.items()}
-    if recipe.needs.repeats:
+    answered = ~np.isnan(next(iter({**numbers, **places}.values())))
+    check_who(sample, sample.kept[answered.reshape(len(slots), -1).any(axis=0)])
+    if recipe.needs.repeats and not recipe.aggregate:
         numbers, places = _spread(sample, rows, numbers, skip=1), _spread(sample, rows, places, skip=0)
     else:
-        units = grouping.crossed(sample.people.of_row[rows])
-        numbers = {
-            name: _one(sample, name, values, units, rows, recipe.plan.trials) for name, values in numbers.items()
-        }
-        places = {name: _one(sample, name, values, units, rows, None) for name, values in places.items()}
-        rows = rows[grouping.first_rows(units, grouping.count_of(units))]
+        slot = np.repeat(slots, len(sample.kept)) * recipe.needs.repeats
+        units = grouping.crossed(sample.units.of_row[rows], slot)
+        numbers = {name: _one(sample, name, values, units, rows) for name, values in numbers.items()}
+        places = {name: _one(sample, name, values, units, rows) for name, values in places.items()}
+        rows = rows[grouping.first_rows(units)]
     complete = _drop_incomplete(sample, rows, {**numbers, **places})
     labels = {
         name: _occurring(places[name][complete].astype(np.intp), levels, keep=name in recipe.design.factors)
         for name, (_, levels) in found.items()
     }
-    rows, place = rows[complete], sample.base.stack.place
+    rows, place = rows[complete], sample.stack.place
     numbers = {name: values[complete] for name, values in numbers.items()}
-    return Tidy(numbers, labels, grouping.crossed(sample.people.of_row[rows]), locate=lambda at: place(rows[at])), rows
+    return Tidy(numbers, labels, grouping.crossed(_owners(sample)[rows]), locate=lambda at: place(rows[at])), rows
+
+
+def _owners(sample: Remaining) -> Ints:
+    """A model of repeated rows counts people, unless a unit gathers several of them."""
+    people, units = sample.people.of_row, sample.units.of_row
+    are_within_people = sample.units is sample.people or not len(grouping.first_varying(units, people))
+    return people if sample.recipe.needs.repeats and are_within_people else units
 
 
 def _numbers(sample: Remaining, variable: Compiled, slot: int) -> Floats:
@@ -54,19 +60,15 @@ def _numbers(sample: Remaining, variable: Compiled, slot: int) -> Floats:
 
 def _labels(sample: Remaining, name: str, variable: Compiled) -> Labels:
     """People are labelled by number, since the same id at two sites is two people."""
-    recipe, stack, slots = sample.recipe, sample.base.stack, sample.recipe.slots
+    recipe, slots, kept = sample.recipe, sample.recipe.slots, sample.kept
     if name in recipe.design.factors:
-        levels = recipe.design.factors[name]
-        own = sample.cells.levels.get(name)
-        codes = [
-            np.full(len(sample.kept), levels.index(slot[name])) if own is None else own[sample.kept] for slot in slots
-        ]
+        levels, own = recipe.design.factors[name], sample.cells.levels.get(name)
+        codes = [np.full(len(kept), levels.index(slot[name])) if own is None else own[kept] for slot in slots]
         return Labels(np.concatenate(codes).astype(np.intp), tuple(levels))
-    names_people = name.casefold() in {"person", "participant"} and variable.node.kind == "name" and not stack.has(name)
-    if names_people or [name.casefold()] == [each.strip("`").casefold() for each in recipe.plan.participant]:
-        people = np.tile(sample.people.of_row[sample.kept], len(slots))
+    if variable.node.kind == "name" and means_people(name, recipe, sample.stack):
+        people = np.tile(sample.people.of_row[kept], len(slots))
         return Labels(people.astype(np.intp), tuple(map(str, range(1, sample.people.count + 1))))
-    column = sample.evaluator().of(variable).text(variable.node, sample.kept)
+    column = sample.evaluator().of(variable).text(variable.node, kept)
     places, names = column.named()
     return Labels(np.tile(np.where(column.missing, -1, places), len(slots)).astype(np.intp), tuple(names))
 
@@ -81,29 +83,29 @@ def _spread(sample: Remaining, rows: Ints, columns: dict[str, Floats], skip: int
     return spread
 
 
-def _one(sample: Remaining, name: str, values: Floats, units: Ints, rows: Ints, function: str | None) -> Floats:
-    filled = ~np.isnan(values)
-    differing = rows[filled][grouping.first_varying(units[filled], values[filled])]
-    if len(differing) and not function:
-        sample.base.refuse(
-            differing,
-            f"{sample.people.name(differing[0])} has several values of {name}, and this model takes one. Say how a "
-            "person's trials become one value, or use a mixed model",
-        )
-    return grouping.summarise(
-        function if function and len(differing) else "first", values, units, grouping.count_of(units)
-    )
+def _one(sample: Remaining, name: str, values: Floats, units: Ints, rows: Ints) -> Floats:
+    """Each unit's value. One that is the same on all of everyone's rows is theirs already, and is not summed."""
+    filled, recipe = ~np.isnan(values), sample.recipe
+    pair = rows[filled][grouping.first_varying(units[filled], values[filled])]
+    is_of_trials = name in recipe.numbers and not is_per_person(recipe.numbers[name].node)
+    if len(pair) and not (recipe.trials and is_of_trials):
+        error = several_values(sample, pair, f"values of {name}, and this model takes one")
+        error.offers = error.offers[not is_of_trials :]
+        raise error
+    return grouping.summarise(str(recipe.trials) if len(pair) else "first", values, units, grouping.count_of(units))
 
 
 def _drop_incomplete(sample: Remaining, rows: Ints, columns: dict[str, Floats]) -> Ints:
     complete = np.ones(len(rows), bool)
+    by_row = sample.recipe.needs.repeats and not sample.recipe.aggregate
+    owners = np.arange(len(sample.stack)) if by_row else sample.units.of_row
     for name, values in columns.items():
         complete &= ~np.isnan(values)
-        if sample.recipe.needs.repeats:
-            sample.remove(~np.isin(sample.kept, rows[complete]), f"No value of {name}", "trials")
+        gone = ~grouping.any_in(owners[rows], complete, len(owners))[owners[sample.kept]]
+        if by_row:
+            sample.remove(gone, f"No value of {name}", "trials")
         else:
-            persons = sample.people.of_row
-            sample.remove(~np.isin(persons[sample.kept], persons[rows[complete]]), f"No value of {name}", "people")
+            sample.remove_units(gone, f"No value of {name}")
     return np.flatnonzero(complete)
 
 

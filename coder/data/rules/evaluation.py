@@ -4,24 +4,26 @@ A value is a DataColumn of text or an array of numbers. A condition is 1, 0, or 
 undecided. Only the rows that a result depends on are read, so text in the other rows does no harm.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
 
+from coder.data import mended
+from coder.data.doubts import values as doubts
 from coder.data.reading.stack import Stack
-from coder.data.rules.expressions import Node
 from coder.data.rules.functions import ACROSS_COLUMNS, ARITHMETIC, RELATIONS, TEXT, across, compare
-from coder.data.rules.recipe import CELL, PERSON, Compiled, loose_parts
+from coder.data.rules.nodes import CELL, OF_EACH_ROW, PERSON, UNIT, Node, loose_parts
+from coder.data.rules.recipe import Compiled
 from coder.data.values import grouping
-from coder.data.values.columns import DataColumn, Ints, Mask, Numbering, ValueSet, as_text, quoted, why_not_a_number
+from coder.data.values.columns import DataColumn, Ints, Mask, Numbering, ValueSet, as_text, fold, quoted
 from coder.data.values.ids import is_personal
-from coder.data.values.numerals import LARGEST, Floats
-from coder.errors import UserError
+from coder.data.values.numerals import LARGEST, Floats, has_short_year
+from coder.errors import Offer, Place, UserError
 
 Value = DataColumn | Floats
 _DAY = 86_400
+_YEAR_2000 = 946_684_800
 _DATES = frozenset({"day", "moment", "date"})
 
 
@@ -30,10 +32,7 @@ def is_missing(value: Value) -> Mask:
 
 
 def as_column(value: Value) -> DataColumn:
-    if isinstance(value, DataColumn):
-        return value
-    codes, distinct = pd.factorize(value, use_na_sentinel=False)
-    return DataColumn(codes, ValueSet([as_text(number) for number in distinct.tolist()]))
+    return value if isinstance(value, DataColumn) else DataColumn.of_numbers(value)
 
 
 def _take(value: Value, rows: Ints | Mask) -> Value:
@@ -53,10 +52,18 @@ def _merged(length: int, pieces: Sequence[tuple[Ints, Value]]) -> Value:
     return DataColumn(codes, whole.vocabulary)
 
 
+def _ranks(values: Floats, groups: Ints, once: Ints | slice) -> Floats:
+    """Among the values that count once. Their repeats get the same rank."""
+    ties = grouping.crossed(groups, np.unique(values, return_inverse=True)[1])
+    ranks = np.full(grouping.count_of(ties), np.nan)
+    ranks[ties[once]] = grouping.ranks(values[once], groups[once])
+    return ranks[ties]
+
+
 def _subject(node: Node) -> str:
     if node.kind in {"name", "recoded"}:
         return f"'{node.value}'"
-    return "the value from " + ", ".join(node.names[:3]) if node.names else "the value"
+    return "The value from " + ", ".join(node.names[:3]) if node.names else "The value"
 
 
 @dataclass(frozen=True)
@@ -71,14 +78,35 @@ class Evaluator:
     outcome_is_score: bool = False
     strict: bool = True
     """Otherwise, what cannot be read is missing. That serves to count rows that a rule may yet exclude."""
-    key: str = ""
+    watchful: bool = False
+    """Whether a number that looks like a missing code stops the analysis."""
+    real: Collection[float] = ()
+    vouched: frozenset[str] = frozenset()
+    """Numbers that are declared real, and columns whose declared scale says which are."""
+    place: Place = ()
 
     def of(self, expression: Compiled) -> "Evaluator":
-        return replace(self, key=expression.key)
+        return replace(self, place=expression.place)
 
-    def refuse(self, rows: Ints, problem: str) -> None:
+    def refuse(self, rows: Ints, cause: str, remedy: str = "", offers: Sequence[Offer] = ()) -> None:
+        self._raise(UserError(cause, remedy=remedy, where=self.stack.place(rows), offers=offers))
+
+    def _raise(self, error: UserError) -> None:
         if self.strict:
-            raise UserError(f"{self.stack.place(rows)}: {problem} (data.{self.key}).")
+            error.place = self.place
+            raise error
+
+    def note(self, note: str) -> None:
+        if self.strict:
+            self.stack.found.notes.append(note)
+
+    def column(self, name: str) -> DataColumn:
+        try:
+            return self.stack.column(name)
+        except UserError as error:
+            error.place = self.place
+            error.remedy += ' Text to compare with goes in "quotation marks".' * ("exclude" in self.place)
+            raise
 
     def value(self, node: Node, rows: Ints) -> Value:
         if node.kind in ARITHMETIC:
@@ -102,48 +130,58 @@ class Evaluator:
         value = self.value(node, rows)
         if not isinstance(value, DataColumn):
             return value
-        numbers = value.numbers
-        if len(unread := np.flatnonzero(np.isnan(numbers) & ~value.missing)):
-            self.refuse(rows[unread], f"{_subject(node)} holds {why_not_a_number(value.label(unread[0]))}")
+        numbers, name = value.numbers, next(iter(node.names), "")
+        if self.strict and len(unread := np.flatnonzero(value.unread)):
+            self._raise(
+                doubts.not_a_number(_subject(node), value.label(unread[0]), self.stack.place(rows[unread], name))
+            )
+        if self.strict and self.watchful and any(map(self.stack.has, node.names)):
+            coded, label = doubts.labelled_as_no_answer(value, self.real), ""
+            if coded.any():
+                label, coded = value.label(coded.argmax()), numbers == numbers[coded.argmax()]
+            elif not self.vouched.issuperset(map(fold, node.names)):
+                coded = numbers == doubts.likely_code(numbers, self.real)
+            if coded.any():
+                where, own = self.stack.place(rows[coded], name), name if node.kind == "name" else ""
+                self._raise(doubts.undeclared_code(_subject(node), own, numbers[coded][0], label, where))
         return numbers
 
     def condition(self, node: Node, rows: Ints) -> Floats:
         values = self.numbers(node, rows)
         if (other := (values != 0) & (values != 1) & ~np.isnan(values)).any():
-            problem = f"{_subject(node)} is {values[other][0]:g}, where a condition is needed, such as age < 18"
+            problem = f"{_subject(node)} is {values[other][0]:g}, where a condition is needed, such as age < 18."
             self.refuse(rows[other], problem)
         return np.where(other, np.nan, values)
 
     def within(self, node: Node, rows: Ints, low: float, high: float) -> Floats:
-        values = self.numbers(node, rows)
-        self.check_scale(_subject(node), values, rows, low, high)
+        values = replace(self, vouched=self.vouched.union(map(fold, node.names))).numbers(node, rows)
+        self.check_scale(_subject(node), values, rows, low, high, node.value if node.kind == "name" else "")
         return values
 
-    def check_scale(self, subject: str, values: Floats, rows: Ints, low: float, high: float) -> None:
+    def check_scale(self, subject: str, values: Floats, rows: Ints, low: float, high: float, column: str = "") -> None:
         slack = 1e-12 * (high - low)
         if (outside := (values < low - slack) | (values > high + slack)).any():
-            self.refuse(
-                rows[outside],
-                f"{subject} is {values[outside][0]:g}, outside the scale from {low:g} to {high:g}. "
-                "Correct the value or the scale, or list a code for no answer under `missing_codes`",
-            )
+            value = f"{values[outside][0]:g}"
+            cause = f"{subject} is {value}, outside the scale from {low:g} to {high:g}."
+            offers = [doubts.missing_offer(value, column)] if column else []
+            self.refuse(rows[outside], cause, "Correct the scale, or count the value as no answer.", offers)
 
     def groups(self, unit: Node, rows: Ints) -> Ints:
+        if unit is UNIT and self.stack.has("unit"):
+            unit = Node("name", value="unit")
+        elif unit.kind == "name" and unit.value.casefold() == "person" and not self.stack.has("person"):
+            unit = PERSON
         if unit in self.units:
             return self.units[unit][rows]
-        if unit in (PERSON, CELL):
-            raise UserError(f"data.{self.key}: `per {unit.kind}` cannot be used here.")
+        if unit in (PERSON, CELL, UNIT):
+            raise UserError(f"A summary per {unit.kind} cannot be used here.", place=self.place)
         column = self.text(unit, rows)
         return np.where(column.missing, -1, column.alike)
 
     def _name(self, node: Node, rows: Ints) -> Value:
         if node.value.casefold() in self.provided and not self.stack.has(node.value):
             return self.provided[node.value.casefold()](rows)
-        try:
-            return self.stack.column(node.value).take(rows)
-        except UserError as error:
-            hint = ' Text to compare with goes in "quotation marks".' if self.key.startswith("exclude") else ""
-            raise UserError(f"data.{self.key}: {error}{hint}") from None
+        return self.column(node.value).take(rows)
 
     def _text(self, node: Node, rows: Ints) -> Value:
         return DataColumn.constant(node.value, len(rows))
@@ -163,7 +201,8 @@ class Evaluator:
         places = column.find(list(node.value))
         if len(unknown := np.flatnonzero((places < 0) & ~column.missing)):
             problem = f"{_subject(node.args[0])} holds {quoted(column.label(unknown[0]))}, which has no number"
-            self.refuse(rows[unknown], f"{problem}. Add it under `labels` or `missing` in `recode`")
+            offer = doubts.missing_offer(column.label(unknown[0]))
+            self.refuse(rows[unknown], f"{problem}.", "Give it one in the recode, or count it as no answer.", [offer])
         return np.array([*node.value.values(), np.nan])[places]
 
     def _date(self, node: Node, rows: Ints) -> Floats:
@@ -175,11 +214,12 @@ class Evaluator:
         column = self.text(node, rows)
         seconds = column.vocabulary.dates[column.codes]
         if len(unread := np.flatnonzero(np.isnan(seconds) & ~column.missing)):
-            self.refuse(
-                rows[unread],
-                f"{_subject(node)} holds {quoted(column.label(unread[0]))}, which is not a date, or could be two. "
-                "Write dates as 2025-03-31, or set the file's `dates` to day-first or month-first",
-            )
+            cause = f"{_subject(node)} holds {quoted(column.label(unread[0]))}, which is not a date, or could be two."
+            orders = {"day-first": "The day comes first", "month-first": "The month comes first"}
+            offers = [Offer(label, ("data", "reading", "dates"), order) for order, label in orders.items()]
+            self.refuse(rows[unread], cause, "Say which of day and month comes first.", offers)
+        if any(has_short_year(column.label(row)) for row in np.flatnonzero(seconds < _YEAR_2000)[:100]):
+            self.stack.found.mended.append(mended.YEARS)
         return seconds
 
     def _arithmetic(self, node: Node, rows: Ints) -> Floats:
@@ -190,7 +230,9 @@ class Evaluator:
         if (undefined := ~(np.abs(values) <= LARGEST) & ~absent).any():
             shown = [f"{operand[undefined][0]:g}" for operand in operands]
             attempt = f" {node.kind} ".join(shown) if len(shown) > 1 else f"{node.kind}({shown[0]})"
-            self.refuse(rows[undefined], f"{attempt} has no value. Exclude such rows first, or treat them with if()")
+            self.refuse(
+                rows[undefined], f"{attempt} has no value.", "Exclude such rows first, or treat them with if()."
+            )
         return np.where(undefined | absent, np.nan, values)
 
     def _reverse(self, node: Node, rows: Ints) -> Floats:
@@ -208,14 +250,24 @@ class Evaluator:
             return compare(node.kind, *(side // _DAY if "day" in kinds else side for side in sides))
         if "text" in kinds:
             if node.kind not in {"=", "!="}:
-                raise UserError(f"data.{self.key}: text has no order. Write numbers and dates without quotation marks.")
+                raise UserError("Text has no order. Write numbers and dates without quotation marks.", place=self.place)
             subject, text = (left, right) if right.kind == "text" else (right, left)
             same = self._in(Node("in", (subject,), [text.value]), rows)
         elif node.kind in {"=", "!="} and "constant" not in kinds:
             same = self._same(self.value(left, rows), self.value(right, rows))
+        elif node.kind in {"=", "!="}:
+            return compare(node.kind, *(self._to_match(side, rows) for side in node.args))
         else:
             return compare(node.kind, self.numbers(left, rows), self.numbers(right, rows))
         return same if node.kind == "=" else 1 - same
+
+    def _to_match(self, node: Node, rows: Ints) -> Floats:
+        try:
+            return replace(self, watchful=False).numbers(node, rows)
+        except UserError as error:
+            if error.cause.endswith("not a number."):
+                error.remedy = f"To take any text as another value, compare with a list: x in [4]. {error.remedy}"
+            raise
 
     def _same(self, *sides: Value) -> Floats:
         as_numbers = compare("=", *(side.numbers if isinstance(side, DataColumn) else side for side in sides))
@@ -236,8 +288,21 @@ class Evaluator:
         if self.strict and subject.kind == "name" and self.stack.has(subject.value):
             found = ValueSet(node.value).among([*column.vocabulary.texts, *column.vocabulary.labels, ""])
             if absent := np.count_nonzero(~found):
-                what = f"{absent} of the listed values" if are_ids or len(found) > 1 else quoted(node.value[0])
-                self.stack.notes.append(f"data.{self.key}: no row has {what} in {_subject(subject)}.")
+                self.note(f"No row has {absent} of the value(s) that the plan names for {_subject(subject)}.")
+                self.stack.found.details.append(
+                    f"No row has {quoted(node.value[found.argmin()])} in {_subject(subject)}."
+                )
+            if (
+                not are_ids
+                and fold(subject.value) != "status"
+                and len(odd := doubts.of_another_kind(column, node.value, listed, self.stack.part_of_row[rows]))
+            ):
+                cause = (
+                    f"{_subject(subject)} holds {quoted(column.label(odd[0]))}, but the plan has another kind of value."
+                )
+                self.refuse(
+                    rows[odd], cause, "Name both in a list, as in x in [Agree, 4], or export the file like the others."
+                )
         return np.where(listed, 1.0, np.where(column.missing, np.nan, 0.0))
 
     def _not(self, node: Node, rows: Ints) -> Floats:
@@ -277,30 +342,32 @@ class Evaluator:
         matches = holds.sum(axis=0)
         if (several := matches > 1).any():
             levels = " and ".join(np.array(node.value)[holds[:, several][:, 0]])
-            remedy = "Exclude it by a rule or, if everyone sees every level, list the factor under design.within"
-            self.refuse(rows[several], f"the row fits both {levels}. {remedy}")
+            remedy = "Exclude it by a rule or, if everyone sees every level, make the factor a within-subject one."
+            self.refuse(rows[several], f"The row fits both {levels}.", remedy)
         return DataColumn(np.where(matches == 1, holds.argmax(axis=0), len(node.value)), ValueSet([*node.value, ""]))
 
     def _text_function(self, node: Node, rows: Ints) -> Value:
         columns = [self.text(arg, rows) for arg in node.args]
         distinct = grouping.crossed(*(column.codes for column in columns))
-        examples = grouping.first_rows(distinct, grouping.count_of(distinct))
-        absent = columns[0].missing
+        examples = grouping.first_rows(distinct)
+        absent, if_absent = columns[0].missing, 0 if node.kind in {"length", "items"} else ""
+        if node.kind == "length" and absent.any():
+            self.stack.found.mended.append(mended.EMPTY_TEXT)
         literals = [arg.value if arg.kind == "text" else None for arg in node.args]  # " " must keep its space
 
         def result(row: int) -> object:
             texts = (literal or column.label(row) for literal, column in zip(literals, columns, strict=True))
-            return "" if absent[row] else TEXT[node.kind](*texts)
+            return if_absent if absent[row] else TEXT[node.kind](*texts)
 
         try:
             results = list(map(result, examples.tolist()))
         except ValueError:
-            raise UserError(f"data.{self.key}: the last value of {node.kind}() must be a whole number.") from None
+            raise UserError(f"The last value of {node.kind}() must be a whole number.", place=self.place) from None
         return DataColumn(distinct, ValueSet(list(map(as_text, results))))
 
     def _occurrence(self, node: Node, rows: Ints) -> Floats:
         groups = self.groups(node.args[0], self.kept)
-        so_far = pd.Series(groups).groupby(groups).cumcount().to_numpy() + 1.0
+        so_far = grouping.occurrences(groups + 1) + 1.0
         return np.where(groups < 0, np.nan, so_far)[self._places(rows)]
 
     def _places(self, rows: Ints) -> Ints:
@@ -314,7 +381,7 @@ class Evaluator:
         groups = grouping.crossed(np.zeros(len(self.kept), int), *(self.groups(unit, self.kept) for unit in units))
         size, asked = grouping.count_of(groups), groups[self._places(rows)]
         chosen = self.condition(where, self.kept) == 1
-        read = {"first": self.value, "count": self.condition}.get(function, self.numbers)
+        read = {"first": self.value, "count": self.condition}.get(function, replace(self, watchful=True).numbers)
         value = read(subject, self.kept[chosen])
         filled = ~is_missing(value)
         used, groups, value = self.kept[chosen][filled], groups[chosen][filled], _take(value, filled)
@@ -322,6 +389,10 @@ class Evaluator:
             first = grouping.first_rows(groups, size)[asked]
             return _merged(len(rows), [(np.flatnonzero(first >= 0), value.take(first[first >= 0]))])
         once = self._counted_once(node, used, groups, value)
+        if function == "rank":
+            ranked = np.full(len(self.stack), np.nan)
+            ranked[used] = _ranks(value, groups, once)
+            return ranked[rows]
         value, groups = value[once], groups[once]
         if function != "z":
             return grouping.summarise(function, value, groups, size, percent)[asked]
@@ -335,15 +406,19 @@ class Evaluator:
         """A value that belongs to a person, or to a person in a cell, is not weighted by their number of rows."""
         parts = list(loose_parts(node.args[0]))
         scores = [part for part in parts if self._is_score(part)]
-        summaries = [part for part in parts if part.kind == "summary" and part.value[0] != "z"]
+        summaries = [part for part in parts if part.kind == "summary" and part.value[0] not in OF_EACH_ROW]
         if parts and len(scores) + len(summaries) == len(parts):
             units = [unit for part in summaries for unit in part.args[2:]] + [PERSON, CELL] * bool(scores)
-        elif PERSON not in node.args[2:] and not len(grouping.first_varying(self.groups(PERSON, used), values)):
+        elif (
+            not {PERSON, UNIT} & set(node.args[2:])
+            and PERSON in self.units
+            and not len(grouping.first_varying(self.groups(PERSON, used), values))
+        ):
             units = [PERSON]
         else:
             return slice(None)
         owners = grouping.crossed(groups, *(self.groups(unit, used) for unit in units))
-        return grouping.first_rows(owners, grouping.count_of(owners))
+        return grouping.first_rows(owners)
 
     def _is_score(self, node: Node) -> bool:
         named = node.kind == "name" and node.value.casefold() == "outcome"

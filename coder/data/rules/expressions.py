@@ -2,8 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -11,11 +9,11 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
+from coder.data.rules.catalogue import ACROSS, ARITIES, SUMMARIES
+from coder.data.rules.nodes import TRUE, Node
 from coder.errors import UserError
 
 MAX_LENGTH = 200_000
-MAX_DEPTH = 120
-MAX_SIZE = 20_000
 MAX_RUN = 1000
 
 _GRAMMAR = r"""
@@ -61,53 +59,6 @@ _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "−
 _RESERVED = frozenset({"and", "or", "not", "in", "to", "where", "per", "at", "true", "false"})
 _LISTED = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|“([^”]*)”|([^,]+?))\s*(?:,|$)""")
 _NUMBERED = re.compile(r"\d{1,6}|\D+")
-
-SUMMARIES = frozenset({"mean", "median", "sum", "sd", "mad", "min", "max", "count", "first", "z", "percentile"})
-"""Functions that work down the rows when they are given `per`."""
-ACROSS = SUMMARIES - {"z", "percentile", "mad"}
-"""Functions that work across the columns of a row."""
-ARITIES = {
-    **dict.fromkeys(("abs", "log", "log10", "sqrt", "exp", "probit", "round", "number", "date"), 1),
-    **dict.fromkeys(("missing", "filled", "lower", "length", "occurrence", "z", "mad"), 1),
-    **dict.fromkeys(("left", "right", "contains", "starts_with", "ends_with", "percentile"), 2),
-    **dict.fromkeys(("if", "reverse", "part"), 3),
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Node:
-    """A part of an expression. `kind` is an operator, a function's name, or name, constant, moment or text."""
-
-    kind: str
-    args: tuple["Node", ...] = ()
-    value: Any = None
-    span: tuple[int, int] | None = None
-    """Where a literal or list stands in the text, so that ids can be left out of documents."""
-    depth: int = field(init=False)
-    size: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "depth", 1 + max((arg.depth for arg in self.args), default=0))
-        object.__setattr__(self, "size", 1 + sum(arg.size for arg in self.args))
-        if self.depth > MAX_DEPTH or self.size > MAX_SIZE:
-            raise UserError(
-                f"the expression is nested more than {MAX_DEPTH} deep or has more than {MAX_SIZE:,} parts, which are "
-                "the limits. Shorten it with sum(Q1 to Q200) or a list such as id in [1, 2, 3]"
-            )
-
-    def walk(self) -> Iterator["Node"]:
-        waiting = [self]
-        while waiting:
-            node = waiting.pop()
-            yield node
-            waiting.extend(reversed(node.args))
-
-    @property
-    def names(self) -> list[str]:
-        return list(dict.fromkeys(node.value for node in self.walk() if node.kind in {"name", "unit"}))
-
-
-TRUE = Node("constant", value=1.0)
 
 
 def _span(token: Token) -> tuple[int, int]:
@@ -159,7 +110,7 @@ class _Builder(Transformer[Token, Node]):
             seconds = datetime.fromisoformat(token).replace(tzinfo=UTC).timestamp()
         except ValueError:
             raise UserError(f"{token} is not a date. Write year, month and day, such as 2025-03-31") from None
-        return Node("day" if len(token) == 10 else "moment", value=seconds)
+        return Node("day" if len(token) == 10 else "moment", value=seconds, span=_span(token))
 
     def text(self, token: Token) -> Node:
         return Node("text", value=token[1:-1], span=_span(token))

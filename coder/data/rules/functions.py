@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from coder.data.values import lists
 from coder.data.values.numerals import Floats
 
 RELATIONS = {
@@ -52,15 +53,14 @@ ACROSS_COLUMNS: dict[str, Callable[..., Any]] = {
 }
 
 
-def _part(text: str, separator: str, place: str) -> str:
-    parts, index = text.split(separator or None), int(place)
-    return parts[index - (index > 0)] if 0 < abs(index) <= len(parts) else ""
-
-
 TEXT: dict[str, Callable[..., object]] = {
     "left": lambda text, length: text[: max(int(length), 0)],
     "right": lambda text, length: text[max(len(text) - int(length), 0) :],
-    "part": _part,
+    "part": lambda text, separator, place: lists.nth(text.split(separator or None), place),
+    "item": lists.item,
+    "items": lambda text: len(lists.items(text)),
+    "has": lists.has,
+    "number_in": lists.number_in,
     "lower": str.lower,
     "length": len,
     "contains": lambda text, piece: piece.casefold() in text.casefold(),

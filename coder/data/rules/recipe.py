@@ -1,27 +1,29 @@
 """A plan with its expressions parsed, its shorthands expanded and its factors matched to the design."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import reduce
-from itertools import combinations, product
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Literal
 
-from coder.data.design import Design
-from coder.data.rules.expressions import TRUE, Node, parse, parse_columns
-from coder.data.settings import DataPlan, Exclusion, Factor, Recode
+from coder.data.crossing import Crossing, Levels
+from coder.data.rules import nodes
+from coder.data.rules.nodes import Node
 from coder.data.tidy import Needs
-from coder.errors import UserError
+from coder.data.values.columns import fold
+from coder.data.values.ids import is_id, is_site
+from coder.errors import Place
 
-Levels = Mapping[str, str]
-PERSON, CELL = Node("person"), Node("cell")
-_UNITS = {"person": PERSON, "participant": PERSON, "cell": CELL}
-_NOT_CONDITIONS = frozenset({"+", "-", "/", "text", "day", "moment", "log", "left", "right", "part"})
+_MARK_PREVIEWS = ("Status", "DistributionChannel", "V7")
+KEPT_NAME = "column"
+"""The part of a reshaping pattern that stays a column's name."""
+PLACEHOLDER = re.compile(r"<([^<>]+)>")
 
 
 @dataclass(frozen=True)
 class Compiled:
-    key: str
-    """Its dotted place in the plan."""
+    place: Place
+    """Where it stands in the plan."""
     node: Node
 
 
@@ -30,7 +32,7 @@ class LevelSource:
     """An expression whose values stand for levels of one or more factors."""
 
     expression: Compiled
-    meanings: dict[str, Levels]
+    meanings: Mapping[str, Levels]
 
     @property
     def factors(self) -> list[str]:
@@ -38,304 +40,178 @@ class LevelSource:
 
 
 @dataclass(frozen=True)
+class ExclusionRule:
+    condition: Compiled
+    unit: Literal["people", "trials"]
+    label: str
+    """Fit for documents."""
+    if_missing: str = "keep"
+    may_decide_nobody: bool = False
+
+    @property
+    def expressions(self) -> list[Compiled]:
+        return [self.condition]
+
+
+@dataclass(frozen=True)
+class Joining:
+    place: Place
+    table: str
+    ours: list[Compiled]
+    theirs: list[Compiled]
+    rows: Compiled | None
+    where: Compiled | None
+    take: dict[str, Compiled]
+    prefix: str
+    several: str
+    unmatched: str
+
+    @property
+    def expressions(self) -> list[Compiled]:
+        return [*self.ours, *self.theirs, *filter(None, (self.rows, self.where)), *self.take.values()]
+
+
+@dataclass(frozen=True)
+class Reshaping:
+    place: Place
+    pattern: str
+    into: str
+    only: Sequence[str]
+    expressions: Sequence[Compiled] = ()
+
+    @property
+    def parts(self) -> list[str]:
+        """The names in the pattern that become columns."""
+        return [name for name in PLACEHOLDER.findall(self.pattern) if name != KEPT_NAME]
+
+    @property
+    def keeps_names(self) -> bool:
+        return f"<{KEPT_NAME}>" in self.pattern
+
+    def matcher(self, name: str | None) -> re.Pattern[str]:
+        """For the folded names of the columns that become the column `name`, or any column."""
+        kept, pieces = ".+" if name is None else re.escape(fold(name)), PLACEHOLDER.split(fold(self.pattern))
+        return re.compile(
+            "".join(
+                re.escape(piece) if index % 2 == 0 else kept if piece == KEPT_NAME else "(.+?)"
+                for index, piece in enumerate(pieces)
+            )
+        )
+
+
+@dataclass(frozen=True)
+class Splitting:
+    lists: Compiled
+    into: str
+
+    @property
+    def expressions(self) -> list[Compiled]:
+        return [self.lists]
+
+
+Shaping = Joining | Reshaping | Splitting | ExclusionRule
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What the user has said where the data could be read in two ways."""
+
+    missing_codes: Sequence[str] = ()
+    real_values: Sequence[str] = ()
+    previews: str = "exclude"
+    overlap: str | None = None
+    batch_order: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Recipe:
-    plan: DataPlan
-    design: Design
-    participant: list[Compiled]
-    site: Compiled | None
-    batch: Compiled | None
-    sources: list[LevelSource]
-    outcomes: list[tuple[Levels, Compiled]]
-    slots: list[Levels]
-    """The levels that stand side by side in every row. A file with one score a row has one slot."""
-    rules: list[tuple[Exclusion, Compiled]]
-    covariates: dict[str, Compiled]
-    scales: list[Compiled]
+    design: Crossing
     needs: Needs
-    numbers: dict[str, Compiled]
-    labels: dict[str, Compiled]
+    answers: Answers = field(default_factory=Answers)
+    participant: Sequence[Compiled] = ()
+    site: Compiled | None = None
+    batch: Compiled | None = None
+    steps: Sequence[Shaping] = ()
+    sources: Sequence[LevelSource] = ()
+    outcomes: Sequence[tuple[Levels, Compiled]] = ()
+    slots: Sequence[Levels] = ({},)
+    """The levels that stand side by side in every row. A file with one score a row has one slot."""
+    rules: Sequence[ExclusionRule] = ()
+    aggregate: Mapping[str, Compiled] = field(default_factory=dict)
+    trials: str | None = None
+    covariates: Mapping[str, Compiled] = field(default_factory=dict)
+    numbers: Mapping[str, Compiled] = field(default_factory=dict)
+    labels: Mapping[str, Compiled] = field(default_factory=dict)
+    scales: Sequence[Compiled] = ()
+    recodes: Sequence[tuple[Node, Compiled]] = ()
+    """Each column that a recode names, before and after it."""
+    computed: Sequence[Compiled] = ()
+    mended: Sequence[str] = ()
+    pilot: bool = False
+    """A trial of the plan, on data that may hold one person and be all previews."""
 
     @property
     def reads_raw_data(self) -> bool:
         return bool(self.outcomes if self.needs.scores else self.numbers or self.labels)
 
     @property
-    def expressions(self) -> list[Compiled]:
-        return [
-            *self.participant,
-            *filter(None, (self.site, self.batch)),
-            *(source.expression for source in self.sources),
-            *(expression for _, expression in (*self.outcomes, *self.rules)),
-            *self.covariates.values(),
-            *self.scales,
-            *self.numbers.values(),
-            *(label for name, label in self.labels.items() if name not in self.design.factors),
-        ]
+    def scored(self) -> list[Compiled]:
+        """What the model's numbers are made of, covariates apart."""
+        return [*(outcome for _, outcome in self.outcomes), *self.numbers.values()]
 
     @property
+    def expressions(self) -> Iterator[Compiled]:
+        """Those that the result depends on."""
+        yield from (*self.participant, *filter(None, (self.site, self.batch)))
+        yield from (expression for step in self.steps for expression in step.expressions)
+        yield from (source.expression for source in self.sources)
+        yield from (*self.scored, *(rule.condition for rule in self.rules), *self.aggregate.values())
+        yield from (*self.covariates.values(), *self.scales)
+        yield from (label for name, label in self.labels.items() if name not in self.design.factors)
+
+    @cached_property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(name for expression in self.expressions for name in expression.node.names))
+        return names_in(list(self.expressions))
+
+    @cached_property
+    def all_names(self) -> list[str]:
+        """Also those that only recodes and computed names use, which must exist all the same."""
+        return names_in([*self.expressions, *(after for _, after in self.recodes), *self.computed])
+
+    @property
+    def expected(self) -> list[str]:
+        """The names that may head a file's columns. `response.Q0` may be a key in the column response."""
+        return [*self.all_names, *(name.partition(".")[0] for name in self.all_names if "." in name)]
+
+    def wants(self, also: Sequence[str] = ()) -> Callable[[str], bool]:
+        """Which of a file's columns to keep: all, where one of them may turn out to be the participant's id."""
+        names = set(map(fold, (*self.expected, *also, *_MARK_PREVIEWS)))
+        outer = {name[:at] for name in names for at, letter in enumerate(name) if letter == "."}
+        patterns = [step.matcher(None) for step in self.steps if isinstance(step, Reshaping)]
+        prefixes = [fold(step.prefix) for step in self.steps if isinstance(step, Joining)]
+        names |= outer | {name.removeprefix(prefix) for name in names | outer for prefix in prefixes}
+
+        @cache
+        def wanted(column: str) -> bool:
+            is_used = fold(column) in names or any(pattern.fullmatch(fold(column)) for pattern in patterns)
+            return is_used or is_id(column) or is_site(column) or not self.participant
+
+        return wanted
 
     @property
     def outcome_names(self) -> list[str]:
-        return list(
-            dict.fromkeys(
-                name
-                for outcome in (*(each for _, each in self.outcomes), *self.numbers.values())
-                for name in outcome.node.names
-            )
-        )
+        return names_in(self.scored)
 
     @property
     def summarises_trials(self) -> bool:
         """Whether the outcome itself turns a person's rows into one value."""
-        return bool(self.outcomes) and all(is_per_person(outcome.node) for _, outcome in self.outcomes)
+        return bool(self.outcomes) and all(nodes.is_per_person(outcome.node) for _, outcome in self.outcomes)
 
     @property
     def compares_people(self) -> bool:
         """Whether one person's fate or score depends on the others, as with a cut-off in SDs."""
-        return any(_compares_people(expression.node) for expression in self.expressions)
+        return any(nodes.compares_people(expression.node) for expression in self.expressions)
 
 
-def loose_parts(node: Node) -> Iterator[Node]:
-    """The names and summaries that no summary encloses."""
-    if node.kind in {"name", "summary"}:
-        yield node
-    else:
-        for arg in node.args:
-            yield from loose_parts(arg)
-
-
-def is_per_person(node: Node) -> bool:
-    parts = list(loose_parts(node))
-    return all(part.kind == "summary" and part.value[0] != "z" for part in parts) and any(
-        PERSON in inner.args[2:] for part in parts for inner in part.walk() if inner.kind == "summary"
-    )
-
-
-def _compares_people(node: Node) -> bool:
-    return any(part.kind == "summary" and PERSON not in part.args[2:] for part in node.walk())
-
-
-@contextmanager
-def _at(key: str) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        place = tuple(int(step) if step.isdigit() else step for step in key.split(".", 1))
-        raise UserError(f"{str(error).rstrip('.')}.", place=place) from None
-
-
-class _Names:
-    """What each recoded or computed name stands for, in terms of the files' columns."""
-
-    def __init__(self, plan: DataPlan) -> None:
-        self.meanings: dict[str, Node] = {}
-        for index, recode in enumerate(plan.recode):
-            with _at(f"recode.{index}"):
-                columns = parse_columns(recode.columns)
-                self.meanings |= {column.casefold(): self._recoded(column, recode) for column in columns}
-        for name, text in plan.compute.items():
-            self.meanings[name.strip("`").casefold()] = self.expression(f"compute.{name}", text).node
-
-    def expression(self, key: str, text: str) -> Compiled:
-        with _at(key):
-            return Compiled(key, _expanded(parse(text), self.meanings))
-
-    def column(self, name: str) -> Node:
-        return _expanded(Node("name", value=name), self.meanings)
-
-    def _recoded(self, column: str, recode: Recode) -> Node:
-        old = new = self.column(column)
-        if recode.missing:
-            new = Node("blank", (new,), recode.missing)
-        if recode.labels:
-            new = Node("labels", (new,), recode.labels)
-        if recode.to:
-            new = _expanded(parse(recode.to), self.meanings | {"value": new})
-        if recode.where:
-            where = _expanded(parse(recode.where), self.meanings | {"value": old})
-            new = Node("if", (Node("first", (where, Node("constant", value=0.0))), new, old))
-        return Node("recoded", (new,), column)
-
-
-def _expanded(node: Node, meanings: Mapping[str, Node]) -> Node:
-    if node.kind == "unit" and node.value.casefold() in _UNITS:
-        return _UNITS[node.value.casefold()]
-    if node.kind in {"name", "unit"}:
-        return meanings.get(node.value.casefold()) or Node("name", value=node.value)
-    return Node(node.kind, tuple(_expanded(arg, meanings) for arg in node.args), node.value) if node.args else node
-
-
-def compile_plan(plan: DataPlan, design: Design, needs: Needs) -> Recipe:
-    _check_files(plan)
-    names = _Names(plan)
-    outcomes = _outcomes(plan, design, names)
-    sources = _sources(plan, design, names, outcomes)
-    sourced = {factor for source in sources for factor in source.factors}
-    recipe = Recipe(
-        plan,
-        design,
-        participant=[_identity("participant", text) for text in plan.participant],
-        site=_identity("site", plan.site) if plan.site else None,
-        batch=_identity("batch", plan.batch) if plan.batch else None,
-        sources=sources,
-        outcomes=outcomes,
-        slots=list(_crossed(design, [factor for factor in design.factors if factor not in sourced]).values()),
-        rules=[
-            (rule, names.expression(f"exclude.{index}", rule.people or rule.trials))
-            for index, rule in enumerate(plan.exclude)
-        ],
-        covariates={text.strip("`"): names.expression("covariates", text) for text in plan.covariates},
-        scales=list(_scales(plan, names)),
-        needs=needs,
-        numbers={name: Compiled("compute", names.column(name)) for name in needs.numbers},
-        labels={name: Compiled("compute", names.column(name)) for name in needs.labels},
-    )
-    if recipe.reads_raw_data:
-        _check_people(recipe)
-        _check_rules(recipe)
-    return recipe
-
-
-def _identity(key: str, text: str) -> Compiled:
-    with _at(key):
-        node = parse(text)
-        if not node.names or any(part.kind == "summary" for part in node.walk()):
-            raise UserError(f"'{text}' must name a column. Put a name that starts with a digit in `backticks`")
-        return Compiled(key, node)
-
-
-def _crossed(design: Design, factors: Sequence[str]) -> dict[str, Levels]:
-    crossed = product(*(design.factors[factor] for factor in factors))
-    return {"_".join(levels): dict(zip(factors, levels, strict=True)) for levels in crossed}
-
-
-def _outcomes(plan: DataPlan, design: Design, names: _Names) -> list[tuple[Levels, Compiled]]:
-    if isinstance(plan.outcome, str) or not plan.outcome:
-        return [({}, names.expression("outcome", str(plan.outcome)))] if plan.outcome else []
-    several = [factor for factor, levels in design.factors.items() if len(levels) > 1]
-    subsets = [list(chosen) for size in range(1, len(several) + 1) for chosen in combinations(several, size)]
-    subsets.sort(key=lambda chosen: not set(chosen) <= set(design.within))
-    for factors in (*subsets, list(design.factors)):
-        crossed = _crossed(design, factors)
-        if set(crossed) == set(plan.outcome):
-            return [(crossed[name], names.expression(f"outcome.{name}", plan.outcome[name])) for name in crossed]
-    likely = _crossed(design, [factor for factor in design.factors if factor in design.within] or list(design.factors))
-    raise UserError(
-        f"data.outcome: {', '.join(plan.outcome)} are not all the levels of a factor, or of crossed factors. "
-        f"Give one entry for each of: {', '.join(likely) or 'the groups, once the design has factors'}."
-    )
-
-
-def _sources(
-    plan: DataPlan, design: Design, names: _Names, outcomes: list[tuple[Levels, Compiled]]
-) -> list[LevelSource]:
-    if unknown := [factor for factor in plan.factors if factor not in design.factors]:
-        raise UserError(
-            f"data.factors: '{unknown[0]}' is not a factor of the design. "
-            f"Its factors are: {', '.join(design.factors) or 'none yet'}."
-        )
-    sources = [_factor_source(name, factor, design, names) for name, factor in plan.factors.items()]
-    keyed = outcomes[0][0] if outcomes else {}
-    left = [
-        name for name in design.factors if name not in plan.factors and not (name in keyed and name in design.within)
-    ]
-    if plan.group and design.factors and not left:
-        raise UserError("data.group: `factors` and `outcome` already give every factor. Remove `group`.")
-    if plan.group and left:
-        return [*sources, LevelSource(names.expression("group", plan.group), _crossed(design, left))]
-    for name in left:
-        if name in keyed:
-            sources.append(_filled_source(name, design, outcomes))
-        elif len(design.factors[name]) > 1:
-            sources.append(_factor_source(name, Factor(), design, names))
-    return sources
-
-
-def _filled_source(factor: str, design: Design, outcomes: list[tuple[Levels, Compiled]]) -> LevelSource:
-    """People are at the level whose outcome they answered."""
-
-    def answered(level: str) -> Node:
-        filled = [Node("filled", (outcome.node,)) for levels, outcome in outcomes if levels[factor] == level]
-        return reduce(lambda one, other: Node("or", (one, other)), filled)
-
-    levels = design.factors[factor]
-    return LevelSource(
-        Compiled("outcome", Node("when", tuple(map(answered, levels)), levels)), _crossed(design, [factor])
-    )
-
-
-def _factor_source(name: str, factor: Factor, design: Design, names: _Names) -> LevelSource:
-    key, levels = f"factors.{name}", design.factors[name]
-    if unknown := [level for level in (*factor.levels, *factor.when) if level not in levels]:
-        raise UserError(
-            f"data.{key}: '{unknown[0]}' is not a level of {name}. Write the level first and then what marks it "
-            f"in the data. The levels are: {', '.join(levels)}."
-        )
-    if factor.when:
-        if absent := [level for level in levels if level not in factor.when]:
-            raise UserError(f"data.{key}: `when` has no condition for '{absent[0]}'. Give one for each level.")
-        conditions = tuple(names.expression(key, factor.when[level]).node for level in levels)
-        expression = Compiled(key, Node("when", conditions, levels))
-    else:
-        expression = names.expression(key, factor.column) if factor.column else Compiled(key, names.column(name))
-    meanings: dict[str, Levels] = {}
-    for level in levels:
-        for code in factor.levels.get(level) or [level]:
-            if meanings.setdefault(code, {name: level}) != {name: level}:
-                raise UserError(f"data.{key}: '{code}' stands for two levels. Give each level its own codes.")
-    return LevelSource(expression, meanings)
-
-
-def _scales(plan: DataPlan, names: _Names) -> Iterator[Compiled]:
-    for columns, (low, high) in plan.scales.items():
-        with _at("scales"):
-            if low >= high:
-                raise UserError(f"the scale of {columns} must run from its lowest value to its highest")
-            for column in parse_columns(columns):
-                yield Compiled("scales", Node("bounded", (names.column(column),), (low, high)))
-
-
-def _check_files(plan: DataPlan) -> None:
-    for setting, column in (("site", plan.site), ("batch", plan.batch)):
-        given = [bool(getattr(file, setting)) for file in plan.files]
-        if any(given) and not all(given) and not column:
-            raise UserError(f"data.files: {plan.files[given.index(False)].path} has no {setting}. Give every file one.")
-
-
-def _check_people(recipe: Recipe) -> None:
-    plan = recipe.plan
-    in_rows = [factor for source in recipe.sources for factor in source.factors if factor in recipe.design.within]
-    per_person = any(part is PERSON for expression in recipe.expressions for part in expression.node.walk())
-    if not plan.participant and (in_rows or plan.trials or per_person):
-        raise UserError("data.participant: people have several rows here, so name the column that tells them apart.")
-    if plan.trials == "sum" and recipe.summarises_trials:
-        raise UserError("data.trials: the outcome is already one value a person. Remove `trials`.")
-    for source in recipe.sources:
-        if _compares_people(source.expression.node) or CELL in source.expression.node.walk():
-            raise UserError(f"data.{source.expression.key}: a level cannot depend on other people, or on the cell.")
-    if taken := {"person", "cell", "score", "site", "batch"} & set(recipe.covariates):
-        raise UserError(f"data.covariates: the name '{taken.pop()}' is taken. Give it another under `compute`.")
-
-
-def _check_rules(recipe: Recipe) -> None:
-    for _, rule in recipe.rules:
-        if rule.node.kind in _NOT_CONDITIONS or not (rule.node.names or PERSON in rule.node.walk()):
-            raise UserError(f"data.{rule.key}: a rule is a condition on columns, such as age < 18.")
-        summaries = [part for part in rule.node.walk() if part.kind == "summary" and CELL not in part.args[2:]]
-        if len(recipe.slots) > 1 and any("outcome" in summary.names for summary in summaries):
-            raise UserError(
-                f"data.{rule.key}: each level has its own outcome, so summarise it `per cell`, or name the columns."
-            )
-
-
-def items_of(node: Node) -> Iterator[Node]:
-    """The columns that share the outcome's scale, because it is their mean or one of them."""
-    if node.kind in {"name", "recoded"}:
-        yield node
-    elif node.kind in {"mean", "median", "first"}:
-        for arg in node.args:
-            yield from items_of(arg)
-    elif node.kind == "summary" and node.value[0] == "mean" and node.args[1] is TRUE:
-        yield from items_of(node.args[0])
+def names_in(expressions: Sequence[Compiled]) -> list[str]:
+    return list(dict.fromkeys(name for expression in expressions for name in expression.node.names))

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from coder.data.values.numerals import TRUTH, Floats, Notation, could_be_thousands, read_dates, read_numbers
+from coder.data.values.numerals import LARGEST, TRUTH, Floats, Notation, Typed, read_dates, read_numbers
 
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -67,15 +67,6 @@ def listing(items: Sequence[object], most: int = 8) -> str:
     return ", ".join(map(str, items[:most])) + more
 
 
-def why_not_a_number(text: str) -> str:
-    if could_be_thousands(text):
-        return (
-            f"{quoted(text)}, whose mark may be for decimals or for thousands. Save the numbers without thousands "
-            "marks, or set `decimal` to point or comma"
-        )
-    return f"{quoted(text)}, which is not a number. Correct it, or empty the cell if the value is missing"
-
-
 class Numbering:
     """Numbers values in the order in which they first come."""
 
@@ -101,6 +92,11 @@ class Collector:
         else:
             self._codes.append(self._coder(texts))
             self._coded += len(self._codes[-1])
+
+    def fill_to(self, length: int) -> None:
+        """With empty cells, for rows that lacked the column."""
+        if lacking := length - self._coded - len(self._rest):
+            self.add([""] * lacking)
 
     def column(self, notation: Notation) -> "DataColumn":
         written = [*self._coder.seen, *self._rest]
@@ -132,13 +128,19 @@ class ValueSet:
         return [self._value_labels.get(text, text) for text in self.texts] if self._value_labels else self.texts
 
     @cached_property
+    def is_labelled(self) -> bool:
+        return bool(self._value_labels)
+
+    @cached_property
     def keys(self) -> list[str]:
         return list(map(key, self.texts))
 
     @cached_property
     def alike(self) -> Ints:
         """A number for each value, which its other spellings share."""
-        return Numbering()(map(key, self.labels))
+        distinct = Numbering()  # many files repeat the same values, whose key is worked out once
+        codes = distinct(self.labels)
+        return Numbering()(map(key, distinct.seen))[codes]
 
     @cached_property
     def missing(self) -> Mask:
@@ -147,7 +149,12 @@ class ValueSet:
     @cached_property
     def numbers(self) -> Floats:
         values = np.full(len(self), np.nan)
-        values[~self.missing] = read_numbers(list(compress(self.texts, (~self.missing).tolist())), self._notation)
+        written = ~self.missing
+        if self._notation.typed:
+            typed = np.fromiter((isinstance(text, Typed) for text in self._written), bool, len(self)) & written
+            values[typed] = read_numbers(list(compress(self.texts, typed.tolist())), Notation("point"))
+            written &= ~typed
+        values[written] = read_numbers(list(compress(self.texts, written.tolist())), self._notation)
         return values
 
     @cached_property
@@ -188,16 +195,54 @@ class ValueSet:
         return found
 
 
+class NumberSet(ValueSet):
+    """Values that are numbers already. They are put into words only if something asks."""
+
+    def __init__(self, values: Floats, value_labels: Mapping[str, str] | None = None) -> None:
+        super().__init__((), value_labels=value_labels)
+        self._values = values
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(map(as_text, self._values.tolist()))
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.isnan(self._values)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        return np.where(np.abs(self._values) <= LARGEST, self._values, np.nan)
+
+
 class _Joined(ValueSet):
-    """Several vocabularies end to end. Each keeps its own file's notation."""
+    """Several sets of values end to end. Each keeps its own file's notation."""
 
     def __init__(self, parts: Sequence[ValueSet]) -> None:
-        super().__init__([text for part in parts for text in part.texts])
-        self._parts = parts
+        super().__init__(())
+        self._parts, self._size = parts, sum(map(len, parts))
+
+    def __len__(self) -> int:
+        return self._size
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [text for part in self._parts for text in part.texts]
 
     @cached_property
     def labels(self) -> list[str]:
-        return [label for part in self._parts for label in part.labels]
+        return [label for part in self._parts for label in part.labels] if self.is_labelled else self.texts
+
+    @cached_property
+    def is_labelled(self) -> bool:
+        return any(part.is_labelled for part in self._parts)
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.concatenate([part.missing for part in self._parts])
 
     @cached_property
     def numbers(self) -> Floats:
@@ -220,6 +265,11 @@ class DataColumn:
         return cls(codes, ValueSet(list(coder.seen), value_labels=value_labels))
 
     @classmethod
+    def of_numbers(cls, numbers: Floats, value_labels: Mapping[str, str] | None = None) -> Self:
+        distinct, codes = np.unique(numbers, return_inverse=True)
+        return cls(codes, NumberSet(distinct, value_labels))
+
+    @classmethod
     def constant(cls, text: str, length: int) -> Self:
         return cls(np.zeros(length, np.int32), ValueSet([text]))
 
@@ -233,6 +283,10 @@ class DataColumn:
 
     def take(self, rows: Ints | Mask) -> "DataColumn":
         return DataColumn(self.codes[rows], self.vocabulary)
+
+    def take_or_blank(self, rows: Ints) -> "DataColumn":
+        """Missing where the row is -1."""
+        return DataColumn(np.append(self.codes, 0)[rows], self.vocabulary).blanked(rows < 0)
 
     def blanked(self, rows: Mask) -> "DataColumn":
         if not rows.any():
@@ -258,6 +312,11 @@ class DataColumn:
         return self.vocabulary.numbers[self.codes]
 
     @property
+    def unread(self) -> Mask:
+        """Where there is a value, and it is no number."""
+        return (np.isnan(self.vocabulary.numbers) & ~self.vocabulary.missing)[self.codes]
+
+    @property
     def alike(self) -> Ints:
         return self.vocabulary.alike[self.codes]
 
@@ -266,3 +325,8 @@ class DataColumn:
         commonest = np.argsort(-np.bincount(self.codes, minlength=len(self.vocabulary)), stable=True)
         spellings = commonest[np.unique(self.vocabulary.alike[commonest], return_index=True)[1]]
         return self.alike, [self.vocabulary.labels[code] for code in spellings.tolist()]
+
+
+def naturally(text: str) -> list[tuple[int, str]]:
+    """A sort key that puts `wave 2` before `wave 10`."""
+    return [(int(digits or -1), other) for digits, other in re.findall(r"([0-9]{1,18})|([^0-9]+)", text.casefold())]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +24,11 @@ _FORMS = {
     for style, (mark, group) in _MARKS.items()
 }
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_CHOICES = re.compile(r"[1-9]\d?(?:,[1-9]\d?)+")
 TRUTH = {"true": "1", "false": "0"}
 _TIME = r"(?:[ T,]+(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?)?"
 _DATE = re.compile(r"(\d{1,4})([-/. ])(\d{1,2}|[a-z]{3,9})\2(\d{1,4})" + _TIME, re.ASCII | re.IGNORECASE)
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,14 @@ class Notation:
     dates: str | None = None
     likely_decimal: str | None = "point"
     """What the separator and the other columns suggest, for a column that does not show its own mark."""
+    typed: bool = False
+    """Whether some values are `Typed`."""
+
+
+class Typed(str):
+    """A number that a workbook stores as a number, so that its point is a decimal point whatever else is declared."""
+
+    __slots__ = ()
 
 
 def shown_decimal(texts: Iterable[str]) -> str | None:
@@ -52,6 +62,31 @@ def could_be_thousands(text: str) -> bool:
     return bool(_EITHER.fullmatch(text))
 
 
+def could_be_choices(text: str) -> bool:
+    """Surveys write the options that were ticked in rising order, as `1,3`."""
+    return bool(_CHOICES.fullmatch(text)) and all(int(a) < int(b) for a, b in pairwise(text.split(",")))
+
+
+def _marks_in_doubt(texts: Sequence[str], notation: Notation) -> str:
+    """The marks that this column may use for something other than decimals, whatever the other columns do."""
+    if notation.decimal:
+        return ""
+    whole = "".join(texts)
+    doubts = ""
+    if "," in whole and notation.likely_decimal == "point" and all(could_be_choices(t) for t in texts if "," in t):
+        doubts += ","
+    for mark in ".,":
+        if mark in whole and all(could_be_thousands(text) for text in texts if mark in text):
+            marked = [text for text in texts if mark in text and text[0] != "-"]  # -99.000 is a missing code
+            largest = max((int(text) for text in texts if text.isdecimal() and len(text) < 4), default=0)
+            beside_larger = largest > 2 * max(
+                (float(text.replace(",", ".")) for text in marked), default=np.inf
+            )  # 1.204 and 987
+            beside_shorter = largest > 0 and any(text.endswith("0") for text in marked)  # 1.200 and 2
+            doubts += mark * (beside_larger or beside_shorter)
+    return doubts
+
+
 def read_numbers(texts: Sequence[str], notation: Notation) -> Floats:
     """The number that each text stands for, or NaN."""
     values = None
@@ -60,6 +95,8 @@ def read_numbers(texts: Sequence[str], notation: Notation) -> Floats:
             values = np.fromiter(map(float, texts), np.float64, len(texts))
     if values is None:
         values = _read_written_numbers([_plain_digits(text) for text in texts], notation)
+    for mark in _marks_in_doubt(texts, notation):
+        values[[mark in text for text in texts]] = np.nan
     values[np.abs(values) > LARGEST] = np.nan
     return values
 
@@ -112,13 +149,25 @@ def _shown_order(dates: list[re.Match[str]]) -> str | None:
     return None if day_first == month_first else "day-first" if day_first else "month-first"
 
 
+def _year(digits: str) -> int:
+    """Data record what has happened, so a year of two digits is the latest that does not lie ahead."""
+    if len(digits) != 2:
+        return int(digits)
+    now = datetime.now(UTC).year
+    return now - (now - int(digits)) % 100
+
+
+def has_short_year(text: str) -> bool:
+    return bool((date := _DATE.fullmatch(text)) and len(date[1]) < 4 and len(date[4]) == 2)
+
+
 def _moment(date: re.Match[str], order: str | None) -> datetime:
     first, separator, middle, last, hour, minute, second, half = date.groups()
-    second_part = int(middle) if middle.isdigit() else _MONTHS.index(middle[:3].lower()) + 1
+    second_part = int(middle) if middle.isdigit() else MONTHS.index(middle[:3].lower()) + 1
     if len(first) == 4:
         year, month, day = int(first), second_part, int(last)
     else:
-        year, month, day = int(last) + (2000 if len(last) == 2 else 0), second_part, int(first)
+        year, month, day = _year(last), second_part, int(first)
         if middle.isdigit() and order == "month-first":
             month, day = day, month
         elif middle.isdigit() and order is None and separator != "." and month != day:

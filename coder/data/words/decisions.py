@@ -1,153 +1,196 @@
 """A data plan in plain sentences, for the preregistration and the report."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from coder.data.design import Design
-from coder.data.rules.expressions import Node, parse
-from coder.data.rules.recipe import Recipe, compile_plan
-from coder.data.settings import DataDecision, DataPlan, Exclusion, Factor, Recode
+from coder.data.entries import Exclusion, Factor, Join, PlanFields, Recode, Reshape
+from coder.data.rules.compiling import compile_plan
+from coder.data.rules.recipe import Recipe
 from coder.data.tidy import Needs
-from coder.data.values.ids import is_personal
+from coder.data.words.discretion import Discretion
 
 _IF_MISSING = {
     "keep": "but not if a missing value leaves it open",
     "exclude": "or if a missing value leaves it open",
     "stop": "and the analysis stops if a missing value leaves it open",
 }
+_UNMATCHED = {"keep": "stays, and is counted", "exclude": "is left out and counted", "stop": "stops the analysis"}
+_SEVERAL = {"stop": "must agree", "rows": "each give a row", "first": "give their first value"}
 
 
-def without_ids(text: str, plan: DataPlan) -> str:
-    """An expression with the values that it compares ids with replaced by their number."""
-    ids = {name.casefold() for column in plan.participant for name in parse(column).names}
+@dataclass(frozen=True)
+class DataDecision:
+    """One decision of the plan in plain words, free of participants' ids. A sentence leads into its rule."""
 
-    def about_ids(node: Node) -> bool:
-        return any(name.casefold() in ids or is_personal(name) for name in node.names)
-
-    for name, meaning in plan.compute.items():
-        if (node := parse(meaning)).kind in {"name", "lower", "number", "left", "right", "part"} and about_ids(node):
-            ids.add(name.casefold())
-    hidden: dict[tuple[int, int], str] = {}
-    for node in parse(text).walk():
-        if node.kind == "in" and node.span and about_ids(node):
-            hidden[node.span] = f"[{len(node.value)} listed id{'s' * (len(node.value) != 1)}]"
-        elif node.kind in {"=", "!=", "contains", "starts_with", "ends_with"} and about_ids(node):
-            hidden |= {side.span: "[an id]" for side in node.args if side.span and side.kind in {"text", "constant"}}
-    for (start, end), words in sorted(hidden.items(), reverse=True):
-        text = text[:start] + words + text[end:]
-    return " ".join(text.split())
+    key: str
+    topic: Literal["cells", "scoring", "exclusion", "missing", "model"]
+    sentence: str
+    rule: str = ""
 
 
-def rule_label(rule: Exclusion, plan: DataPlan) -> str:
-    return rule.reason or without_ids(rule.people or rule.trials, plan)
-
-
-def describe(plan: DataPlan, design: Design, needs: Needs) -> list[DataDecision]:
+def describe(plan: PlanFields, design: Design, needs: Needs) -> list[DataDecision]:
+    """Only the copy that may be published is put into words."""
     recipe = compile_plan(plan, design, needs)
+    plan = plan.model_copy(update=Discretion(plan, design).settings())
     if not recipe.reads_raw_data:
-        summaries = DataDecision("outcome", "scoring", "The data are entered as each group's mean, SD and n.")
-        return [summaries, *_model(plan, design)]
-    return [*_cells(recipe), *_scoring(plan), *_exclusions(plan), *_missing(plan, design), *_model(plan, design)]
+        figures = "each group's mean, SD and n" if needs.scores else "figures that are worked out already"
+        return [DataDecision("outcome", "scoring", f"The data are entered as {figures}."), *_model(plan, design)]
+    rules = (_exclusion(f"exclude.{index}", rule) for index, rule in enumerate(plan.exclude))
+    decisions = (
+        *(*_people(plan), *_steps(plan), *_cells(plan, recipe), *_scoring(plan), *rules),
+        *(*_missing(plan, design, needs), *_model(plan, design)),
+    )
+    return [replace(decision, rule=" ".join(decision.rule.split())) for decision in decisions]
 
 
 def _reason(reason: str) -> str:
     return f"{reason[0].upper()}{reason[1:].rstrip('.')}. " if reason else ""
 
 
-def _cells(recipe: Recipe) -> Iterator[DataDecision]:
-    plan = recipe.plan
-    if plan.participant:
-        yield DataDecision("participant", "cells", "Participants are identified by:", ", ".join(plan.participant))
+def _people(plan: PlanFields) -> Iterator[DataDecision]:
+    if plan.participant in ([], ["row"], ["file"]):
+        unit = "data file" if plan.participant == ["file"] else "row of the data"
+        yield DataDecision("participant", "cells", f"Each {unit} is one participant.")
     else:
-        yield DataDecision("participant", "cells", "Each row of the data is one participant.")
+        yield DataDecision("participant", "cells", "Participants are identified by:", ", ".join(plan.participant))
+    if plan.reading.sheet:
+        yield DataDecision("reading.sheet", "cells", "Workbooks are read from the sheet:", plan.reading.sheet)
+    if plan.previews == "keep":
+        yield DataDecision("previews", "exclusion", "Responses that are marked as previews or tests are kept.")
+
+
+def _steps(plan: PlanFields) -> Iterator[DataDecision]:
+    for index, step in enumerate(plan.steps):
+        key = f"steps.{index}"
+        if step.join:
+            yield from _join(key, step.join)
+        elif step.reshape:
+            yield _reshape(key, step.reshape)
+        elif step.split:
+            sentence = f"A row is made for each item, named {step.split.into}, of the list in:"
+            yield DataDecision(key, "cells", sentence, step.split.column)
+        elif step.exclude:
+            yield _exclusion(key, step.exclude)
+
+
+def _join(key: str, join: Join) -> Iterator[DataDecision]:
+    other = f"the table {join.table}" if join.table else "other rows of the data"
+    named = f", whose columns get the prefix {join.prefix}" if join.prefix else ""
+    several = _SEVERAL.get(join.several, f"give their {join.several}")
+    sentence = (
+        f"Each row is joined to {other}{named}. A row without a match {_UNMATCHED[join.unmatched]}; several matches "
+        f"{several}. Rows match by:"
+    )
+    pairs = zip(join.by, join.to or join.by, strict=True)
+    yield DataDecision(
+        key, "cells", sentence, ", ".join(ours if ours == to else f"{ours} = {to}" for ours, to in pairs)
+    )
+    if join.rows:
+        yield DataDecision(f"{key}.rows", "cells", "That join keeps only the rows where this holds:", join.rows)
+    if join.where:
+        yield DataDecision(f"{key}.where", "cells", "It takes only from rows where this holds:", join.where)
+    for name, text in join.take.items():
+        yield DataDecision(f"{key}.take.{name}", "cells", f"It takes the value {name} as:", text)
+
+
+def _reshape(key: str, reshape: Reshape) -> DataDecision:
+    only = f", for {', '.join(reshape.only)}" if reshape.only else ""
+    into = "" if "<column>" in reshape.columns else f", with the values in {reshape.into}"
+    return DataDecision(key, "cells", f"Columns become rows{only}{into}. Their names have this form:", reshape.columns)
+
+
+def _cells(plan: PlanFields, recipe: Recipe) -> Iterator[DataDecision]:
     for source in recipe.sources:
-        key, name = source.expression.key, " and ".join(source.factors)
-        if key == "group":
-            yield DataDecision(key, "cells", f"The level of {name} is read from:", without_ids(plan.group, plan))
-        elif key == "outcome":
-            yield DataDecision(
-                f"factors.{name}", "cells", f"The level of {name} is the one whose outcome was answered."
-            )
+        setting, name = source.expression.place[0], " and ".join(source.factors)
+        if setting == "group":
+            yield DataDecision("group", "cells", f"The level of {name} is read from:", plan.group)
+        elif setting == "outcome":
+            sentence = f"The level of {name} is the one whose outcome was answered."
+            yield DataDecision(f"factors.{name}", "cells", sentence)
         else:
-            yield from _factor(key, name, plan.factors.get(name, Factor()), plan)
+            yield from _factor(f"factors.{name}", name, plan.factors.get(name, Factor()))
     for key, column in (("site", plan.site), ("batch", plan.batch)):
         if column:
             yield DataDecision(key, "cells", f"The {key} is read from:", column)
 
 
-def _factor(key: str, name: str, factor: Factor, plan: DataPlan) -> Iterator[DataDecision]:
+def _factor(key: str, name: str, factor: Factor) -> Iterator[DataDecision]:
     for level, condition in factor.when.items():
-        sentence = f"The level of {name} is {level} where this holds:"
-        yield DataDecision(f"{key}.when.{level}", "cells", sentence, without_ids(condition, plan))
-    if not factor.when:
-        by_ids = factor.column in plan.participant or is_personal(factor.column)
-        codes = "; ".join(
-            f"{level} is coded {f'by {len(codes)} listed ids' if by_ids else ' or '.join(codes)}"
-            for level, codes in factor.levels.items()
+        yield DataDecision(
+            f"{key}.when.{level}", "cells", f"The level of {name} is {level} where this holds:", condition
         )
+    if not factor.when:
+        codes = "; ".join(f"{level} is coded {' or '.join(codes)}" for level, codes in factor.levels.items())
         sentence = f"The level of {name}{f' ({codes})' if codes else ''} is read from:"
-        yield DataDecision(key, "cells", sentence, without_ids(factor.column, plan) if factor.column else name)
+        yield DataDecision(key, "cells", sentence, factor.column or name)
 
 
-def _recoding(key: str, recode: Recode, plan: DataPlan) -> DataDecision:
+def _recoding(key: str, recode: Recode) -> DataDecision:
     changes = []
     if recode.missing:
         changes.append(f"{' or '.join(recode.missing)} counts as missing")
     if recode.labels:
-        changes.append("answers are scored " + ", ".join(f"{text} = {to:g}" for text, to in recode.labels.items()))
+        scores = (
+            text if text.endswith("values withheld") else f"{text} = {to:g}" for text, to in recode.labels.items()
+        )
+        changes.append(f"answers are scored {', '.join(scores)}")
     if recode.to:
         changes.append("each value is replaced by")
-    where = f", where {without_ids(recode.where, plan)}" if recode.where else ""
-    end = ":" if recode.to else "."
-    sentence = f"{_reason(recode.reason)}In {recode.columns}{where}, {', and '.join(changes)}{end}"
-    return DataDecision(key, "scoring", sentence, without_ids(recode.to, plan) if recode.to else "")
+    where = f", where {' '.join(recode.where.split())}" if recode.where else ""
+    sentence = (
+        f"{_reason(recode.reason)}In {recode.columns}{where}, {', and '.join(changes)}{':' if recode.to else '.'}"
+    )
+    return DataDecision(key, "scoring", sentence, recode.to)
 
 
-def _scoring(plan: DataPlan) -> Iterator[DataDecision]:
+def _scoring(plan: PlanFields) -> Iterator[DataDecision]:
     for index, recode in enumerate(plan.recode):
-        yield _recoding(f"recode.{index}", recode, plan)
+        yield _recoding(f"recode.{index}", recode)
     for columns, (low, high) in plan.scales.items():
-        yield DataDecision(
-            f"scales.{columns}", "scoring", f"Values of {columns} must lie between {low:g} and {high:g}."
-        )
+        sentence = f"Values of {columns} must lie between {low:g} and {high:g}."
+        yield DataDecision(f"scales.{columns}", "scoring", sentence)
     for name, text in plan.compute.items():
-        yield DataDecision(f"compute.{name}", "scoring", f"The value {name} is computed as:", without_ids(text, plan))
-    if not plan.outcome:
-        return
-    if isinstance(plan.outcome, str):
-        yield DataDecision("outcome", "scoring", "The outcome is scored as:", without_ids(plan.outcome, plan))
-    else:
+        yield DataDecision(f"compute.{name}", "scoring", f"The value {name} is computed as:", text)
+    if isinstance(plan.outcome, dict):
         for level, text in plan.outcome.items():
-            sentence = f"The outcome for {level} is scored as:"
-            yield DataDecision(f"outcome.{level}", "scoring", sentence, without_ids(text, plan))
+            yield DataDecision(f"outcome.{level}", "scoring", f"The outcome for {level} is scored as:", text)
+    elif plan.outcome:
+        yield DataDecision("outcome", "scoring", "The outcome is scored as:", plan.outcome)
+    if plan.aggregate:
+        sentence = "After the exclusions, the rows are gathered into one unit of analysis for each:"
+        yield DataDecision("aggregate", "scoring", sentence, ", ".join(plan.aggregate))
     if plan.trials:
-        sentence = f"A participant's score in a group is the {plan.trials} of the outcome over their remaining trials."
+        whose = "A unit's" if plan.aggregate else "A participant's"
+        sentence = f"{whose} score in a group is the {plan.trials} of the outcome over their remaining trials."
         yield DataDecision("trials", "scoring", sentence)
 
 
-def _exclusions(plan: DataPlan) -> Iterator[DataDecision]:
-    for index, rule in enumerate(plan.exclude):
-        who = "Participants" if rule.people else "Trials"
-        sentence = f"{_reason(rule.reason)}{who} are excluded if this holds, {_IF_MISSING[rule.if_missing]}:"
-        yield DataDecision(f"exclude.{index}", "exclusion", sentence, without_ids(rule.people or rule.trials, plan))
+def _exclusion(key: str, rule: Exclusion) -> DataDecision:
+    who = "Participants" if rule.people else "Trials"
+    sentence = f"{_reason(rule.reason)}{who} are excluded if this holds, {_IF_MISSING[rule.if_missing]}:"
+    return DataDecision(key, "exclusion", sentence, rule.people or rule.trials)
 
 
-def _missing(plan: DataPlan, design: Design) -> Iterator[DataDecision]:
+def _missing(plan: PlanFields, design: Design, needs: Needs) -> Iterator[DataDecision]:
     if plan.missing_codes:
-        yield DataDecision(
-            "missing_codes", "missing", f"In every column, {' or '.join(plan.missing_codes)} counts as missing."
-        )
-    lacks = "a score in each of their conditions" if design.within else "a score"
-    covariate = ", or without a covariate," if plan.covariates else ""
-    sentence = f"Participants without a group or without {lacks}{covariate} are left out and counted."
-    yield DataDecision("missing", "missing", f"{sentence} Nothing is imputed unless the scoring says so.")
+        sentence = f"In every column, {' or '.join(plan.missing_codes)} counts as missing."
+        yield DataDecision("missing_codes", "missing", sentence)
+    if needs.scores:
+        lacks = "a score in each of their conditions" if design.within else "a score"
+        who = f"Participants without a group or without {lacks}{', or without a covariate,' * bool(plan.covariates)}"
+    else:
+        who = f"{'Trials' if needs.repeats else 'Participants'} that lack one of the model's variables"
+    yield DataDecision(
+        "missing", "missing", f"{who} are left out and counted. Nothing is imputed unless the scoring says so."
+    )
 
 
-def _model(plan: DataPlan, design: Design) -> Iterator[DataDecision]:
+def _model(plan: PlanFields, design: Design) -> Iterator[DataDecision]:
     if plan.covariates:
         sentence = "Means are adjusted, with centred covariates and slopes that the groups share, for:"
-        yield DataDecision(
-            "covariates", "model", sentence, ", ".join(without_ids(text, plan) for text in plan.covariates)
-        )
+        yield DataDecision("covariates", "model", sentence, ", ".join(plan.covariates))
     if plan.correlation is not None and design.within:
         sentence = (
             f"Where only summaries are given, a participant's scores are taken to correlate {plan.correlation:g}."

@@ -123,7 +123,7 @@ def current_plan(folder: StudyFolder) -> Plan:
             _check_claim(claim, expectations)
     paper = folder.file(PAPER)
     return Plan(
-        study=study.model_copy(update={"data": study.data.model_copy(update={"files": []}), "report": Reporting()}),
+        study=study.model_copy(update={"data": study.data.before_data(), "report": Reporting()}),
         expectations=expectations,
         agreement=_agreements(folder, study.coder, study.original.coded_study),
         terms={name: list(one.terms) for claim in claims for name, one in claim.hypotheses.items() if one.terms},
@@ -182,6 +182,9 @@ def gaps(plan: Plan) -> list[UserError]:
         **{("answers", name): (getattr(study.answers, name), question(name)) for name in REQUIRED_ANSWERS},
     }
     of_study = [UserError(remedy, place=place) for place, (given, remedy) in needed.items() if not given]
+    unsaid = (one.model.brief.data.lacking(one.model.needs) for one in plan.claims())
+    for gap in list(filter(None, unsaid))[:1]:
+        of_study.append(UserError(gap.cause, place=("data", *gap.place), offers=gap.offers))
     return [*(gap for claim in plan.claims() for gap in _claim_gaps(claim, plan)), *of_study]
 
 

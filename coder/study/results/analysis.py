@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from coder.bayes.display import Displayed, Table
-from coder.data.settings import DataFile
+from coder.data.settings import DataPlan
 from coder.errors import UserError
 from coder.study.plain import PRIVATE, fields
 from coder.study.registry.description import Description, describe
@@ -99,9 +99,9 @@ def _confirmatory(registered: Plan, current: Plan) -> Plan:
     return registered.model_copy(update={"study": study})
 
 
-def _observed(folder: StudyFolder, plan: Plan, current: Plan, files: list[DataFile]) -> list[Observed]:
+def _observed(folder: StudyFolder, plan: Plan, current: Plan, data: DataPlan) -> list[Observed]:
     try:
-        return observe(plan.claims(), folder.path, files)
+        return observe(plan.claims(), folder.path, data)
     except UserError as error:
         if _handling(plan) != _handling(current):
             error.remedy += (
@@ -111,10 +111,10 @@ def _observed(folder: StudyFolder, plan: Plan, current: Plan, files: list[DataFi
         raise
 
 
-def _explored(folder: StudyFolder, plan: Plan, current: Plan, files: list[DataFile]) -> Exploration | None:
+def _explored(folder: StudyFolder, plan: Plan, current: Plan, data: DataPlan) -> Exploration | None:
     if not current.study.hypotheses or not any(change.decides_results for change in changes(plan, current)):
         return None
-    claims = [claim_results(one) for one in observe(current.claims(), folder.path, files)]
+    claims = [claim_results(one) for one in observe(current.claims(), folder.path, data)]
     return Exploration(describe(current), claims, joined(claim.outcomes for claim in claims))
 
 
@@ -133,8 +133,8 @@ def analyse(folder: StudyFolder) -> Results:
             raise UserError(
                 "There are no hypotheses to evaluate.", remedy="Add one.", place=("claims", 0, "hypotheses")
             )
-        observed = _observed(folder, plan, current, now.data.files)
-        exploratory = _explored(folder, plan, current, now.data.files)
+        observed = _observed(folder, plan, current, now.data)
+        exploratory = _explored(folder, plan, current, now.data)
     final, batches, sites = (
         accumulation.whole(observed),
         accumulation.by_batch(observed),

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from coder.data.prepare import prepare
+from coder.data.prepare import prepare, prepare_pilot
 from coder.data.prepared import Prepared
-from coder.data.settings import DataFile
+from coder.data.settings import DataPlan
 from coder.errors import UserError
 from coder.models.protocol import Fit
 from coder.study.claims.modelled import ModelledClaim
@@ -32,9 +32,9 @@ class Observed:
         return evaluate_claim(self.claim, self.fit.estimates)
 
 
-def observe(claims: list[ModelledClaim], folder: Path, files: list[DataFile]) -> list[Observed]:
-    """Files are named after registering, so they come apart from the plan."""
-    if not files:
+def observe(claims: list[ModelledClaim], folder: Path, current: DataPlan) -> list[Observed]:
+    """Files are named after registering, so they come from the `current` data plan."""
+    if not current.files:
         raise UserError(
             "The study names no data file.",
             remedy=f"Copy the file into {folder} and name it, as in files: [data.csv]",
@@ -44,11 +44,16 @@ def observe(claims: list[ModelledClaim], folder: Path, files: list[DataFile]) ->
     for claim in claims:
         brief = claim.model.brief
         with claim.in_data():
-            data = prepare(folder, brief.data.model_copy(update={"files": files}), brief.design, claim.model.needs)
+            data = prepare(folder, brief.data.with_data_of(current), brief.design, claim.model.needs)
         observed.append(Observed(claim, data))
     return observed
 
 
 def observe_pilot(claims: list[ModelledClaim], path: Path) -> list[Observed]:
     """The user names this file themselves, so it may lie anywhere."""
-    return observe(claims, path.parent, [DataFile(path=path.name)])
+    observed = []
+    for claim in claims:
+        brief = claim.model.brief
+        with claim.in_data():
+            observed.append(Observed(claim, prepare_pilot(path, brief.data, brief.design, claim.model.needs)))
+    return observed

@@ -21,4 +21,7 @@ def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
         analysis = {**analysis, "posterior": analysis.get("posterior") or "normal"}
     if isinstance(original := values.get("original"), dict) and original.get("study"):
         values = {**values, "original": {"with_other_studies": True, **original}}
+    data = values.get("data")
+    if isinstance(data, dict) and not data.get("participant") and (data.get("outcome") or data.get("exclude")):
+        values = {**values, "data": {**data, "assume_rows": True}}  # it did not have to say what a participant is
     return {**values, "format": 2, "analysis": analysis}

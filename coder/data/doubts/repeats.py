@@ -1,0 +1,152 @@
+"""One person who seems to be several: in rows that are trials, or in files that overlap."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from coder.data import mended
+from coder.data.reading.stack import Stack
+from coder.data.values import grouping
+from coder.data.values.columns import DataColumn, Ints, fold, quoted
+from coder.data.values.ids import is_id, is_site
+from coder.errors import Offer, UserError
+
+_ENOUGH_ROWS = 20_000  # to see how a file is built
+_FEWEST_PEOPLE = 4
+_FEWEST_ROWS = 5  # fewer may agree by chance
+_TOKEN = re.compile(r"R_\w{10,}")
+
+
+def refuse_repeated_rows(stack: Stack, rows: Ints, sites: Ints, used: Collection[str], cells: Ints) -> None:
+    """Where rows are taken as people although an id column, or the way in which the rows repeat, says otherwise."""
+    for name in filter(is_id, stack.shared_columns):
+        column = stack.column(name).take(rows)
+        if not _all_differ(column):
+            filled = rows[~column.missing]
+            people = grouping.crossed(sites[filled], column.alike[~column.missing])
+            if len(pair := filled[grouping.first_varying(people, filled)]):
+                raise _rows_repeat(stack, name, pair)
+    rows, taken = rows[:_ENOUGH_ROWS], set(map(fold, used))
+    columns = {name: stack.column(name).take(rows) for name in stack.shared_columns if not is_site(name)}
+    values = {name: _codes(column) for name, column in columns.items() if fold(name) not in taken}
+    repeating = {name: codes for name, codes in values.items() if 1 < grouping.count_of(codes) <= len(rows) / 1.8}
+    scored = {
+        name: _signs_of_people(
+            codes, columns[name], [other for key, other in repeating.items() if key != name], cells[rows]
+        )
+        for name, codes in repeating.items()
+        if grouping.count_of(codes) >= _FEWEST_PEOPLE and not columns[name].missing.any()
+    }
+    if scored and scored[name := max(scored, key=lambda name: scored[name])] >= 3:
+        raise _rows_repeat(stack, name, rows[grouping.first_varying(values[name], rows)])
+
+
+def _all_differ(column: DataColumn) -> bool:
+    """A quick look, which spares working out the spellings of a million ids."""
+    labels = column.vocabulary.labels
+    hashes = np.sort(np.fromiter(map(hash, map(str.casefold, labels)), np.int64))
+    return grouping.distinct(column.codes) == len(column.codes) and bool(np.diff(hashes).all())
+
+
+def _codes(column: DataColumn) -> Ints:
+    """Equal values share a code, also across files."""
+    used, codes = np.unique(column.codes, return_inverse=True)
+    return DataColumn.of(map(column.vocabulary.texts.__getitem__, used.tolist())).codes[codes]
+
+
+def _signs_of_people(codes: Ints, column: DataColumn, others: list[Ints], cells: Ints) -> float:
+    """How much a column's values behave like people with several rows each. Ages, dates and lists show one sign."""
+    sizes, count = np.bincount(codes), grouping.count_of(codes)
+    texts = [column.label(row) for row in grouping.first_rows(codes)[:20]]
+    if np.mean(sizes > 1) < 0.8 or any(re.search(r"\d[-/:]\d", text) and len(text) < 30 for text in texts):
+        return 0
+    balanced = np.bincount(sizes).max() >= 0.8 * count
+    in_runs = np.count_nonzero(np.diff(codes)) < 1.1 * count
+    like_ids = all(re.fullmatch(r"[^\W\d]+[_-]?\d+|\d{4,}|(?=.*\d)[\w-]{8,}", text) for text in texts)
+    many = count >= 10
+    if not (balanced or in_runs or like_ids):
+        return 0
+    once_each = any(_once_each(codes, other) for other in (cells, *others[:200]))
+    of_one_group = grouping.count_of(cells) > 1 and count >= 8 and not len(grouping.first_varying(codes, cells))
+    signs = (balanced, in_runs, like_ids and many, of_one_group, many and (balanced or of_one_group))
+    return sum(signs) + 2 * (once_each and len(codes) >= 12) + count / (len(codes) + 1)
+
+
+def _once_each(people: Ints, trials: Ints) -> bool:
+    """Whether nearly everyone has nearly every value of `trials`, and nobody has one twice."""
+    kinds = grouping.distinct(trials + 1)
+    is_full = 0.7 <= len(people) / (grouping.count_of(people) * kinds) <= 1
+    return kinds > 1 and is_full and grouping.count_of(grouping.crossed(people, trials)) == len(people)
+
+
+def _rows_repeat(stack: Stack, name: str, pair: Ints) -> UserError:
+    written = name if name.isidentifier() else f"`{name}`"
+    return UserError(
+        f"These rows both have {quoted(stack.column(name).label(pair[0]))} in '{name}', which looks like a "
+        "participant's id, but each row is taken as a person.",
+        remedy="Say what a participant is.",
+        where=stack.place(pair),
+        place=("participant",),
+        offers=[
+            Offer(f"'{name}' tells participants apart", ("data", "participant"), written),
+            Offer("Each row is a different person", ("data", "participant"), "row"),
+        ],
+    )
+
+
+class OverlapError(UserError):
+    """Carries the earlier file's name, so that whoever has the list of files can offer it without that one."""
+
+    earlier = ""
+
+
+def without_overlap(stack: Stack, answer: str | None) -> Stack:
+    """Survey tools export everyone so far, so a later file often holds an earlier one."""
+    if len(stack.parts) < 2 or answer == "different" or not stack.shared_columns:
+        return stack
+    parts, (alike, by_token) = stack.part_of_row, _responses(stack)
+    first = grouping.first_rows(alike)[alike]
+    again = np.flatnonzero(parts[first] < parts)
+    pairs = grouping.crossed(parts[first[again]], parts[again])
+    examples = again[grouping.first_rows(pairs)]
+    matched = np.bincount(pairs[grouping.first_rows(grouping.crossed(pairs, alike[again]))], minlength=len(examples))
+    of_earlier = np.bincount(parts)[parts[first[examples]]]
+    certain = (matched >= np.maximum(0.9 * of_earlier, _FEWEST_ROWS)) | by_token
+    if not certain.any():
+        return stack
+    if answer == "once":
+        stack.found.mended.append(mended.OVERLAP)
+        return stack.taken(np.delete(np.arange(len(stack)), again[certain[pairs]]))
+    row = examples[certain][0]
+    earlier, later = (stack.parts[parts[each]] for each in (first[row], row))
+    error = OverlapError(
+        f"{later.table.name} holds rows of {earlier.table.name} again, so these people would count twice.",
+        remedy="Say whether they are the same people.",
+        where=stack.place(np.array([first[row], row])),
+        offers=[
+            Offer("Count each of them once, in the earlier file", ("data", "overlap"), "once"),
+            Offer("They are different people", ("data", "overlap"), "different"),
+        ],
+    )
+    error.earlier = earlier.file
+    raise error
+
+
+def _responses(stack: Stack) -> tuple[Ints, bool]:
+    """A number that rows share if they are one response, and whether a tool's own id says so.
+
+    Without such an id they must agree in every column. Where many rows do, as with a few ratings, they must also
+    stand at the same place in their files.
+    """
+    parts, columns = stack.part_of_row, {name: stack.column(name) for name in stack.shared_columns}
+    for name in (name for name in columns if fold(name).replace(" ", "") == "responseid"):
+        if _TOKEN.fullmatch(columns[name].label(0)) and not columns[name].missing.any():
+            return columns[name].alike, True
+    alike: Ints = np.zeros(len(stack), np.intp)
+    for column in sorted(columns.values(), key=lambda column: len(column.vocabulary)):
+        alike = grouping.crossed(alike, column.alike)
+        if not len(grouping.first_varying(alike, parts)):
+            return alike, False
+    place = grouping.occurrences(parts if grouping.count_of(alike) < len(stack) / 3 else grouping.crossed(alike, parts))
+    return grouping.crossed(alike, place), False

@@ -1,0 +1,239 @@
+"""What can be written in the `data:` section of study.yaml."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from coder.record import Record, Texts, one_or_many
+
+
+def _joined(given: Any) -> Any:
+    return ", ".join(map(str, given)) if isinstance(given, list | tuple) else given
+
+
+class FileOptions(Record):
+    """What a file leaves open. The analysis stops and asks wherever one of these is needed."""
+
+    sheet: str = ""
+    """The sheet of an Excel workbook, or the list of a JSON file, where there are several."""
+    decimal: Literal["point", "comma"] | None = None
+    """The decimal mark, where the file leaves it open (1,234)."""
+    dates: Literal["day-first", "month-first"] | None = None
+    """The order of day and month, where the file leaves it open (01/02/2024)."""
+    encoding: str = ""
+    """The encoding of a text file, such as `cp1250`, if it is not UTF-8, UTF-16 or Western Windows."""
+    footer: Literal["skip", "keep"] | None = None
+    """Whether last rows that look like means or totals are left out, or are data."""
+    member: str = ""
+    """Which files of a zip to read, such as `*.csv`. By default, every data file in it."""
+
+
+class DataFile(FileOptions):
+    """One data file. A bare path will do."""
+
+    path: str = Field(min_length=1)
+    """Where the file lies within the study folder. `data/*.csv` takes every file that matches."""
+    table: str = ""
+    """The table that a join knows this file by. A file that is named like the table needs none."""
+    site: str = ""
+    """The site that collected the whole file."""
+    batch: str = ""
+    """The batch that the whole file belongs to. Batches count in the order of the files."""
+    columns: dict[str, str] = Field(default_factory=dict)
+    """Columns that this file names differently: the plan's name, then the file's."""
+    absent: Texts = Field(default_factory=list)
+    """Columns that this file lacks, which count as missing in all its rows."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_path(cls, given: Any) -> Any:
+        return {"path": given} if isinstance(given, str) else given
+
+
+class Factor(Record):
+    """Where a factor's levels come from. A bare column name will do."""
+
+    column: str = ""
+    """The column or expression that holds the level. By default, the column named like the factor."""
+    levels: dict[str, Texts] = Field(default_factory=dict)
+    """Each level with the code or codes that stand for it in the data, such as `high: 1`."""
+    when: dict[str, str] = Field(default_factory=dict)
+    """Instead of a column: each level with the condition that marks it, such as `high: filled(Q1)`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_column(cls, given: Any) -> Any:
+        return {"column": given} if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.when and (self.column or self.levels):
+            raise ValueError("give either `when`, or `column` and `levels`, but not both")
+        return self
+
+
+class Recode(Record):
+    """A change to the values of some columns, made before anything else uses them."""
+
+    columns: Annotated[str, BeforeValidator(_joined)]
+    """The columns, such as `Q1 to Q9, Q12`."""
+    missing: Texts = Field(default_factory=list)
+    """Codes that mean "no answer" in these columns."""
+    labels: dict[str, float] = Field(default_factory=dict)
+    """Each answer with its number, such as `Agree: 4`. Any other answer stops the analysis."""
+    to: str = ""
+    """The new value, in terms of the old `value`, such as `reverse(value, 1, 7)`."""
+    where: str = ""
+    """Change only the rows that meet this condition."""
+    reason: str = ""
+    """Why, for the documents."""
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if not (self.missing or self.labels or self.to):
+            raise ValueError("say what changes, with `missing`, `labels` or `to`")
+        return self
+
+
+class Exclusion(Record):
+    """A rule that leaves out people or trials."""
+
+    people: str = ""
+    """Leave out everyone who meets this condition, such as `age < 18`."""
+    trials: str = ""
+    """Leave out every row that meets this condition, such as `rt < 200`."""
+    reason: str = ""
+    """Why, for the documents."""
+    if_missing: Literal["keep", "exclude", "stop"] = "keep"
+    """What happens where a missing value leaves the condition undecided. Such rows are always counted."""
+    may_decide_nobody: bool = False
+    """Go on even if missing values leave the condition undecided for everyone."""
+
+    @model_validator(mode="after")
+    def _one_unit(self) -> Self:
+        if bool(self.people) == bool(self.trials):
+            raise ValueError("give the condition under either `people` or `trials`, such as `people: age < 18`")
+        return self
+
+
+class Join(Record):
+    """Adds the columns of another table, or of other rows of this one, to the rows that match."""
+
+    table: str = ""
+    """The other table, by its name under `files`. Without it, the data are joined to themselves."""
+    by: Annotated[Texts, Field(min_length=1)]
+    """The columns whose values must match."""
+    to: Texts = Field(default_factory=list)
+    """The other table's names for these columns, if they differ."""
+    rows: str = ""
+    """Keep only the rows that meet this condition, such as `role = "teacher"` in a join to themselves."""
+    where: str = ""
+    """Use only the other table's rows that meet this condition."""
+    take: dict[str, str] = Field(default_factory=dict)
+    """New columns, each with an expression on the other table. By default, the columns that the plan uses."""
+    prefix: str = ""
+    """Put before the other table's column names, such as `partner_`."""
+    several: Literal["stop", "rows", "first", "mean", "median", "sum", "min", "max"] = "stop"
+    """Where several rows match and differ: stop, make a row of each, or summarise them."""
+    unmatched: Literal["keep", "exclude", "stop"] = "keep"
+    """What happens to a row that nothing matches. It is always counted."""
+
+
+class Reshape(Record):
+    """Makes a row of each set of columns. A bare pattern will do."""
+
+    columns: str = Field(min_length=1)
+    """A pattern such as `<trial>_<column>` or `rt_<item>`. Each `<name>` but `<column>` becomes a column itself."""
+    into: str = "value"
+    """The column for the values, if the pattern has no `<column>`."""
+    only: Texts = Field(default_factory=list)
+    """The parts of the names that count, such as `[pre, post]`. By default, all that fit the pattern."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_pattern(cls, given: Any) -> Any:
+        return {"columns": given} if isinstance(given, str) else given
+
+
+class Split(Record):
+    """Makes a row of each item of a list, such as a multiple-choice answer."""
+
+    column: str = Field(min_length=1)
+    """The column or expression that holds the lists."""
+    into: str = "item"
+    """The column for the items. Their places in the list go to the same name with `_number`."""
+
+
+class DataStep(Record):
+    """One step on the way from the files to one table."""
+
+    join: Join | None = None
+    """Add columns from matching rows."""
+    reshape: Reshape | None = None
+    """Turn columns into rows."""
+    split: Split | None = None
+    """Turn a list into rows."""
+    exclude: Exclusion | None = None
+    """Leave out people or rows at this point."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(kind is not None for kind in (self.join, self.reshape, self.split, self.exclude)) != 1:
+            raise ValueError("a step is one of `join`, `reshape`, `split` and `exclude`")
+        return self
+
+
+class PlanFields(Record):
+    """The settings of a `DataPlan`, apart from what it does with them."""
+
+    files: Annotated[list[DataFile], BeforeValidator(one_or_many)] = Field(default_factory=list)
+    """The data files, which are stacked. A file with the columns group, mean, sd and n is taken as summaries."""
+    reading: FileOptions = Field(default_factory=FileOptions)
+    """How to read every file, the pilot included, that does not say otherwise."""
+    participant: Texts = Field(default_factory=list)
+    """The columns that tell people apart within a site; or `row` or `file`, if each of those is one person."""
+    assume_rows: bool = False
+    """For studies of format 1 that name no participant: rows are people unless the data look otherwise."""
+    previews: Literal["exclude", "keep"] = "exclude"
+    """Whether responses that Qualtrics marks as previews or tests are left out and counted."""
+    steps: list[DataStep] = Field(default_factory=list)
+    """Joins and reshapes, in order, and exclusions that must come before them."""
+    group: str = ""
+    """The column that holds each row's group, by the design's names. For anything else, use `factors`."""
+    factors: dict[str, Factor] = Field(default_factory=dict)
+    """Where each factor's levels come from. A factor that is left out comes from the column of its own name."""
+    outcome: str | dict[str, str] = ""
+    """The column or expression that gives the score; or one for each level, where levels have their own columns."""
+    trials: Literal["mean", "median", "sum"] | None = None
+    """How the rows of a person or unit in one group become one score. Without it, repeated rows stop the analysis."""
+    site: str = ""
+    """The column that names the site."""
+    batch: str = ""
+    """The column that names the batch."""
+    missing_codes: Texts = Field(default_factory=list)
+    """Codes that mean "no answer" in every column, such as `-99`. Empty cells and NA always do."""
+    recode: list[Recode] = Field(default_factory=list)
+    """Changes to columns, in order: labels to numbers, reverse scoring, repairs."""
+    scales: dict[str, tuple[float, float]] = Field(default_factory=dict)
+    """Columns with the lowest and highest value that they can hold after recoding, such as `Q1 to Q9: [1, 5]`."""
+    compute: dict[str, str] = Field(default_factory=dict)
+    """Names for expressions, which later expressions can use like columns."""
+    exclude: list[Exclusion] = Field(default_factory=list)
+    """Exclusion rules, applied in this order."""
+    aggregate: Texts = Field(default_factory=list)
+    """The columns that make the unit of analysis, where that is not the person: an item, a pair, a round."""
+    covariates: Texts = Field(default_factory=list)
+    """Numeric columns or expressions to adjust the means for."""
+    correlation: Annotated[float, Field(gt=-1, lt=1)] | None = None
+    """For summaries of a within-subject design: the correlation between a person's scores."""
+
+    public_columns: Texts = Field(default_factory=list)
+    """Columns that hold categories and never ids, so that documents may show the values that rules name."""
+    real_values: Texts = Field(default_factory=list)
+    """Values that look like codes for "no answer", such as `99`, but are real. Not registered."""
+    batch_order: Texts = Field(default_factory=list)
+    """The batches from first to last, where their names leave that open. Not registered."""
+    overlap: Literal["once", "different"] | None = None
+    """Whether rows that an earlier file holds too count once, or are different people. Not registered."""
+    is_withheld: bool = False
+    """Marks a copy in which ids and file names are replaced, such as a bundle's. It cannot be run."""

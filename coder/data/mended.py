@@ -1,0 +1,13 @@
+"""How release 0.1 misread some files. `verify` names these where a report of that release no longer comes out."""
+
+PREVIEWS = "Previews and test responses are now left out; they used to count as participants."
+YEARS = "Years of two digits are now read as lying in the past; they used to lie after 2000."
+FLOATS = "Stata's short numbers are now read as they were typed; 0.7 used to lie just below 0.7."
+BATCHES = "Batches are now put in order of time; they used to be put in another order."
+EMPTY_TEXT = "An empty cell now has the length 0; its length used to be missing."
+HEADERS = "Rows under a repeated header are now read by that header; they used to be read by the first."
+THOUSANDS = "Points that mark thousands are now read as declared; they used to be read as decimal points."
+CODES = "Missing codes that are written in one line now match one by one; they used to match nothing."
+FOOTER = "Rows of statistics under the data are now left out; they used to count as participants."
+SHEET = "The sheet with the plan's columns is now read; a sheet of summaries used to be preferred."
+OVERLAP = "Rows that an earlier file holds too now count once; they used to count twice."

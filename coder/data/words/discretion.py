@@ -1,0 +1,201 @@
+"""Which values of a plan may be published.
+
+Any column may hold ids, whatever it is called, so a value that a plan names is withheld unless it cannot be one:
+it is a threshold, a digit, a common word or a level of the design; the column is declared public; or everyone who
+is analysed shares it.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from coder.data.design import Design
+from coder.data.entries import DataFile, DataStep, Exclusion, Factor, PlanFields, Recode
+from coder.data.rules.expressions import parse, parse_columns
+from coder.data.rules.nodes import Node
+from coder.data.values.columns import fold
+from coder.data.values.ids import is_personal
+from coder.errors import UserError
+
+WITHHELD = "(withheld)"
+_MATCHES = frozenset({"=", "!=", "in", "has", "contains", "starts_with", "ends_with"})
+_FEW = 5  # values that a whole sample shares are no ids
+_MOST_LABELS = 12  # of a rating scale
+_IMPERSONAL = re.compile(
+    r"\W*|\d|-\d{1,4}|9{2,4}|0?\.\d{1,2}|true|false|yes|no|none|other|n/?a|(fe)?male|(in)?correct|left|right|practice"
+    r"|training|test|trial|main|filler|fixation|feedback|instructions?|catch|control|pilot|consent|debrief|timeout"
+    r"|(survey )?preview|survey test|spam|approved|returned|rejected|timed-out|complete|response"
+)
+_LIKE_AN_ID = re.compile(r".*@.*|\S*\d{3}\S*|[^\W\d]+[_-]?\d+")
+
+
+class Discretion:
+    def __init__(self, plan: PlanFields, design: Design | None) -> None:
+        self._plan = plan
+        self._levels = {fold(level) for levels in design.factors.values() for level in levels} if design else set()
+        self._public = set(map(fold, plan.public_columns))
+        self._ids = {fold(name) for text in plan.participant for name in _names(text)} | {"file"}
+        for name, text in plan.compute.items():
+            if re.match(r"(lower|number|left|right|part)\(|[^()<>=]+$", text) and self._are_ids(_names(text)):
+                self._ids.add(fold(name))
+        for columns in plan.scales:
+            with suppress(UserError):
+                self._public.update(map(fold, parse_columns(columns)))
+        self.columns: dict[str, None] = {}
+        """Those whose values were withheld so far, apart from ids."""
+        self._hidden: set[str] = set()
+
+    def settings(self) -> dict[str, Any]:
+        """Every setting that can hold a value or a file's name, fit to publish."""
+        plan = self._plan
+        outcome = plan.outcome
+        return {
+            "files": [self._file(file, number) for number, file in enumerate(plan.files, 1)],
+            **{name: list(map(self.text, getattr(plan, name))) for name in ("participant", "aggregate")},
+            **{name: self.text(getattr(plan, name)) for name in ("site", "batch", "group")},
+            "steps": list(map(self._step, plan.steps)),
+            "factors": {name: self._factor(name, factor) for name, factor in plan.factors.items()},
+            "outcome": self.text(outcome, shared=True) if isinstance(outcome, str) else self._shared(outcome),
+            "missing_codes": [self._code(code) for code in plan.missing_codes],
+            "recode": list(map(self._recode, plan.recode)),
+            "compute": {name: self.text(text) for name, text in plan.compute.items()},
+            "exclude": list(map(self.rule, plan.exclude)),
+            "covariates": [self.text(text, shared=True) for text in plan.covariates],
+        }
+
+    def text(self, text: str, *, shared: bool | None = None) -> str:
+        """`shared` is the truth value that the expression has for all of a sample or group, if there is one."""
+        if not text or self._plan.is_withheld:
+            return text
+        try:
+            tree = parse(text)
+        except UserError:
+            return f'"{WITHHELD}"'
+        for (start, end), words in sorted(self._private(tree, shared), reverse=True):
+            self._hidden.update(re.findall(r"""[^\s,"'\[\]]+""", text[start:end]))
+            text = text[:start] + words + text[end:]
+        return text
+
+    def rule(self, rule: Exclusion) -> Exclusion:
+        texts = {unit: self.text(getattr(rule, unit), shared=False) for unit in ("people", "trials")}
+        return rule.model_copy(update=texts | {"reason": self._reason(rule.reason)})
+
+    def _private(self, node: Node, shared: bool | None) -> Iterator[tuple[tuple[int, int], str]]:
+        if node.kind in _MATCHES:
+            matched = shared is (node.kind != "!=")
+            values = node.value if node.kind == "in" else [_written(arg) for arg in node.args if _is_literal(arg)]
+            if values and not self._may_show(values, node.names, shared=matched):
+                if node.kind == "in" and node.span:
+                    yield node.span, _counted(values)
+                yield from ((arg.span, f'"{WITHHELD}"') for arg in node.args if _is_literal(arg) and arg.span)
+            for arg in node.args:
+                yield from () if _is_literal(arg) else self._private(arg, None)
+        elif _is_literal(node) and node.span:
+            is_long_number = node.kind == "constant" and len(f"{node.value:.0f}".strip("0")) > 4
+            if is_long_number or (node.kind == "text" and not self._is_impersonal(node.value)):
+                yield node.span, f'"{WITHHELD}"'
+        else:
+            for index, arg in enumerate(node.args):
+                yield from self._private(arg, _passed_on(node, index, shared))
+
+    def _may_show(self, values: Sequence[str], names: Sequence[str], *, shared: bool) -> bool:
+        if self._are_ids(names):
+            return False
+        declared = bool(names) and set(map(fold, names)) <= self._public
+        shown = declared or (shared and len(values) <= _FEW) or all(map(self._is_impersonal, values))
+        self.columns |= {} if shown else dict.fromkeys(names)
+        return shown
+
+    def _are_ids(self, names: Sequence[str]) -> bool:
+        return any(fold(name) in self._ids or (is_personal(name) and fold(name) not in self._public) for name in names)
+
+    def _is_impersonal(self, value: str) -> bool:
+        return fold(value) in self._levels or bool(_IMPERSONAL.fullmatch(fold(value)))
+
+    def _code(self, code: str) -> str:
+        return WITHHELD if _LIKE_AN_ID.fullmatch(code) and not re.fullmatch(r"[-\d.,]{1,4}|[-6-9,]+", code) else code
+
+    def _reason(self, reason: str) -> str:
+        """A reason is free text, and tends to name whom it is about."""
+
+        def word(found: re.Match[str]) -> str:
+            return WITHHELD if found[0] in self._hidden and re.search(r"[\d@]|.[A-Z]", found[0]) else found[0]
+
+        return re.sub(r"[\w@-]+(?:\.\w+)*", word, reason)
+
+    def _shared(self, texts: dict[str, str]) -> dict[str, str]:
+        return {name: self.text(text, shared=True) for name, text in texts.items()}
+
+    def _file(self, file: DataFile, number: int) -> DataFile:
+        names = {
+            "path": f"withheld-{number}",
+            "sheet": WITHHELD * bool(file.sheet),
+            "member": WITHHELD * bool(file.member),
+        }
+        return file.model_copy(update=names)
+
+    def _factor(self, name: str, factor: Factor) -> Factor:
+        names = _names(factor.column) or [name]
+        levels = {
+            level: codes
+            if self._plan.is_withheld or len(codes) == 1 or self._may_show(codes, names, shared=False)
+            else [f"{len(codes)} values withheld for {level}"]
+            for level, codes in factor.levels.items()
+        }
+        return factor.model_copy(
+            update={"column": self.text(factor.column), "levels": levels, "when": self._shared(factor.when)}
+        )
+
+    def _recode(self, recode: Recode) -> Recode:
+        names, labels = [name.strip(" `") for name in recode.columns.split(",")], recode.labels
+        like_ids = len(labels) > _MOST_LABELS or any(
+            _LIKE_AN_ID.fullmatch(label) for label in labels if not label.isdigit() or len(label) > 3
+        )
+        if labels and (self._are_ids(names) or like_ids) and not self._may_show(list(labels), names, shared=False):
+            labels = {f"{len(labels)} values withheld": 0}
+        missing = [WITHHELD if self._are_ids(names) else self._code(code) for code in recode.missing]
+        texts = {"to": self.text(recode.to), "where": self.text(recode.where)}
+        return recode.model_copy(
+            update=texts | {"labels": labels, "missing": missing, "reason": self._reason(recode.reason)}
+        )
+
+    def _step(self, step: DataStep) -> DataStep:
+        if step.exclude:
+            return DataStep(exclude=self.rule(step.exclude))
+        if step.split:
+            return DataStep(split=step.split.model_copy(update={"column": self.text(step.split.column)}))
+        if join := step.join:
+            keys = {"by": list(map(self.text, join.by)), "to": list(map(self.text, join.to))}
+            take = {"take": {name: self.text(text) for name, text in join.take.items()}}
+            return DataStep(
+                join=join.model_copy(update=keys | take | self._shared({"rows": join.rows, "where": join.where}))
+            )
+        return step
+
+
+def _names(text: str) -> list[str]:
+    with suppress(UserError):
+        return parse(text).names
+    return []
+
+
+def _is_literal(node: Node) -> bool:
+    return node.kind in {"text", "constant", "day", "moment"} and node.span is not None
+
+
+def _written(literal: Node) -> str:
+    return str(literal.value) if literal.kind == "text" else f"{literal.value:.15g}"
+
+
+def _counted(values: Sequence[str]) -> str:
+    return f"[{len(values)} value{'s' * (len(values) != 1)} withheld]"
+
+
+def _passed_on(node: Node, index: int, shared: bool | None) -> bool | None:
+    """What is known of a part's truth value, from what is known of the whole's."""
+    if node.kind == "summary" and index == 1 and shared is not False:
+        return True  # the rows that a score is taken over
+    if node.kind == "not" and shared is not None:
+        return not shared
+    return shared if (node.kind, shared) in {("and", True), ("or", False)} else None

@@ -1,0 +1,114 @@
+"""Bayes factors in one call, without a study: from a file, a pandas table, estimates or a fitted model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from coder.bayes import api
+from coder.bayes.estimates import Estimates, GroupEstimates, Posterior
+from coder.bayes.evaluated import BayesFactors
+from coder.data import adhoc
+from coder.data.crossing import Crossing
+from coder.data.reading.contents import HowToRead
+from coder.data.rules.recipe import Answers
+from coder.data.tidy import Labels, Tidy
+from coder.data.values.columns import as_text, fold, key
+from coder.errors import UserError
+from coder.models.means import fitting
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_KEYWORDS = {
+    "missing_codes": "missing=[{!r}]",
+    "real_values": "real=[{!r}]",
+    "participant": "participant={!r}",
+    "footer": "footer={!r}",
+    "decimal": "decimal={!r}",
+}
+
+
+def bayes_factors(
+    table: Any,
+    hypotheses: api.Written | Sequence[api.Written],
+    fraction: float = 3,
+    *,
+    posterior: Posterior = "student",
+    outcome: str | None = None,
+    group: str | Sequence[str] = (),
+    participant: str | Sequence[str] | None = None,
+    covariates: str | Sequence[str] = (),
+    unequal_variances: bool = False,
+    missing: Sequence[str | float] = (),
+    real: Sequence[str | float] = (),
+    footer: str | None = None,
+    decimal: str | None = None,
+) -> BayesFactors:
+    """Evaluate informative hypotheses, such as `"a < b < c; a = b = c"`.
+
+    `table` is a pandas table with the columns group, mean, sd and n; or raw rows, if `outcome` names the score's
+    column; or `Estimates`; or a fitted statsmodels result. With raw rows, the cells are the levels of the `group`
+    columns joined by `_`, and a factor that varies within a `participant` is analysed within subjects.
+
+    The last four answer what raw rows leave open, and an error names the one that it needs.
+    """
+    groups, ids, slopes = map(_texts, (group, participant, covariates))
+    if isinstance(table, Estimates) or callable(getattr(table, "cov_params", None)):
+        if outcome is not None or groups or ids or slopes or unequal_variances:
+            raise UserError("Estimates and fitted models already fix the design. Give only hypotheses and a fraction.")
+        return api.bayes_factors(table, hypotheses, fraction, posterior=posterior)
+    import pandas as pd  # slow to import, and estimates don't need it
+
+    if not isinstance(table, pd.DataFrame):
+        raise UserError(f"Give a pandas table, Estimates or a fitted statsmodels result, not {type(table).__name__}.")
+    how, answers = HowToRead(decimal=decimal, footer=footer), Answers(_texts(missing), _texts(real))
+    options = adhoc.Options(
+        None if outcome is None else str(outcome), groups, ids, slopes, unequal_variances, how, answers
+    )
+    try:
+        estimates, notes = group_means(table, options)
+    except UserError as error:
+        raise adhoc.in_terms_of(error, _KEYWORDS, "Name the outcome and the group columns.") from None
+    return with_notes(api.bayes_factors(estimates, hypotheses, fraction, posterior=posterior), notes)
+
+
+def with_notes(result: BayesFactors, notes: Sequence[str]) -> BayesFactors:
+    return replace(result, notes=(*notes, *result.notes)) if notes else result
+
+
+def group_means(source: "Path | DataFrame", options: adhoc.Options) -> tuple[GroupEstimates, list[str]]:
+    """The estimates, with notes on everything that was merged or left out."""
+    if options.outcome is not None:
+        design, table, notes = adhoc.read_scores(source, options.outcome, options)
+        return fitting.estimate(design, table), notes
+    if options.groups or options.participant or options.covariates:
+        raise UserError("The column that holds the scores is not named.", place=("outcome",))
+    plain = None if isinstance(source, Path) else _plain_summaries(source)
+    table, notes = (plain, []) if plain else adhoc.read_summaries(source, fitting.summary_columns(), options)
+    if not np.isnan(table.numbers.get("correlation", np.nan)).all():
+        raise UserError("The table has correlations, and within-subject summaries need a study's design. Use one.")
+    design = Crossing({fitting.GROUP: table.labels[fitting.GROUP].levels}, unequal_variances=options.unequal_variances)
+    return fitting.estimate(design, table), notes
+
+
+def _plain_summaries(frame: "DataFrame") -> Tidy | None:
+    """A pandas table that is tidy as it stands needs no reading, which would take longer than the Bayes factor."""
+    headers, wanted = [fold(str(label)) for label in frame.columns.tolist()], (fitting.GROUP, *fitting.FIGURES)
+    if sorted(header for header in headers if header in {*wanted, "site", "batch", "correlation"}) != sorted(wanted):
+        return None
+    groups, *figures = frame.to_numpy().T[[headers.index(name) for name in wanted]].tolist()
+    names = tuple(as_text(group).strip() for group in groups)
+    are_numbers = all(type(value) in (int, float) for values in figures for value in values)
+    if not (names and are_numbers and len(set(map(key, names)) - {"", "<na>", "total", "overall"}) == len(names)):
+        return None
+    rows = np.arange(len(names))
+    numbers = dict(zip(fitting.FIGURES, np.array(figures, float), strict=True))
+    return Tidy(numbers, {fitting.GROUP: Labels(rows, names)}, rows * 0, summarised=True)
+
+
+def _texts(given: Any) -> list[str]:
+    several = () if given is None else [given] if isinstance(given, str | int | float) else given
+    return list(map(as_text, several))
