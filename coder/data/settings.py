@@ -27,25 +27,6 @@ _OF_THE_STUDY = (
 class DataPlan(PlanFields):
     """How the data files become the table that a model needs."""
 
-    public_columns: Texts = Field(default_factory=list)
-    """Columns that hold categories and never ids, so that documents may show the values that rules name."""
-    is_withheld: bool = False
-    """Marks a copy in which ids and file names are replaced, such as a bundle's. It cannot be run."""
-
-    def before_data(self) -> Self:
-        return self.model_copy(update={"files": []})
-
-    def withheld(self, design: Design | None = None) -> Self:
-        return self.before_data()
-
-    def file_changes(self) -> list[str]:
-        changes = []
-        for number, file in enumerate(self.files, 1):
-            own = [f"{name} is read from {other}" for name, other in file.columns.items()]
-            own += [f"{name} is taken as missing" for name in file.absent]
-            changes += [f"{change} in data file {number}" for change in own]
-        return changes
-
     @property
     def reads_raw_data(self) -> bool:
         return bool(self.outcome)

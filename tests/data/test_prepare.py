@@ -137,7 +137,7 @@ def test_recoding(tmp_path):
     data = prepared(tmp_path, content, recode=recode, missing_codes="-99", outcome="mean(q1 to q2)")
     assert scores(data) == {"a": [3, 2], "b": [2, 2]}
     assert (data.flow[-1].label, data.flow[-1].removed) == ("No score", 2)
-    with pytest.raises(UserError, match="row 4.*'q1' holds 'Pass', which has no number"):
+    with pytest.raises(UserError, match=r"row 4.*'q1' holds 'Pass', which has no number"):
         prepared(tmp_path, content, recode=[recode[0] | {"missing": []}], outcome="q1")
 
 
@@ -146,7 +146,7 @@ def test_a_missing_value_in_a_rule_is_counted(tmp_path, policy, removed):
     content = "condition,check,score\na,,1\na,1,2\na,1,3\nb,0,4\nb,1,5\nb,1,6\n"
     step = prepared(tmp_path, content, exclude=[{"people": "check != 1", "if_missing": policy}]).flow[1]
     assert (step.removed, step.undecided, sum(step.n.values())) == (removed, 1, 6 - removed)
-    with pytest.raises(UserError, match="row 2.*A missing value"):
+    with pytest.raises(UserError, match=r"row 2.*A missing value"):
         prepared(tmp_path, content, exclude=[{"people": "check != 1", "if_missing": "stop"}])
 
 

@@ -83,7 +83,7 @@ def test_a_mark_that_may_be_for_thousands_is_refused_until_it_is_declared(tmp_pa
 
 @pytest.mark.parametrize("value", ["inf", "1e999", "1_000", "about 3", "#DIV/0!", "(3)", "10²", "½", "1-2", "5%"])
 def test_text_among_numbers_is_named(tmp_path, value):
-    with pytest.raises(UserError, match="row 3.*'x' holds"):
+    with pytest.raises(UserError, match=r"row 3.*'x' holds"):
         read(tmp_path, f"x,y\n1,a\n{value},b\n").numbers("x")
 
 

@@ -44,7 +44,7 @@ def require_that_it_works(folder: StudyFolder, plan: Plan, pilot: Path | bool) -
     # A file may be named before it exists.
     if any(folder.file(file.path).exists() or any(folder.path.glob(file.path)) for file in data.files):
         with _refusing("the study's data"):
-            for one in observe(plan.claims(), folder.path, data.files):
+            for one in observe(plan.claims(), folder.path, data):
                 one.outcomes  # noqa: B018 - it raises
     if path := last_pilot(folder) if pilot is True else pilot:
         way_out = "If that is not its pilot, try the right file, or register with --no-pilot." * (pilot is True)

@@ -81,7 +81,7 @@ class _Packer:
         data, names = self.folder.read().value.data, []
         for plan in (self.registered[-1].plan, current_plan(self.folder)):
             names += plan.file_hashes
-            names += [name for one in observe(plan.claims(), self.folder.path, data.files) for name in one.data.hashes]
+            names += [name for one in observe(plan.claims(), self.folder.path, data) for name in one.data.hashes]
         return names
 
     def sources(self, *, with_paper: bool, with_data: bool) -> tuple[dict[str, Path | bytes], list[str]]:
