@@ -12,7 +12,7 @@ from coder.models.fixed.basis import Basis
 from coder.models.fixed.firth import Binomial
 from coder.models.mixed.elimination import Elimination, RowPairs
 from coder.models.mixed.newton import NotConvergedError, minimise
-from coder.models.mixed.solution import Solution, check_determined
+from coder.models.mixed.solution import Solution
 from coder.models.mixed.structure import Structure
 
 _STEPS_TO_THE_MODE = 60
@@ -107,7 +107,6 @@ def fit_logistic(basis: Basis, counts: Binomial, structure: Structure, start: Fl
         return _Laplace(trials, point, near)
 
     minimum, best = minimise(evaluate, np.concatenate([start / size, structure.start()]))
-    check_determined(minimum.flat[:count])
     half = math.sqrt(2) * size * basis.back @ minimum.spread[:count]
     orders = (
         gammaln(counts.successes + counts.failures + 1) - gammaln(counts.successes + 1) - gammaln(counts.failures + 1)

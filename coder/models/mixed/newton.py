@@ -17,8 +17,8 @@ _CLOSE_ENOUGH = 1e-4
 """Where rounding leaves no way down."""
 _CONFIRMED = 1e-7
 _SETTLED = 1e-9
-_FLAT = 1e-2
-"""Curvature below this, in parameters of size 1, is too little for the data to fix the parameter."""
+_FLAT = 1e-4
+"""The least curvature that is not rounding, in parameters of size 1."""
 
 
 class NotConvergedError(Exception):
@@ -39,9 +39,7 @@ E = TypeVar("E", bound=Evaluation)
 class Minimum(NamedTuple):
     point: Floats
     spread: Floats
-    """Times its own transpose, the inverse of the curvature. It has a column for each direction that is not flat."""
-    flat: Floats
-    """The other directions."""
+    """Times its own transpose, the inverse of the curvature."""
 
 
 def minimise(evaluate: Callable[[Floats, E | None], E], point: Floats) -> tuple[Minimum, E]:
@@ -60,7 +58,7 @@ class _Quadratic:
         self.point, self.scale = point, np.maximum(np.abs(point), 1)
         self.bends, directions = np.linalg.eigh(curvature * self.scale * self.scale[:, None])
         self.directions = directions * self.scale[:, None]
-        self.slopes, self.firmness = gradient @ self.directions, np.maximum(np.abs(self.bends), _FLAT / 100)
+        self.slopes, self.firmness = gradient @ self.directions, np.maximum(np.abs(self.bends), _FLAT)
         self.promised = float(self.slopes**2 @ (1 / self.firmness))
 
     def steps(self) -> Iterator[Floats]:
@@ -72,12 +70,11 @@ class _Quadratic:
             reach = np.abs(along).max() / 3
 
     def steps_off_a_saddle(self) -> Iterator[Floats]:
-        if self.bends[0] < -_FLAT:
+        if self.bends[0] < -100 * _FLAT:
             yield from (-np.copysign(length, self.slopes[0]) * self.directions[:, 0] for length in (0.3, 0.05, 0.01))
 
     def minimum(self) -> Minimum:
-        firm = self.bends > _FLAT
-        return Minimum(self.point, self.directions[:, firm] / np.sqrt(self.bends[firm]), self.directions[:, ~firm])
+        return Minimum(self.point, self.directions / np.sqrt(self.firmness))
 
 
 def _descend(evaluate: Callable[[Floats, E | None], E], point: Floats) -> tuple[Minimum, E]:

@@ -12,8 +12,10 @@ from coder.models.fixed.basis import Basis
 from coder.models.fixed.ordinary import project
 from coder.models.mixed.elimination import CrossProducts, Elimination, RowPairs, inverse_root
 from coder.models.mixed.newton import NotConvergedError, minimise
-from coder.models.mixed.solution import Solution, check_determined
+from coder.models.mixed.solution import Solution
 from coder.models.mixed.structure import Structure
+
+_FEWEST_DF = 0.2
 
 
 class _Sums(NamedTuple):
@@ -79,10 +81,12 @@ def fit_linear(basis: Basis, outcome: Floats, structure: Structure) -> Solution:
     residual_sd = length * math.sqrt(best.squares / df)
     coefficients = basis.back @ (projection - length * best.half[:-1, -1] / best.half[-1, -1])
     half = residual_sd * basis.back @ best.half[:-1, :-1]
-    slopes = best.covariance_slopes()
-    check_determined(np.tensordot(minimum.flat.T, slopes, 1))
+    errors = np.tensordot(minimum.spread.T, best.covariance_slopes(), 1)
+    # Variances that the data can't tell apart are harmless, unless the fixed effects' covariance changes with them.
+    if np.abs(errors).max() > _FEWEST_DF**-0.5:
+        raise NotConvergedError("there are too few groups to tell its random effects from its fixed effects")
     # Given θ the residual variance has its usual df, and its error is independent of θ's.
-    parts = np.concatenate([np.tensordot(minimum.spread.T, slopes, 1), np.eye(len(half))[None] / math.sqrt(df)])
+    parts = np.concatenate([errors, np.eye(len(half))[None] / math.sqrt(df)])
     constant = df * (1 + math.log(2 * math.pi * length**2 / df)) - 2 * np.linalg.slogdet(basis.back)[1]
     return Solution(
         coefficients,

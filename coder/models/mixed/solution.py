@@ -2,11 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from coder.bayes.arrays import Floats
 from coder.bayes.estimates import Satterthwaite
-from coder.models.mixed.newton import NotConvergedError
 
 
 class Solution(NamedTuple):
@@ -17,9 +14,3 @@ class Solution(NamedTuple):
     """Λ, in residual SDs or in logits."""
     residual_sd: float | None
     log_likelihood: float
-
-
-def check_determined(changes: Floats) -> None:
-    """Variances that the data can't tell apart are harmless, unless the fixed effects change with them."""
-    if np.abs(changes).max(initial=0) > 0.02:
-        raise NotConvergedError("there are too few groups to tell its random effects from its fixed effects")
