@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from coder.errors import UserError
 from coder.files import FORMATS, RESULTS_FILE, shipped
@@ -31,6 +31,25 @@ if TYPE_CHECKING:
 
 class Study(StudyFolder):
     """A replication study: `Study("folder")` opens one, and `Study.new("paper.pdf", "folder")` starts one."""
+
+    @classmethod
+    def new(
+        cls, pdf: str | PathLike[str], path: str | PathLike[str], *, study: str = "", claim: int | None = None
+    ) -> Self:
+        """Start a study in an empty or new folder.
+
+        `study` picks one of the paper's studies, such as "2a". `claim` confirms the drafted claim of that number.
+        """
+        from coder.study.starting import start
+
+        start(Path(pdf), Path(path), study=study, claims=() if claim is None else (claim,))
+        return cls(path)
+
+    def adopt(self, claim: int) -> list[str]:
+        """Confirm the drafted claim of this number, and add it to the study. Returns what is left to check."""
+        from coder.study.adoption import adopt
+
+        return adopt(self, self.scanned().claim(claim))
 
     def status(self, pilot: str | PathLike[str] | None = None) -> Status:
         """What is done, what is wrong, and what comes next. With `pilot`, the plan is tried on that file."""

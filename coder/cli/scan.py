@@ -24,20 +24,20 @@ EVIDENCE_NOTE = (
 def scan(
     paths: Annotated[list[Path], typer.Argument(metavar="PDF_OR_FOLDER...", help="Papers, or folders of papers.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each paper.")] = False,
-    csv: Annotated[Path | None, typer.Option(metavar="DIR", help="Write four CSV files into this folder.")] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="DIR", help="Write CSV files into this folder.")] = None,
     rules: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Add your own rules. Repeatable.")] = None,
     evidence: Annotated[
         bool, typer.Option("--evidence", help="Add face-value and bias-mitigated Bayes factors to t, F(1, df) and r.")
     ] = False,
 ) -> None:
-    """Flag a paper's expectations and tests, extract its statistics and check them.
+    """Draft a paper's claims, flag its expectations and tests, extract its statistics and check them.
 
     \b
     Examples:
       repcoder scan paper.pdf
       repcoder scan papers/ --csv results/
     """
-    from coder.coding.export import csv_files
+    from coder.coding.export import COLUMNS, csv_files
     from coder.coding.parallel import Failure, find_pdfs, scan_files
     from coder.coding.summary import counted, printable
 
@@ -62,7 +62,7 @@ def scan(
     if evidence and not as_json:
         typer.echo(f"\n{textwrap.fill(EVIDENCE_NOTE, _width())}")
     if csv:
-        typer.echo(f"Wrote papers.csv, sentences.csv, tests.csv and descriptives.csv in {csv}", err=True)
+        typer.echo(f"Wrote {', '.join(f'{name}.csv' for name in COLUMNS)} in {csv}", err=True)
     if failures and several:
         typer.echo(f"{counted(failures, 'file')} of {len(files)} could not be scanned.", err=True)
     if failures:

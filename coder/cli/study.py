@@ -66,23 +66,38 @@ def new(
     pdf: Annotated[Path, typer.Argument(metavar="PDF", help="The original paper.")],
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder for the study.")],
     study: Annotated[str, typer.Option(help="Keep only this study's sentences, such as 2a.")] = "",
+    claim: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Confirm the drafted claim of this number. Repeatable.")
+    ] = None,
 ) -> None:
-    """Start a study from the original paper.
+    """Start a study from the original paper, and list the claims that were drafted from it.
 
-    Example: repcoder new paper.pdf my-study
+    \b
+    Examples:
+      repcoder new paper.pdf my-study
+      repcoder new paper.pdf my-study --claim 1
     """
+    from coder.coding.claims.listing import listing
+    from coder.coding.summary import printable
     from coder.project import Study
+    from coder.study.starting import start
 
-    started = Study.new(pdf, folder, study=study)
-    document = started.read()
+    to_check = start(pdf, folder, study=study, claims=claim or ())
+    started = Study(folder)
+    document, scan = started.read(), started.scanned()
     coding = started.coding(document.value.coder)
     kinds = [statement.kind for statement in coding.value.root.values()]
-    for warning in started.scan()["warnings"]:
+    for warning in scan.paper.warnings:
         typer.echo(f"Warning: {warning}", err=True)
-    typer.echo(
-        f"Possible expectations flagged: {kinds.count('expectation')}. Test reports: {kinds.count('test')}.\n"
-        f'Next, run: repcoder code "{folder}"\nOr edit {coding.path} and {document.path} in a text editor.'
-    )
+    chosen = document.value.original.study
+    drafts = [scan.claim(n) for n in claim] if claim else [one for one in scan.claims if chosen in ("", one.study)]
+    lines = [f"Possible expectations flagged: {kinds.count('expectation')}. Test reports: {kinds.count('test')}.", ""]
+    lines += [f"{'Confirmed' if claim else 'Drafted'} claims ({len(drafts) or 'none'})", *listing(drafts), ""]
+    lines += [f"To check: {sentence}" for sentence in to_check]
+    if drafts and not claim:
+        lines.append(f'To start from one of them, run: repcoder new "{pdf}" "{folder}" --claim N')
+    lines += [f'Next, run: repcoder code "{folder}"', f"Or edit {coding.path} and {document.path} in a text editor."]
+    typer.echo(printable("\n".join(lines)))
 
 
 def status(

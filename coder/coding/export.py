@@ -20,6 +20,12 @@ COLUMNS = {
     "descriptives": (
         "file sentence page study where group mean sd se spread ci_low ci_high n unit grim grim_note doubtful text"
     ),
+    "other_results": "file sentence page study kind variant df1 value se ci_low ci_high ci_level p_relation p text",
+    "claims": (
+        "file number study outcome model test page hypothesis formula_from failed arithmetic arithmetic_words "
+        "prediction prediction_page result"
+    ),
+    "claim_cells": "file number name mean sd se n page",
 }
 Row = dict[str, Any]
 
@@ -86,8 +92,17 @@ def _rows(scan: Row) -> Iterator[tuple[str, Row]]:
     for test in scan["tests"]:
         yield "tests", test | _flat(test, "check") | _flat(test, "evidence")
     for mean in scan["descriptives"]:
-        low, high = mean["ci"] or (None, None)
-        yield "descriptives", mean | _flat(mean, "grim") | {"ci_low": low, "ci_high": high}
+        yield "descriptives", mean | _flat(mean, "grim") | _limits(mean)
+    for result in scan["other_results"]:
+        yield "other_results", result | _limits(result)
+    for claim in scan["claims"]:
+        key = claim["tests"][0]
+        yield "claims", claim | _flat(claim, "arithmetic") | {"test": key["written"], "page": key["page"]}
+        yield from (("claim_cells", cell | {"number": claim["number"]}) for cell in claim["cells"])
+
+
+def _limits(item: Row) -> Row:
+    return dict(zip(("ci_low", "ci_high"), item["ci"] or (), strict=False))
 
 
 def _flat(item: Row, key: str) -> Row:

@@ -7,6 +7,7 @@ from typing import Any
 from coder.coding.claims.draft import DraftClaim
 from coder.coding.flags.flagging import Flag
 from coder.coding.statistics.reported import Descriptive, ReportedTest, boxes_as_json
+from coder.errors import UserError
 from coder.papers.paper import Paper, Sentence
 
 
@@ -27,6 +28,13 @@ class Findings:
     @property
     def studies(self) -> list[str]:
         return list(dict.fromkeys(sentence.study for sentence in self.paper.sentences if sentence.study))
+
+    def claim(self, number: int) -> DraftClaim:
+        if not 1 <= number <= len(self.claims):
+            known = f"from 1 to {len(self.claims)}, as `repcoder scan` lists them"
+            remedy = f"Give a number {known}." if self.claims else "None was found, so fill in the claim yourself."
+            raise UserError(f"The paper has no drafted claim {number}.", remedy=remedy)
+        return self.claims[number - 1]
 
     def to_dict(self) -> dict[str, Any]:
         paper = self.paper

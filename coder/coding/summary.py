@@ -4,7 +4,9 @@ import re
 import textwrap
 from collections.abc import Iterator, Mapping
 
+from coder.coding.claims.listing import listing
 from coder.coding.findings import Findings
+from coder.coding.statistics.numbers import show_number
 from coder.coding.statistics.reported import ONLY_ONE_TAILED, PROBLEMS, Descriptive, ReportedTest
 from coder.papers.paper import Sentence
 
@@ -21,12 +23,15 @@ def summary(scan: Findings, width: int = 100, remarks: Mapping[int, str] | None 
     ]
     lines += [f"{scan.file.name}: {counted(len(paper.page_sizes), 'page')}"]
     lines += [line for warning in paper.warnings for line in textwrap.wrap(f"Warning: {warning}", width)]
+    lines += ["", f"Drafted claims, each study's likeliest first ({len(scan.claims) or 'none'})"]
+    lines += listing(scan.claims, width)
     parts: dict[str, list[tuple[Sentence | ReportedTest | Descriptive, str]]] = {
         "Expectations, likeliest first": list(_expectations(scan)),
         "Tests": [
             (test, _test(test) + (f"\n{remarks[index]}" if remarks and index in remarks else ""))
             for index, test in enumerate(scan.tests)
         ],
+        "Coefficients and other results": [(result, str(result)) for result in scan.other_results],
         "Means": [(mean, str(mean) + (" (doubtful glyph)" if mean.doubtful else "")) for mean in scan.descriptives],
         "To check against the page": list(problems(scan)),
     }
@@ -44,6 +49,7 @@ def brief(scan: Findings, remarks: Mapping[int, str]) -> str:
     """A line of counts, and one for each remark on a test and each thing to check."""
     expectations = sum(flag.kind == "expectation" for flag in scan.flags)
     counts = {"expectation": expectations, "test": len(scan.tests), "mean": len(scan.descriptives)}
+    counts["drafted claim"] = len(scan.claims)
     lines = [f"{scan.file}: {', '.join(counted(number, noun) for noun, number in counts.items())}"]
     lines += [f"  Warning: {warning}" for warning in scan.paper.warnings]
     lines += [f"  p. {scan.tests[index].page}: {scan.tests[index]}: {remark}" for index, remark in remarks.items()]
@@ -53,12 +59,15 @@ def brief(scan: Findings, remarks: Mapping[int, str]) -> str:
 def problems(scan: Findings) -> Iterator[tuple[ReportedTest | Descriptive, str]]:
     """What a person should look at, gravest first."""
     for verdict in PROBLEMS:
-        for test in scan.tests:
+        for test in (*scan.tests, *scan.other_results):
             if test.check.verdict == verdict:
                 yield test, f"{test}: {verdict.upper()}; {test.check.note}"
     for test in scan.tests:
         if test.check.note.startswith(ONLY_ONE_TAILED):
             yield test, f"{test}: consistent {test.check.note}"
+    for test in scan.tests:
+        if test.effect_check.failed:
+            yield test, f"{test}, {_effect(test)}: EFFECT SIZE; {test.effect_check.note}"
     yield from ((test, f"{test}: {test.doubt}") for test in scan.tests if test.doubtful != test.settled)
     yield from ((mean, f"{mean}: GRIM; {mean.grim.note}") for mean in scan.descriptives if mean.grim.failed)
 
@@ -79,8 +88,12 @@ def _expectations(scan: Findings) -> Iterator[tuple[Sentence, str]]:
             yield sentence, f"{sentence.text} [{flag.rule}, {flag.score:.2f}]"
 
 
+def _effect(test: ReportedTest) -> str:
+    return f"{test.effect_name} = {show_number(test.effect_size or 0, test.effect_decimals)}"
+
+
 def _test(test: ReportedTest) -> str:
-    effect = f", {test.effect_name} = {test.effect_size:g}" if test.effect_name else ""
+    effect = f", {_effect(test)}" if test.effect_name else ""
     check = test.check
     verdict = check.verdict.upper() if check.failed else check.verdict
     notes = "; ".join(filter(None, [verdict + (f": {check.note}" if check.note else ""), test.doubt]))

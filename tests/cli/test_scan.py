@@ -72,7 +72,7 @@ def test_csv_keeps_text_as_text_and_numbers_as_numbers(repcoder, folder, tmp_pat
     assert "'=SUM(A1) will grow, we expect." in [row["text"] for row in rows(tmp_path / "out" / "sentences.csv")]
     assert [row["mean"] for row in rows(tmp_path / "out" / "descriptives.csv")] == ["5.19", "-4.35"] * 2
     assert rows(tmp_path / "out" / "tests.csv")[1]["check"] == "changes significance"
-    assert len(list((tmp_path / "out").iterdir())) == 4
+    assert len(list((tmp_path / "out").iterdir())) == 7
 
 
 def test_csv_does_not_overwrite_other_work(repcoder, paper, tmp_path):

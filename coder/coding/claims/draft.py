@@ -64,7 +64,14 @@ class DraftClaim:
     tests: tuple[ReportedTest, ...]
     """The key test, then those that restate it or follow it up."""
     result: str = ""
-    """The sentence that reports the key test."""
+    """The sentence that reports the key test, or that cites its table."""
+    result_sentence: int = 0
+    """Its index among the paper's sentences."""
+    term: str = ""
+    """For a test in a table: the labels of its row."""
+    is_interaction: bool = False
+    compared: tuple[tuple[int, ...], ...] = ()
+    """For each test, the positions from 0 of the cells that it compares; none where that is not known."""
     expectation: int | None = None
     """An index into the paper's sentences."""
     prediction: str = ""
@@ -72,9 +79,13 @@ class DraftClaim:
     prediction_page: int | None = None
     factors: tuple[DraftFactor, ...] = ()
     cells: tuple[DraftCell, ...] = ()
+    participants: GroupSize | None = None
+    """How many took part in all, for a claim without groups."""
     formula: str | None = None
     """About the cells by position, as in "c1 > c2", or about a coefficient: "effect > 0"."""
     formula_from: Literal["theory", "results"] | None = None
+    effect: str | None = None
+    """What the key test compares, as one inequality in the direction found. An omnibus test has none."""
     failed: bool = False
     """The paper's own result does not support the prediction."""
     arithmetic: Arithmetic = Arithmetic()
@@ -84,15 +95,18 @@ class DraftClaim:
     @property
     def hypothesis(self) -> str | None:
         """The formula with the cells' names."""
-        if self.formula is None:
-            return None
-        return re.sub(r"\bc(\d+)", lambda cell: written_name(self.cells[int(cell[1]) - 1].name), self.formula)
+        return self.formula and self.named(self.formula)
+
+    def named(self, formula: str) -> str:
+        return re.sub(r"\bc(\d+)", lambda cell: written_name(self.cells[int(cell[1]) - 1].name), formula)
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__} | {
             "tests": [test.to_dict() | {"written": str(test)} for test in self.tests],
             "factors": [asdict(factor) | {"levels": list(factor.levels)} for factor in self.factors],
             "cells": [cell.to_dict() for cell in self.cells],
+            "compared": list(map(list, self.compared)),
+            "participants": asdict(self.participants) if self.participants else None,
             "hypothesis": self.hypothesis,
             "arithmetic": asdict(self.arithmetic),
         }

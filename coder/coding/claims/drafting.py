@@ -8,7 +8,7 @@ from itertools import zip_longest
 from coder.coding.claims import formulas
 from coder.coding.claims.analyses import model_of, outcome_of
 from coder.coding.claims.cells.choosing import Cells, choose_cells
-from coder.coding.claims.cells.people import seems_within
+from coder.coding.claims.cells.people import sample_of, seems_within
 from coder.coding.claims.cells.stated import layouts_without_means
 from coder.coding.claims.draft import Arithmetic, DraftCell, DraftClaim
 from coder.coding.claims.part import Part
@@ -56,6 +56,9 @@ def _draft(family: Family, expectation: int | None, part: Part) -> DraftClaim:
         model=model,
         tests=family.tests,
         result=part.sentences[key.sentence].quotation,
+        result_sentence=key.sentence,
+        term=key.clause if key.test.table is not None else "",
+        is_interaction=key.effect == "interaction",
         expectation=expectation,
         prediction=prediction.quotation if prediction else "",
         prediction_page=prediction.page if prediction else None,
@@ -63,9 +66,12 @@ def _draft(family: Family, expectation: int | None, part: Part) -> DraftClaim:
     found_nothing = key.p > MARGINAL and not _EXPECTS_NOTHING.search(claim.prediction)
     claim = replace(claim, failed=bool(prediction) and (found_nothing or bool(_FAILED.search(key.clause))))
     if cells:
-        return _with_hypothesis(_with_groups(claim, cells), cells, family)
+        return _with_hypothesis(_with_groups(claim, cells, family), cells, family)
+    claim = replace(claim, participants=sample_of(key, part))
     formula = formulas.of_coefficient(key.test) if key.p <= MARGINAL else None
-    return replace(claim, formula=formula, formula_from="results" if formula else None)
+    return replace(
+        claim, formula=formula, formula_from="results" if formula else None, effect=formulas.of_coefficient(key.test)
+    )
 
 
 def _with_cells(family: Family, part: Part) -> tuple[Family, Cells | None]:
@@ -83,10 +89,13 @@ def _with_cells(family: Family, part: Part) -> tuple[Family, Cells | None]:
     return family, Cells(layout, unprinted, () if within is None else (within,) * len(layout.factors))
 
 
-def _with_groups(claim: DraftClaim, cells: Cells) -> DraftClaim:
+def _with_groups(claim: DraftClaim, cells: Cells, family: Family) -> DraftClaim:
     layout = cells.layout
+    places = {mean: place for place, mean in enumerate(layout.means)}
+    own = {report.test: report.means for report in family.reports if places.keys() >= set(report.means)}
     return replace(
         claim,
+        compared=tuple(tuple(places[mean] for mean in own.get(test, ())) for test in claim.tests),
         factors=tuple(replace(factor, within=within) for factor, within in zip_longest(layout.factors, cells.within)),
         cells=tuple(
             DraftCell(
@@ -105,9 +114,11 @@ def _with_hypothesis(claim: DraftClaim, cells: Cells, family: Family) -> DraftCl
     if layout.means:
         found = formulas.as_it_ran(cells, family) if has_effect else None
         confirmed = predicted and formulas.holds(predicted, layout)
+        claim = replace(claim, effect=formulas.contrast(cells, family))
     else:
         found = formulas.from_wording(family.key.clause, layout, claim.outcome) if has_effect else None
         confirmed = predicted == found
+        claim = replace(claim, effect=found if len(layout.levels) == 2 else None)
     if predicted and (confirmed or claim.failed):
         return replace(claim, formula=predicted, formula_from="theory")
     return replace(claim, formula=found, formula_from="results" if found else None)

@@ -35,7 +35,16 @@ def as_it_ran(cells: Cells, family: Family) -> str | None:
         return _ordering(_sums(layout, layout.tested), values)
     if len(layout.tested) == 2:
         return _two_way(layout, values)
-    if any(len(layout.factors[place].levels) > 2 for place in layout.tested):
+    return contrast(cells, family)
+
+
+def contrast(cells: Cells, family: Family) -> str | None:
+    """What a test with one df compares, as it ran."""
+    layout = cells.layout
+    values = [mean.mean for mean in layout.means]
+    if layout.against_a_value:
+        return None if cells.value is None else _against(cells.value, values[:1], family)
+    if not layout.tested or any(len(layout.factors[place].levels) > 2 for place in layout.tested):
         return None
     sides = [[cell for cell, own in enumerate(signs(layout)) if own == sign] for sign in (1, -1)]
     return _ordering(sides, values)

@@ -3,13 +3,14 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, RootModel
 
 from coder.coding.agreement import cohen_kappa
+from coder.coding.findings import Findings
 from coder.record import Record, Texts
 from coder.study.schema.claim import AnyCase
 
@@ -95,21 +96,21 @@ def next_id(taken: Iterable[str], kind: str) -> str:
     return f"{letter}{max(numbers, default=0) + 1}"
 
 
-def flagged(scan: Mapping[str, Any], study: str = "") -> dict[str, dict[str, Any]]:
+def flagged(scan: Findings, study: str = "") -> dict[str, dict[str, Any]]:
     """Undecided entries for a scan's flagged sentences: those of one study and those that belong to none."""
     entries: dict[str, dict[str, Any]] = {}
-    for kind in ("expectation", "test"):
-        for sentence in scan["sentences"]:
-            if kind in sentence["flags"] and (not study or sentence["study"] in (None, study)):
-                entries[next_id(entries, kind)] = {
-                    "kind": kind,
-                    "page": sentence["page"],
-                    **({"study": sentence["study"]} if sentence["study"] else {}),
-                    "quote": sentence["text"],
-                    "rule": sentence["rules"][kind],
-                    "decision": None,
-                    **({"tested_by": []} if kind == "expectation" else {}),
-                }
+    for flag in sorted(scan.flags, key=lambda flag: (flag.kind, flag.sentence)):
+        sentence = scan.paper.sentences[flag.sentence]
+        if in_study(sentence.study, study):
+            entries[next_id(entries, flag.kind)] = {
+                "kind": flag.kind,
+                "page": sentence.page,
+                **({"study": sentence.study} if sentence.study else {}),
+                "quote": sentence.quotation,
+                "rule": flag.rule,
+                "decision": None,
+                **({"tested_by": []} if flag.kind == "expectation" else {}),
+            }
     return entries
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -30,7 +30,7 @@ CACHE = ".cache"
 LOCK_SECONDS = 30
 
 
-def _scanned(pdf: Path) -> Scan:
+def read_afresh(pdf: Path) -> Scan:
     from coder.coding.scan import scan  # spaCy and pdfium are slow to load, and most commands need neither
 
     return replace(scan(pdf), file=Path(PAPER))
@@ -42,41 +42,6 @@ class StudyFolder:
         self.path = given.parent if given.name == STUDY_FILE else given
         if not (self.path / STUDY_FILE).is_file():
             raise UserError(f"{self.path} has no {STUDY_FILE}, so it is not a study. Start one: repcoder new PDF DIR")
-
-    @classmethod
-    def new(cls, pdf: str | PathLike[str], path: str | PathLike[str], *, study: str = "") -> Self:
-        """Start a study in an empty or new folder. `study` picks one of the paper's studies, such as "2a"."""
-        pdf, folder = Path(pdf), Path(path)
-        taken = [name for name in (STUDY_FILE, "registrations") if (folder / name).exists()]
-        if (folder / PAPER).exists() and pdf.is_file() and sha256(folder / PAPER) != sha256(pdf):
-            taken.append(PAPER)
-        if taken:
-            raise UserError(f"{folder} already has {taken[0]}, which would be overwritten. Choose a new folder.")
-        found = _scanned(pdf)
-        scan = found.to_dict()
-        studies = list(dict.fromkeys(sentence["study"] for sentence in scan["sentences"] if sentence["study"]))
-        study = re.sub(r"^(study|experiment|expt?)[.\s]*", "", study.strip().lower())
-        if study and studies and study not in studies:
-            raise UserError(f"{pdf} has no study '{study}'. The studies found are: {', '.join(studies)}.")
-
-        def fill_in(values: dict[str, Any]) -> None:
-            values["original"] |= {key: scan[key] for key in ("title", "authors", "year", "doi")} | {"study": study}
-
-        starter = Path(__file__).with_name("starter.yaml").read_text(encoding="utf-8")
-        document = yamlfile.edited(yamlfile.from_text(folder / STUDY_FILE, starter, StudyFile), fill_in)
-        coding = _blank_coding(folder / "coding" / f"{document.value.coder}.yaml")
-        entries = statements.flagged(scan, study if studies else "")
-        write_atomically(folder / PAPER, pdf.read_bytes())
-        _keep_scan(folder, found)
-        if not coding.path.exists():
-            yamlfile.save(coding, yamlfile.edited(coding, lambda values: values.update(entries)))
-        if not (folder / ".gitattributes").exists():
-            write_atomically(
-                folder / ".gitattributes", "# Changed line endings would change the data's hashes.\n* -text\n"
-            )
-        # Last, because it is this file that makes the folder a study.
-        write_atomically(document.path, document.text)
-        return cls(folder)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({str(self.path)!r})"
@@ -141,7 +106,7 @@ class StudyFolder:
         if not re.fullmatch(CODER_NAME, coder):
             raise UserError(f"'{coder}' cannot be a coder's name. Use up to 40 letters, digits, spaces or hyphens.")
         path = self.file(f"coding/{coder}.yaml")
-        return yamlfile.read(path, Coding) if path.exists() else _blank_coding(path)
+        return yamlfile.read(path, Coding) if path.exists() else blank_coding(path)
 
     def edit_coding(self, coder: str, edit: Edit) -> Document[Coding]:
         with self.locked():
@@ -161,8 +126,8 @@ class StudyFolder:
     def scanned(self) -> Scan:
         if kept := self.kept_scan():
             return kept
-        scan = _scanned(self.file(PAPER))
-        _keep_scan(self.path, scan)
+        scan = read_afresh(self.file(PAPER))
+        keep_scan(self.path, scan)
         return scan
 
     def scan(self) -> dict[str, Any]:
@@ -174,7 +139,7 @@ def _is_format_1(document: Document[StudyFile]) -> bool:
     return document.written.get("format") == "1"
 
 
-def _blank_coding(path: Path) -> Document[Coding]:
+def blank_coding(path: Path) -> Document[Coding]:
     return yamlfile.from_text(path, statements.HEADER, Coding)
 
 
@@ -182,7 +147,7 @@ def _scan_path(folder: Path) -> Path:
     return inside(folder, f"{CACHE}/paper-{__version__}-{sha256(folder / PAPER)[:16]}.json")
 
 
-def _keep_scan(folder: Path, scan: Scan) -> None:
+def keep_scan(folder: Path, scan: Scan) -> None:
     # The scan holds the paper's full text, which is not the user's to publish.
     write_atomically(inside(folder, f"{CACHE}/.gitignore"), "*\n")
     write_atomically(_scan_path(folder), scan.stored())

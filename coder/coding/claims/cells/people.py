@@ -16,6 +16,8 @@ from coder.coding.statistics.effect_sizes import PAIRED, TWO_GROUPS
 MOST_TRIED = 500
 MOST_LOST = 3
 """Covariates and missing answers may cost a test so many df."""
+MOST_TERMS = 12
+_FINAL = re.compile(r"^[^\d]*(?:[Ff]inal|[Aa]nalytic\w*) sample")
 _WITHIN = re.compile(r"(?i)within[- ](?:subj|partic|observ|person)|repeated[- ]measure|\bpaired")
 _MIXED = re.compile(r"[Mm]ixed|etween[- ](?:subj|partic|group)")
 _BETWEEN = re.compile(
@@ -46,6 +48,19 @@ def people_within(report: Report, part: Part) -> GroupSize | None:
         if size := _printed(round(per_contrast) + groups, part):
             return size
     return GroupSize(round(per_contrast) + 1, "df")
+
+
+def sample_of(report: Report, part: Part) -> GroupSize | None:
+    """The people behind a coefficient: the n of its test, or a sample that fits its df, or the final sample."""
+    test = report.test.statistic or report.test
+    if n := report.test.n or test.n:
+        return GroupSize(n, "printed", report.test.page, report.test.sentence)
+    df = test.df2 if test.kind == "F" else test.df1 if test.kind in ("t", "r") else None
+    fitting = [size for size in part.sizes if df and df < size.n <= df + MOST_TERMS]
+    if fitting:
+        return _located(min(fitting, key=lambda size: size.n), part)
+    final = [size for size in part.sizes if _FINAL.search(part.sentences[size.sentence].text)]
+    return _located(max(final, key=lambda size: (-size.sentence, size.n)), part) if final and not df else None
 
 
 def seems_within(report: Report, part: Part) -> bool | None:

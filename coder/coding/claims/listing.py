@@ -1,0 +1,40 @@
+"""Drafted claims as text for people."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from coder.coding.claims.draft import DraftCell, DraftClaim
+
+_ORIGINS = {"theory": "from the prediction", "results": "from the results"}
+
+
+def listing(claims: Sequence[DraftClaim], width: int = 100) -> Iterator[str]:
+    for claim in claims:
+        about = [f"Study {claim.study}" if claim.study else "", claim.outcome, claim.model]
+        yield f"  {claim.number}. {' · '.join(filter(None, about))}"
+        for label, text in _rows(claim):
+            yield from textwrap.wrap(text, width, initial_indent=f"     {label:<12}", subsequent_indent=" " * 17)
+
+
+def _rows(claim: DraftClaim) -> Iterator[tuple[str, str]]:
+    key, *others = claim.tests
+    if claim.prediction:
+        yield "Prediction", f"{claim.prediction} (p. {claim.prediction_page})"
+    yield "Result", f"{claim.term or claim.result} (p. {key.page})"
+    yield "Test", f"{key}" + (f"; also {'; '.join(map(str, others))}" if others else "")
+    yield from (("Groups" if place == 0 else "", _cell(cell)) for place, cell in enumerate(claim.cells))
+    if claim.participants:
+        yield "Sample", f"n = {claim.participants.n} (p. {claim.participants.page})"
+    yield "Check", claim.arithmetic.words
+    if claim.hypothesis and claim.formula_from:
+        yield "Hypothesis", f"{claim.hypothesis} ({_ORIGINS[claim.formula_from]})"
+    if claim.failed:
+        yield "Note", "This result does not support the prediction."
+
+
+def _cell(cell: DraftCell) -> str:
+    parts = [f"{replace(cell.printed, group=None, n=None)} (p. {cell.printed.page})"] if cell.printed else []
+    if size := cell.size:
+        parts.append(f"n = {size.n} ({f'p. {size.page}' if size.source == 'printed' else 'from the df'})")
+    return f"{cell.name}: {', '.join(parts) or 'no mean is printed'}"

@@ -1,0 +1,150 @@
+"""What a drafted claim says, as the settings of a study file. Numbers go as text, to keep their printed decimals."""
+
+from dataclasses import replace
+from typing import Any
+
+from coder.coding.claims.draft import DraftCell, DraftClaim
+from coder.coding.statistics.reported import Descriptive, ReportedTest
+
+Values = dict[str, Any]
+_RANK_TESTS = ("U", "W", "H")
+
+
+def claim_values(draft: DraftClaim) -> Values:
+    """All but the hypotheses."""
+    test = _key_test(draft)
+    result = {"test": _written(test), "page": test.page, "effect": _about_the_model(draft, draft.effect)}
+    design = {
+        "outcome": draft.outcome,
+        "factors": {factor.name: list(factor.levels) for factor in draft.factors},
+        "within": [factor.name for factor in draft.factors if factor.within],
+        "unequal_variances": (draft.model == "means" and test.kind == "t" and not (test.df1 or 0.0).is_integer())
+        or None,
+    }
+    original = {
+        "result": _given(result),
+        "descriptives": _given({cell.name: _cell_values(cell, draft) for cell in draft.cells}),
+        "reconstruct": _reconstructions(draft),
+        "n": None if any(cell.size for cell in draft.cells) else draft.participants and draft.participants.n,
+    }
+    model = _model(draft)
+    return _given(
+        {"design": _given(design), "model": None if model == "means" else model, "original": _given(original)}
+    )
+
+
+def hypothesis_of(draft: DraftClaim) -> str | None:
+    return _about_the_model(draft, draft.formula)
+
+
+def descriptive_values(printed: Descriptive, *, counts: bool = False) -> Values:
+    """A ± that the paper does not explain is left out, since it may be an SD or an SE."""
+
+    def spread(value: float | None) -> str | None:
+        return f"{value:.{printed.spread_decimals}f}" if value else None
+
+    centre = f"{printed.mean:.{printed.decimals}f}"
+    if counts:
+        share = {"percent": centre} if printed.count is None else {"count": printed.count}
+        return _given(share | {"n": printed.n, "page": printed.page})
+    has_interval = printed.ci and printed.ci[0] < printed.ci[1]
+    interval = [f"{limit:.{printed.spread_decimals}f}" for limit in printed.ci or ()] if has_interval else None
+    level = f"{printed.ci_level:g}%" if has_interval and printed.ci_level not in (None, 95) else None
+    spreads = {"sd": spread(printed.sd), "se": spread(printed.se), "ci": interval, "ci_level": level}
+    return _given({"mean": centre, **spreads, "n": printed.n, "page": printed.page})
+
+
+def left_to_check(draft: DraftClaim) -> list[str]:
+    unsure = [factor.name for factor in draft.factors if factor.within is None]
+    printed = [cell.printed for cell in draft.cells if cell.printed]
+    is_doubtful = any(test.doubtful != test.settled for test in draft.tests[:1]) or any(x.doubtful for x in printed)
+    remarks = {
+        f"{draft.arithmetic.words} Compare the groups with the paper.": draft.arithmetic.verdict == "disagrees",
+        "A symbol was hard to read. Compare the numbers with the paper.": is_doubtful,
+        f"The paper does not show whether everyone saw every level of {' and '.join(unsure)}. Separate groups are "
+        "assumed.": bool(unsure),
+        "The paper does not say whether the number after ± is an SD or an SE, so type it yourself.": any(
+            mean.spread for mean in printed
+        ),
+        "The groups were not found, so name them.": not draft.cells and not _estimate(draft),
+        "Their means were not found. They may be in a figure.": bool(draft.cells) and not printed,
+        "The model's variables have stand-in names. Write the original's model with the columns of your data.": bool(
+            _estimate(draft)
+        ),
+        "The original fitted a mixed model or a regression; the draft compares the groups' means.": (
+            draft.model in ("mixed", "regression") and not _estimate(draft)
+        ),
+        "The original's own result did not support its prediction.": draft.failed,
+        "No hypothesis was drafted, since the direction is not certain. Write one.": not draft.formula,
+        "Give the paths a and b as the paper prints them, and a hypothesis for each.": draft.model == "mediation",
+        "Say what is measured.": not draft.outcome,
+    }
+    return [remark for remark, applies in remarks.items() if applies]
+
+
+def _given(values: Values) -> Values:
+    return {key: value for key, value in values.items() if value not in (None, "", [], {})}
+
+
+def _written(test: ReportedTest) -> str:
+    """With its p value only where nothing else would make it a test."""
+    needs_p = test.kind in ("t", "F", "r", "chi2", "z") and not test.df1
+    return str(test if needs_p else replace(test, p=None, p_relation=None))
+
+
+def _key_test(draft: DraftClaim) -> ReportedTest:
+    """Where groups are compared, the test of a coefficient stands for it."""
+    key = draft.tests[0]
+    return replace(key.statistic, page=key.page) if key.statistic and draft.cells and key.kind in ("b", "OR") else key
+
+
+def _estimate(draft: DraftClaim) -> str:
+    """The name of the coefficient that the claim is about; empty if it is about groups."""
+    if draft.model in ("correlation", "mediation"):
+        return "r" if draft.model == "correlation" else "indirect"
+    has_a_formula = draft.model in ("regression", "mixed") or draft.tests[0].kind in ("b", "OR")
+    if draft.cells or not has_a_formula:
+        return ""
+    return "predictor:moderator" if draft.is_interaction else "predictor"
+
+
+def _about_the_model(draft: DraftClaim, formula: str | None) -> str | None:
+    if draft.model == "mediation":  # an indirect effect has no Bayes factor, and its sign does not give its paths'
+        return None
+    return formula and (draft.named(formula) if draft.cells else formula.replace("effect", _estimate(draft)))
+
+
+def _model(draft: DraftClaim) -> Values | str:
+    if draft.model == "correlation":
+        rank = {"method": "spearman"} if draft.tests[0].variant == "rank" else {}
+        return {"kind": "correlation", "variables": ["x", "y"], **rank}
+    if draft.model == "mediation":
+        return {"kind": "mediation", "predictor": "predictor", "mediator": "mediator", "outcome": "outcome"}
+    if estimate := _estimate(draft):
+        formula = f"outcome ~ {estimate.replace(':', ' * ')}" + (" + (1 | id)" if draft.model == "mixed" else "")
+        is_logistic = draft.model == "counts" or draft.tests[0].kind == "OR"
+        return {"formula": formula, "family": "binomial"} if is_logistic else formula
+    if draft.tests[0].kind in _RANK_TESTS:
+        return "ranks"
+    return "counts" if draft.model == "counts" else "means"
+
+
+def _cell_values(cell: DraftCell, draft: DraftClaim) -> Values:
+    values = descriptive_values(cell.printed, counts=draft.model == "counts") if cell.printed else {}
+    # An n that only the df give is worked out again in the study, where it is marked as reconstructed.
+    if cell.size and cell.size.source == "printed" and "n" not in values:
+        values["n"] = cell.size.n
+        if cell.size.page != values.setdefault("page", cell.size.page):
+            values["note"] = f"n is on p. {cell.size.page}."
+    return values
+
+
+def _reconstructions(draft: DraftClaim) -> list[Values]:
+    """The follow-up tests of two groups each. Within people, only these give the spread of a difference."""
+    if draft.model != "means" or not any(factor.within for factor in draft.factors):
+        return []
+    return [
+        {"test": _written(test), "groups": [draft.cells[place].name for place in places], "page": test.page}
+        for test, places in list(zip(draft.tests, draft.compared, strict=True))[1:]
+        if len(places) == 2 and test.kind in ("t", "F") and test.df1 and test.relation == "="
+    ]
