@@ -231,7 +231,7 @@ def test_a_file_a_person_and_a_column_that_one_lacks(tmp_path):
         files=files,
         participant="file",
         trials="sum",
-        exclude=[{"people": "age < 18", "may_decide_nobody": True}],
+        exclude=[{"people": "age < 18"}],
     )
     assert scores(data) == {"a": [5, 21], "b": [3, 19]}
     assert data.flow[1].undecided == 4

@@ -88,11 +88,12 @@ def _rule(place: Place, rule: Exclusion, names: Meanings, public: Discretion) ->
     if condition.node.kind in _NOT_CONDITIONS or not (condition.node.names or PERSON in condition.node.walk()):
         raise UserError("A rule is a condition on columns, such as age < 18.", place=place)
     shown = public.rule(rule)
+    is_declared = rule.may_decide_nobody or not names.absent.isdisjoint(map(str.casefold, condition.node.names))
     label, unit = (
         shown.reason or " ".join((shown.people or shown.trials).split()),
         "people" if rule.people else "trials",
     )
-    return ExclusionRule(condition, unit, label, rule.if_missing, rule.may_decide_nobody)  # type: ignore[arg-type]
+    return ExclusionRule(condition, unit, label, rule.if_missing, is_declared)  # type: ignore[arg-type]
 
 
 def _step(place: Place, step: DataStep, names: Meanings, public: Discretion) -> Shaping:

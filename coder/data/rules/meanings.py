@@ -32,6 +32,8 @@ def separate_codes(codes: Sequence[str]) -> list[str]:
 class Meanings:
     def __init__(self, plan: PlanFields) -> None:
         self.of: dict[str, Node] = {}
+        self.absent = {name.casefold() for file in plan.files for name in file.absent}
+        """Columns that are declared to be missing from a file."""
         self.recodes: list[tuple[Node, Compiled]] = []
         self.computed: list[Compiled] = []
         for index, recode in enumerate(plan.recode):

@@ -1,0 +1,64 @@
+# The data are the replicators' own, from github.com/psych251/jakesch2019, and are not part of this project.
+format: 2
+title: Reanalysis of a replication of Jakesch and colleagues (2019)
+authors: [The repcoder project]
+notice: A benchmark. The plan was written after the data were public, and its sampling and support are nominal.
+
+design:
+  outcome: Trust in the host (0 to 100)
+  factors:
+    writing: [human, ai]
+    condition: [control, primed]
+  within: [writing]
+
+model: {formula: trust ~ writing * condition + (1 | ResponseId), coding: treatment}
+
+hypotheses:
+  - name: H1
+    kind: free
+    formula: ai_primed - human_primed < ai_control - human_control
+    support: 10
+
+sampling:
+  first_batch: 55
+
+data:
+  files: [data.csv]
+  participant: ResponseId
+  steps:
+    - exclude:
+        people: not starts_with(Consent, "I CONSENT")
+        reason: No consent
+        if_missing: exclude
+    - exclude:
+        people: not starts_with(debrief_agree, "I AGREE")
+        reason: Withdrew
+        if_missing: exclude
+    - exclude:
+        people: att_check_1 != "John is easy to see."
+        reason: Failed the first check
+        if_missing: exclude
+    - exclude:
+        people: not starts_with(att_check_2, "I am traveling")
+        reason: Failed the second check
+        if_missing: exclude
+    - reshape: <position>_<column>
+  recode:
+    - columns: profile_trust_1 to profile_trust_3
+      to: number_in(value)
+  compute:
+    trust: mean(profile_trust_1 to profile_trust_3)
+    profile: item(question_order, position)
+  factors:
+    writing:
+      when: {ai: profile <= 15, human: profile > 15}
+  exclude:
+    - {people: abs(z(mean(trust per person))) > 2, reason: Far more or less trusting than the others}
+    - {people: sd(trust per person) < 5, reason: Gave nearly the same ratings throughout}
+    - {people: median(timing_Page Submit per person) < 5, reason: Too fast}
+
+answers:
+  data_status: seen
+  effect: See the hypotheses.
+  participants: Those of the published replication.
+  procedure: That of the published replication.
