@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from coder.models.means import fitting
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from coder.models.regression.fitting import FittedEquation
+
 _KEYWORDS = {
     "missing_codes": "missing=[{!r}]",
     "real_values": "real=[{!r}]",
@@ -37,6 +39,9 @@ def bayes_factors(
     fraction: float = 3,
     *,
     posterior: Posterior = "student",
+    model: str | None = None,
+    family: str = "gaussian",
+    coding: str = "sum",
     outcome: str | None = None,
     group: str | Sequence[str] = (),
     participant: str | Sequence[str] | None = None,
@@ -53,11 +58,14 @@ def bayes_factors(
     column; or `Estimates`; or a fitted statsmodels result. With raw rows, the cells are the levels of the `group`
     columns joined by `_`, and a factor that varies within a `participant` is analysed within subjects.
 
+    `model` is a formula in lme4's notation, such as `"y ~ x * g + (1 + x | id)"`, whose coefficients the hypotheses
+    name. The `family` "binomial" makes it logistic, and the `coding` "treatment" codes factors as R does.
+
     The last four answer what raw rows leave open, and an error names the one that it needs.
     """
     groups, ids, slopes = map(_texts, (group, participant, covariates))
     if isinstance(table, Estimates) or callable(getattr(table, "cov_params", None)):
-        if outcome is not None or groups or ids or slopes or unequal_variances:
+        if model or outcome is not None or groups or ids or slopes or unequal_variances:
             raise UserError("Estimates and fitted models already fix the design. Give only hypotheses and a fraction.")
         return api.bayes_factors(table, hypotheses, fraction, posterior=posterior)
     import pandas as pd  # slow to import, and estimates don't need it
@@ -69,14 +77,41 @@ def bayes_factors(
         None if outcome is None else str(outcome), groups, ids, slopes, unequal_variances, how, answers
     )
     try:
-        estimates, notes = group_means(table, options)
+        found = estimated(table, options, model, family, coding)
     except UserError as error:
-        raise adhoc.in_terms_of(error, _KEYWORDS, "Name the outcome and the group columns.") from None
-    return with_notes(api.bayes_factors(estimates, hypotheses, fraction, posterior=posterior), notes)
+        raise adhoc.in_terms_of(error, _KEYWORDS, "Name the outcome and the group columns, or give a model.") from None
+    return found.bayes_factors(hypotheses, fraction, posterior)
 
 
-def with_notes(result: BayesFactors, notes: Sequence[str]) -> BayesFactors:
-    return replace(result, notes=(*notes, *result.notes)) if notes else result
+class TableEstimates(NamedTuple):
+    estimates: Estimates
+    notes: list[str]
+    fitted: "FittedEquation | None" = None
+
+    def bayes_factors(
+        self, hypotheses: api.Written | Sequence[api.Written], fraction: float, posterior: Posterior
+    ) -> BayesFactors:
+        result = api.bayes_factors(self.estimates, hypotheses, fraction, posterior=posterior)
+        result = replace(result, notes=(*self.notes, *result.notes)) if self.notes else result
+        if self.fitted is None:
+            return result
+        from coder.models.regression.shown import ModelFactors
+
+        return ModelFactors.of(result, self.fitted)
+
+
+def estimated(
+    source: "Path | DataFrame", options: adhoc.Options, model: str | None, family: str, coding: str
+) -> TableEstimates:
+    """Group means, or with a model its coefficients."""
+    if model is None:
+        if (family, coding) != ("gaussian", "sum"):
+            raise UserError("A family and a coding belong to a model.", remedy="Give its formula, such as y ~ x + g.")
+        return TableEstimates(*group_means(source, options))
+    from coder.models.regression.unplanned import fit_table  # means need no parser and no sparse matrices
+
+    fitted, notes = fit_table(source, model, family, coding, options)
+    return TableEstimates(fitted.estimates, notes, fitted)
 
 
 def group_means(source: "Path | DataFrame", options: adhoc.Options) -> tuple[GroupEstimates, list[str]]:

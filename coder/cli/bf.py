@@ -43,6 +43,16 @@ class PosteriorChoice(StrEnum):
     normal = "normal"
 
 
+class FamilyChoice(StrEnum):
+    gaussian = "gaussian"
+    binomial = "binomial"
+
+
+class CodingChoice(StrEnum):
+    sum = "sum"
+    treatment = "treatment"
+
+
 class _Shown(Displayed):
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -62,6 +72,11 @@ def bf(
     posterior: Annotated[
         PosteriorChoice, typer.Option(help="normal takes the variance as known, as bain does.")
     ] = PosteriorChoice.student,
+    model: Annotated[
+        str | None, typer.Option(metavar="FORMULA", help="A regression or mixed model, in lme4's notation.")
+    ] = None,
+    family: Annotated[FamilyChoice, typer.Option(help="binomial makes the model logistic.")] = FamilyChoice.gaussian,
+    coding: Annotated[CodingChoice, typer.Option(help="How the model codes columns of text.")] = CodingChoice.sum,
     outcome: Annotated[str | None, _columns("The scores, in raw data.")] = None,
     group: Annotated[list[str] | None, _columns("A factor. Repeat it to cross factors; levels join with _.")] = None,
     participant: Annotated[list[str] | None, _columns("The ids. Repeat it if ids start again at each site.")] = None,
@@ -86,40 +101,49 @@ def bf(
     \b
     repcoder bf summaries.csv "low < middle < high; low = middle = high"
     repcoder bf raw.csv "high > low" --outcome score --group condition --participant id
+    repcoder bf trials.csv "x:g > 0" --model "y ~ x * g + (1 + x | id)"
 
     Summaries have the columns group, mean, sd and n. In raw data, a factor that varies within participants is
     analysed within subjects, and a participant's trials are averaged.
     """
     from coder.bayes import synthesis
-    from coder.bayes.api import bayes_factors
+    from coder.bayes.estimates import GroupEstimates
     from coder.data.adhoc import Options, in_terms_of
     from coder.data.reading.contents import HowToRead
     from coder.data.rules.recipe import Answers
-    from coder.direct import group_means, with_notes
+    from coder.direct import estimated
 
     how = HowToRead(sheet, decimal, None, encoding, footer, member)
     answers = Answers(missing or (), real or (), "keep" if keep_previews else "exclude", overlap)
     options = Options(outcome, group or (), participant or (), covariate or (), unequal_variances, how, answers)
     try:
-        estimates, notes = group_means(file, options)
+        found = estimated(file, options, model, family.value, coding.value)
     except UserError as error:
-        raise in_terms_of(error, _OPTIONS, "For raw data, give --outcome and --group.") from None
-    result = with_notes(bayes_factors(estimates, hypotheses, fraction, posterior=posterior.value), notes)
-    others = synthesis.sensitivity(estimates, hypotheses, posterior=posterior.value) if sensitivity else None
-    typer.echo(_json(estimates, result, others) if as_json else _text(estimates, result, others))
+        raise in_terms_of(error, _OPTIONS, "For raw data, give --outcome and --group, or --model.") from None
+    result = found.bayes_factors(hypotheses, fraction, posterior.value)
+    others = synthesis.sensitivity(found.estimates, hypotheses, posterior=posterior.value) if sensitivity else None
+    means = found.estimates if isinstance(found.estimates, GroupEstimates) else None
+    typer.echo(_json(means, result, others) if as_json else _text(means, result, others))
 
 
 def _groups(estimates: "GroupEstimates") -> list[tuple[str, float, float, float]]:
     return list(zip(estimates.names, estimates.values, estimates.sds, estimates.ns, strict=True))
 
 
-def _json(estimates: "GroupEstimates", result: "BayesFactors", others: "Sensitivity | None") -> str:
-    groups = [dict(zip(("group", "mean", "sd", "n"), group, strict=True)) for group in _groups(estimates)]
-    extra = {"sensitivity": others.to_dict()["results"]} if others else {}
-    return json.dumps({**result.to_dict(), "groups": groups, **extra}, ensure_ascii=False, allow_nan=False)
+def _json(means: "GroupEstimates | None", result: "BayesFactors", others: "Sensitivity | None") -> str:
+    values = result.to_dict()
+    if means:
+        values["groups"] = [dict(zip(("group", "mean", "sd", "n"), group, strict=True)) for group in _groups(means)]
+    if others:
+        values["sensitivity"] = others.to_dict()["results"]
+    return json.dumps(values, ensure_ascii=False, allow_nan=False)
 
 
-def _text(estimates: "GroupEstimates", result: "BayesFactors", others: "Sensitivity | None") -> str:
-    header = ["Group", "Adjusted mean" if estimates.covariates else "Mean", "SD", "n"]
-    groups = [[name, f"{mean:z.5g}", f"{sd:.5g}", f"{n:.12g}"] for name, mean, sd, n in _groups(estimates)]
-    return "\n\n".join(str(part) for part in (_Shown([header, *groups]), result, others) if part)
+def _text(means: "GroupEstimates | None", result: "BayesFactors", others: "Sensitivity | None") -> str:
+    return "\n\n".join(str(part) for part in (means and _table(means), result, others) if part)
+
+
+def _table(means: "GroupEstimates") -> _Shown:
+    header = ["Group", "Adjusted mean" if means.covariates else "Mean", "SD", "n"]
+    rows = [[name, f"{mean:z.5g}", f"{sd:.5g}", f"{n:.12g}"] for name, mean, sd, n in _groups(means)]
+    return _Shown([header, *rows])

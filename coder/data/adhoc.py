@@ -86,17 +86,26 @@ def read_variables(
 ) -> tuple[Tidy, list[str]]:
     """Each row as it is. Columns of text become labels, and so do `labels`, such as a model's grouping factors.
 
-    The first name is the outcome. Without a participant column, the people are one of the `labels`: an id if there
-    is one, else the first. Without either, each row is a person, unless the rows look like trials.
+    The first name is the outcome. Without a participant column, the people are an id among the `labels`, else an id
+    column that repeats, else the first label. Without labels, each row is a person, unless the rows look like trials.
     """
     names, options = list(dict.fromkeys([*names, *labels])), options or Options()
     people = options.participant or [*filter(is_id, labels), *labels][:1]
     recipe = _recipe(Needs(repeats=True), replace(options, participant=people))
     stack = _complete_rows(_stack(source, recipe, [*names, *people], options.how), labels)
+    if labels and not options.participant and not any(map(is_id, labels)):
+        people = _repeated_ids(stack)[:1] or people
+        recipe = replace(recipe, participant=list(map(_named, people)))
+        stack.found.notes.append(f"The participants are taken to be the values of '{people[0]}'.")
     texts = [name for name in names if name in labels or _is_text(stack.column(name))]
     numbers = {name: _named(name) for name in names if name not in texts}
     prepared = prepare_stack(stack, {}, replace(recipe, numbers=numbers, labels={name: _named(name) for name in texts}))
     return prepared.table(), _notes(prepared)
+
+
+def _repeated_ids(stack: Stack) -> list[str]:
+    ids = {name: stack.column(name) for name in stack.shared_columns if is_id(name)}
+    return [name for name, own in ids.items() if not own.missing.any() and len(np.unique(own.codes)) < len(stack)]
 
 
 def in_terms_of(error: UserError, options: Mapping[str, str], outcome_remedy: str) -> UserError:
