@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from coder.bayes.errors import TextError
 from coder.bayes.estimates import MAX_ESTIMATES
 from coder.data.crossing import Crossing
 from coder.data.prepared import Prepared
@@ -110,6 +111,8 @@ def _repeated_ids(stack: Stack) -> list[str]:
 
 def in_terms_of(error: UserError, options: Mapping[str, str], outcome_remedy: str) -> UserError:
     """The error with its offers as the caller's options. `options` has each setting's form, with {} for the value."""
+    if isinstance(error, TextError):
+        return error
     lines = []
     for offer in error.offers:
         setting, value, label = str(offer.place[-1]), offer.value, offer.label

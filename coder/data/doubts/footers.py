@@ -1,9 +1,7 @@
 """Rows of means, SDs and totals under the data, as people add them in a spreadsheet."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -22,16 +20,6 @@ _SURE = re.compile(
     r"|standard (deviation|error)|mittelwert|summe|gesamt|gemiddelde|totaal|moyenne)( \(?\w+\)?)?"
 )
 _LIKELY = re.compile(r"m|n|sd|se|sem|min|max|minimum|maximum|count|var|variance|mdn|mw")
-_STATISTICS: dict[str, Callable[[Floats], Any]] = {
-    "mean": np.mean,
-    "sd": lambda values: np.std(values, ddof=1),
-    "population sd": np.std,
-    "sum": np.sum,
-    "median": np.median,
-    "min": np.min,
-    "max": np.max,
-    "n": len,
-}
 _TELLING = frozenset({"mean", "sd", "population sd", "sum"})
 """Statistics that no participant's own value is bound to equal."""
 
@@ -113,10 +101,25 @@ def _matched(numbers: Floats, start: int, row: int) -> dict[str, int]:
         above, value = column[:start][~np.isnan(column[:start])], column[row]
         whole, _, decimals = f"{value:.10g}".partition(".")
         digits = 0 if value in above else len((whole + decimals).lstrip("-0"))
-        for name, statistic in _STATISTICS.items() if len(above) >= _FEWEST_ABOVE else ():
-            if abs(statistic(above) - value) <= 0.501 * 10.0 ** -len(decimals):
+        for name, statistic in _statistics(above).items() if len(above) >= _FEWEST_ABOVE else ():
+            if abs(statistic - value) <= 0.501 * 10.0 ** -len(decimals):
                 hits.setdefault(name, []).append(digits)
     return {name: sum(digits) for name, digits in hits.items() if 2 * len(digits) > min(len(filled), 8)}
+
+
+def _statistics(values: Floats) -> dict[str, float]:
+    n, total, ordered = len(values), float(values.sum()), np.sort(values)
+    squares = float((centred := values - total / n) @ centred)
+    return {
+        "mean": total / n,
+        "sd": (squares / (n - 1)) ** 0.5,
+        "population sd": (squares / n) ** 0.5,
+        "sum": total,
+        "median": float(ordered[(n - 1) // 2] + ordered[n // 2]) / 2,
+        "min": float(ordered[0]),
+        "max": float(ordered[-1]),
+        "n": n,
+    }
 
 
 def _counts_up(values: Floats) -> bool:

@@ -225,7 +225,7 @@ def _remarks(varying: Sequence[Variation]) -> list[str]:
         elif each.singular:
             remarks.append(f"Over {each.grouping}, one random effect is estimated to follow exactly from the others.")
     if remarks:
-        remarks.append("Such a fit is called singular, and is valid.")
+        remarks = [" ".join([*remarks, "Such a fit is called singular, and is valid."])]
     few = [each for each in varying if each.groups < 5]
     return remarks + [
         f"{each.grouping} has only {each.groups} groups, so its variance is a rough guess." for each in few

@@ -107,7 +107,7 @@ def test_a_variance_at_zero_is_reported():
     frame = trials(kept=1)
     frame["y"] -= frame.groupby("item")["y"].transform("mean")
     notes = fit("y ~ x + (1 | id) + (1 | item)", frame).coefficients.notes
-    assert "Over item, the variance of Intercept is estimated at zero." in notes
+    assert "Over item, the variance of Intercept is estimated at zero." in notes[0]
 
 
 @pytest.mark.parametrize(("most", "fitted"), [(2, "y ~ x + (1 + x || id)"), (1, "y ~ x + (1 | id)")])
