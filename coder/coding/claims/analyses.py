@@ -21,16 +21,19 @@ _PHRASE = rf"(?:the |their |participants[’'] )?(?P<outcome>(?:(?!(?:{_STOP})\b
 _OUTCOMES = [
     re.compile(pattern)
     for pattern in (
-        rf"(?:ANC?OVA|[Aa]nalys[ie]s|tests?|effects? of [\w -]{{1,40}}?|interaction) (?:on|of the) {_PHRASE}",
+        rf"(?:OVA\)?|variance|[Aa]nalys[ie]s|tests?|effects? of [\w -]{{1,40}}?|interaction) (?:on|of the) {_PHRASE}",
         rf"\b(?:with|predicted|related to) {_PHRASE}(?=as the (?:dependent|outcome)|[(,] ?$)",
         rf"^(?:For|Regarding|Turning to) {_PHRASE}(?<=s),",
         rf"(?:^|, |that ){_PHRASE}(?:was|were) (?:\w+ly )?(?:higher|lower|greater|larger|smaller|better|worse|longer)",
-        rf"\b(?:more|less|fewer|higher|lower|greater|stronger|better) (?:likely to )?{_PHRASE}",
+        rf"\b(?:more|less|fewer|higher|lower|greater|stronger|better) (?!likely|often){_PHRASE}",
+        r"\b(?:more|less) (?P<outcome>likely to (?:(?!than|when|if|compared)[\w’'-]+ ?){1,6})",
+        rf"\b(?:[Pp]redicting|regress(?:ed|ing)) {_PHRASE}",
         r"\b(?P<outcome>faster|slower)\b",
     )
 ]
 _NO_OUTCOME = re.compile(
     r"(?i)result|discussion|analys|experiment|study|hypothes|method|finding|participants|data|effect|test|model|phase"
+    r"|note|our |predict"
 )
 _ASIDE = re.compile(r" ?\([^()]*\)")
 
@@ -55,7 +58,7 @@ def model_of(report: Report, part: Part) -> ClaimModel:
         is_logistic = "counts" in (near or anywhere) or test.effect_name == "odds ratio" or "Wald" in test.text
         return "counts" if test.kind != "b" or is_logistic else "regression"
     said = near or anywhere
-    if "mixed" in said and ("means" not in said or near):
+    if "mixed" in said and (near or not ("means" in said or report.means)):
         return "mixed"
     return "regression" if said == {"regression"} and not report.means else "means"
 
@@ -69,11 +72,16 @@ def outcome_of(report: Report, part: Part) -> str:
     """A guess for a person to confirm; empty if there is none."""
     sentence = part.sentences[report.sentence]
     if report.test.table is not None:
-        return report.clause
+        caption = part.paper.tables[report.test.table].caption
+        return _outcome_in([caption]) if report.test.kind in ("b", "OR") else report.clause
     heading = re.sub(r"^[\d. ]+|[.:]$", "", sentence.heading)
     if heading and len(heading.split()) <= 4 and not _NO_OUTCOME.search(heading):
         return heading
-    texts = [_ASIDE.sub("", text) for text in (report.clause, sentence.text, part.lead_in(report.sentence))]
+    return _outcome_in([report.clause, sentence.text, part.lead_in(report.sentence)])
+
+
+def _outcome_in(passages: list[str]) -> str:
+    texts = [_ASIDE.sub("", passage) for passage in passages]
     phrases = (found["outcome"].strip() for text in texts for each in _OUTCOMES if (found := each.search(text)))
     outcome = next((phrase for phrase in phrases if not _NO_OUTCOME.match(phrase)), "")
     return "response time" if outcome in ("faster", "slower") else outcome

@@ -27,8 +27,12 @@ _EXPECTS_NOTHING = re.compile(r"\b(?:no|not|equal(?:ly)?|same|regardless|unaffec
 
 
 def draft_claims(found: Findings) -> tuple[DraftClaim, ...]:
-    reported = {result.study for result in (*found.tests, *found.other_results)}
-    studies = [study for study in (*found.studies, None) if study in reported]
+    results = (*found.tests, *found.other_results)
+    reported = {result.study for result in results if result.study}
+    # In a paper of several studies, what belongs to none is mostly a note or a look back.
+    roles = {found.paper.sentences[each.sentence].role for each in results if each.sentence and not each.study}
+    has_general_part = "results" in roles or (results and not reported)
+    studies = [*(study for study in found.studies if study in reported), *([None] if has_general_part else [])]
     claims = [claim for study in studies for claim in _drafts(Part(found, study))]
     return tuple(replace(claim, number=number) for number, claim in enumerate(claims, start=1))
 

@@ -16,11 +16,14 @@ class Part:
     def __init__(self, found: Findings, study: str | None) -> None:
         self.study, self.paper, self.sentences = study, found.paper, found.paper.sentences
         self.results = [result for result in (*found.tests, *found.other_results) if result.study == study]
+        allowed = [None, *found.studies[: found.studies.index(study)]] if study else [None]
         self.expectations: list[Flag] = [
             flag
             for flag in found.flags
-            if flag.kind == "expectation" and self._serves(self.sentences[flag.sentence].study)
+            if flag.kind == "expectation"
+            and (self.sentences[flag.sentence].study in allowed or self._serves(self.sentences[flag.sentence].study))
         ]
+        """Its own, the paper's general ones, and those of earlier studies, which it may repeat."""
         self.tables: dict[int, list[Descriptive]] = defaultdict(list)
         """The means of every table, since one may serve several studies."""
         self._means: dict[int, list[Descriptive]] = defaultdict(list)

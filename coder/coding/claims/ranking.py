@@ -23,7 +23,7 @@ _CHECK = re.compile(
     r"|reliab(?:ility|ilities)|to (?:verify|ensure|confirm|validate)|as intended|randomi[sz]ation|demographic"
     r"|successful(?:ly)? (?:manip|induc)|baseline differences|sphericity|levene|confirming that"
 )
-_NUISANCE = re.compile(r"\b(?:gender|sex|age|order|blocks?|practice|education|intercept|covariates?)\b")
+_NUISANCE = re.compile(r"\b(?:gender|sex|age|order|blocks?|practice|education|covariates?)\b")
 _ASIDE = re.compile(
     r"\b(?:explorator|unexpected|unsurprising|not surprising|ancillar|supplement|secondary|additional|robust|remained"
     r"|controll(?:ing|ed) for|for completeness|less (?:relevant|important)|also|in addition|finally|interestingly)"
@@ -114,6 +114,7 @@ class Ranker:
             "in a table": in_table,
             "check": bool(_CHECK.search(f"{sentence.heading.lower()} {text}")),
             "check nearby": bool(_CHECK.search(lead_in)),
+            "intercept": "intercept" in clause and "random" not in clause,
             "nuisance": bool(_NUISANCE.search(clause)),
             "an aside": bool(_ASIDE.search(f"{sentence.heading.lower()} {clause}")),
             "aside nearby": bool(_ASIDE.search(lead_in)),
@@ -140,18 +141,23 @@ class Ranker:
         best = max(likeness, default=0) or 1
         named = hypothesis_labels(f"{self._part.sentences[key.sentence].heading} {key.clause}")
         return {
-            flag.sentence: self._expectation_features(flag, key.sentence, named)
+            flag.sentence: self._expectation_features(flag, key.sentence, named, key.p <= MARGINAL)
             | {"likeness": alike, "relative likeness": alike / best}
             for flag, alike in zip(flags, likeness, strict=True)
         }
 
-    def _expectation_features(self, flag: Flag, result: int, named: set[str]) -> Features:
+    def _expectation_features(self, flag: Flag, result: int, named: set[str], has_effect: bool) -> Features:
         sentence = self._part.sentences[flag.sentence]
         text = sentence.text.lower()
         between = sum(flag.sentence < other.sentence < result for other in self._part.expectations)
         return {
             "score": flag.score,
             "own study": sentence.study is not None and sentence.study == self._part.study,
+            "another study": sentence.study not in (None, self._part.study),
+            "names the study": bool(re.search(rf"(?:stud(?:y|ies)|experiments?) {self._part.study}\b", text)),
+            "if, then": bool(re.search(r"\bif\b.*\b(?:should|would|expect|predict)", text)),
+            "compares": bool(re.search(r"\b(?:than|compared|relative to|vs|versus)\b", text)),
+            "denies the result": bool(re.search(r"\b(?:no|not)\b", text)) == has_effect,
             "after the result": flag.sentence >= result,
             "expectations between": math.log1p(between),
             "in the introduction": sentence.role == "introduction",

@@ -50,6 +50,7 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _STATISTIC = re.compile(r"\w+ *[=<>≤≥] ?[-−–]?\d*\.?\d+")
 _NO_LABEL = re.compile(
     r"(?i)[=<>]|\b(?:fig(?:ure)?s?|tables?|see|panel|i\.e|e\.g)\b|\.\s\d|^\W*(?:\d+\w?|and|vs|with|mean)?\W*$"
+    r"|^\W*(?:adjusted|estimated|(?:estimated )?marginal)\W*$"
 )
 _DIFFERENCE = re.compile(r"(?i)diff")
 _NO_NAME = re.compile(r"(?i)[\d.]+%?|they|we|it|there|i")
@@ -117,14 +118,17 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
 
 
 def compared_groups(clause: str) -> tuple[str, str] | None:
-    """The two sides of "… higher in A than in B"."""
+    """The two sides of "… higher in A than in B", where they are so alike in form that there is no doubt."""
     prose = _without_asides(clause)
     comparisons = list(_COMPARISON.finditer(prose))
     if not comparisons:
         return None
     left, right = _WORD.findall(prose[: comparisons[-1].start()]), _WORD.findall(prose[comparisons[-1].end() :])
     first, second = _counterpart(left, right), _opening_phrase(right)
-    return (first, second) if first and second and first != second else None
+    if not first or not second or first == second or len(f"{first} {second}".split()) > 2 * LONGEST_NAME:
+        return None
+    are_side_by_side = " ".join(left).endswith(first) and left[-len(first.split()) - 1 :][0] in _OPENS_A_NAME
+    return (first, second) if are_side_by_side or first.split()[-1] == second.split()[-1] else None
 
 
 def _worded(name: str | None, context: _Context) -> str | None:

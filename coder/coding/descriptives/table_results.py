@@ -94,6 +94,7 @@ def _result(columns: dict[str, _Column]) -> Iterator[ReportedTest]:
     elif any(cell["stars"] for cell in cells.values()):
         parts.append("p < .05")  # what one star nearly always means, and more stars imply
     entry = columns[first][2]
+    models = [label for label in entry.column_labels[:-1] if not _head((label,))]
     boxes = tuple(entry.cell.box for _, _, entry in columns.values())
     for result in find_results(", ".join(parts))[:1] if len(parts) > 1 or statistic else []:
-        yield replace(result, boxes=boxes, labels=(*entry.row_labels, *entry.column_labels[:-1]), span=(0, 0))
+        yield replace(result, boxes=boxes, labels=(*entry.row_labels, *models), span=(0, 0))

@@ -6,13 +6,21 @@ from dataclasses import dataclass, replace
 from coder.coding.claims.cells import arithmetic
 from coder.coding.claims.cells.naming import Layout
 from coder.coding.claims.cells.nearby import layouts_in_text
-from coder.coding.claims.cells.people import people_between, people_within, seems_within, sizes_between, sizes_of_factor
+from coder.coding.claims.cells.people import (
+    people_between,
+    people_of_a_share,
+    people_within,
+    seems_within,
+    sizes_between,
+    sizes_of_factor,
+)
 from coder.coding.claims.cells.slices import layouts_in_tables
 from coder.coding.claims.draft import Arithmetic, GroupSize
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import Family, Report
 from coder.coding.statistics.numbers import SIGNED, plain, read_number
 
+WELL_PLACED = 1.7
 _SUPPORT = {"agrees": 2.4, "unchecked": 0.0, "disagrees": -1.2}
 _VALUE = re.compile(
     r"(?:than|from|above|below|against|exceed\w*|(?:chance|midpoint)(?: \w+){0,3}(?: of| \(|,)(?:i\.e\., )?)"
@@ -35,14 +43,20 @@ def choose_cells(family: Family, part: Part) -> Cells | None:
     within = seems_within(family.key, part)
     best, highest = None, 0.0
     for source in (layouts_in_text, layouts_in_tables):
+        # Among the many slices of a table, one may agree by chance. So it can only add to what the text prints.
+        printed = _values(best.layout) if best and highest >= WELL_PLACED else None
         for prior, layout in source(family, part):
-            if prior + _SUPPORT["agrees"] > highest:
+            if prior + _SUPPORT["agrees"] > highest and printed in (None, _values(layout)):
                 cells = _checked(layout, family.key, part, within)
                 if (support := prior + _SUPPORT[cells.arithmetic.verdict]) > highest:
                     best, highest = cells, support
         if highest > _SUPPORT["agrees"]:
             break
     return best
+
+
+def _values(layout: Layout) -> set[float]:
+    return {mean.mean for mean in layout.means}
 
 
 def _checked(layout: Layout, report: Report, part: Part, within: bool | None) -> Cells:
@@ -98,6 +112,8 @@ def _against_a_value(layout: Layout, report: Report, part: Part) -> Cells:
     stated = _VALUE.search(plain(report.clause))
     is_zero = "difference" in (mean.group or "") or "zero" in report.clause
     value = read_number(stated[1]).value if stated else 0.0 if is_zero else None
+    if report.test.kind in ("z", "chi2") and value is not None:
+        people = people_of_a_share(mean, value, report, part)
     sizes = [people] * len(layout.means) if people else None
     for tried in (0.0, 0.5, 50.0) if value is None else (value,):
         check = arithmetic.one_sample(mean, report.test, people.n, tried) if people else Arithmetic()

@@ -13,6 +13,7 @@ _FILLER = frozenset(
     {"the", "a", "an", "of", "in", "for", "and", "to", "on", "at", "that", "who", "when", "were", "was", "did", "their"}
     | {"condition", "conditions", "group", "groups", "participants", "subjects", "those", "people", "trials", "they"}
 )
+_NEGATIONS = frozenset({"no", "not", "non", "without", "with"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,24 +44,29 @@ def short_names(labels: Sequence[str | None]) -> list[str]:
 
     The names differ, though the labels may not.
     """
-    worded = [words_of(label or "") for label in labels]
+    innermost = [(label or "").rpartition(", ")[2] for label in labels]
+    worded = [words_of(label or "") for label in (innermost if len(set(innermost)) == len(labels) else labels)]
     shared = set.intersection(*({stem(word) for word in words} for words in worded)) if len(worded) > 1 else set()
-    own = [[word for word in words if stem(word) not in shared] or words for words in worded]
+    own = [[word for word in words if stem(word) not in shared] for words in worded]
+    own = [part if set(part) - _NEGATIONS else whole for part, whole in zip(own, worded, strict=True)]
     names = ["_".join(words[-LONGEST_NAME:])[:40] or "group" for words in own]
     if len(set(names)) < len(names):
         names = ["_".join(words[:LONGEST_NAME])[:40] or "group" for words in own]
-    names = [f"level_{name}" if name[0].isdigit() else name for name in names]
+    names = [f"level_{name}" if name.replace(".", "").isdigit() else name for name in names]
     return [f"{name}_{i + 1}" if names.count(name) > 1 or name == "group" else name for i, name in enumerate(names)]
 
 
 def factor_name(labels: Sequence[str | None], otherwise: str = "condition") -> str:
     """What the labels share, such as "load"."""
-    first, *others = (words_of(label or "") for label in labels)
-    shared = [word for word in first if others and all(stem(word) in map(stem, words) for words in others)]
-    return "_".join(shared[-2:]) if shared and not shared[-2:][0][0].isdigit() else otherwise
+    first, *others = (words_of((label or "").rpartition(", ")[2]) for label in labels)
+    shared = [word for word in dict.fromkeys(first) if all(stem(word) in map(stem, words) for words in others)]
+    name = "_".join(word for word in shared[-2:] if word.isalpha())
+    return name if name and len(shared) < len(first) else otherwise
 
 
 def one_factor(means: Sequence[Descriptive]) -> Layout:
     labels = [mean.group for mean in means]
+    if len(labels) == 1 and "difference" in (labels[0] or ""):
+        labels = ["difference"]
     names = short_names(labels)
     return Layout((DraftFactor(factor_name(labels), tuple(names)),), tuple((name,) for name in names), tuple(means))

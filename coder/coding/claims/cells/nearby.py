@@ -46,13 +46,18 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
         (NEXT_TO_IT - 0.5, part.means_in(key.sentence)),
     ]
     if key.effect == "interaction":
+        effects = [report.means for report in family.follow_ups[: key.groups]]
+        if [len(means) for means in effects] == [1] * key.groups:
+            # Each is the effect of one factor at a level of the other.
+            yield 1, one_factor([mean for (mean,) in effects])
+            return
         for prior, means in runs:
             if len(distinct := _distinct(means)) == 2 * key.groups:
                 yield prior, _crossed(distinct, part)
-        if all(len(report.means) < 2 for report in family.follow_ups) and len(followed) == key.groups:
-            yield 1, one_factor(followed)  # each is the effect of one factor at a level of the other
+        if len(followed) == key.groups and not any(report.means for report in family.follow_ups):
+            yield 1, one_factor(followed)
         return
-    for prior, means in [*runs, *((NEXT_TO_IT - 0.3, means) for means in (*before, *after))]:
+    for prior, means in [*runs, *((NEXT_TO_IT - 0.15, means) for means in (*before, *after))]:
         distinct = means if len(means) == key.groups else _distinct(means)
         if len(distinct) == key.groups and _are_alike(distinct):
             yield prior, one_factor(distinct)

@@ -12,12 +12,14 @@ from coder.coding.claims.reports import Report
 from coder.coding.claims.stems import stems
 from coder.coding.descriptives.sizes import Size
 from coder.coding.statistics.effect_sizes import PAIRED, TWO_GROUPS
+from coder.coding.statistics.reported import Descriptive
 
 MOST_TRIED = 500
 MOST_LOST = 3
 """Covariates and missing answers may cost a test so many df."""
 MOST_TERMS = 12
 _FINAL = re.compile(r"^[^\d]*(?:[Ff]inal|[Aa]nalytic\w*) sample")
+_EACH = re.compile(r"\b(?:each|per|equal(?:ly)?|half)\b")
 _WITHIN = re.compile(r"(?i)within[- ](?:subj|partic|observ|person)|repeated[- ]measure|\bpaired")
 _MIXED = re.compile(r"[Mm]ixed|etween[- ](?:subj|partic|group)")
 _BETWEEN = re.compile(
@@ -61,6 +63,15 @@ def sample_of(report: Report, part: Part) -> GroupSize | None:
         return _located(min(fitting, key=lambda size: size.n), part)
     final = [size for size in part.sizes if _FINAL.search(part.sentences[size.sentence].text)]
     return _located(max(final, key=lambda size: (-size.sentence, size.n)), part) if final and not df else None
+
+
+def people_of_a_share(percentage: Descriptive, value: float, report: Report, part: Part) -> GroupSize | None:
+    """The printed number of people at which this percentage gives the z or χ² against that value."""
+    test, gap = report.test, percentage.mean - value
+    if not gap or not 0 < value < 100:
+        return None
+    implied = (test.value**2 if test.kind == "z" else test.value) * value * (100 - value) / gap**2
+    return _printed(percentage.n or test.n or round(implied), part)
 
 
 def seems_within(report: Report, part: Part) -> bool | None:
@@ -140,8 +151,9 @@ def _fitting(options: Sequence[Sequence[Size]], total: int | None, part: Part) -
 
 
 def _equal(total: int | None, groups: int, part: Part) -> list[GroupSize] | None:
-    size = _printed(total // groups, part) if total and not total % groups else None
-    return [size] * groups if size else None
+    shares = [size for size in part.sizes if size.n * groups == total]
+    said = [size for size in shares if len(shares) >= groups or _EACH.search(part.sentences[size.sentence].text)]
+    return [_located(said[0], part)] * groups if said else None
 
 
 def _best_named(size: Size, names: Sequence[frozenset[str]]) -> int | None:

@@ -138,6 +138,8 @@ def _score(one: _Slice, tested: Sequence[int], said: Mapping[str, float], stated
     for place, axis in enumerate(one.varying):
         mentions = sorted(_mention(label, axis, said) for label in axis)
         named = max(mentions[-2], 0.7 * mentions[-1], 0.6 * bool(_stated_as(axis, stated)))
+        if place not in tested and len(axis) > 2 and not _stated_as(axis, stated):
+            return -10  # a long list is one of items or measures, over which no test averages
         score += 2 * named - 0.6 if place in tested else -0.2 - (mentions[-1] - mentions[0]) - 0.5 * (not named)
     for label, axis in one.fixed:
         if len(axis) > 1 and not _STUDY.match(label):
