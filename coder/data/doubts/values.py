@@ -18,6 +18,7 @@ _NO_ANSWER = re.compile(
     re.IGNORECASE,
 )
 _RATING_POINTS = 12
+_SLIDER_TOP = 75  # beside values above this, 99 is an answer on a scale to 100
 _FEWEST_TO_TELL = 5
 
 
@@ -81,12 +82,14 @@ def _lies_apart(code: float, others: Floats) -> bool:
     if gap <= 0:
         return False
     if abs(code) <= 9:  # only beside a rating scale whose near end is in use
-        is_rating = len(others) >= 20 and low >= 0 and high <= (7 if code > 0 else 100) and not (others % 1).any()
+        is_rating = (
+            len(others) >= 20 and span >= 2 and low >= 0 and high <= (7 if code > 0 else 100) and not (others % 1).any()
+        )
         at_end = np.mean(others == (high if code > 0 else low)) >= 0.05
-        only_positive = code < 0 and low > 0 and len(others) >= 10 and np.median(others) > 5 * np.std(others) / 2
+        only_positive = code < 0 and low > 10 and len(others) >= 10
         return bool(gap >= 2 and ((is_rating and (at_end or code <= -7)) or only_positive))
-    if 0 < code < 99:
-        return bool(high <= _RATING_POINTS)
+    if 0 < code <= 99 and high > (_RATING_POINTS if code < 99 else _SLIDER_TOP):
+        return False
     return bool(gap > span / 2 or code < 0 <= low)
 
 

@@ -23,12 +23,16 @@ _SUMMARY_NAMES = ("mean", "sd", "n")
 
 
 def read_workbook(content: bytes, name: str, expected: Collection[str], wanted: Wanted, how: HowToRead) -> DataTable:
+    with warnings.catch_warnings(action="ignore"):  # of parts that openpyxl does not know, and we do not need
+        return _read(content, name, expected, wanted, how)
+
+
+def _read(content: bytes, name: str, expected: Collection[str], wanted: Wanted, how: HowToRead) -> DataTable:
     from openpyxl import load_workbook
     from openpyxl.utils import column_index_from_string
 
     try:
-        with warnings.catch_warnings(action="ignore"):
-            workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise damaged(name) from error
     opened = {sheet.title: _rows(sheet, name) for sheet in workbook.worksheets}

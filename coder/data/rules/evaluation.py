@@ -104,8 +104,8 @@ class Evaluator:
         try:
             return self.stack.column(name)
         except UserError as error:
-            error.place = self.place
-            error.remedy += ' Text to compare with goes in "quotation marks".' * ("exclude" in self.place)
+            error.place, is_a_slip = self.place, "exclude" in self.place and not self.stack.has(name)
+            error.remedy += ' Text to compare with goes in "quotation marks".' * is_a_slip
             raise
 
     def value(self, node: Node, rows: Ints) -> Value:
