@@ -10,8 +10,8 @@ from scipy.stats import multivariate_normal, norm
 
 from coder.bayes import api
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import from_covariance, from_scores, from_summaries
-from tests.bayes.examples import DATA, FOUR, SPATIAL, long_table, random_covariance
+from coder.bayes.estimates import from_covariance, from_summaries
+from tests.bayes.examples import DATA, FOUR, SPATIAL, from_scores, long_table, random_covariance
 from tests.bayes.oracles import counted
 
 bayes_factors = partial(api.bayes_factors, posterior="normal")

@@ -10,8 +10,8 @@ from scipy import integrate, stats
 from coder.bayes.api import bayes_factors
 from coder.bayes.batch import evaluate_batch
 from coder.bayes.errors import UserError
-from coder.bayes.estimates import Satterthwaite, from_covariance, from_scores, from_summaries, stack
-from tests.bayes.examples import DATA, long_table
+from coder.bayes.estimates import Satterthwaite, from_covariance, from_summaries, stack
+from tests.bayes.examples import DATA, from_scores, long_table
 
 CASES = json.loads((DATA / "student.json").read_text(encoding="utf-8"))
 SMALL = from_summaries("abc", [0.0, 0.9, 1.1], [1.0, 0.8, 1.3], [2, 3, 2])
