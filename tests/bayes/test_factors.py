@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 from scipy.stats import multivariate_normal, norm
 
-from coder.bayes import api
+import coder
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_covariance, from_summaries
 from tests.bayes.examples import DATA, FOUR, SPATIAL, from_scores, long_table, random_covariance
 from tests.bayes.oracles import counted
 
-bayes_factors = partial(api.bayes_factors, posterior="normal")
+bayes_factors = partial(coder.bayes_factors, posterior="normal")
 CASES = json.loads((DATA / "informative.json").read_text(encoding="utf-8"))
 SHAPES = [
     "a < b < c < d",

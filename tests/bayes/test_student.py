@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import integrate, stats
 
-from coder.bayes.api import bayes_factors
+from coder import bayes_factors
 from coder.bayes.batch import evaluate_batch
 from coder.bayes.errors import UserError
 from coder.bayes.estimates import Satterthwaite, from_covariance, from_summaries, stack

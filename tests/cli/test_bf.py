@@ -115,3 +115,10 @@ def test_refusals(bf, content, options, message):
     outcome = bf(content, *options)
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+def test_a_hypothesis_may_start_with_a_minus(bf):
+    outcome = bf(SUMMARIES, "--json", "--posterior", "normal", hypotheses="-0.2 < a - b < 0.2")
+    assert outcome.status == 0, outcome.err
+    found = json.loads(outcome.out)
+    assert (found["hypotheses"][0]["text"], found["posterior"]) == ("-0.2 < a - b < 0.2", "normal")
