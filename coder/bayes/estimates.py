@@ -88,7 +88,7 @@ class Estimates:
 
 @dataclass(frozen=True, eq=False)
 class GroupEstimates(Estimates):
-    """The means of groups."""
+    """The means of groups, and after them any slopes of covariates."""
 
     sds: Floats
     """Each group's own standard deviation."""
@@ -105,6 +105,8 @@ class GroupEstimates(Estimates):
     def pooled_sd(self, names: Sequence[str]) -> Floats:
         """√(Σ (n − 1) s² / Σ (n − 1)) over the named groups."""
         at = self.positions(names)
+        if max(at) >= self.sds.shape[-1]:
+            raise UserError(f"{self.names[max(at)]} is a slope, so it has no SD.", remedy="Give its limit as a number.")
         return np.sqrt(_pooled_variance(self.sds[..., at], self.ns[..., at]))
 
     def contrast_dfs(self, vectors: Floats) -> Floats:

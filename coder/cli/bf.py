@@ -127,7 +127,7 @@ def bf(
 
 
 def _groups(estimates: "GroupEstimates") -> list[tuple[str, float, float, float]]:
-    return list(zip(estimates.names, estimates.values, estimates.sds, estimates.ns, strict=True))
+    return list(zip(estimates.names, estimates.values, estimates.sds, estimates.ns, strict=False))  # not the slopes
 
 
 def _json(means: "GroupEstimates | None", result: "BayesFactors", others: "Sensitivity | None") -> str:

@@ -8,6 +8,8 @@ from coder.bayes.arrays import Floats, Indices
 
 SCORE, CELL = "(score)", "(cell)"
 """The two columns of a table of scores. No column of a user's can be named like them."""
+SITE = "(site)"
+"""A label of every table of summaries."""
 
 
 @dataclass(frozen=True)

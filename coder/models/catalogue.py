@@ -4,8 +4,13 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from coder.models.correlation.model import CorrelationSettings
+from coder.models.counts.model import CountsSettings
 from coder.models.means.model import MeansSettings
+from coder.models.mediation.model import MediationSettings
+from coder.models.ranks.model import RanksSettings
 from coder.models.regression.model import FormulaSettings
+from coder.models.supplied.model import SuppliedSettings
 
 
 def _spelled_out(given: Any) -> Any:
@@ -15,5 +20,14 @@ def _spelled_out(given: Any) -> Any:
     return {"kind": "formula", **given} if isinstance(given, dict) and "formula" in given else given
 
 
-AnyModel = Annotated[MeansSettings | FormulaSettings, Field(discriminator="kind"), BeforeValidator(_spelled_out)]
+_Kinds = (
+    MeansSettings
+    | FormulaSettings
+    | CorrelationSettings
+    | CountsSettings
+    | MediationSettings
+    | RanksSettings
+    | SuppliedSettings
+)
+AnyModel = Annotated[_Kinds, Field(discriminator="kind"), BeforeValidator(_spelled_out)]
 DEFAULT = MeansSettings()

@@ -77,6 +77,7 @@ def contrast(estimates: Estimates, weights: Mapping[str, float], against: float 
         raise UserError(f"The contrast of {', '.join(weights)} does not vary in these data, so it has no interval.")
     value, se, df = float(vector @ estimates.values), math.sqrt(variance), estimates.degrees_of_freedom(vector)
     link = estimates.links.get(next(iter(weights))) if list(weights.values()) == [1] else None
+    against = 0.5 if link == "logit" and not against else against  # log odds of zero
     statistic = (value - on_estimation_scale(against, link, "The test")) / se
     reach = float(stdtrit(df, 0.975)) * se
     return Contrast(

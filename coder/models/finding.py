@@ -156,6 +156,8 @@ class KeyResult(Record):
     effect: str = ""
     """What it compares, in the direction found, as one inequality: `high > low`, `a1 - b1 > a2 - b2`. It gives the
     replication's matching test. With two groups, the original's means tell."""
+    reconstructs: bool = True
+    """Work out from this test what the descriptives lack: an n, an SD, or the standard error of a paired difference."""
     confirmed: bool = False
     """The paper really prints this test, although it is implausibly large or contradicts the paper's other figures."""
 

@@ -121,8 +121,13 @@ def _scaled(measure: Measure, printed: float) -> tuple[float, float]:
     return float(printed), half_unit(printed)
 
 
+def _interval_of(given: PrintedEstimate) -> Measure:
+    order: tuple[Measure, ...] = ("OR", "b", "β", "r")
+    return next(measure for measure in order if getattr(given, _SETTINGS[measure]) is not None)
+
+
 def _from_interval(name: str, given: PrintedEstimate, measure: Measure, df: float | None) -> Iterator[_Error]:
-    owner: Measure = next(m for m in ("OR", "b", "β", "r") if getattr(given, _SETTINGS[m]) is not None)
+    owner = _interval_of(given)
     if not given.ci or (owner != measure and {owner, measure} != {"OR", "b"}):
         return
     (low, high), value = given.ci, getattr(given, _SETTINGS[owner])
@@ -163,7 +168,9 @@ def _coefficient(name: str, given: PrintedEstimate, measure: Measure, n: float |
             assumptions.append(f"The paper's rounding leaves the standard error of {name} uncertain by over a fifth.")
         reach = float(stdtrit(df or math.inf, 0.975)) * best.se
         ends = (value - reach, value + reach)
-        span = Span(printed, *(math.exp(min(end, 700)) if measure == "OR" else end for end in ends))
+        span = _as_printed(given, measure) or Span(
+            printed, *(math.exp(min(end, 700)) if measure == "OR" else end for end in ends)
+        )
     return Known(
         measure=measure,
         printed=span,
@@ -179,6 +186,12 @@ def _coefficient(name: str, given: PrintedEstimate, measure: Measure, n: float |
         doubts=doubts,
         check=check,
     )
+
+
+def _as_printed(given: PrintedEstimate, measure: Measure) -> Span | None:
+    """The paper's own 95% interval, which a bootstrap can leave lopsided."""
+    is_own = given.ci_level == 0.95 and _interval_of(given) == measure
+    return Span(getattr(given, _SETTINGS[measure]), *given.ci) if given.ci and is_own else None
 
 
 def _why_no_se(given: PrintedEstimate, measure: Measure) -> str:

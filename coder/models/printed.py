@@ -120,6 +120,11 @@ class PrintedOriginal(Original):
         vector = np.array(list(weights.values()))
         return float(vector @ values), float(np.linalg.norm(vector * ses))
 
+    def margin(self, step: Constraint) -> float:
+        if len(step.weights) == 1 or not step.weights.keys() <= self.known.keys():
+            return super().margin(step)
+        return step.margin({name: one.value for name, one in self.known.items()})
+
     def estimates(self, names: Sequence[str]) -> Estimates:
         with at("original", "estimates"):
             values, ses = self._with_errors(names)

@@ -116,7 +116,7 @@ class Original(ABC):
         return []
 
     def margin(self, step: Constraint) -> float:
-        """By how much it met an inequality."""
+        """By how much it met an inequality: for several correlations or proportions, on the scale of estimation."""
         if lacking := [name for name in step.weights if name not in self.values]:
             raise UserError(f"The original's value of '{lacking[0]}' is needed.", remedy="Give it.")
         return step.margin(self.values)
@@ -228,8 +228,8 @@ class Model(ABC):
         """Files of the study folder whose hashes the plan freezes, such as an analysis script. None is ever run."""
         return ()
 
-    def check_together(self, names: Sequence[str]) -> None:
-        """Raises a UserError if these names cannot stand in one hypothesis, or in one comparison."""
+    def check_together(self, constraints: Sequence[Constraint]) -> None:
+        """Raises a UserError if these cannot stand in one hypothesis, or in one comparison."""
         return
 
     @property

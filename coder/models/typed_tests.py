@@ -24,17 +24,18 @@ def read_test(text: str) -> ReportedTest:
     """The one test in `text`."""
     shown = text if len(text) <= 80 else f"{text[:80]}…"
     if len(text) > MAX_LENGTH:
-        raise UserError(f"'{shown}' is longer than {MAX_LENGTH:,} characters. Give the test alone.")
+        raise UserError(f"'{shown}' is longer than {MAX_LENGTH:,} characters.", remedy="Give the test alone.")
     tests = find_results(text)
     if not tests:
         raise UserError(
-            f"'{shown}' cannot be read as a test. Write it with its degrees of freedom, as papers print it: "
-            "t(31) = 2.27, F(1, 179) = 8.20 or r(48) = .30."
+            f"'{shown}' cannot be read as a test.",
+            remedy="Write it with its degrees of freedom, as papers print it: t(31) = 2.27, F(1, 179) = 8.20 or "
+            "r(48) = .30.",
         )
     if len(tests) > 1:
-        raise UserError(f"'{shown}' holds {len(tests)} tests. Give one at a time.")
+        raise UserError(f"'{shown}' holds {len(tests)} tests.", remedy="Give one at a time.")
     if _RUNS_ON.match(text, tests[0].span[1]):
-        raise UserError(f"The last number of '{shown}' cannot be read. Write it plainly, as in t(31) = 2.27.")
+        raise UserError(f"The last number of '{shown}' cannot be read.", remedy="Write it plainly, as in t(31) = 2.27.")
     return tests[0]
 
 

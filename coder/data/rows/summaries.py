@@ -11,7 +11,7 @@ from coder.data.reading.contents import DataTable
 from coder.data.reading.stack import Stack
 from coder.data.rows.account import FEWEST_PEOPLE, account
 from coder.data.rows.origins import Origins, origins
-from coder.data.tidy import Labels, SummaryColumns, Tidy
+from coder.data.tidy import SITE, Labels, SummaryColumns, Tidy
 from coder.data.values import grouping
 from coder.data.values.columns import garbled, listing, quoted
 from coder.data.values.numerals import Floats
@@ -51,7 +51,13 @@ def prepare_summaries(
             remedy="Remove one, or tell them apart with a column named batch or site.",
             where=stack.place(pair),
         )
-    tidy = Tidy(numbers, {columns.label: labels}, sample, summarised=True, locate=stack.place)
+    tidy = Tidy(
+        numbers,
+        {columns.label: labels, SITE: Labels(sites.places, tuple(sites.names))},
+        sample,
+        summarised=True,
+        locate=stack.place,
+    )
     sizes = np.bincount(labels.codes, numbers.get("n", np.zeros(len(rows))), len(labels.levels))
     n = dict(zip(labels.levels, np.nan_to_num(sizes).astype(int).tolist(), strict=True))
     whole = Tabled(tidy, Labels(sites.places, tuple(sites.names)), Labels(batches.places, tuple(batches.names)))

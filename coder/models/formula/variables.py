@@ -11,11 +11,11 @@ from coder.data.tidy import Tidy
 from coder.models.formula.syntax import FormulaError, Phrase
 
 
-def _ranks(values: Floats) -> Floats:
+def ranks(values: Floats) -> Floats:
     """Ties share their mean rank."""
     _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    ranks: Floats = (np.cumsum(counts) - (counts - 1) / 2)[places]
-    return ranks
+    shared: Floats = (np.cumsum(counts) - (counts - 1) / 2)[places]
+    return shared
 
 
 def _centred(values: Floats) -> Floats:
@@ -38,7 +38,7 @@ _FUNCTIONS: Mapping[str, Callable[[Floats], Floats]] = {
     "abs": np.abs,
     "scale": _standardised,
     "center": _centred,
-    "rank": _ranks,
+    "rank": ranks,
 }
 _OPERATORS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _AS_FACTOR = ("factor", "as.factor")

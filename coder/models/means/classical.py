@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from scipy.special import fdtrc, nctdtrinc
+from scipy.special import fdtrc, ncfdtrinc, nctdtrinc
 
 from coder.bayes.arrays import Floats
 from coder.bayes.estimates import GroupEstimates
@@ -36,9 +36,25 @@ def cohens_d(estimates: GroupEstimates, weights: Mapping[str, float], against: f
 
 def d_z(t: float, n: float) -> Span:
     """A contrast within one set of participants over the SD of their own contrasts, which is t / √n."""
-    reach = Z_95 * math.sqrt(1 + t**2 / (2 * (n - 1)))
-    low, high = _noncentralities(t, n - 1) or (t - reach, t + reach)
-    return Span(t / math.sqrt(n), low / math.sqrt(n), high / math.sqrt(n))
+    return _around_t(t, n - 1).mapped(lambda value: value / math.sqrt(n))
+
+
+def r_of(t: float, df: float) -> Span:
+    return _around_t(t, df).mapped(lambda value: value / math.sqrt(value**2 + df))
+
+
+def partial_eta_squared(f: float, df1: float, df2: float) -> Span:
+    """With the interval from the noncentral F (Smithson, 2001)."""
+    if f * df1 >= _LARGEST_EXACT_T**2:
+        return Span(f * df1 / (f * df1 + df2))
+    ends = [float(ncfdtrinc(df1, df2, p, f)) if 1 - fdtrc(df1, df2, f) > p else 0.0 for p in (0.975, 0.025)]
+    value, (low, high) = f * df1 / (f * df1 + df2), (end / (end + df1 + df2 + 1) for end in ends)
+    return Span(value, low, max(high, value))
+
+
+def _around_t(t: float, df: float) -> Span:
+    reach = Z_95 * math.sqrt(1 + t**2 / (2 * df))
+    return Span(t, *(_noncentralities(t, df) or (t - reach, t + reach)))
 
 
 def _noncentralities(t: float, df: float) -> tuple[float, float] | None:
@@ -54,14 +70,14 @@ def omnibus(estimates: GroupEstimates) -> FTest | None:
 
     None for one group, for mixed designs, and for covariates without a pooled variance.
     """
-    count, blocks = len(estimates.names), len(estimates.blocks)
+    count, blocks = len(estimates.ns), len(estimates.blocks)
     if count < 2 or blocks not in (1, count) or (estimates.covariates and not estimates.pooled):
         return None
     if blocks == 1:
         return _repeated_measures(estimates)
     if not estimates.covariance.diagonal().all():
         return None
-    differences = np.diff(np.eye(count), axis=0)
+    differences = np.diff(np.eye(count, len(estimates.names)), axis=0)
     gaps = differences @ estimates.values
     wald = float(gaps @ np.linalg.solve(differences @ estimates.covariance @ differences.T, gaps)) / (count - 1)
     if estimates.pooled:
@@ -88,7 +104,7 @@ def _d_interval(estimates: GroupEstimates, vector: Floats, d: float, se: float) 
     """Exact, from the noncentral t, where one variance underlies d. Else by the delta method, as in Bonett (2008)."""
     at = np.flatnonzero(vector)
     dfs = estimates.ns[at] - 1
-    scale = math.sqrt((vector**2 / estimates.ns).sum())
+    scale = math.sqrt((vector[at] ** 2 / estimates.ns[at]).sum())
     one_variance = (estimates.pooled or len(at) == 1) and not estimates.covariates
     if one_variance and (ends := _noncentralities(d / scale, dfs.sum())):
         return ends[0] * scale, ends[1] * scale

@@ -6,11 +6,13 @@ from itertools import combinations
 
 from coder.bayes.estimates import GroupEstimates
 from coder.bayes.hypotheses.chains import Constraint
+from coder.data.design import Design
 from coder.data.tidy import CELL, SCORE, Tidy
 from coder.models.charts import DotChart, DotRow, outline
-from coder.models.contrasts import Contrast, EffectSize, Span, contrast
-from coder.models.means.classical import FTest, cohens_d, d_z, omnibus
+from coder.models.contrasts import Contrast, Span, contrast
+from coder.models.means.classical import FTest, omnibus
 from coder.models.means.original.means import OriginalMeans, sample_of
+from coder.models.means.sizes import effect_size
 from coder.models.protocol import (
     Fit,
     TestedSample,
@@ -19,6 +21,18 @@ from coder.models.protocol import (
 
 # With more groups than this, only neighbours are compared.
 ALL_PAIRS_UP_TO = 4
+
+
+def usual_pairs(design: Design) -> list[Weights]:
+    """The pairs of groups that differ in one factor."""
+    cells = design.cells
+    names = list(cells)
+    return [
+        {first: 1.0, second: -1.0}
+        for first, second in combinations(names, 2)
+        if sum(cells[first][factor] != cells[second][factor] for factor in design.factors) == 1
+        and (len(names) <= ALL_PAIRS_UP_TO or names.index(second) == names.index(first) + 1)
+    ]
 
 
 @dataclass(frozen=True)
@@ -47,6 +61,9 @@ class MeansFit(Fit):
 
     @cached_property
     def summary(self) -> FittedMeans:
+        return self._means()
+
+    def _means(self) -> FittedMeans:
         groups = []
         for name, sd in zip(self._design.cells, self.estimates.sds.tolist(), strict=True):
             mean = contrast(self.estimates, {name: 1}).estimate
@@ -63,29 +80,13 @@ class MeansFit(Fit):
 
     @property
     def usual_contrasts(self) -> list[Weights]:
-        """The pairs of groups that differ in one factor."""
-        cells = self._design.cells
-        names = list(cells)
-        return [
-            {first: 1.0, second: -1.0}
-            for first, second in combinations(names, 2)
-            if sum(cells[first][factor] != cells[second][factor] for factor in self._design.factors) == 1
-            and (len(names) <= ALL_PAIRS_UP_TO or names.index(second) == names.index(first) + 1)
-        ]
+        return usual_pairs(self._design)
 
     def contrast(self, weights: Weights, against: float = 0) -> Contrast:
         found = contrast(self.estimates, weights, against)
-        return replace(found, size=self._size(weights, found))
-
-    def _size(self, weights: Weights, found: Contrast) -> EffectSize | None:
-        original = self._original
-        if len(weights) > 1 and any(weights.keys() <= set(block) for block in self._design.blocks):
-            definition = "the effect divided by the SD of the participants' own effects"
-            ours = d_z(found.statistic, self._ns[next(iter(weights))])
-            return EffectSize("d_z", definition, ours, original.d_z(weights, found.against))
-        d = cohens_d(self.estimates, weights, found.against)
-        definition = "the effect divided by the pooled SD of its groups"
-        return EffectSize("d", definition, d, original.cohens_d(weights, found.against)) if d else None
+        if not weights.keys() <= self._ns.keys():
+            return found
+        return replace(found, size=effect_size(self._original, self.estimates, weights, found))
 
     def tested_sample(self, effect: Constraint) -> TestedSample:
         return sample_of(self._design, effect, self._ns)

@@ -8,14 +8,17 @@ from typing import Literal
 from coder.bayes.formatting import number
 from coder.bayes.hypotheses.lexer import written_name
 from coder.bayes.planning import Population
+from coder.data.design import Design
 from coder.data.tidy import Needs, Tidy
 from coder.errors import UserError, at
+from coder.models.finding import Reconstruction
 from coder.models.means import fitting
 from coder.models.means.fitted import MeansFit
 from coder.models.means.original.descriptives import check_groups
 from coder.models.means.original.effects import effects, with_factors
-from coder.models.means.original.means import OriginalMeans
+from coder.models.means.original.means import OriginalMeans, slope_names
 from coder.models.means.original.reconstruct import complete
+from coder.models.printed import check_names
 from coder.models.protocol import (
     Assumed,
     Brief,
@@ -49,12 +52,12 @@ class Means(Model):
 
     @property
     def meanings(self) -> dict[str, Meaning]:
-        return {name: Meaning("μ", name, f"the mean of {name}") for name in self.brief.design.cells}
+        means = {name: Meaning("μ", name, f"the mean of {name}") for name in self.brief.design.cells}
+        return means | {name: Meaning("b", name, f"the slope of {name}") for name in slope_names(self.brief)}
 
     @property
     def lacking(self) -> UserError | None:
-        unnamed = UserError("There are no groups yet.", remedy="Name the groups.", place=("design", "factors"))
-        return None if self.brief.design.cells else unnamed
+        return no_groups_yet(self.brief.design)
 
     @property
     def needs(self) -> Needs:
@@ -66,8 +69,13 @@ class Means(Model):
         for name in finding.descriptives:
             with at("original", "descriptives", name):
                 check_groups([name], design.cells)
-        with at("original", "reconstruct"):
-            return OriginalMeans(self.brief, complete(design, finding.descriptives, finding.reconstruct))
+        check_names(list(finding.estimates), [], "original", "estimates")
+        given = [*finding.reconstruct, *[Reconstruction(total_n=finding.n)] * bool(finding.n and design.cells)]
+        with at("original"):
+            original = OriginalMeans(self.brief, complete(design, finding.descriptives, given))
+        if key := original.key_reconstruction():
+            return replace(original, groups=complete(design, finding.descriptives, [*given, key]))
+        return original
 
     @property
     def summary(self) -> MeansAnalysis:
@@ -77,13 +85,7 @@ class Means(Model):
         return MeansFit(self.original, table, fitting.estimate(self.brief.design, table, self.brief.data.correlation))
 
     def no_effect(self, factors: Sequence[str]) -> str:
-        design = self.brief.design
-        effect = with_factors(effects(design, list(design.cells)), factors)[0]
-
-        def side(row: Sequence[float], sign: int) -> str:
-            return " + ".join(written_name(name) for name, w in zip(effect.groups, row, strict=True) if w == sign)
-
-        return " & ".join(f"{side(row, -1)} = {side(row, 1)}" for row in effect.contrasts.tolist())
+        return equalities(self.brief.design, factors)
 
     def assumed(self, groups: int) -> Assumed:
         design, assumed, original = self.brief.design, self.brief.assumed, self.original.groups
@@ -120,6 +122,21 @@ class Means(Model):
             unequal_variances=design.unequal_variances,
         )
         return Assumed(population, sentences, from_original)
+
+
+def no_groups_yet(design: Design) -> UserError | None:
+    unnamed = UserError("There are no groups yet.", remedy="Name the groups.", place=("design", "factors"))
+    return None if design.cells else unnamed
+
+
+def equalities(design: Design, factors: Sequence[str]) -> str:
+    """Those which say that this factor, or this interaction, has no effect."""
+    effect = with_factors(effects(design, list(design.cells)), factors)[0]
+
+    def side(row: Sequence[float], sign: int) -> str:
+        return " + ".join(written_name(name) for name, w in zip(effect.groups, row, strict=True) if w == sign)
+
+    return " & ".join(f"{side(row, -1)} = {side(row, 1)}" for row in effect.contrasts.tolist())
 
 
 def _all_known(values: Mapping[str, float | None], what: str, setting: str) -> dict[str, float]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from coder.bayes.hypotheses.chains import Constraint
 from coder.errors import Place, UserError, at
 from coder.models.protocol import Brief, Model
 from coder.study.claims.specified import Specified, Term, specify
@@ -22,10 +23,13 @@ class ModelledClaim:
     def claim(self) -> Claim:
         return self.study.claims[self.index]
 
-    def names_with(self, hypothesis: str) -> list[str]:
-        """The estimates that this hypothesis and its rivals are about."""
+    def constraints_with(self, hypothesis: str) -> list[Constraint]:
+        """Those of this hypothesis and of its rivals."""
         together = (self.hypotheses[name].hypothesis for name in self.claim.evaluated_with(hypothesis))
-        return list(dict.fromkeys(name for one in together for name in one.mentioned))
+        return [constraint for one in together for constraint in one.constraints]
+
+    def names_with(self, hypothesis: str) -> list[str]:
+        return list(dict.fromkeys(name for each in self.constraints_with(hypothesis) for name in each.weights))
 
     @contextmanager
     def in_data(self) -> Iterator[None]:
@@ -75,5 +79,5 @@ def _check_names(one: ModelledClaim) -> None:
     with at("claims", one.index):
         for place, (name, specified) in enumerate(one.hypotheses.items()):
             with at("hypotheses", place):
-                one.model.check_together(one.names_with(name))
+                one.model.check_together(one.constraints_with(name))
             one.model.original.check_comparable([each for term in specified.terms for each in term.weights])

@@ -130,7 +130,7 @@ def _intervals(choice: Choice, model: Model, frozen: Sequence[Term]) -> Specifie
 def _original_margin(step: Constraint, model: Model) -> Term:
     if (margin := model.original.margin(step)) <= 0:
         raise UserError(f"The original did not find '{step.text}', so there is no share of it to expect.")
-    return Term(weights=dict(step.weights), centre=margin)
+    return Term(weights=_unlinked(step.weights, model), centre=margin)
 
 
 def _exceeded_by(step: Constraint, gap: float) -> Chain:
@@ -148,7 +148,7 @@ def _exceeded_by(step: Constraint, gap: float) -> Chain:
 
 def _minimal_effect(choice: Choice, direction: Hypothesis, model: Model, frozen: Sequence[Term]) -> Specified:
     steps = [_restated(step, model) for step in direction.constraints]
-    terms = tuple(frozen or (_original_margin(step, model) for step in steps))
+    terms = tuple(frozen or (_original_margin(step, model) for step in direction.constraints))
     chains = [_exceeded_by(step, choice.share * term.centre) for step, term in zip(steps, terms, strict=True)]
     return Specified(choice, Hypothesis.of_chains(chains), terms)
 

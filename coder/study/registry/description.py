@@ -64,6 +64,7 @@ class Description:
     expectations: list[Expectation]
     agreement: list[CoderAgreement]
     claims: list[PlannedClaim]
+    file_hashes: dict[str, str]
 
 
 def _claim(one: ModelledClaim) -> PlannedClaim:
@@ -94,7 +95,7 @@ def _claim(one: ModelledClaim) -> PlannedClaim:
         hypotheses=hypotheses,
         comparisons=claim.comparisons,
         steps=model.brief.data.describe(claim.design, model.needs),
-        reads_raw_data=model.brief.data.reads_raw_data or not model.needs.scores,
+        reads_raw_data=model.brief.data.reads_raw_data or bool(model.needs.numbers or model.needs.labels),
         chart=model.original.chart(),
     )
 
@@ -107,6 +108,7 @@ def describe(plan: Plan) -> Description:
         expectations=plan.expectations,
         agreement=plan.agreement,
         claims=[_claim(one) for one in plan.claims()],
+        file_hashes=plan.file_hashes,
     )
 
 

@@ -24,4 +24,6 @@ def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
     data = values.get("data")
     if isinstance(data, dict) and not data.get("participant") and (data.get("outcome") or data.get("exclude")):
         values = {**values, "data": {**data, "assume_rows": True}}  # it did not have to say what a participant is
+    if isinstance(original, dict) and isinstance(result := original.get("result"), dict) and result.get("test"):
+        values = {**values, "original": {**values["original"], "result": {**result, "reconstructs": False}}}
     return {**values, "format": 2, "analysis": analysis}

@@ -26,6 +26,7 @@ class Group:
     rounding: dict[str, float] = field(default_factory=dict)
     """How far the paper's rounding may have moved the mean and the SD."""
     sd_from_test: str = ""
+    from_figure: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,9 @@ class OriginalGroups:
                 return pair.se
             raise UserError(
                 f"{a} and {b} hold the same participants, so their SDs do not give the standard error of their "
-                "difference. Give both means, and under original.reconstruct the paired t or F(1, df) that compares "
-                f"them: test: t(61) = 5.55, groups: [{a}, {b}]."
+                "difference.",
+                remedy="Give both means and the paired t or F(1, df) that compares them, as the key test or as a "
+                "result to reconstruct from.",
             )
         return math.hypot(self.mean_se(a), self.mean_se(b))
 
@@ -71,8 +73,8 @@ class OriginalGroups:
         group = self.groups[name]
         if group.sd is None or group.n is None:
             raise UserError(
-                f"The original's {'SD' if group.sd is None else 'n'} for {name} is missing. Give it under "
-                "original.descriptives, or give a test from which it follows under original.reconstruct."
+                f"The original's {'SD' if group.sd is None else 'n'} for {name} is missing.",
+                remedy="Give it, or give a reported test from which it follows.",
             )
         return group.sd / math.sqrt(group.n)
 
@@ -107,9 +109,9 @@ class OriginalGroups:
 
 def check_groups(names: Sequence[str], known: Mapping[str, object]) -> None:
     if unknown := [name for name in names if name not in known]:
-        raise UserError(f"'{unknown[0]}' is not a group of the design. The groups are: {', '.join(known)}.")
+        raise UserError(f"'{unknown[0]}' is not a group of the design.", remedy=f"The groups are: {', '.join(known)}.")
     if repeated := [name for name in names if names.count(name) > 1]:
-        raise UserError(f"The group '{repeated[0]}' is named twice. Name each group once.")
+        raise UserError(f"The group '{repeated[0]}' is named twice.", remedy="Name each group once.")
 
 
 def count(n: float) -> str:

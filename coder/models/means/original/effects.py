@@ -81,6 +81,6 @@ def with_factors(found: list[GroupEffect], factors: Sequence[str]) -> list[Group
     chosen = [effect for effect in found if set(effect.factors) == set(factors)] if factors else found
     if factors and not chosen:
         possible = [f"[{', '.join(effect.factors)}]" for effect in found if effect.factors]
-        remedy = f"Choose from {', '.join(possible)}." if possible else "Leave effect out."
-        raise UserError(f"These groups have no effect of {' × '.join(factors)}. {remedy}")
+        remedy = f"Choose from {', '.join(possible)}." if possible else "Name no factor."
+        raise UserError(f"These groups have no effect of {' × '.join(factors)}.", remedy=remedy)
     return chosen

@@ -75,7 +75,9 @@ class Filling:
 def _as_given(given: Descriptive, rounding: dict[str, float]) -> Group:
     source: Source = "read" if given.page else "typed"
     sources: dict[str, Source] = {quantity: source for quantity in QUANTITIES if getattr(given, quantity) is not None}
-    return Group(given.mean, given.sd, given.n, sources, given.page, rounding=dict(rounding))
+    return Group(
+        given.mean, given.sd, given.n, sources, given.page, rounding=dict(rounding), from_figure=given.from_figure
+    )
 
 
 def collapse(grid: Filling, name: str) -> None:
@@ -86,7 +88,11 @@ def collapse(grid: Filling, name: str) -> None:
     means = [cell.mean for cell in cells]
     ns = [cell.n for cell in cells if cell.n]
     if 0 < len(ns) < len(cells):
-        raise UserError(f"Only some of the cells to collapse into {name} have an n. Give it for all or for none.")
+        raise UserError(
+            f"Only some of the cells to collapse into {name} have an n.",
+            remedy="Give it for all or for none.",
+            place=("descriptives", name, "collapse"),
+        )
     merged = f"The group {name} merges {len(cells)} cells (M = {', '.join(map(amount, means))})"
     if _same_people(grid, name):
         why = f"{merged} that are taken to hold the same participants, so its mean is their unweighted mean."

@@ -1,8 +1,10 @@
 """The original's groups, answering what the protocol asks of an original."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from coder.bayes.estimates import GroupEstimates, from_summaries
 from coder.bayes.hypotheses.chains import Constraint
@@ -11,7 +13,8 @@ from coder.data.design import Design
 from coder.errors import UserError
 from coder.models.charts import DotChart, DotRow
 from coder.models.contrasts import Span
-from coder.models.means.original.descriptives import OriginalGroups
+from coder.models.finding import Reconstruction
+from coder.models.means.original.descriptives import OriginalGroups, check_groups
 from coder.models.means.original.reproduce import reproduce
 from coder.models.protocol import (
     Brief,
@@ -20,10 +23,17 @@ from coder.models.protocol import (
     TestedSample,
     Weights,
 )
+from coder.models.typed_tests import key_constraint, key_test, ratio_of
+
+
+def slope_names(brief: Brief) -> list[str]:
+    """The covariates that are plain columns. One has a single slope only where each participant has one score."""
+    columns = [text.strip("`") for text in brief.data.covariates if re.fullmatch(r"[\w.]+|`[^`]+`", text)]
+    return [] if brief.design.within else [name for name in columns if name not in brief.design.cells]
 
 
 def sample_of(design: Design, effect: Constraint | None, sizes: Mapping[str, float | None]) -> TestedSample:
-    groups = list(effect.weights if effect else design.cells)
+    groups = [name for name in design.cells if not effect or name in effect.weights]
     blocks = [block for block in design.blocks if set(block) & set(groups)]
     known = [n for block in blocks if (n := sizes[block[0]])]
     if len(blocks) == 1:
@@ -58,6 +68,32 @@ class OriginalMeans(Original):
         two_that_differ = len(self.groups.groups) == len(set(means.values())) == 2
         return " < ".join(map(written_name, sorted(means, key=means.__getitem__))) if two_that_differ else ""
 
+    @cached_property
+    def key_effect(self) -> Constraint | None:
+        result = self.brief.finding.result
+        effect = result.model_copy(update={"effect": result.effect or self.obvious_effect})
+        return key_constraint(effect, [*self.groups.groups, *slope_names(self.brief)])
+
+    def key_reconstruction(self) -> Reconstruction | None:
+        """The key test as a source of what is still missing, where it is plain which error term it had."""
+        result, effect = self.brief.finding.result, self.key_effect
+        test = key_test(result) if result.reconstructs else None
+        if not (effect and test and test.kind in ("t", "F") and ratio_of(test) and test.df1):
+            return None
+        names = [name for name in self.groups.groups if name in effect.weights]
+        is_pair = sorted(effect.weights.values()) == [-1, 1] and len(names) == 2 and not effect.constant
+        if is_pair and any(set(names) <= set(block) for block in self.groups.blocks):
+            is_wanted = not self.groups.paired_difference(*names)
+        else:
+            is_all = len(names) == len(self.groups.groups) and (is_pair or len(effect.weights) == 1)
+            is_wanted = is_all and any(None in (one.sd, one.n) for one in self.groups.groups.values())
+        against = effect.constant / effect.weights[names[0]] if len(names) == 1 else None
+        return (
+            Reconstruction(test=result.test, groups=names, page=result.page or None, against=against)
+            if is_wanted
+            else None
+        )
+
     @property
     def doubts(self) -> list[str]:
         low, high = self.brief.design.scale or (-math.inf, math.inf)
@@ -85,12 +121,14 @@ class OriginalMeans(Original):
         return centre, math.hypot(*(weight * self.groups.mean_se(name) for name, weight in weights.items()))
 
     def estimates(self, names: Sequence[str]) -> GroupEstimates:
+        check_groups(names, self.groups.groups)
         design, groups, correlation = self.brief.design, self.groups.groups, self.groups.correlation()
         columns = [[getattr(group, what) for group in groups.values()] for what in ("mean", "sd", "n")]
         if any(None in column for column in columns) or (design.within and correlation is None):
             raise UserError(
                 "Multiplying in the original needs its mean, SD and n for every group, and paired tests for a "
                 "within factor.",
+                remedy="Give them, or leave the original out.",
                 place=("original", "descriptives"),
             )
         return from_summaries(
@@ -112,9 +150,9 @@ class OriginalMeans(Original):
 
     def reproduction(self, effect: Constraint | None) -> Reproduction | None:
         test, design = self.brief.finding.result.test, self.brief.design
-        if not (test and design.cells):
-            return None
         groups = [name for name in design.cells if not effect or name in effect.weights]
+        if not (test and groups):
+            return None
         against = effect.constant / effect.weights[groups[0]] if effect and len(groups) == 1 else None
         return reproduce(self.groups, design, test, groups, against=against)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from coder.bayes.formatting import listed, number
 from coder.coding.statistics.notation import ReportedTest
 from coder.data.design import Design
-from coder.errors import UserError
+from coder.errors import UserError, at
 from coder.models.finding import Descriptive, Reconstruction
 from coder.models.means.original import filling as own
 from coder.models.means.original.descriptives import (
@@ -53,7 +53,7 @@ def complete(
 ) -> OriginalGroups:
     """Fill the gaps in the original's descriptives. What is given is kept, and exact steps come before assumed ones."""
     grid = Filling(design, descriptives)
-    results = [_checked(design, item, position) for position, item in enumerate(reconstructions, 1)]
+    results = [_checked(design, item, position) for position, item in enumerate(reconstructions)]
     for name in grid.groups:
         own.collapse(grid, name)
         own.mean_from_interval(grid, name)
@@ -81,16 +81,18 @@ def complete(
 
 def _checked(design: Design, item: Reconstruction, position: int) -> _Result:
     groups = item.groups or list(design.cells)
-    try:
+    with at("reconstruct", position):
         if not groups:
-            raise UserError("The design has no groups yet. Give its factors and levels first.")
+            raise UserError("The design has no groups yet.", remedy="Give its factors and levels first.")
         check_groups(groups, design.cells)
         if outside := [name for name in item.halfway if name not in groups]:
-            raise UserError(f"'{outside[0]}' under halfway is not one of its groups: {', '.join(groups)}.")
+            raise UserError(
+                f"'{outside[0]}' cannot lie halfway, as it is not compared here.",
+                remedy=f"Choose from: {', '.join(groups)}.",
+                place=("halfway",),
+            )
         test = read_test(item.test) if item.test else None
         candidates = with_factors(effects(design, groups), item.effect)
-    except UserError as error:
-        raise UserError(f"original.reconstruct, item {position}: {error}") from None
     df = degrees_of_freedom(test) if test else None
     if df:
         # A correction for sphericity lowers both degrees of freedom within participants.
@@ -181,7 +183,7 @@ def _means(grid: Filling, result: _Result) -> tuple[list[float], float]:
     means = grid.values("mean", result.groups)
     if len(means) == 1:
         if result.item.against is None:
-            raise _UnusableError("give the value that the mean was tested against, under against")
+            raise _UnusableError("give the value that the mean was tested against")
         means = [means[0] - result.item.against]
     spread = abs(means[0]) if len(means) == 1 else max(means) - min(means)
     if spread == 0:
@@ -234,7 +236,7 @@ def _common_sd(grid: Filling, result: _Result) -> None:
         own_slack, source = half_unit(item.d) / abs(item.d), f"d = {number(item.d)}{result.place}"
     else:
         if not (result.test or item.eta_squared):
-            raise _UnusableError("d compares two groups. Name them under groups")
+            raise _UnusableError("d compares two groups. Name them")
         if len(result.candidates) != 1:
             raise _UnusableError(_which_effect(result) if result.candidates else _no_such_effect(result))
         if lacking := grid.missing("n", groups):
@@ -265,7 +267,7 @@ def _note_impossible_correlations(grid: Filling) -> None:
 
 def _which_effect(result: _Result) -> str:
     names = [effect.name for effect in result.candidates]
-    return f"it could test {' or '.join(names[:4])}. Name the factor or factors under effect"
+    return f"it could test {' or '.join(names[:4])}. Name the factor or factors that it tests"
 
 
 def _no_such_effect(result: _Result) -> str:

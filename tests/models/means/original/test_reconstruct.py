@@ -107,7 +107,7 @@ def test_a_factorial_f_gives_an_sd_only_once_its_effect_is_named():
     means = {"lo_x": 1, "lo_y": 2, "hi_x": 2, "hi_y": 6}
     unnamed = filled(CROSSED, means, {"test": "F(1, 76) = 5.00"})
     assert (unnamed.groups["lo_x"].n, unnamed.groups["lo_x"].sd) == (20, None)
-    assert "under effect" in unnamed.notes[0]
+    assert "Name the factor" in unnamed.notes[0]
     named = filled(CROSSED, means, {"test": "F(1, 76) = 5.00", "effect": ["cue", "load"]})
     assert named.groups["lo_x"].sd == pytest.approx(3)  # the contrast is 3, so SS = 9 / (4 / 20) = 45
 
@@ -158,7 +158,7 @@ def test_an_impossible_correlation_is_noted_and_unused():
         ({"test": "significant"}, "item 1: 'significant' cannot be read"),
         ({"groups": ["a", "z"]}, "The groups are: a, b"),
         ({"groups": ["a", "a"]}, "named twice"),
-        ({"halfway": ["z"]}, "under halfway"),
+        ({"halfway": ["z"]}, "cannot lie halfway"),
         ({"effect": ["z"]}, "no effect of z"),
     ],
 )

@@ -1,0 +1,45 @@
+"""Simulated studies of a yes/no outcome: each participant answers yes with the chance of their group."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit
+
+from coder.bayes.arrays import Floats, Mask
+from coder.bayes.estimates import Estimates
+from coder.models.counts.tables import from_counts
+
+_TYPICAL_N = 20.0
+
+
+@dataclass(frozen=True, eq=False)
+class Chances:
+    names: Sequence[str]
+    logits: Floats
+    fewest: int = 2
+
+    @property
+    def truth(self) -> Estimates:
+        ns = np.full(len(self.names), _TYPICAL_N)
+        return replace(from_counts(self.names, expit(self.logits) * ns, ns), values=self.logits)
+
+    def studies(self, count: int, seed: Sequence[int]) -> "Tallies":
+        return Tallies(self, count, seed)
+
+    def moved(self, values: Floats) -> "Chances":
+        return replace(self, logits=values)
+
+
+class Tallies:
+    def __init__(self, source: Chances, count: int, seed: Sequence[int]) -> None:
+        self._source, self._random, self._n = source, np.random.default_rng(seed), 0
+        self._counts = np.zeros((count, len(source.names)))
+
+    def grow_to(self, n: int) -> Estimates:
+        self._counts += self._random.binomial(n - self._n, expit(self._source.logits), self._counts.shape)
+        self._n = n
+        return from_counts(self._source.names, self._counts, np.full(self._counts.shape, float(n)))
+
+    def keep(self, continuing: Mask) -> None:
+        self._counts = self._counts[continuing]

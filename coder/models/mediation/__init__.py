@@ -1,0 +1,1 @@
+"""One mediator between a predictor and an outcome."""

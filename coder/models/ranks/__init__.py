@@ -1,0 +1,1 @@
+"""The means model on ranks, for originals that used U or W."""

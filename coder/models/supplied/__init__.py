@@ -1,0 +1,1 @@
+"""Estimates that other software has computed."""
