@@ -6,6 +6,7 @@ are listed in `catalogue.py`.
 
 import math
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -178,6 +179,17 @@ class Assumed:
     sentences: list[str]
     """What it rests on, for the preregistration."""
     from_original: bool
+    left_out: Mapping[str, Weights] = field(default_factory=dict)
+    """For a derived name, its part that has no value, such as the intercept in a marginal mean."""
+
+    def lacking(self, weights: Weights) -> list[str]:
+        """The names that keep a contrast from being simulated. What is left out of them may cancel."""
+        totals: dict[str, float] = defaultdict(float)
+        for name, weight in weights.items():
+            known = name in self.population.truth.vocabulary
+            for part, share in self.left_out.get(name, {} if known else {name: 1}).items():
+                totals[part] += weight * share
+        return [name for name, total in totals.items() if abs(total) > 1e-9]
 
 
 class Model(ABC):

@@ -13,11 +13,17 @@ design:
 
 model: {formula: trust ~ writing * condition + (1 | ResponseId), coding: treatment}
 
+original:
+  result: {test: "b = -4.976, SE = 1.464", effect: "writing[ai-human]:condition[primed-control] < 0", page: 8}
+  n: 104 # two of its four conditions
+  same_units: true
+
 hypotheses:
   - name: H1
     kind: free
     formula: ai_primed - human_primed < ai_control - human_control
     support: 10
+  - {name: H2, kind: intervals, support: 10}
 
 sampling:
   first_batch: 55

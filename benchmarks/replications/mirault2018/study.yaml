@@ -13,8 +13,19 @@ claims:
   - name: speed
     design: {outcome: Inverse response time on correct trials (higher is slower)}
     model: {formula: speed ~ condition + (1 | item_no) + (1 | uid), coding: treatment}
+    original:
+      result: {test: "b = 0.03, SE = 0.00, t = 8.57", page: 6}
+      n: 94
+      same_units: true
     hypotheses:
-      - {name: H1, kind: free, formula: transword > control, support: 10}
+      - {name: H1, kind: ordering, formula: transword > control, support: 10}
+      - {name: H1 size, kind: minimal effect, formula: "condition[transword-control] > 0", support: 10}
+    planning:
+      sd: 0.16
+      trials: 80
+      random:
+        uid: {sds: {Intercept: 0.15}}
+        item_no: {groups: 160, sds: {Intercept: 0.07}}
     data:
       compute: {speed: -1000 / rt}
       exclude:
@@ -22,8 +33,19 @@ claims:
   - name: errors
     design: {outcome: Whether the sequence was wrongly accepted}
     model: {formula: error ~ condition + (1 | item_no) + (1 | uid), family: binomial, coding: treatment}
+    original:
+      result: {test: "b = 1.77, SE = 0.11, z = 15.30", page: 6, confirmed: true}
+      n: 94
+      same_units: true
     hypotheses:
-      - {name: H2, kind: free, formula: transword > control, support: 10}
+      - {name: H2, kind: ordering, formula: transword > control, support: 10}
+      - {name: H2 size, kind: intervals, support: 10}
+    planning:
+      estimates: {Intercept: -4.5}
+      trials: 80
+      random:
+        uid: {sds: {Intercept: 1.4}}
+        item_no: {groups: 160, sds: {Intercept: 1.1}}
     data:
       compute: {error: correct = false}
 

@@ -8,13 +8,22 @@ claims:
   - name: anagrams
     design: {outcome: Anagrams solved (0 to 20)}
     model: anagrams_solved ~ class_c * cond_c + race_white + hs_gpa
+    original:
+      result: {test: "F(1, 82) = 4.7", effect: "class_c:cond_c > 0"}
+      estimates:
+        class_c:cond_c: {b: 2.8, from_figure: true}
+      n: 88
     hypotheses:
       - {name: H1, kind: free, formula: "class_c:cond_c > 0", support: 10}
   - name: check
     design: {outcome: How much the university seems to expect working together (1 to 7)}
-    model: mc_work_together ~ cond_c
+    model: mc_work_together ~ interdependent
+    original:
+      result: {test: t(86) = 2.2}
+      estimates:
+        interdependent: {b: 0.5}
     hypotheses:
-      - {name: H2, kind: free, formula: cond_c > 0, support: 10}
+      - {name: H2, kind: free, formula: interdependent > 0, support: 10}
 
 sampling:
   first_batch: 19
@@ -36,6 +45,7 @@ data:
   compute:
     class_c: if(first_gen, 0.5, -0.5)
     cond_c: if(condition = "interdependent", 0.5, -0.5)
+    interdependent: condition = "interdependent"
     race_white: has(race, "white")
   exclude:
     - {people: consented = false, reason: No consent, if_missing: exclude}

@@ -7,21 +7,22 @@ shrink as participants are added.
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from scipy.special import expit
 
 from coder.bayes.arrays import Floats, Indices
-from coder.bayes.formatting import number
+from coder.bayes.formatting import listed, number
 from coder.bayes.planning import Drawn
 from coder.errors import UserError, at
 from coder.models.finding import AssumedGroups
 from coder.models.formula.design import INTERCEPT, Predictors
 from coder.models.formula.margins import Spread
 from coder.models.formula.variables import Variable
-from coder.models.protocol import Brief, CannotPlanError
+from coder.models.protocol import Assumed, Brief, CannotPlanError
 from coder.models.regression.fitting import Equation
 
 _MOST_CELLS = 20_000
@@ -66,7 +67,10 @@ def from_variances(
         raise _lacking("the intercept, since rare answers tell less than common ones", "estimates")
     if equation.formula.random and assumed.trials is None:
         raise _lacking("the number of trials of each participant", "trials")
-    spreads = _spreads(equation, brief)
+    spreads = _given_spreads(equation, brief)
+    for variable in equation.formula.predictors:
+        if variable not in spreads and not predictors.is_factor(variable):
+            raise _lacking(f"the mean and SD of the predictor {variable.name}", "predictors")
     cells = _cells(equation, spreads)
     x = predictors.columns(cells, len(next(iter(cells.values()), [0])))
     if np.linalg.matrix_rank(x / np.linalg.norm(x, axis=0).clip(1e-300)) < x.shape[1]:
@@ -86,7 +90,6 @@ def from_variances(
     df_lost = min((each.df_lost for name, each in sources.items() if name not in fixed), default=x.shape[1])
     names = [name for name in predictors.names if name in values]
     known = np.ix_(*[[predictors.names.index(name) for name in names]] * 2)
-    derived = {name: terms for name, terms in equation.derived(spreads).items() if terms.keys() <= set(names)}
     drawn = Drawn(
         names,
         [values[name] for name in names],
@@ -95,12 +98,15 @@ def from_variances(
         df_lost=df_lost if is_linear else None,
         floor=floor[known] if fixed else None,
         floor_df=max(floor_df, 1) if is_linear else math.inf,
-        derived=derived,
-        links={name: link for name, link in equation.links.items() if name in derived},
     )
     sentences = [
+        f"Estimates are drawn around {listed([f'{name} = {values[name]:.3g}' for name in names])}, with the standard "
+        "errors that the following assumptions give.".replace("= -", "= −"),
         "The design is balanced, and its predictors and random effects are uncorrelated.",
-        *(f"{each.name} has M = {number(own.mean)} and SD = {number(own.sd)}." for each, own in spreads.items()),
+        *(
+            f"The predictor {each.name} has M = {number(own.mean)} and SD = {number(own.sd)}."
+            for each, own in spreads.items()
+        ),
         *[f"The residual SD is {assumed.sd:g}."] * is_linear,
         *[f"Each participant has {trials} trials."] * bool(sources),
         *(source.sentence for source in sources.values()),
@@ -109,20 +115,35 @@ def from_variances(
     return drawn, sentences
 
 
+def with_margins(assumed: Assumed, equation: Equation, brief: Brief) -> Assumed:
+    """Adds the marginal means and simple slopes to a population of coefficients, as far as it holds their parts."""
+    drawn, given = cast("Drawn", assumed.population), _given_spreads(equation, brief)
+    # A weight that differs between two made-up means and SDs needs the true ones.
+    one, other = (
+        equation.derived({each: given.get(each, made_up) for each in equation.formula.predictors})
+        for made_up in (Spread(math.pi, math.e), Spread(math.e, 1))
+    )
+    derived, left_out = {}, {}
+    for name, weights in one.items():
+        known = {part: w for part, w in weights.items() if part in drawn.names and w == other[name].get(part)}
+        derived[name] = dict.fromkeys(drawn.names, 0.0) | known
+        if len(known) < len(weights):
+            left_out[name] = {part: weight for part, weight in weights.items() if part not in known}
+    own = {name: weights for name, weights in derived.items() if name not in drawn.names}
+    population = replace(drawn, derived=own, links=equation.links)
+    return replace(assumed, population=population, left_out={n: w for n, w in left_out.items() if n in own})
+
+
 def _lacking(what: str, *place: str) -> CannotPlanError:
     remedy = "Take it from the original's table or a pilot's fit, or assume it."
     return CannotPlanError(f"The design analysis needs {what}.", remedy=remedy, place=("planning", *place))
 
 
-def _spreads(equation: Equation, brief: Brief) -> dict[Variable, Spread]:
-    spreads = {}
+def _given_spreads(equation: Equation, brief: Brief) -> dict[Variable, Spread]:
+    spreads = {each: Spread(0, 1) for each in equation.formula.predictors if each.is_standardised}
     for variable in equation.formula.predictors:
         if given := brief.assumed.predictors.get(variable.name):
             spreads[variable] = Spread(given.mean, given.sd)
-        elif variable.is_standardised:
-            spreads[variable] = Spread(0, 1)
-        elif not equation.predictors.is_factor(variable):
-            raise _lacking(f"the mean and SD of the predictor {variable.name}", "predictors")
     return spreads
 
 
@@ -179,9 +200,9 @@ def _source(
     each_kind = [np.flatnonzero(kinds == kind) for kind in range(kinds.max() + 1)]
     shifts = np.linalg.inv(x.T @ x / len(x)) @ np.array([x[rows].T @ z[rows] / len(rows) for rows in each_kind])
     df_lost = int(np.linalg.matrix_rank(np.array([x[rows].mean(axis=0) for rows in each_kind])))
-    sds = ", ".join(f"{given.sds[each]:g} for {each}" for each in effects)
+    sds = listed([f"{given.sds[each]:g} for {each}" for each in effects])
     count = f" ({given.groups} groups)" if given.groups else ""
-    varies = f", and {', '.join(sorted(varying))} varies within each group" if varying else ""
+    varies = f"; each group has every value of {listed(sorted(varying))}" if varying else ""
     sentence = f"Over {name}{count}, the SD is {sds}{varies}."
     return _Source((shifts @ shifts.mT).mean(axis=0), (z**2).sum(axis=1), df_lost, sentence)
 

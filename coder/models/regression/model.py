@@ -13,7 +13,7 @@ from coder.models.formula.terms import Term, parse_formula
 from coder.models.known import Metric
 from coder.models.printed import PrintedOriginal, printed_original
 from coder.models.protocol import Assumed, Brief, CannotPlanError, Meaning, Model, ModelSettings
-from coder.models.regression.assumed import from_variances, unshrinking
+from coder.models.regression.assumed import from_variances, unshrinking, with_margins
 from coder.models.regression.fitted import RegressionFit
 from coder.models.regression.fitting import Equation, Family, fit_equation
 from coder.models.regression.omnibus import no_effect
@@ -164,6 +164,9 @@ class Regression(Model):
         return no_effect(self.equation, factors)
 
     def assumed(self, groups: int) -> Assumed:
+        return with_margins(self._assumed_coefficients(groups), self.equation, self.brief)
+
+    def _assumed_coefficients(self, groups: int) -> Assumed:
         equation, assumed = self.equation, self.brief.assumed
         if assumed.random or assumed.sd or assumed.predictors or unshrinking(equation, self.brief):
             values = self.original.to_simulate()
@@ -176,7 +179,7 @@ class Regression(Model):
             drawn, sentences = from_variances(equation, self.brief, values, groups)
             return Assumed(drawn, sentences, from_original=not assumed.estimates)
         found = self.original.assumed(groups, self._between_coefficients if equation.family == "gaussian" else None)
-        rows = "Participants have as many trials each as there."
+        rows = "Each participant gives as many trials as in the study behind those standard errors."
         return replace(found, sentences=[*found.sentences, rows]) if equation.formula.random else found
 
     @property

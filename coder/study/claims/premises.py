@@ -30,6 +30,7 @@ class Premise:
     def typed(self, share: float) -> dict[str, float]:
         truth = self.population(share).truth
         names = dict.fromkeys(name for one in self.modelled.hypotheses.values() for name in one.hypothesis.mentioned)
+        names = dict.fromkeys(truth.names) if names.keys() & self.assumed.left_out.keys() else names
         return {name: as_typed(float(truth.vector({name: 1}) @ truth.values), truth.links.get(name)) for name in names}
 
     @property
@@ -46,9 +47,9 @@ def premise(one: ModelledClaim) -> Premise:
     with at("claims", one.index):
         assumed = one.model.assumed(one.study.sampled_groups)
         truth, level = assumed.population.truth, one.claim.planning.no_effect
-        _check_known(one, truth.vocabulary)
+        _check_known(one, assumed)
         directions = [_direction(each, one) for each in one.hypotheses.values()]
-        key = _key(one, truth.vocabulary) if level is None else None
+        key = _key(one, assumed) if level is None else None
         with at("planning", "no_effect"):
             null = no_effect(truth, directions, key) if level is None else at_level(truth, directions, level)
             if null is None:
@@ -59,9 +60,9 @@ def premise(one: ModelledClaim) -> Premise:
     return Premise(one, assumed, null)
 
 
-def _check_known(one: ModelledClaim, known: tuple[str, ...]) -> None:
-    for specified in one.hypotheses.values():
-        if lacking := [name for name in specified.hypothesis.mentioned if name not in known]:
+def _check_known(one: ModelledClaim, assumed: Assumed) -> None:
+    for constraint in (each for specified in one.hypotheses.values() for each in specified.hypothesis.constraints):
+        if lacking := assumed.lacking(constraint.weights):
             raise CannotPlanError(
                 f"The design analysis needs a value and a standard error for '{lacking[0]}'.",
                 remedy="Give the original's, or assume them.",
@@ -75,9 +76,9 @@ def _direction(specified: Specified, one: ModelledClaim) -> Hypothesis:
     return parse_one(choice.formula, one.model) if choice.kind == "minimal effect" else specified.hypothesis
 
 
-def _key(one: ModelledClaim, known: tuple[str, ...]) -> Hypothesis | None:
+def _key(one: ModelledClaim, assumed: Assumed) -> Hypothesis | None:
     effect = key_effect(one.model)
-    return Hypothesis.of_chains([Chain.of(effect)]) if effect and set(effect.weights) <= set(known) else None
+    return Hypothesis.of_chains([Chain.of(effect)]) if effect and not assumed.lacking(effect.weights) else None
 
 
 def procedure(study: StudyFile, premises: list[Premise], share: float) -> Procedure:

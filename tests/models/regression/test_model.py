@@ -112,3 +112,11 @@ def test_assumed_sds_give_the_covariance_of_generalised_least_squares():
     exact = np.linalg.inv(matrix.T @ np.linalg.solve(rows, matrix))
     assert covariance_at(population, 12) == pytest.approx(exact, rel=0.02, abs=1e-9)
     assert covariance_at(population, 10**6)[1, 1] == pytest.approx(0.7**2 / 8, rel=0.02)
+
+
+def test_a_difference_of_means_can_be_simulated_without_the_intercept():
+    finding = {"result": {"test": "b = 0.40, SE = 0.10", "effect": "g[young-old] > 0"}, "n": 50}
+    assumed = model("y ~ g + w", factors={"g": FACTORS["g"]}, finding=finding).assumed(2)
+    truth, difference = assumed.population.truth, {"young": 1, "old": -1}
+    assert (assumed.lacking(difference), truth.vector(difference) @ truth.values) == ([], pytest.approx(0.4))
+    assert assumed.lacking({"young": 1}) == ["Intercept", "w"]
