@@ -17,9 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, special
 
-from coder.coding.flags.flagging import THRESHOLD
+from coder.coding.flags.flagging import THRESHOLD, flagger
 from coder.coding.flags.ranking import WEIGHTS
-from coder.coding.scan import flagger
 from coder.coding.statistics.notation import find_tests
 from coder.papers.read import read_paper
 
@@ -62,7 +61,7 @@ def fitted(features: Floats, right: Floats, weights: Floats) -> Floats:
     def loss(coefficients: Floats) -> tuple[float, Floats]:
         odds = features @ coefficients
         value = weights @ (np.logaddexp(0, odds) - right * odds) + PENALTY * coefficients @ coefficients / 2
-        return value, features.T @ (weights * (special.expit(odds) - right)) + PENALTY * coefficients
+        return float(value), features.T @ (weights * (special.expit(odds) - right)) + PENALTY * coefficients
 
     return np.asarray(optimize.minimize(loss, np.zeros(features.shape[1]), jac=True).x)
 

@@ -1,31 +1,29 @@
 """Scanning many papers on all cores."""
 
 import os
-import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
-from multiprocessing import parent_process
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from coder.coding.flags.flagging import Flagger, Flagging, flagger
+from coder.coding.flags.rules import load_rules
+from coder.coding.workers import flagger_apart, pool_of
 from coder.errors import UserError
 from coder.papers.paper import Paper
-from coder.papers.read import read_paper
 
 if TYPE_CHECKING:
-    from coder.coding.flags.flagging import Flagger
-    from coder.coding.scanned import Scan
+    from coder.coding.findings import Scan
 
 PAPERS_WORTH_A_SPACY = 30
 """From so many papers for each worker, it pays that each loads spaCy itself. Below, the workers only read."""
 AHEAD = 16
 """Papers that may wait for their turn, beside two for each worker. This bounds memory."""
+Result = TypeVar("Result")
 
 
 class Failure(NamedTuple):
@@ -51,91 +49,70 @@ def find_pdfs(paths: Iterable[Path]) -> list[Path]:
 
 def scan_files(files: Sequence[Path], rules: Sequence[Path] = ()) -> Iterator["Scan | Failure"]:
     """One result for each file, in order. A bad file gives a Failure and the others go on."""
+    if rules:
+        load_rules(rules)  # a fault in them is told once, and not for each paper
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = max(1, min(cores, len(files), 61))  # Windows allows no more
-    many = len(files) >= PAPERS_WORTH_A_SPACY * workers
-    work = partial(_work, tuple(rules) if many else None)
-    remaining = deque(files)
+    if len(files) >= PAPERS_WORTH_A_SPACY * workers:
+        yield from _in_workers(partial(_scan, tuple(rules)), files, workers, lambda: lambda _, scan: scan)
+        return
+    with flagger_apart(rules) as flag:
+        from coder.papers.read import read_paper
+
+        yield from _in_workers(read_paper, files, workers, partial(_finisher, flag))
+
+
+def _in_workers(
+    work: Callable[[Path], Result],
+    files: Sequence[Path],
+    workers: int,
+    finisher: Callable[[], Callable[[Path, Result], "Scan"]],
+) -> Iterator["Scan | Failure"]:
+    """`finisher` makes what finishes each result in this process. It is called once the workers are busy."""
+
+    def finished(file: Path, result: Result | Failure) -> "Scan | Failure":
+        return result if isinstance(result, Failure) else _guarded(lambda file: finish(file, result), file)
+
+    guarded, remaining = partial(_guarded, work), deque(files)
     while remaining:
-        with _pool(workers) as pool, suppress(BrokenProcessPool):
-            pending = deque(pool.submit(work, file) for file in islice(remaining, AHEAD + 2 * workers))
-            finish = _finisher(rules, load_spacy=not many)  # while the workers are busy
+        with pool_of(workers) as pool, suppress(BrokenProcessPool):
+            pending = deque(pool.submit(guarded, file) for file in islice(remaining, AHEAD + 2 * workers))
+            finish = finisher()
             while pending:
                 result = pending.popleft().result()
-                yield finish(remaining.popleft(), result)
+                yield finished(remaining.popleft(), result)
                 if len(pending) < len(remaining):
-                    pending.append(pool.submit(work, remaining[len(pending)]))
+                    pending.append(pool.submit(guarded, remaining[len(pending)]))
         if remaining:
-            suspect = remaining.popleft()
-            yield _finisher(rules, load_spacy=False)(suspect, _alone(work, suspect))
+            finish, suspect = finisher(), remaining.popleft()
+            yield finished(suspect, _alone(work, suspect))
 
 
-@contextmanager
-def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    pool = ProcessPoolExecutor(workers, initializer=start_worker)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
-    if hasattr(os, "nice"):
-        os.nice(3)  # every result passes through the main process, which must not wait for a core
-    Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A worker whose parent was killed would otherwise wait for work for ever."""
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _alone(work: Callable[[Path], "Paper | Scan | Failure"], file: Path) -> "Paper | Scan | Failure":
+def _alone(work: Callable[[Path], Result], file: Path) -> Result | Failure:
     """After a worker has died, find out whether this file was the cause."""
-    with _pool(1) as pool:
+    with pool_of(1) as pool:
         try:
-            return pool.submit(work, file).result()
+            return pool.submit(_guarded, work, file).result()
         except BrokenProcessPool:
             return Failure(file, f"{file} stopped the PDF reader. Print it to a new PDF and scan that.")
 
 
-def _finisher(
-    rules: Sequence[Path], *, load_spacy: bool
-) -> Callable[[Path, "Paper | Scan | Failure"], "Scan | Failure"]:
-    from coder.coding.flags.patterns import spacy_vocabulary
-    from coder.coding.scan import flagger, scan_paper
+def _finisher(flag: Flagging) -> Callable[[Path, Paper], "Scan"]:
+    from coder.coding.scan import scan_paper
 
-    flag = flagger(rules)
-    if load_spacy:
-        spacy_vocabulary()
-
-    def finish(file: Path, result: "Paper | Scan | Failure") -> "Scan | Failure":
-        return _guarded(partial(scan_paper, paper=result, flag=flag), file) if isinstance(result, Paper) else result
-
-    return finish
-
-
-def _work(rules: tuple[Path, ...] | None, file: Path) -> "Paper | Scan | Failure":
-    return _guarded(read_paper, file) if rules is None else _guarded(partial(_scan, rules), file)
+    return partial(scan_paper, flag=flag)
 
 
 def _scan(rules: tuple[Path, ...], file: Path) -> "Scan":
     from coder.coding.scan import scan_paper
+    from coder.papers.read import read_paper
 
     return scan_paper(file, read_paper(file), _workers_flagger(rules))
 
 
 @cache
-def _workers_flagger(rules: tuple[Path, ...]) -> "Flagger":
-    from coder.coding.scan import flagger
-
+def _workers_flagger(rules: tuple[Path, ...]) -> Flagger:
     return flagger(rules)
-
-
-Result = TypeVar("Result")
 
 
 def _guarded(work: Callable[[Path], Result], file: Path) -> Result | Failure:

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,7 @@ from coder.coding.claims.drafting import draft_claims
 from coder.coding.descriptives.in_text import conventions_of, find_means
 from coder.coding.descriptives.table_means import table_means
 from coder.coding.descriptives.table_results import table_results
-from coder.coding.flags.flagging import Flagger
-from coder.coding.flags.rules import load_rules
+from coder.coding.flags.flagging import Flagging, flagger
 from coder.coding.scanned import Scan
 from coder.coding.statistics.checks import checked, grim
 from coder.coding.statistics.coefficients import find_coefficients
@@ -40,18 +38,7 @@ def scan(path: str | os.PathLike[str], *, rules: Sequence[Path] = ()) -> Scan:
     return scan_paper(Path(path), read_paper(Path(path)), flag)
 
 
-def flagger(rules: Sequence[Path] = ()) -> Flagger:
-    """Users' files are read afresh each time, since they may have been edited."""
-    files = [Path(rules)] if isinstance(rules, str | os.PathLike) else rules
-    return Flagger(load_rules(files)) if files else _shipped_flagger()
-
-
-@lru_cache(maxsize=1)
-def _shipped_flagger() -> Flagger:
-    return Flagger(load_rules())
-
-
-def scan_paper(file: Path, paper: Paper, flag: Flagger) -> Scan:
+def scan_paper(file: Path, paper: Paper, flag: Flagging) -> Scan:
     readable = {index: each for index, each in enumerate(paper.sentences) if each.role != "references"}
     in_text = list(_tests(readable))
     results = [*in_text, *_other_results(readable, in_text), *_results_in_tables(paper)]

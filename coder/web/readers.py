@@ -15,9 +15,9 @@ Result = TypeVar("Result")
 
 
 def _warm_up() -> None:
+    from coder.coding.flags.flagging import flagger
     from coder.coding.flags.patterns import spacy_vocabulary
     from coder.coding.parallel import start_worker
-    from coder.coding.scan import flagger
 
     start_worker()
     spacy_vocabulary()

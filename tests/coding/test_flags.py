@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from coder.coding.flags.flagging import Flagger
+from coder.coding.flags.flagging import Flagger, flagger
 from coder.coding.flags.patterns import TOKEN
 from coder.coding.flags.rules import SHIPPED, load_rules
-from coder.coding.scan import flagger, scan_paper
+from coder.coding.scan import scan_paper
 from coder.errors import UserError
 from coder.papers.paper import Paper, Sentence
 

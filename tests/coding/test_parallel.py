@@ -6,6 +6,7 @@ import pytest
 
 from coder.coding import parallel
 from coder.coding.parallel import Failure, scan_files
+from coder.papers.read import read_paper
 from tests.typeset import typeset
 
 
@@ -23,16 +24,15 @@ def test_workers_that_do_everything_give_the_same_results(files, monkeypatch):
     assert [(scan.file, len(scan.tests)) for scan in few] == [(file, 1) for file in files]
 
 
+def fragile(file):
+    if file.stem == "1":
+        os._exit(1)
+    return 1 / 0 if file.stem == "3" else read_paper(file)
+
+
 @pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit the patch")
 def test_a_crash_or_a_fault_costs_only_its_own_paper(files, monkeypatch):
-    read = parallel.read_paper
-
-    def fragile(file):
-        if file.stem == "1":
-            os._exit(1)
-        return 1 / 0 if file.stem == "3" else read(file)
-
-    monkeypatch.setattr(parallel, "read_paper", fragile)
+    monkeypatch.setattr("coder.papers.read.read_paper", fragile)
     results = list(scan_files(files))
     assert [result.file for result in results] == files
     assert [isinstance(result, Failure) for result in results] == [False, True, False, True, False]

@@ -1,18 +1,20 @@
 """Flagging the sentences that state an expectation or report a test."""
 
+import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import chain, pairwise
 from math import prod
 from operator import or_
+from pathlib import Path
 from typing import NamedTuple
 
 from coder.coding.flags.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pattern, Slot
 from coder.coding.flags.places import mark_neighbours, places_of
 from coder.coding.flags.ranking import Context, ranked
-from coder.coding.flags.rules import FlagKind, Rule
+from coder.coding.flags.rules import FlagKind, Rule, load_rules
 from coder.papers.paper import Sentence
 
 THRESHOLD = 0.33
@@ -35,6 +37,10 @@ class Flag:
     rule: str
     """The id of the strongest rule that matched."""
     score: float
+
+
+Flagging = Callable[[Sequence[Sentence], Mapping[int, list[tuple[int, int]]]], list[Flag]]
+"""A Flagger, or what stands in for one."""
 
 
 class _Match(NamedTuple):
@@ -171,6 +177,17 @@ class Flagger:
             outline = (["_"] * gap + [words.words[place]] for gap, place in zip(gaps, places, strict=True))
             self._answers[key] = pattern.matches(list(chain(*outline)))
         return self._answers[key]
+
+
+def flagger(rules: Sequence[Path] = ()) -> Flagger:
+    """Users' files are read afresh each time, since they may have been edited."""
+    files = [Path(rules)] if isinstance(rules, str | os.PathLike) else rules
+    return Flagger(load_rules(files)) if files else _shipped_flagger()
+
+
+@lru_cache(maxsize=1)
+def _shipped_flagger() -> Flagger:
+    return Flagger(load_rules())
 
 
 class _SlotIndex:

@@ -9,7 +9,7 @@ import re
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ Floats = NDArray[np.float64]
 WIDE_GAP = 0.9
 """In ems. A wider gap may part columns or cells."""
 SMALLEST_SIZE = 3.0
+SHORT_STRETCH = 200
 SUPERIORS = dict(zip("0123456789−abcde", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵃᵇᶜᵈᵉ", strict=True))
 _BLANK = np.zeros(0x10000, dtype=bool)
 _BLANK[[0x20, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000, 0xA0]] = True
@@ -107,12 +108,7 @@ def read_sheets(text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> lis
 def _characters(text_page: pdfium.PdfTextPage, handle: int) -> tuple[Integers, NDArray[np.bool_], list[int]]:
     """The code of each character, which of them are blank, and where a hyphen ends a line."""
     count = max(text_page.count_chars(), 0)
-    units = np.zeros(2 * count + 2, dtype=np.uint16)
-    written = raw.FPDFText_GetText(text_page, 0, count, units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort)))
-    codes = units[:count].astype(np.int64)
-    if written != count + 1:
-        # The text leaves out control characters, and symbol fonts keep their minus signs there.
-        codes = np.fromiter(map(calls.unicode_of, repeat(handle), range(count)), np.int64, count).clip(0, 0x10FFFF)
+    codes = _codes(text_page, handle, 0, count)
     hyphens = [i for i in np.flatnonzero((codes == 2) | (codes == 0xFFFE)).tolist() if calls.is_hyphen(handle, i)]
     codes[hyphens] = ord("-")
     blank = _BLANK[np.minimum(codes, 0xFFFF)]
@@ -121,6 +117,21 @@ def _characters(text_page: pdfium.PdfTextPage, handle: int) -> tuple[Integers, N
     breaks = np.flatnonzero((codes[:-1] == 13) & (codes[1:] == 10))
     blank[breaks] = blank[breaks + 1] = True
     return codes, blank, hyphens
+
+
+def _codes(text_page: pdfium.PdfTextPage, handle: int, start: int, end: int) -> Integers:
+    """PDFium's text leaves out control characters, where symbol fonts keep their minus signs.
+
+    Only the stretches that come back short are asked for character by character.
+    """
+    count = end - start
+    if count <= SHORT_STRETCH:
+        return np.fromiter(map(calls.unicode_of, repeat(handle), range(start, end)), np.int64, count).clip(0, 0x10FFFF)
+    units = (ctypes.c_ushort * (2 * count + 2))()
+    if raw.FPDFText_GetText(text_page.raw, start, count, units) == count + 1:
+        return np.frombuffer(units, np.uint16, count).astype(np.int64)
+    edges = [start + count * part // 8 for part in range(9)]
+    return np.concatenate([_codes(text_page, handle, *stretch) for stretch in pairwise(edges)])
 
 
 def _tokens(handle: int, blank: NDArray[np.bool_], hyphens: list[int]) -> tuple[Integers, Integers, Integers]:

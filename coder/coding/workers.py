@@ -1,0 +1,84 @@
+"""Processes that work for the main one, and end with it."""
+
+import os
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import Pipe, Process, parent_process
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING
+
+from coder.coding.flags.flagging import Flag, Flagging, flagger
+from coder.coding.flags.patterns import spacy_vocabulary
+from coder.papers.paper import Sentence
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+
+@contextmanager
+def pool_of(workers: int) -> Iterator[ProcessPoolExecutor]:
+    pool = ProcessPoolExecutor(workers, initializer=_start_reader)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def flagger_apart(rules: Sequence[Path]) -> Iterator[Flagging]:
+    """Flags in a process of its own, which imports spaCy while this one imports the rest."""
+    ours, theirs = Pipe()
+    process = Process(target=_serve_flags, args=(theirs, rules), daemon=True)
+    process.start()
+    theirs.close()
+
+    def flag(sentences: Sequence[Sentence], tests: Mapping[int, list[tuple[int, int]]]) -> list[Flag]:
+        # Rules do not look at boxes, which would be most of the message.
+        ours.send(([(s.text, s.page, s.role, s.study, s.kind, s.heading, s.paragraph) for s in sentences], tests))
+        answer: list[Flag] | Exception = ours.recv()
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    try:
+        yield flag
+    finally:
+        process.terminate()
+        process.join()
+        ours.close()
+
+
+def _serve_flags(connection: "Connection", rules: Sequence[Path]) -> None:
+    _follow_parent()
+    flag = flagger(rules)
+    spacy_vocabulary()
+    while True:
+        try:
+            sentences, tests = connection.recv()
+        except EOFError:
+            return
+        try:
+            connection.send(flag([Sentence(*fields) for fields in sentences], tests))
+        except Exception as error:  # it is the main process that reports a paper's failure
+            connection.send(error)
+
+
+def _start_reader() -> None:
+    _follow_parent()
+    if hasattr(os, "nice"):
+        os.nice(3)  # every result passes through the main process, which must not wait for a core
+
+
+def _follow_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would otherwise wait for work for ever."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
