@@ -11,7 +11,7 @@ from coder.project import Study
 from coder.study.results.analysis import Results
 from coder.study.storage.folder import PAPER, STUDY_FILE
 
-EXAMPLES = ("spatial-distance", "delayed-naming", "simulated-rest")
+EXAMPLES = ("spatial-distance", "delayed-naming", "simulated-rest", "simulated-recipes")
 AS_REGISTERED = "as-registered.yaml"
 
 

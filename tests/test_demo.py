@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 import coder
@@ -27,6 +28,11 @@ def test_the_demo_gives_the_worked_examples(repcoder, tmp_path):
     simulated = results["simulated-rest"]
     assert [batch["decision"] for batch in simulated["batches"]] == ["continue", "continue", "stop: support"]
     assert [deviation["key"] for deviation in simulated["deviations"]] == ["data.exclude"]
+    mixed, correlation = results["simulated-recipes"]["claims"]
+    trials = pd.read_csv(tmp_path / "simulated-recipes/data/simulated-ratings.csv")
+    means, people = trials.groupby("layout").ease.mean(), trials.groupby("id")[["years_cooking", "ease"]].mean()
+    assert mixed["contrasts"][0]["contrast"]["estimate"]["value"] == pytest.approx(means.photo - means.plain)
+    assert correlation["contrasts"][0]["contrast"]["estimate"]["value"] == pytest.approx(people.corr().iloc[0, 1])
     assert all(coder.Study(tmp_path / name).verify() for name in EXAMPLES)
     assert repcoder("demo", tmp_path).status == 2
 

@@ -105,13 +105,19 @@ def _estimate(simulated: dict[str, float], decimals: int, factor: float = 1) -> 
     return f"{formatting.number(value, decimals)}{NO_BREAK}({formatting.number(error, 1)})"
 
 
+def _bounded(value: float, decimals: int = 2) -> str:
+    """A number that cannot exceed 1 has no leading zero."""
+    return re.sub(r"^(−?)0\.", r"\1.", formatting.number(value, decimals))
+
+
 def _span(span: Mapping[str, float | None]) -> str:
     """An estimate and its interval, with as many decimals as it takes to tell the ends apart."""
     value, low, high = span["value"] or 0, span["low"], span["high"]
+    written = _bounded if span["bounded"] else formatting.number
     if low is None or high is None:
-        return formatting.number(value)
+        return written(value)
     decimals = max(2, min(6, 1 - math.floor(math.log10(high - low)))) if high > low else 2
-    shown, start, end = (formatting.number(figure, decimals) for figure in (value, low, high))
+    shown, start, end = (written(figure, decimals) for figure in (value, low, high))
     return f"{shown} [{start},{NO_BREAK}{end}]"
 
 
@@ -125,7 +131,7 @@ def _short(value: float) -> str:
 
 
 def _percent(share: float) -> str:
-    return "< 1%" if 0 < share < 0.005 else "> 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    return "< 1%" if 0 < share < 0.005 else "> 99%" if 0.995 <= share < 1 else f"{formatting.number(100 * share, 0)}%"
 
 
 def _or_missing(format_: Callable[..., str]) -> Callable[..., str]:
@@ -147,8 +153,10 @@ def rule(columns: str) -> Markup:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
+    "alike": _or_missing(lambda value, span: (_bounded if span["bounded"] else formatting.number)(value)),
     "authors": _authors,
     "bf": _or_missing(lambda log10: formatting.from_log10(log10).replace(" ", NO_BREAK)),
+    "bounded": _or_missing(_bounded),
     "chance": _or_missing(lambda simulated: _estimate(simulated, 1, 100)),
     "estimate": _or_missing(_estimate),
     "formula": formula,

@@ -21,18 +21,20 @@ class Span:
     value: float
     low: float | None = None
     high: float | None = None
+    bounded: bool = False
+    """It cannot exceed 1, as a correlation or a proportion, and so is printed without a leading zero."""
 
     @classmethod
     def around(cls, value: float, se: float | None) -> Self:
         return cls(value) if se is None else cls(value, value - Z_95 * se, value + Z_95 * se)
 
-    def mapped(self, rising: Callable[[float], float]) -> "Span":
+    def mapped(self, rising: Callable[[float], float], *, bounded: bool = False) -> "Span":
         low, high = (None if end is None else float(rising(end)) for end in (self.low, self.high))
-        return Span(float(rising(self.value)), low, high)
+        return Span(float(rising(self.value)), low, high, bounded)
 
     def shown(self, link: Link | None) -> "Span":
         """Back from the scale of estimation, as r or as a proportion."""
-        return self.mapped(SCALES[link].to_typed) if link else self
+        return self.mapped(SCALES[link].to_typed, bounded=True) if link else self
 
 
 @dataclass(frozen=True)

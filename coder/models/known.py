@@ -71,19 +71,33 @@ class _Error(NamedTuple):
     how: str = ""
 
 
-def with_result(given: PrintedEstimate, result: ReportedTest) -> PrintedEstimate:
-    """What is typed as a number is kept, and the printed result fills the rest."""
+def _measures_given(given: PrintedEstimate) -> list[Measure]:
+    return [measure for measure, setting in _SETTINGS.items() if getattr(given, setting) is not None]
+
+
+def _measure_of(result: ReportedTest) -> Measure | None:
+    if result.kind not in ("b", "OR", "r") or result.relation != "=":
+        return None
+    return "β" if result.variant == "standardized" else result.kind
+
+
+def _with_result(given: PrintedEstimate, result: ReportedTest) -> PrintedEstimate:
+    """What is typed as a number is kept. A printed result fills the rest, unless it is in another measure."""
     found: dict[str, object] = {"n": result.n}
-    if result.kind in ("b", "OR", "r") and result.relation == "=":
-        setting = "beta" if result.variant == "standardized" else _SETTINGS[result.kind]
-        if (result.kind == "r" and abs(result.value) >= 1) or (result.kind == "OR" and result.value <= 0):
+    measure = _measure_of(result)
+    if measure and _measures_given(given) in ([], [measure]):
+        if (measure == "r" and abs(result.value) >= 1) or (measure == "OR" and result.value <= 0):
             raise UserError(f"{written(result)} has no finite effect.", remedy="Check the value against the paper.")
-        found[setting] = PrintedNumber(result.value, result.decimals)
-    if result.se is not None:
-        found["se"] = PrintedNumber(result.se, result.se_decimals)
-    if result.ci and not given.ci:
-        found["ci"] = tuple(PrintedNumber(end, result.ci_decimals) for end in sorted(result.ci))
-        given = given.model_copy(update={"ci_level": result.ci_level / 100 if result.ci_level else given.ci_level})
+        value, typed = PrintedNumber(result.value, result.decimals), getattr(given, _SETTINGS[measure])
+        if typed is not None and abs(typed - value) > half_unit(typed) + half_unit(value):
+            remedy = "Correct one, or say which estimate the key test is about."
+            raise UserError(f"This estimate is given both as {typed:g} and as {written(result)}.", remedy=remedy)
+        found[_SETTINGS[measure]] = value
+        if result.se is not None:
+            found["se"] = PrintedNumber(result.se, result.se_decimals)
+        if result.ci and not given.ci:
+            found["ci"] = tuple(PrintedNumber(end, result.ci_decimals) for end in sorted(result.ci))
+            given = given.model_copy(update={"ci_level": result.ci_level / 100 if result.ci_level else given.ci_level})
     return given.model_copy(update={key: value for key, value in found.items() if getattr(given, key) is None})
 
 
@@ -92,19 +106,19 @@ def known_of(
 ) -> Known | None:
     """`n` is the whole original's, and `key` its key result if that is about this estimate. None without a value."""
     with at("test"):
-        results = [result for result in (key, read_test(given.test) if given.test else None) if result]
+        results = [result for result in (read_test(given.test) if given.test else None, key) if result]
         for result in results:
-            given = with_result(given, result)
+            given = _with_result(given, result)
     allowed = _MEASURES[metric.kind]
-    printed = [measure for measure in allowed if getattr(given, _SETTINGS[measure]) is not None]
-    if not printed and (stray := [m for m, setting in _SETTINGS.items() if getattr(given, setting) is not None]):
+    printed = [measure for measure in allowed if measure in _measures_given(given)]
+    if not printed and (stray := _measures_given(given)):
         raise UserError(
             f"The original's {name} is given as {stray[0]}, which this model does not estimate.",
             remedy=f"Give it as {' or '.join(allowed)}, or choose another model.",
         )
     if metric.kind == "correlation":
         return _correlation(name, given, metric, n, results)
-    ratio = next(filter(None, map(ratio_of, results)), None)
+    ratio = next(filter(None, map(ratio_of, reversed(results))), None)
     return _coefficient(name, given, printed[0], given.n or n, ratio) if printed else None
 
 
@@ -123,7 +137,7 @@ def _scaled(measure: Measure, printed: float) -> tuple[float, float]:
 
 def _interval_of(given: PrintedEstimate) -> Measure:
     order: tuple[Measure, ...] = ("OR", "b", "β", "r")
-    return next(measure for measure in order if getattr(given, _SETTINGS[measure]) is not None)
+    return next(measure for measure in order if measure in _measures_given(given))
 
 
 def _from_interval(name: str, given: PrintedEstimate, measure: Measure, df: float | None) -> Iterator[_Error]:

@@ -169,7 +169,11 @@ class PrintedOriginal(Original):
         measure = {"correlation": "r", "standardised": "β", "log odds": "OR", "units": "b"}[kind]
         if kind == "log odds":
             ours, original = ours.mapped(_odds), None if original is None else _odds(original)
-        elif kind == "units" and to_beta and (not theirs or theirs.measure == "β"):
+        elif (
+            kind == "units"
+            and to_beta
+            and all(one.measure == "β" for one in ([theirs] if theirs else self.known.values()))
+        ):
             measure, ours, original = "β", ours.mapped(lambda b: b * to_beta), theirs.value if theirs else None
         elif original is None:
             return found

@@ -90,3 +90,9 @@ def test_printed_precision_survives_being_stored_and_copied():
     finding = Finding.model_validate({"descriptives": {"a": {"mean": "5.50", "sd": 1.25}}})
     again = copy.deepcopy(Finding.model_validate_json(finding.model_dump_json())).descriptives["a"]
     assert (again.mean, again.mean.decimals, again.sd.decimals) == (5.5, 2, 2)
+
+
+def test_a_key_result_neither_overrides_an_estimate_nor_lends_it_the_error_of_another_measure():
+    with pytest.raises(UserError, match=r"both as 0\.31 and as b = 0\.13"):
+        original(estimates={"x": {"b": "0.31"}}, result={"test": "b = 0.13, SE = 0.05"})
+    assert original(estimates={"x": {"b": "0.31"}}, result={"test": "β = .20, SE = .08"}).known["x"].se is None

@@ -7,14 +7,22 @@ notice: A benchmark. The plan was written after the data were public, and its sa
 claims:
   - name: distance
     design: {outcome: Test items that teacher and student answered differently}
-    model: hamming ~ explorer_accuracy
+    model: {kind: correlation, variables: [hamming, explorer_accuracy]}
+    original:
+      result: {test: r = -0.75, page: 4}
+      estimates:
+        r: {n: 50, page: 4, note: "The paper prints no n for this correlation, which is taken to be over its 50 concepts."}
     hypotheses:
-      - {name: H1, kind: free, formula: explorer_accuracy < 0, support: 10}
+      - {name: H1, kind: ordering, formula: r < 0, support: 10}
   - name: learning
     design: {outcome: The student's share of correct answers}
-    model: student_accuracy ~ explorer_accuracy
+    model: {kind: correlation, variables: [student_accuracy, explorer_accuracy]}
+    original:
+      result: {test: r = .88, page: 3}
+      n: 50
     hypotheses:
-      - {name: H2, kind: free, formula: explorer_accuracy > 0, support: 10}
+      - {name: H2, kind: ordering, formula: r > 0, support: 10}
+      - {name: H3, kind: minimal effect, formula: r > 0, support: 10}
 
 sampling:
   first_batch: 39

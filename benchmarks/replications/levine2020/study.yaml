@@ -7,12 +7,21 @@ notice: A benchmark. The plan was written after the data were public, and its sa
 design:
   outcome: Whether the act was called acceptable
   factors:
-    condition: [high, low]
+    condition: [low, high]
 
-model: {formula: acceptable ~ condition, family: binomial}
+model: counts
+
+original:
+  study: 2a
+  result: {test: "χ²(1) = 62.0, V = 0.32", page: 5}
+  n: 608
+  descriptives:
+    low: {percent: 76, page: 5}
+    high: {percent: 44, page: 5}
 
 hypotheses:
-  - {name: H1, kind: free, formula: low > high, support: 10}
+  - {name: H1, kind: ordering, formula: low > high, support: 10}
+  - {name: H2, kind: difference intervals, support: 10}
 
 sampling:
   first_batch: 25
@@ -21,8 +30,7 @@ data:
   files: [data/*.csv]
   participant: row
   public_columns: [exclude1]
-  compute:
-    acceptable: acceptability = "Yes"
+  outcome: acceptability = "Yes"
   exclude:
     - people: (condition = "high" and exclude1 not in [19, 20]) or (condition = "low" and exclude1 not in [0])
       reason: Failed the first comprehension question

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtrc
@@ -50,7 +50,8 @@ def wilson(count: float, n: float) -> Span:
     z = Z_95
     centre, reach = count + z**2 / 2, z * math.sqrt(count * (n - count) / n + z**2 / 4)
     share = count / n
-    return Span(share, min(share, (centre - reach) / (n + z**2)), max(share, (centre + reach) / (n + z**2)))
+    low, high = (centre - reach) / (n + z**2), (centre + reach) / (n + z**2)
+    return Span(share, min(share, low), max(share, high), bounded=True)
 
 
 @dataclass(frozen=True)
@@ -79,4 +80,4 @@ def association(counts: Floats, ns: Floats) -> Association:
     corrected, shares = chi_squared(counts, ns, yates=True), counts / ns
     exact = float(fisher_exact(np.array([counts, ns - counts], dtype=np.int64)).pvalue)
     difference = Span.around(float(shares[0] - shares[1]), math.sqrt((shares * (1 - shares) / ns).sum()) or None)
-    return Association(*whole, corrected, float(chdtrc(1, corrected)), exact, difference)
+    return Association(*whole, corrected, float(chdtrc(1, corrected)), exact, replace(difference, bounded=True))

@@ -40,16 +40,16 @@ def d_z(t: float, n: float) -> Span:
 
 
 def r_of(t: float, df: float) -> Span:
-    return _around_t(t, df).mapped(lambda value: value / math.sqrt(value**2 + df))
+    return _around_t(t, df).mapped(lambda value: value / math.sqrt(value**2 + df), bounded=True)
 
 
 def partial_eta_squared(f: float, df1: float, df2: float) -> Span:
     """With the interval from the noncentral F (Smithson, 2001)."""
     if f * df1 >= _LARGEST_EXACT_T**2:
-        return Span(f * df1 / (f * df1 + df2))
+        return Span(f * df1 / (f * df1 + df2), bounded=True)
     ends = [float(ncfdtrinc(df1, df2, p, f)) if 1 - fdtrc(df1, df2, f) > p else 0.0 for p in (0.975, 0.025)]
     value, (low, high) = f * df1 / (f * df1 + df2), (end / (end + df1 + df2 + 1) for end in ends)
-    return Span(value, low, max(high, value))
+    return Span(value, low, max(high, value), bounded=True)
 
 
 def _around_t(t: float, df: float) -> Span:

@@ -111,7 +111,9 @@ class RanksFit(MeansFit):
         is_key = theirs is not None and {theirs.higher, theirs.lower} == weights.keys()
         sign = weights[theirs.higher] if theirs and is_key else 0
         if theirs and theirs.prints_r and theirs.r is not None:
-            size = EffectSize("r", "the rank test's z divided by √N", Span(test.r), sign * theirs.r if sign else None)
+            size = EffectSize(
+                "r", "the rank test's z divided by √N", Span(test.r, bounded=True), sign * theirs.r if sign else None
+            )
         else:
             original = sign * theirs.biserial if theirs and sign and theirs.biserial is not None else None
             size = EffectSize("r_rb", "the rank-biserial correlation", test.biserial, original)

@@ -32,7 +32,7 @@ def percentile_ranks(scores: Floats) -> Floats:
 def _correlation(value: float, se: float) -> Span:
     """The interval is taken on the scale of Fisher's z, so that it stays within ±1."""
     if abs(value) >= 1 or not se:
-        return Span(value)
+        return Span(value, bounded=True)
     return Span.around(math.atanh(value), se / (1 - value**2)).shown("fisher")
 
 

@@ -10,6 +10,7 @@ from coder.bayes.estimates import Estimates
 from coder.bayes.evaluated import BayesFactors
 from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
+from coder.errors import UserError
 from coder.models.protocol import Model
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.reading import Reading
@@ -169,14 +170,22 @@ class Standing:
     """None where they cannot share a prior."""
 
 
+def _can_meet(pair: Sequence[Specified], model: Model) -> bool:
+    try:
+        model.check_together([constraint for one in pair for constraint in one.hypothesis.constraints])
+    except UserError:
+        return False
+    return True
+
+
 def standings(one: ModelledClaim, estimates: Estimates, outcomes: Outcomes) -> list[Standing]:
     """The strongest such hypothesis against each of the others."""
     favoured = [found for found in outcomes.hypotheses.values() if found.against_complement.log10_bf > 0]
     names = [found.name for found in sorted(favoured, key=lambda found: -found.log10_bf_u)]
     standing = []
     for other in names[1:]:
-        if other not in one.claim.evaluated_with(names[0]):
-            pair = [one.hypotheses[names[0]], one.hypotheses[other]]
+        pair = [one.hypotheses[names[0]], one.hypotheses[other]]
+        if other not in one.claim.evaluated_with(names[0]) and _can_meet(pair, one.model):
             matrix = evaluate_together(pair, one.model, estimates, one.study.analysis)[0].log10_matrix
             standing.append(Standing(names[0], other, matrix[0][1] if matrix else None))
     return standing
