@@ -45,5 +45,4 @@ def holds_up_the_stop(support: float | None, *, comparable: bool) -> bool:
 
 def stops(decided: Sequence[bool | Mask]) -> Mask:
     """From whether each deciding hypothesis and comparison has a winner. With none, a study runs to its last look."""
-    ended: Mask = np.array(decided, dtype=bool).all(axis=0) & (len(decided) > 0)
-    return ended
+    return np.asarray(np.array(decided, dtype=bool).all(axis=0) & (len(decided) > 0))

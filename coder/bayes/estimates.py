@@ -117,7 +117,7 @@ class GroupEstimates(Estimates):
         residual: Floats = total - len(self.covariates) + np.zeros(len(vectors))
         if self.pooled or len(places) == 1:
             return residual
-        own = (variances(vectors[:, at], self.covariance[(..., *np.ix_(at, at))]) for at in places)
+        own = (variances(vectors[:, at], self.covariance[..., np.array(at)[:, None], at]) for at in places)
         parts = np.stack(list(own), axis=-2)
         shared = _satterthwaite(parts.sum(axis=-2), parts / np.sqrt(dfs[..., None])) * residual / total
         # A contrast of slopes alone lies in no block.

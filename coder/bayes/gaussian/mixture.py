@@ -54,9 +54,9 @@ class _Rule(NamedTuple):
 
 def t_probability(slabs: Slabs, df: Floats, tolerance: float = TOLERANCE) -> Probability:
     """The probability of the slabs for a multivariate t, which is normal in the data sets where df is infinite."""
-    is_normal = df > _AS_NORMAL
-    if is_normal.all():
+    if df.min() > _AS_NORMAL:
         return probability(*slabs, tolerance)
+    is_normal = df > _AS_NORMAL
     normal, mixed = np.flatnonzero(is_normal), np.flatnonzero(~is_normal)
     with np.errstate(all="ignore"):
         if len(slabs.rows) > 1 and tolerance >= SCREENING:

@@ -47,6 +47,8 @@ class Region:
 
     @cached_property
     def rank(self) -> int:
+        if _staggered(self.directions):
+            return len(self.directions)
         return polyhedra.rank(self.directions / np.abs(self.directions).max(axis=1, keepdims=True))
 
     def one_sided(self) -> tuple[Floats, Floats]:
@@ -93,7 +95,8 @@ def pair_up(rows: Floats, bounds: Floats) -> tuple[Floats, Floats, Floats, list[
 
 def _staggered(rows: Floats) -> bool:
     """Whether each row brings in a new variable, as in a chain. Then they are independent."""
-    return bool((np.diff(np.logical_or.accumulate(rows != 0).sum(axis=1)) > 0).all())
+    seen = np.logical_or.accumulate(rows != 0).sum(axis=1).tolist()
+    return len(set(seen)) == len(seen)
 
 
 def _eliminate(written: Floats, is_equality: Sequence[bool]) -> tuple[Floats, list[int]]:

@@ -13,6 +13,8 @@ from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.inference.prior import Prior, own_prior, shared_prior
 from coder.bayes.inference.translation import translated
 
+_POSTERIORS = get_args(Posterior)
+
 
 class Joint(NamedTuple):
     hypotheses: list[Hypothesis]
@@ -32,7 +34,7 @@ class Joint(NamedTuple):
 
     def df(self, index: int, estimates: Estimates, posterior: Posterior) -> Floats:
         """For each data set, the fewest degrees of freedom of any constraint."""
-        if posterior not in get_args(Posterior):
+        if posterior not in _POSTERIORS:
             raise UserError(f"There is no posterior named {posterior!r}.", remedy="Choose student or normal.")
         if posterior == "normal":
             return np.full(estimates.values.size // len(estimates.names), math.inf)

@@ -157,6 +157,8 @@ def _check_variation(hypothesis: Hypothesis, covariance: Floats) -> None:
 
 def _has_rank(spread: Floats, rank: int) -> bool:
     """Whether every matrix has this many eigenvalues above zero. At full rank, Cholesky tells that sooner."""
+    if spread.shape[-1] == 1:
+        return bool(spread.min() > _SINGULAR)
     if rank < spread.shape[-1]:
         return bool(np.linalg.eigvalsh(spread)[:, -rank].min() > _SINGULAR)
     try:
