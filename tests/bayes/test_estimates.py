@@ -34,8 +34,8 @@ def test_covariates_agree_with_least_squares(random):
     table = with_age(long_table({"a": random.normal(size=12), "b": random.normal(size=30)}), random)
     fitted = smf.ols("score ~ 0 + cell + center(age)", table).fit()
     found = from_scores("ab", table, covariates=["age"])
-    assert found.values == pytest.approx(fitted.params.to_numpy()[:2])
-    assert found.covariance == pytest.approx(fitted.cov_params().to_numpy()[:2, :2])
+    assert found.values == pytest.approx(fitted.params.to_numpy())
+    assert found.covariance == pytest.approx(fitted.cov_params().to_numpy())
 
 
 def test_a_within_difference_with_a_covariate_is_a_regression_of_difference_scores(random):
