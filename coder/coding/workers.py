@@ -52,7 +52,7 @@ def flagger_apart(rules: Sequence[Path]) -> Iterator[Flagging]:
 
 
 def _serve_flags(connection: "Connection", rules: Sequence[Path]) -> None:
-    _follow_parent()
+    follow_parent()
     flag = flagger(rules)
     spacy_vocabulary()
     while True:
@@ -67,12 +67,12 @@ def _serve_flags(connection: "Connection", rules: Sequence[Path]) -> None:
 
 
 def _start_reader() -> None:
-    _follow_parent()
+    follow_parent()
     if hasattr(os, "nice"):
         os.nice(3)  # every result passes through the main process, which must not wait for a core
 
 
-def _follow_parent() -> None:
+def follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
     Thread(target=_end_with_parent, daemon=True).start()
 

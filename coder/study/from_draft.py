@@ -13,7 +13,7 @@ _RANK_TESTS = ("U", "W", "H")
 def claim_values(draft: DraftClaim) -> Values:
     """All but the hypotheses."""
     test = _key_test(draft)
-    result = {"test": _written(test), "page": test.page, "effect": _about_the_model(draft, draft.effect)}
+    result = {"test": key_test_text(test), "page": test.page, "effect": _about_the_model(draft, draft.effect)}
     design = {
         "outcome": draft.outcome,
         "factors": {factor.name: list(factor.levels) for factor in draft.factors},
@@ -86,7 +86,7 @@ def _given(values: Values) -> Values:
     return {key: value for key, value in values.items() if value not in (None, "", [], {})}
 
 
-def _written(test: ReportedTest) -> str:
+def key_test_text(test: ReportedTest) -> str:
     """With its p value only where nothing else would make it a test."""
     needs_p = test.kind in ("t", "F", "r", "chi2", "z") and not test.df1
     return str(test if needs_p else replace(test, p=None, p_relation=None))
@@ -144,7 +144,7 @@ def _reconstructions(draft: DraftClaim) -> list[Values]:
     if draft.model != "means" or not any(factor.within for factor in draft.factors):
         return []
     return [
-        {"test": _written(test), "groups": [draft.cells[place].name for place in places], "page": test.page}
+        {"test": key_test_text(test), "groups": [draft.cells[place].name for place in places], "page": test.page}
         for test, places in list(zip(draft.tests, draft.compared, strict=True))[1:]
         if len(places) == 2 and test.kind in ("t", "F") and test.df1 and test.relation == "="
     ]

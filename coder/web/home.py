@@ -17,7 +17,7 @@ from coder.errors import UserError
 from coder.files import inside
 from coder.project import Study
 from coder.study.storage.folder import STUDY_FILE
-from coder.web import home_work
+from coder.web import reader_tasks
 from coder.web.guards import Access, Seat
 from coder.web.late import load_soon
 from coder.web.readers import Readers
@@ -69,7 +69,7 @@ class Home:
 
     def start(self, name: str, content: bytes) -> dict[str, str]:
         with self.new_folder(PureWindowsPath(name).stem) as folder:
-            self.read(name, content, home_work.start, folder)
+            self.read(name, content, reader_tasks.start, folder)
         return self.address_of(folder)
 
 
@@ -111,7 +111,7 @@ async def start(home: AtHome, request: Request, name: str) -> Any:
 
 @router.post("/check")
 async def check(home: AtHome, request: Request, name: str) -> Any:
-    return await run_in_threadpool(home.read, name, await request.body(), home_work.check)
+    return await run_in_threadpool(home.read, name, await request.body(), reader_tasks.check)
 
 
 @router.post("/demo")
@@ -119,5 +119,5 @@ def demo(home: AtHome) -> Any:
     folder = home.folder / DEMO
     if not (folder / STUDY_FILE).is_file():
         with home.new_folder(DEMO) as folder:
-            home.readers.run(home_work.demo, folder)
+            home.readers.run(reader_tasks.demo, folder)
     return home.address_of(folder)

@@ -6,9 +6,8 @@ from fastapi import APIRouter, BackgroundTasks, Query, Response
 from fastapi.responses import JSONResponse
 
 from coder.coding.claims.draft import DraftClaim
-from coder.errors import UserError
-from coder.models.typed_tests import read_test, written
 from coder.papers.pdf.pictures import page_picture
+from coder.study.from_draft import claim_values, key_test_text, left_to_check
 from coder.study.plain import plain
 from coder.study.schema.claim import Claim
 from coder.study.storage.folder import PAPER
@@ -25,17 +24,14 @@ def paper(session: AnyCoder) -> Response:
     scan, found = source.scan, source.scan.to_dict()
     for sentence, spot in zip(found["sentences"], source.spots, strict=True):
         sentence["spot"] = spot
-    results = [one.to_dict() | {"written": written(one)} for one in (*scan.tests, *scan.other_results)]
+    results = [one.to_dict() | {"written": key_test_text(one)} for one in (*scan.tests, *scan.other_results)]
     found |= {"tests": results, "other_results": [], "claims": [], "studies": scan.studies, "error": source.trouble}
     return JSONResponse(plain(found))
 
 
 def _rests_on(claim: Claim, draft: DraftClaim) -> bool:
-    result, key = claim.original.result, draft.tests[0]
-    try:
-        return result.page == key.page and read_test(result.test).value == key.value
-    except UserError:
-        return False
+    result = claim_values(draft)["original"]["result"]
+    return (claim.original.result.test, claim.original.result.page) == (result["test"], result.get("page"))
 
 
 @router.get("/api/drafts")
@@ -45,6 +41,8 @@ def drafts(session: MainCoder) -> Any:
     return [
         plain(draft)
         | {
+            "test": claim_values(draft)["original"]["result"]["test"],
+            "to_check": left_to_check(draft),
             "plot": plain(draft_plot(draft)),
             "claim": next((at for at, claim in enumerate(claims) if draft.tests and _rests_on(claim, draft)), None),
         }

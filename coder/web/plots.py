@@ -51,9 +51,8 @@ def _pair(weights: Mapping[str, float]) -> tuple[str, str] | None:
 def _line(step: Constraint, pair: tuple[str, str], values: Mapping[str, float], judged: bool) -> PlotLine:
     if step.is_equality or not judged:
         return PlotLine(*pair, "=" * step.is_equality)
-    return PlotLine(
-        *pair, "✓" if step.margin(values) > 0 else "✕", values[pair[1]] + step.constant if step.constant else None
-    )
+    needs = values[pair[1]] + step.constant if step.constant else None
+    return PlotLine(*pair, "✓" if step.margin(values) > 0 else "✕", needs)
 
 
 def _ranks(names: Sequence[str], steps: Sequence[tuple[Constraint, tuple[str, str]]]) -> dict[str, float]:

@@ -1,11 +1,11 @@
 """Worker processes that read PDFs. Each paper has its own, so that a slow or a damaged one holds up nothing else."""
 
 import threading
+import traceback
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from multiprocessing import get_context
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from coder.errors import UserError
 
@@ -14,57 +14,71 @@ SLOW_SECONDS = 2
 Result = TypeVar("Result")
 
 
-def _warm_up() -> None:
-    from coder.coding.flags.flagging import flagger
-    from coder.coding.flags.patterns import spacy_vocabulary
-    from coder.coding.parallel import start_worker
+def _serve(connection: Any) -> None:
+    from coder.coding.workers import follow_parent
+    from coder.web.reader_tasks import warm_up
 
-    start_worker()
-    spacy_vocabulary()
-    flagger()
-    import coder.project  # noqa: F401 - starting a study needs it
+    follow_parent()
+    warm_up()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            work, arguments = connection.recv()
+            try:
+                result = work(*arguments)
+            except (UserError, OSError) as error:
+                result = error
+            except Exception:
+                result = RuntimeError(traceback.format_exc())
+            connection.send(result)
 
 
-def _new_worker() -> ProcessPoolExecutor:
-    # A fork would copy the locks that the server's threads hold.
-    worker = ProcessPoolExecutor(1, get_context("spawn"), _warm_up)
-    worker.submit(int)  # it starts with its first task
-    return worker
+class _Worker:
+    def __init__(self) -> None:
+        context = get_context("spawn")  # a fork would copy the locks that the server's threads hold
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=[theirs], daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def ask(self, work: Callable[..., object], arguments: tuple[object, ...]) -> object:
+        try:
+            self.connection.send((work, arguments))
+            return self.connection.recv()
+        except (EOFError, ConnectionError):
+            raise UserError("This PDF stopped the reader.", remedy="Print it to a new PDF, and use that.") from None
 
 
 class Readers:
     def __init__(self) -> None:
-        self._idle: list[ProcessPoolExecutor] = []
+        self._idle: _Worker | None = None
         self._lock, self._room = threading.Lock(), threading.Semaphore(MOST_AT_ONCE)
 
     def prepare(self) -> None:
         """Have a worker ready for the next paper."""
         with self._lock:
-            self._idle = self._idle or [_new_worker()]
+            self._idle = self._idle or _Worker()
 
     def run(self, work: Callable[..., Result], *arguments: object) -> Result:
         with self._room:
-            with self._lock:
-                worker = self._idle.pop() if self._idle else _new_worker()
+            idle = self._exchange(None)
+            worker = idle if idle and idle.process.is_alive() else _Worker()
             relief = threading.Timer(SLOW_SECONDS, self.prepare)
             relief.start()
             try:
-                task = worker.submit(work, *arguments)
-                if not isinstance(task.exception(), BrokenProcessPool):
-                    self._release(worker)
-                return task.result()
-            except BrokenProcessPool:
-                raise UserError("This PDF stopped the reader.", remedy="Print it to a new PDF, and use that.") from None
+                result = worker.ask(work, arguments)
             finally:
                 relief.cancel()
+            self.close(keeping=worker)
+        if isinstance(result, Exception):
+            raise result
+        return cast("Result", result)
 
-    def _release(self, worker: ProcessPoolExecutor) -> None:
-        self.close()
+    def _exchange(self, worker: _Worker | None) -> _Worker | None:
         with self._lock:
-            self._idle.append(worker)
+            idle, self._idle = self._idle, worker
+        return idle
 
-    def close(self) -> None:
-        with self._lock:
-            idle, self._idle = self._idle, []
-        for worker in idle:
-            worker.shutdown(wait=False, cancel_futures=True)
+    def close(self, keeping: _Worker | None = None) -> None:
+        if spare := self._exchange(keeping):
+            spare.process.terminate()
+            spare.connection.close()

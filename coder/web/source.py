@@ -10,6 +10,7 @@ from coder.errors import UserError
 from coder.papers.paper import Paper
 from coder.study.schema.statements import Statement, folded, spot
 from coder.study.storage.folder import PAPER, StudyFolder
+from coder.web import reader_tasks
 from coder.web.readers import Readers
 
 KINDS = ("expectation", "test")
@@ -55,15 +56,11 @@ class Source:
         return best if best is not None and words and shared[best] >= SHARED_WORDS * len(words) else None
 
 
-def _scanned(folder: Path) -> str:
-    return StudyFolder(folder).scanned().stored()
-
-
 @lru_cache(maxsize=8)
 def _source(folder: Path, version: tuple[int, int] | None, readers: Readers) -> Source:
     try:
         kept = StudyFolder(folder).kept_scan()
-        return Source(kept or Scan.restored(readers.run(_scanned, folder)))
+        return Source(kept or Scan.restored(readers.run(reader_tasks.scanned, folder)))
     except UserError as error:
         return Source(Scan(folder / PAPER, Paper(None, (), None, None, (), ()), (), (), ()), str(error))
 

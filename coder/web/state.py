@@ -93,9 +93,11 @@ def state_of(session: Session, known: str = "") -> dict[str, Any]:
 def about(session: AnyCoder) -> dict[str, Any]:
     path, home = session.folder.path, session.access.home
     is_main = session.coder == documents(session)[0].value.coder
+    as_coder = "" if is_main else f' --coder "{session.coder}"'
     return {
         "coder": session.coder,
         "folder": path.name,
+        "command": "repcoder code" if home and is_main else f'repcoder code "{path}"{as_coder}',
         "home": session.access.address(home) if home and is_main else None,
         "id": hashlib.sha256(f"{path}\n{session.coder}".encode(errors="replace")).hexdigest()[:16],
         "questions": [

@@ -27,7 +27,8 @@ def plan(study, **descriptives):
 
 
 def go(tab, step):
-    tab.get_by_role("navigation").get_by_role("link", name=step).click()
+    """By its name, as in the address."""
+    tab.evaluate("(name) => (location.hash = name)", step)
 
 
 def button(tab, name):
@@ -55,3 +56,18 @@ def click_in_paper(tab, study, words):
     sheet = tab.locator(f"#page-{page}")
     scale = sheet.bounding_box()["width"] / scan["page_sizes"][page - 1][0]
     sheet.click(position={"x": scale * (left + right) / 2, "y": scale * (top + bottom) / 2})
+
+
+def operate(client, name, **values):
+    """What the page has the server do."""
+    return client.post(f"api/do/{name}", json={"seen": client.get("api/state").json()["revision"], **values})
+
+
+def edit(client, *changes, file="study"):
+    """Each change is a path, the old value and the new."""
+    listed = [{"file": file, "path": path, "old": old, "new": new} for path, old, new in changes]
+    return client.post("api/edit", json={"changes": listed})
+
+
+def key_of(client, kind, words):
+    return next(f"{kind} {one['spot']}" for one in client.get("api/paper").json()["sentences"] if words in one["text"])

@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from coder.demo import typeset
 from coder.project import Study
-from coder.web.server import PageServer
+from coder.web.server import PageServer, seat_at
 
 PATIENCE_MS = 30_000
 
@@ -24,13 +24,25 @@ def study(started, tmp_path):
 
 
 @pytest.fixture
-def address(study):
-    server = PageServer(study, port=0)
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    yield server.address
-    server.stop()
-    thread.join()
+def serve():
+    """Starts servers in this process, and gives their addresses."""
+    running = []
+
+    def start(seat):
+        server = PageServer(seat, port=0)
+        running.append((server, threading.Thread(target=server.run)))
+        running[-1][1].start()
+        return server.address
+
+    yield start
+    for server, thread in running:
+        server.stop()
+        thread.join()
+
+
+@pytest.fixture
+def address(study, serve):
+    return serve(seat_at(study))
 
 
 @pytest.fixture

@@ -5,23 +5,30 @@ import hashlib
 import re
 from itertools import count
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import Annotated, Any
 
-from coder.data.reading.datatable import DataTable, read_table
+from fastapi import APIRouter, Body, Request
+from starlette.concurrency import run_in_threadpool
+
+from coder.data.reading.datatable import SUFFIXES, DataTable, read_table
 from coder.data.rules.expressions import written_column
 from coder.data.settings import DataFile
 from coder.errors import UserError
 from coder.files import sha256, write_atomically
+from coder.study.claims.modelled import ModelledClaim
 from coder.study.storage.folder import StudyFolder
+from coder.web.session import MainCoder
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".sav", ".zsav", ".dta")
+router = APIRouter()
 DATA, PILOT = "data", "pilot"
 ROWS_SHOWN = 30
 COLUMNS_SHOWN = 200
 VALUES_SHOWN = 20
 
 
-def tables_in(folder: StudyFolder) -> dict[str, Any]:
+@router.get("/tables")
+def tables(session: MainCoder) -> Any:
+    folder = session.folder
     found = (path for part in ("*", f"{DATA}/*", f"{PILOT}/*") for path in folder.path.glob(part))
     names = [path.relative_to(folder.path).as_posix() for path in found if path.suffix.lower() in SUFFIXES]
     return {"paths": sorted(names), "suffixes": SUFFIXES}
@@ -37,8 +44,10 @@ def _column(table: DataTable, name: str) -> dict[str, Any]:
     }
 
 
-def first_rows(folder: StudyFolder, pilot: str) -> dict[str, Any]:
+@router.post("/table")
+def first_rows(session: MainCoder, pilot: Annotated[str, Body(embed=True)] = "") -> Any:
     """Of the pilot file, or else of the study's first data file."""
+    folder = session.folder
     files = [DataFile(path=pilot)] if pilot else folder.read().value.data.files
     if not files:
         raise UserError("The study names no data file yet.")
@@ -70,3 +79,25 @@ def keep(folder: StudyFolder, name: str, content: bytes, *, pilot: bool) -> str:
         if not folder.file(path).exists():
             write_atomically(folder.file(path), content)
     return path
+
+
+@router.post("/upload")
+async def upload(session: MainCoder, request: Request, name: str, pilot: bool = False) -> Any:
+    return {"path": await run_in_threadpool(keep, session.folder, name, await request.body(), pilot=pilot)}
+
+
+@router.post("/cells")
+def cells(session: MainCoder, claim: int, pilot: Annotated[str, Body(embed=True)] = "") -> Any:
+    session.check_claim(claim)
+    data = session.folder.data(session.folder.file(pilot) if pilot else None, claim=session.study.claims[claim].name)
+    return data.to_dict(private=True)
+
+
+@router.get("/scoring")
+def scoring(session: MainCoder, claim: int) -> Any:
+    """The data plan in the words of the preregistration. It needs no file."""
+    model = session.model(claim)
+    brief = model.brief
+    with ModelledClaim(session.study, claim, model, {}).in_data():
+        brief.data.check(brief.design, model.needs)
+    return [{"sentence": step.sentence, "rule": step.rule} for step in brief.data.describe(brief.design, model.needs)]

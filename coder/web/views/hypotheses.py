@@ -14,10 +14,12 @@ from coder.coding.claims.predictions import draft_ordering
 from coder.errors import UserError, at
 from coder.models.protocol import Model
 from coder.study.claims.appraisal import appraise
+from coder.study.claims.modelled import modelled
 from coder.study.claims.reading import planned_reading
 from coder.study.claims.specified import Specified, key_effect, specify
 from coder.study.coders import statements_of
 from coder.study.plain import plain
+from coder.study.prospects import support_without_effect
 from coder.study.schema.claim import Choice
 from coder.web.operations import as_choice
 from coder.web.plots import plot_of
@@ -94,3 +96,15 @@ def hypotheses(session: MainCoder) -> Any:
 def trial(session: MainCoder, claim: int, choice: dict[str, Any]) -> Any:
     """The reading of a hypothesis that is not in the study. Nothing is saved."""
     return reading(session.model(claim), as_choice(choice))
+
+
+@router.post("/chance")
+def chance_without_effect(session: MainCoder, claim: int, choice: dict[str, Any]) -> float | None:
+    """How often the planned sample would support this hypothesis alone if there were no effect."""
+    session.check_claim(claim)
+    study, alone = session.study, as_choice(choice | {"secondary": False})
+    claims = [
+        one.model_copy(update={"hypotheses": [alone] * (index == claim), "comparisons": []})
+        for index, one in enumerate(study.claims)
+    ]
+    return support_without_effect([modelled(study.model_copy(update={"claims": claims}))[claim]], alone.name)

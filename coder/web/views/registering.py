@@ -1,113 +1,94 @@
-"""Planning, registering and reporting, and the files that they make."""
+"""Registering and reporting."""
 
-import re
 import threading
-from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, HTTPException, Request
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, Body
 
-from coder.errors import ConflictError, UserError
-from coder.web.session import MainCoder, Session
-from coder.web.state import revision
+from coder.errors import UserError
+from coder.study.registry.deviations import changes
+from coder.study.registry.plan import current_plan, gaps
+from coder.study.registry.registration import registrations
+from coder.study.results.bundle import BUNDLE
+from coder.study.storage.folder import REPORT
+from coder.web.documents import link_to, links_in
+from coder.web.problems import problem
+from coder.web.session import MainCoder
+from coder.web.state import require_seen
 
 router = APIRouter()
-_SERVED = re.compile(r"(?:(?:draft|report|registrations/\d+)/[\w-]+\.(?:html|pdf|docx)|[\w-]+\.zip)")
-# A folder may come from a stranger, so a document gets no scripts, no network, and an origin of its own.
-_SANDBOX = "sandbox; default-src 'none'; style-src 'unsafe-inline' data:; img-src data:; font-src data:"
 _drawing = threading.Lock()  # Matplotlib is not safe across threads
+_SHOWN = {"version", "date", "reason", "fingerprint"}
 
 
-def _link(session: Session, name: str) -> dict[str, str]:
-    changed = session.folder.file(name).stat().st_mtime_ns
-    return {"path": name, "address": f"/{session.access.documents}/files/{name}?{changed}"}
-
-
-def _links(session: Session, folder: str) -> dict[str, dict[str, str]]:
-    """A folder's documents, by format."""
-    names = (f"{folder}/{path.name}" for path in sorted(session.folder.file(folder).glob("*")))
-    return {name.rpartition(".")[2]: _link(session, name) for name in names if _SERVED.fullmatch(name)}
-
-
-@router.get("/files/{name:path}")
-def document(request: Request, name: str) -> FileResponse:
-    path = request.app.state.folder.file(name) if _SERVED.fullmatch(name) else None
-    if not (path and path.is_file()):
-        raise HTTPException(404, "The study has no such document.")
-    headers = {"content-security-policy": _SANDBOX, "referrer-policy": "no-referrer"}
-    return FileResponse(path, headers=headers, filename=None if name.endswith(".html") else name.rpartition("/")[2])
-
-
-@router.post("/api/plan")
-def design_analysis(session: MainCoder) -> Any:
-    return session.folder.plan().to_dict()
-
-
-@router.get("/api/registration")
+@router.get("/registration")
 def registration(session: MainCoder) -> Any:
-    from coder.study.registry.deviations import changes
-    from coder.study.registry.plan import current_plan, gaps
-    from coder.study.registry.registration import registrations
-
     registered = registrations(session.folder)
-    found: dict[str, Any] = {
-        "versions": [
-            {
-                **one.model_dump(include={"version", "date", "reason", "fingerprint"}),
-                "files": _links(session, one.folder),
-            }
-            for one in registered
-        ],
-        "gaps": gaps(session.folder.read().value),
-    }
+    versions = [one.model_dump(include=_SHOWN) | {"files": links_in(session, one.folder)} for one in registered]
+    so_far = {"versions": versions, "reported": session.folder.file(REPORT).is_dir()}
     try:
         plan = current_plan(session.folder)
     except UserError as error:
-        return found | {"problem": str(error)}
-    return found | {
+        return so_far | {"changed": True, "problem": problem(error, session.folder)}
+    return so_far | {
+        "gaps": [problem(gap) for gap in gaps(plan)],
         "changed": not registered or plan != registered[-1].plan,
-        "changes": [asdict(change) for change in changes(registered[-1].plan, plan)] if registered else [],
+        "changes": [vars(change) for change in changes(registered[-1].plan, plan)] if registered else [],
     }
 
 
-@router.post("/api/draft")
+@router.post("/draft")
 def draft(session: MainCoder) -> Any:
     with _drawing:
         session.folder.prereg(draft=True)
-    return _links(session, "draft")
+    return links_in(session, "draft")
 
 
-@router.post("/api/register")
-def register(session: MainCoder, seen: Annotated[str, Body()], reason: Annotated[str, Body()] = "") -> Any:
+@router.post("/register")
+def register(
+    session: MainCoder,
+    seen: Annotated[str, Body()],
+    reason: Annotated[str, Body()] = "",
+    data_status: Annotated[str, Body()] = "",
+    pilot: Annotated[str, Body()] = "",
+) -> None:
+    """The plan must work on the pilot file that the page is trying."""
     with _drawing, session.folder.locked():
-        if seen != revision(session.folder.read(), session.folder.coding(session.coder)):
-            raise ConflictError("The study was changed elsewhere just now, so nothing was registered. Check it first.")
-        return [path.name for path in session.folder.prereg(amend=reason)]
+        require_seen(session, seen)
+        session.folder.prereg(amend=reason, data_status=data_status, pilot=bool(pilot) and session.folder.file(pilot))
 
 
-@router.post("/api/bundle")
-def bundle(session: MainCoder) -> Any:
-    return _link(session, session.folder.bundle().name)
+@router.get("/contents")
+def contents(session: MainCoder) -> Any:
+    """Whether the report and the bundle still follow from the files, and what a bundle would hold."""
+    found = session.folder.contents()
+    made = session.folder.file(BUNDLE).is_file()
+    return found.to_dict() | {"documents": links_in(session, REPORT), "zip": made and link_to(session, BUNDLE)}
 
 
-@router.get("/api/deviations")
+@router.post("/bundle")
+def bundle(session: MainCoder) -> None:
+    with _drawing:
+        session.folder.bundle()
+
+
+@router.get("/deviations")
 def deviations(session: MainCoder) -> Any:
     results = session.folder.analyse()
     return {
         "registered": bool(results.versions),
-        "deviations": [asdict(one) for one in results.deviations],
-        "interim": results.interim and asdict(results.interim),
+        "deviations": [vars(one) for one in results.deviations],
+        "interim": results.interim and vars(results.interim),
     }
 
 
-@router.get("/api/report")
-def last_report(session: MainCoder) -> Any:
-    return _links(session, "report")
+@router.post("/explain")
+def explain(session: MainCoder, key: Annotated[str, Body(embed=True)]) -> None:
+    """A reason that was written for an earlier change holds for this one too."""
+    session.folder.explain(key, session.study.report.reasons.get(key, ""))
 
 
-@router.post("/api/report")
-def report(session: MainCoder) -> Any:
+@router.post("/report")
+def report(session: MainCoder) -> None:
     with _drawing:
         session.folder.report()
-    return _links(session, "report")

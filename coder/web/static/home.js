@@ -1,0 +1,174 @@
+// The home page: the studies in one folder, and starting a new one from a PDF.
+
+import { job, request } from "./core/api.js";
+import { drawWith, focus, h, patch, redraw } from "./core/dom.js";
+import { counted } from "./core/formats.js";
+import { more, notice, progress, section, table } from "./parts/pieces.js";
+
+const SLOW_SECONDS = 5;
+const root = document.getElementById("app");
+const nextSteps = new Map();
+let isOver = false;
+
+/** The papers that are being read: `{name, seconds, error}`. */
+let reading = [];
+
+const listing = job(async () => {
+  const found = await request("home/studies");
+  lookAhead(found.studies);
+  return found;
+});
+
+async function lookAhead(studies) {
+  for (const { path } of studies.filter((study) => !study.problem)) {
+    nextSteps.set(path, await request(`home/next?${new URLSearchParams({ path })}`).catch(() => null));
+    redraw();
+  }
+}
+
+const opening = job(async (path) =>
+  location.assign(`${(await request("home/open", { path })).address}#${nextSteps.get(path)?.step ?? ""}`),
+);
+const demo = job(async () => location.assign((await request("home/demo", {})).address));
+const send = (route, file) => request(`home/${route}?${new URLSearchParams({ name: file.name })}`, file);
+
+const checking = job(async (file) => {
+  const found = { name: file.name, ...(await send("check", file)) };
+  setTimeout(() => focus("checked"));
+  return found;
+});
+
+/** A single paper opens at once. Of several, each joins the list when it is read. */
+async function start(files) {
+  reading = reading.filter((one) => !one.error);
+  const alone = files.length === 1 && !reading.length;
+  const read = async (file) => {
+    const own = { name: file.name, seconds: 0 };
+    const clock = setInterval(() => redraw((own.seconds += 1)), 1000);
+    redraw(reading.push(own));
+    try {
+      const { address } = await send("start", file);
+      if (alone && reading.length === 1) location.assign(address);
+      else listing.run();
+      reading = reading.filter((other) => other !== own);
+    } catch (error) {
+      own.error = error;
+    }
+    redraw(clearInterval(clock));
+  };
+  await Promise.all(files.map(read));
+}
+
+function chooser(id, chosen, multiple) {
+  const onchange = ({ target }) => {
+    const files = [...target.files];
+    target.value = "";
+    if (files.length) chosen(files);
+  };
+  return h("input", { id, type: "file", hidden: true, accept: ".pdf", multiple, onchange });
+}
+
+const choose = (id) => () => document.getElementById(id).click();
+const failed = ({ error }) => error && notice("bad", error.message);
+
+function readingLine({ name, seconds, error }) {
+  if (error) return failed({ error });
+  const why = seconds >= SLOW_SECONDS ? ` ${seconds} s. A scanned paper takes a few seconds a page.` : "";
+  return progress(`Reading ${name} and drafting its claims…${why}`);
+}
+
+function dropZone() {
+  return h(
+    "div.drop",
+    { class: isOver ? "over" : "" },
+    h("b", "Drop the PDF of the paper that you want to replicate"),
+    chooser("paper", start, true),
+    h("button.primary", { onclick: choose("paper") }, "Choose a PDF…"),
+    reading.length ? reading.map(readingLine) : h("p.hint", "It stays on this computer."),
+  );
+}
+
+function ways() {
+  const way = (work, title, detail, busy, onclick) =>
+    h(
+      "button",
+      { "aria-disabled": !!work.busy, onclick },
+      h("b", title),
+      work.busy ? progress(busy) : h("span.hint", detail),
+    );
+  return h(
+    "div.ways",
+    way(demo, "Open the demo", "An invented study, from paper to report", "Making the demo…", () => demo.run()),
+    chooser("other-paper", ([file]) => checking.run(file), false),
+    way(
+      checking,
+      "Check a paper's statistics…",
+      "Do its p values and means add up? Starts no study",
+      "Checking…",
+      choose("other-paper"),
+    ),
+  );
+}
+
+function checked({ name, title, warnings, checks }) {
+  const [wrong, right] = [checks.filter((one) => one.failed), checks.filter((one) => one.verdict === "consistent")];
+  const finding = ({ page, text, note, sentence }) =>
+    notice("warn", h("b", text), ` (p. ${page}). ${note}`, sentence && h("blockquote.quote", sentence));
+  const row = ({ page, text, verdict, note }) => [page, text, [verdict, note && h("span.hint", ` ${note}`)]];
+  return h(
+    "section.card.checked",
+    { id: "checked", tabindex: -1, "aria-label": "Checked statistics" },
+    h("h2", title || name),
+    h(
+      "p",
+      `${counted(checks.length, "result")} found: ${right.length} consistent, ${wrong.length} to look at. Compare these with the paper, since a number may have been misread.`,
+    ),
+    warnings.map((warning) => notice("info", warning)),
+    wrong.map(finding),
+    checks.length > 0 && more("All results", false, table(["Page", "As printed", "Check"], checks.map(row))),
+  );
+}
+
+function studyRow({ path, title, study, problem }) {
+  const { todo } = nextSteps.get(path) ?? {};
+  const where = [path === "." ? "This folder" : path, study && `Study ${study}`].filter(Boolean).join(" · ");
+  if (problem) return notice("warn", h("b", path), ` cannot be opened. ${problem}`);
+  return h(
+    "button.study",
+    { key: path, onclick: () => opening.run(path) },
+    h("span.grows", h("b.clipped", title || path), h("span.hint.clipped", where)),
+    todo === "" ? h("span.state.accepted", "✓ Reported") : h("span.todo", todo && `${todo} →`),
+  );
+}
+
+function draw() {
+  const { folder, studies = [] } = listing.value ?? {};
+  const page = h(
+    "main.home",
+    h(
+      "div",
+      h("h1", { id: "title" }, "repcoder"),
+      h("p.lead", "From a published experiment to a preregistration, and later to the report."),
+    ),
+    h("div.stack", dropZone(), ways(), [listing, opening, demo, checking].map(failed)),
+    checking.value && checked(checking.value),
+    studies.length > 0 && section("Your studies", studies.map(studyRow)),
+    folder && h("p.hint", `Each study is a folder in ${folder}`),
+  );
+  patch(root, [page]);
+}
+
+function hover(event, over) {
+  event.preventDefault();
+  if (isOver !== over) redraw((isOver = over));
+}
+
+drawWith(draw);
+addEventListener("pageshow", () => listing.run());
+addEventListener("dragover", (event) => hover(event, true));
+addEventListener("dragleave", (event) => hover(event, false));
+addEventListener("drop", (event) => {
+  hover(event, false);
+  start([...event.dataTransfer.files]);
+});
+listing.run();

@@ -1,0 +1,38 @@
+// The stages of a replication, and their steps.
+//
+// A step has a `name` (its address), a `label`, a `title`, a `lead` and `panel()`. It may also have:
+//   owns      the starts of the places whose controls it has, without the claim: "design", "original result"
+//   ofClaim   true if it works on the claim that is open
+//   planned   true if registering freezes what it changes
+//   aside     true if the main road passes it by; `next` names the step that follows it
+//   shown(), done(), enter(), reveal(place), undone(changes), picked(sentence), marks(), pane(), keys
+
+import { agreement } from "./steps/claims/agreement.js";
+import { citation } from "./steps/claims/citation.js";
+import { claims } from "./steps/claims/claims.js";
+import { decidingStep } from "./steps/claims/deciding.js";
+import { links } from "./steps/claims/links.js";
+import { data } from "./steps/data/data.js";
+import { register } from "./steps/documents/register.js";
+import { report } from "./steps/documents/report.js";
+import { design } from "./steps/original/design.js";
+import { evidence } from "./steps/original/evidence.js";
+import { means } from "./steps/original/means.js";
+import { hypotheses } from "./steps/plan/hypotheses.js";
+import { sample } from "./steps/plan/sample.js";
+
+const [expectations, tests] = ["expectation", "test"].map(decidingStep);
+
+export const MAIN_STAGES = [
+  { label: "Claims", steps: [claims, expectations, tests, links, agreement, citation] },
+  { label: "Original", steps: [design, means, evidence] },
+  { label: "Plan", steps: [hypotheses, sample] },
+  { label: "Data", steps: [data] },
+  { label: "Register", steps: [register] },
+  { label: "Report", steps: [report] },
+];
+
+export const SECOND_CODERS_STAGES = [expectations, tests, { ...agreement, label: "Agreement" }].map((step) => ({
+  label: step.label,
+  steps: [{ ...step, aside: false }],
+}));

@@ -1,0 +1,135 @@
+// The claims that were drafted from the paper. Confirming one fills in all that follows from it.
+
+import { job } from "../../core/api.js";
+import { focus, h, redraw } from "../../core/dom.js";
+import { counted } from "../../core/formats.js";
+import { operate, operateOrTell } from "../../core/operations.js";
+import { go } from "../../core/route.js";
+import { opened, store } from "../../core/store.js";
+import { view } from "../../core/views.js";
+import { chosenStudy } from "../../paper/statements.js";
+import { paper, showSentence } from "../../paper/viewer.js";
+import { jobButton, notice, progress, removeButton, section, switcher } from "../../parts/pieces.js";
+import { failure } from "../../parts/problems.js";
+import { draftCard, draftMarks, draftTitle } from "./draft.js";
+
+let [browsed, selected, pointedTo] = [null, null, null];
+
+const drafts = () => view("drafts");
+const browsedStudy = () => browsed ?? (chosenStudy() || drafts().value?.[0]?.study || "");
+const listed = () => (drafts().value ?? []).filter((draft) => !draft.study || draft.study === browsedStudy());
+const current = () => listed().find((draft) => draft.number === selected) ?? listed()[0];
+
+export const isBegun = ({ design, original, hypotheses }) =>
+  !!(design.outcome || Object.keys(design.factors ?? {}).length || original.result.test || hypotheses?.length);
+
+/** A study replicates one of the paper's studies, so another's claim replaces those that it has. */
+const replaces = (draft) =>
+  !!draft.study && !!chosenStudy() && draft.study !== chosenStudy() && store.study.claims.some(isBegun);
+
+const confirming = job(async (draft) => {
+  await operate("confirm", { number: draft.number }, `Confirmed “${draftTitle(draft)}”`);
+  opened.claim = store.study.claims.length - 1;
+  focus("next");
+});
+
+function select(draft) {
+  if (!draft) return;
+  [selected, confirming.error] = [draft.number, null];
+  const hadFocus = document.activeElement.closest(".drafts");
+  redraw(() => {
+    const card = document.querySelector(".draft");
+    card?.scrollIntoView({ block: "nearest" });
+    if (hadFocus) card?.querySelector("button").focus({ preventScroll: true });
+  });
+}
+
+const move = (by) => select(listed()[listed().indexOf(current()) + by]);
+
+function action(draft) {
+  if (draft.claim !== null)
+    return h("button.confirmed", { onclick: () => go("design", draft.claim) }, "✓ Confirmed: review it");
+  const label = replaces(draft) ? `Confirm, in place of Study ${chosenStudy()}` : "Confirm this claim";
+  return jobButton("button.primary", confirming, label, "Confirming…", draft);
+}
+
+function draftRow(draft) {
+  if (draft === current()) return draftCard(draft, action(draft));
+  return h(
+    "button.other",
+    { key: draft.number, onclick: () => select(draft) },
+    draft.claim !== null && h("span.state.accepted", { role: "img", "aria-label": "Confirmed" }, "✓"),
+    h("span.clipped", draftTitle(draft)),
+    h("span.hint.clipped", draft.test),
+  );
+}
+
+function claimRow(claim, index) {
+  const title = claim.design.outcome || claim.name || "A claim without an outcome";
+  return h(
+    "div.line.own",
+    h("span.state.accepted", { "aria-hidden": true }, "✓"),
+    h("span.clipped", { title }, h("b", title)),
+    h("span.hint.clipped.grows", claim.original.result.test),
+    h("button.quiet", { "aria-label": `Review ${title}`, onclick: () => go("design", index) }, "Review"),
+    removeButton(`the claim ${title}`, () => operateOrTell("remove-claim", { claim: index }, `Removed “${title}”`)),
+  );
+}
+
+async function byHand() {
+  if (isBegun(store.study.claims.at(-1))) await operateOrTell("new-claim", {}, "Added a claim");
+  go("design", store.study.claims.length - 1);
+}
+
+function studies() {
+  const choose = (name) => redraw(([browsed, selected] = [name, null]));
+  const names = paper.studies.map((name) => [name, paper.studies.length > 5 ? name : `Study ${name}`]);
+  return (
+    names.length > 1 &&
+    h("div.line", names.length > 5 && h("span.hint", "Study"), switcher("Study", browsedStudy(), names, choose))
+  );
+}
+
+function panel() {
+  const [{ claims }, found, draft] = [store.study, drafts(), current()];
+  if (draft && pointedTo !== draft.number) {
+    pointedTo = draft.number;
+    redraw(() => showSentence(draft.result_sentence));
+  }
+  return [
+    paper.warnings.map((warning) => notice("warn", warning)),
+    (claims.length > 1 || isBegun(claims[0])) &&
+      section(`In your study: ${counted(claims.length, "claim")}`, claims.map(claimRow)),
+    studies(),
+    failure(found),
+    failure(confirming),
+    found.value
+      ? h(
+          "div.drafts.stack",
+          listed().map(draftRow),
+          !draft && notice("info", "No claim could be drafted from this part of the paper."),
+        )
+      : found.busy && progress("Drafting the claims…"),
+    h(
+      "p.hint",
+      "Is your claim not here? ",
+      h("a", { href: "#expectations" }, "Code the paper sentence by sentence"),
+      ", or ",
+      h("button.link", { onclick: byHand }, "enter a claim yourself"),
+      ".",
+    ),
+  ];
+}
+
+export const claims = {
+  name: "claims",
+  label: "Drafts",
+  title: "Which claim do you replicate?",
+  lead: "Compare a draft with the paper. Confirming it fills in its groups, test and hypothesis.",
+  done: () => store.study.claims.some(isBegun),
+  enter: () => (pointedTo = null),
+  marks: () => (current() ? draftMarks(current()) : []),
+  picked: (sentence) => select(listed().find((draft) => [draft.expectation, draft.result_sentence].includes(sentence))),
+  panel,
+  keys: { j: () => move(1), k: () => move(-1), arrowright: () => move(1), arrowleft: () => move(-1) },
+};

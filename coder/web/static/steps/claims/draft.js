@@ -1,0 +1,104 @@
+// One drafted claim: what the paper predicted and found, and whether its numbers add up.
+
+import { h } from "../../core/dom.js";
+import { fixed } from "../../core/formats.js";
+import { doubts } from "../../paper/extracted.js";
+import { foundButton, pageButton, paper, showSentence } from "../../paper/viewer.js";
+import { notice, table } from "../../parts/pieces.js";
+import { plot } from "../../parts/plot.js";
+
+const MODELS = {
+  means: "Group means",
+  regression: "Regression",
+  correlation: "Correlation",
+  counts: "Counts",
+  mixed: "Mixed model",
+  mediation: "Mediation",
+  other: "Other analysis",
+};
+
+export const draftTitle = ({ outcome, term, model }) => outcome || term || MODELS[model];
+
+export function draftMarks({ expectation, result_sentence, tests, cells }) {
+  const sentence = (index, look) => ({ boxes: paper.sentences[index]?.boxes ?? [], look });
+  const values = [tests[0], ...cells].map(({ boxes }) => ({ boxes: boxes ?? [], look: "source" }));
+  return [sentence(expectation, "predicted"), sentence(result_sentence, "reported"), ...values];
+}
+
+function quotation(label, index, text) {
+  const { page } = paper.sentences[index];
+  return h(
+    "div.quoted",
+    { class: label.toLowerCase() },
+    h(
+      "div.line",
+      h("span.label", label),
+      h("span.spacer"),
+      pageButton(page, () => showSentence(index)),
+    ),
+    h("blockquote.quote.brief", { title: text }, text),
+  );
+}
+
+function groups({ cells, model }) {
+  if (!cells.some((cell) => cell.mean !== null)) {
+    return (
+      cells.length > 0 &&
+      h("p.hint", `Groups: ${cells.map((cell) => cell.name).join(", ")}. Their figures were not found in the text.`)
+    );
+  }
+  const spread = cells.some((cell) => cell.sd !== null) || cells.every((cell) => cell.se === null) ? "sd" : "se";
+  const shown = (value, places) => (typeof value === "number" ? fixed(value, places) : "—");
+  const row = (cell) => [
+    cell.name,
+    shown(cell.mean, cell.decimals),
+    ...(model === "counts" ? [] : [shown(cell[spread], cell.spread_decimals)]),
+    cell.n === null
+      ? "—"
+      : cell.size.source === "df"
+        ? h("span", { title: "From the test's degrees of freedom" }, `≈ ${cell.n}`)
+        : cell.n,
+    cell.page && foundButton(cell),
+  ];
+  const head = ["Group", ...(model === "counts" ? ["%"] : ["M", spread.toUpperCase()]), "n", ""];
+  return table(head, cells.map(row), { class: "numbers compact" });
+}
+
+export function draftCard(draft, action) {
+  const { factors, expectation, prediction, result, result_sentence, hypothesis, arithmetic, tests } = draft;
+  const within =
+    factors.some((factor) => factor.within) && (factors.every((one) => one.within) ? "Within people" : "Mixed design");
+  return h(
+    "article.card.draft",
+    { key: draft.number, "aria-label": `Drafted claim ${draft.number}` },
+    h(
+      "div.line",
+      h(
+        "div.grows",
+        h("h2", draftTitle(draft)),
+        h("span.hint", [MODELS[draft.model], within].filter(Boolean).join(" · ")),
+      ),
+      action,
+    ),
+    expectation !== null && quotation("Predicted", expectation, prediction),
+    quotation("Reported", result_sentence, result),
+    h(
+      "dl.facts",
+      h("dt", "Key test"),
+      h("dd", h("span.formula", draft.test), doubts(tests[0])),
+      h("dt", "Hypothesis"),
+      h(
+        "dd",
+        hypothesis
+          ? h("span.formula", hypothesis.replaceAll("`", ""))
+          : h("span.hint", "Its direction is not certain; you will write it."),
+      ),
+    ),
+    arithmetic.verdict !== "disagrees" &&
+      arithmetic.words &&
+      notice(arithmetic.verdict === "agrees" ? "good" : "info", arithmetic.words),
+    draft.to_check.length > 0 && notice(arithmetic.verdict === "disagrees" ? "warn" : "info", draft.to_check.join(" ")),
+    groups(draft),
+    plot(draft.plot),
+  );
+}

@@ -1,0 +1,46 @@
+// The file for a registry: what it would hold, and whether the last one still holds that.
+
+import { job, request } from "../../core/api.js";
+import { h } from "../../core/dom.js";
+import { counted } from "../../core/formats.js";
+import { poll } from "../../core/store.js";
+import { allSaved } from "../../core/typing.js";
+import { view } from "../../core/views.js";
+import { jobButton, more, notice, section } from "../../parts/pieces.js";
+import { failure } from "../../parts/problems.js";
+
+export const contents = () => view("contents");
+
+const packing = job(async () => {
+  await allSaved();
+  await request("bundle", {});
+  await poll();
+});
+
+export function bundleSection() {
+  const { value, busy } = contents();
+  const { files = [], left_out = [], bundle = "none", zip } = value ?? {};
+  const isCurrent = bundle === "current" && !busy;
+  return section(
+    "For a public registry",
+    h("p.hint", "Only a registry's timestamp proves the date. Upload the bundle to one, such as OSF."),
+    !busy && !["none", "current"].includes(bundle) && notice("warn", "The last bundle is out of date. Make it again."),
+    h(
+      "div.line",
+      jobButton("button", packing, "Make the bundle", "Packing…"),
+      isCurrent && zip && h("a", { href: zip.address }, `Download ${zip.path}`),
+    ),
+    failure(contents()),
+    failure(packing),
+    value &&
+      more(
+        `What it holds: ${counted(files.length, "file")}`,
+        false,
+        left_out.map((sentence) => h("p", sentence)),
+        h(
+          "ul.hint",
+          files.map((name) => h("li", name)),
+        ),
+      ),
+  );
+}

@@ -1,0 +1,112 @@
+// Freezing the plan, as the first version or as an amendment.
+
+import { job, request } from "../../core/api.js";
+import { focus, h, redraw } from "../../core/dom.js";
+import { remembered } from "../../core/remembered.js";
+import { poll, store } from "../../core/store.js";
+import { allSaved } from "../../core/typing.js";
+import { isRegistered } from "../../core/views.js";
+import { labelled, scratchField, select } from "../../parts/fields.js";
+import { jobButton, notice } from "../../parts/pieces.js";
+import { failure, offerButtons, placeLink, problemNotice, takeOffer } from "../../parts/problems.js";
+import { trying } from "../data/pilot.js";
+import { hasUnaddedRule } from "../data/scoring.js";
+import { writing } from "../plan/draft.js";
+import { doubtful, readings } from "../plan/reading.js";
+
+export const STATUSES = [
+  ["not collected", "No data are collected yet"],
+  ["collected, not seen", "Collected, but nobody has seen them"],
+  ["seen", "The data have been seen"],
+];
+const BLANK = { reason: "", data_status: "" };
+const amendment = remembered("amendment", BLANK);
+let asking = false;
+
+const registering = job(async (answer = {}) => {
+  await allSaved();
+  await request("register", { seen: store.revision, pilot: trying.pilot, ...(isRegistered() && amendment), ...answer });
+  Object.assign(amendment, BLANK);
+  asking = false;
+  await poll();
+  focus("title");
+});
+
+export const resetFreezing = () => ([asking, registering.error] = [false, null]);
+
+export function differences({ what, registered, now }) {
+  return [h("b", what), h("dl", h("dt", "Registered"), h("dd", registered), h("dt", "Now"), h("dd", now))];
+}
+
+function ask(on) {
+  asking = on;
+  focus(on ? "confirm" : "freeze");
+  redraw(() => document.getElementById("confirm")?.scrollIntoView({ block: "nearest" }));
+}
+
+/** What is allowed in a registration, but is seldom meant. */
+function lastDoubts() {
+  const doubted = Object.entries(readings().value ?? {}).filter(([, reading]) => doubtful(reading));
+  const doubt = (text, step) => notice("warn", `${text} `, h("a", { href: `#${step.toLowerCase()}` }, `Go to ${step}`));
+  const isScored = ({ data, model }) => data.outcome || store.study.data.outcome || model.kind !== "means";
+  return [
+    doubted.map(([name]) => doubt(`${name} has a warning.`, "Hypotheses")),
+    writing.draft && doubt("A hypothesis that you were writing is not confirmed.", "Hypotheses"),
+    hasUnaddedRule() && doubt("A rule that you typed is not added.", "Data"),
+    !store.study.claims.every(isScored) && doubt("The plan does not say how raw data are scored.", "Data"),
+  ];
+}
+
+function amending(changes) {
+  const label = "Do any data of the replication exist by now?";
+  const choose = (value) => redraw((amendment.data_status = value));
+  return [
+    notice(
+      "warn",
+      "The plan has changed since it was registered. Register an amendment, or the report will list the changes as deviations.",
+    ),
+    changes.map((one) => h("div.card", differences(one))),
+    labelled(label, "data-status", select(label, amendment.data_status, STATUSES, choose, { id: "data-status" })),
+    scratchField("Why do you amend it?", amendment, "reason", { rows: 2 }),
+  ];
+}
+
+function confirmation(version) {
+  return h(
+    "div.card.editor",
+    { id: "confirm", tabindex: -1 },
+    h(
+      "p",
+      `Version ${version} will be frozen for good in this folder. A later change needs an amendment with a reason. Nothing is sent anywhere.`,
+    ),
+    lastDoubts(),
+    h(
+      "div.line",
+      jobButton("button.primary", registering, "Freeze the plan", "Freezing…"),
+      h("button", { onclick: () => ask(false) }, "Not yet"),
+    ),
+  );
+}
+
+/** Whether data exist is answered for the new version alone. Any other answer changes the study. */
+const take = (offer) =>
+  offer.place.at(-1) === "data_status" ? registering.run({ data_status: offer.value }) : takeOffer(offer);
+
+export function freezing({ versions, gaps, problem, changed, changes }) {
+  const gap = ({ cause, place, offers }) => h("li", placeLink(place, cause) || cause, offerButtons(offers));
+  if (problem) return problemNotice(problem);
+  if (gaps.length) return notice("info", h("b", "Before you can register"), h("ul", gaps.map(gap)));
+  if (!changed) return null;
+  const ready = !versions.length || !!(amendment.reason.trim() && amendment.data_status);
+  const label = versions.length ? "Register the amendment…" : "Register…";
+  return [
+    versions.length > 0 && amending(changes),
+    asking && ready
+      ? confirmation(versions.length + 1)
+      : h(
+          "div",
+          h("button.primary", { id: "freeze", "aria-disabled": !ready, onclick: () => ready && ask(true) }, label),
+        ),
+    failure(registering, { take }),
+  ];
+}

@@ -1,0 +1,106 @@
+// The preregistration: its questions, its draft, and its frozen versions.
+
+import { job, request } from "../../core/api.js";
+import { h, redraw } from "../../core/dom.js";
+import { LINES } from "../../core/formats.js";
+import { store } from "../../core/store.js";
+import { allSaved } from "../../core/typing.js";
+import { isRegistered, standing } from "../../core/views.js";
+import { documentPane, fileLinks } from "../../parts/documents.js";
+import { choiceField, field } from "../../parts/fields.js";
+import { jobButton, more, notice, progress } from "../../parts/pieces.js";
+import { failure } from "../../parts/problems.js";
+import { bundleSection } from "./bundle.js";
+import { freezing, resetFreezing, STATUSES } from "./freezing.js";
+
+const FORMS = [
+  ["recipe", "Replication Recipe"],
+  ["osf", "OSF"],
+  ["aspredicted", "AsPredicted style"],
+];
+let justEntered = false;
+
+const draft = job(async () => {
+  await allSaved();
+  return { revision: store.revision, files: await request("draft", {}) };
+});
+
+function question({ name, text }) {
+  return name === "data_status"
+    ? choiceField(text, ["answers", name], STATUSES)
+    : field(text, ["answers", name], { rows: 2 });
+}
+
+function version({ version: number, date, reason, fingerprint, files }) {
+  return notice(
+    "good",
+    h("div.line", h("b", `Version ${number}, registered ${date}`), h("span.spacer"), fileLinks(files)),
+    reason && h("p", reason),
+    h("p.hint", { title: fingerprint }, `Fingerprint ${fingerprint.slice(0, 16)}…`),
+  );
+}
+
+/** An amendment asks anew whether data exist, so that question then stands beside its reason. */
+function questions() {
+  const here = store.session.questions.filter((one) => one.name !== "data_status" || !isRegistered());
+  const asked = (required) => here.filter((one) => one.required === required).map(question);
+  return [
+    field("The title of your replication", ["title"]),
+    h(
+      "div.row.wide-first",
+      field("Its authors, one on each line", ["authors"], { format: LINES, rows: 2 }),
+      choiceField("Form", ["form"], FORMS),
+    ),
+    asked(true),
+    more(
+      "Further questions that reviewers ask (optional)",
+      false,
+      asked(false),
+      field("A notice for the top of both documents", ["notice"]),
+    ),
+  ];
+}
+
+function panel() {
+  const { value, error } = standing();
+  if (!isRegistered())
+    return [failure(standing()), (value || error) && h("div.stack", questions()), value && freezing(value)];
+  return [
+    value.versions.map(version),
+    freezing(value),
+    bundleSection(),
+    field("The registration's address in the registry", ["report", "link"]),
+    more("Your answers", false, questions()),
+  ];
+}
+
+function pane() {
+  const { value, busy } = standing();
+  if (value?.changed === false)
+    return documentPane(`Registered version ${value.versions.length}`, value.versions.at(-1).files);
+  const stale = draft.value?.revision !== store.revision;
+  if (justEntered && value && !busy) {
+    justEntered = false;
+    if (stale) redraw(() => draft.run());
+  }
+  const heading = [
+    stale && draft.value && !draft.busy && h("span.hint", "Changed since this draft"),
+    jobButton(stale && draft.value ? "button.primary" : "button", draft, "Update the draft", "Rendering…"),
+  ];
+  return documentPane("Draft", draft.value?.files, heading, failure(draft) || progress("Rendering the draft…"));
+}
+
+export const register = {
+  name: "register",
+  label: "Register",
+  title: "Preregister the plan",
+  lead: "Answer in your own words. The rest comes from the earlier stages.",
+  owns: ["title", "authors", "form", "notice", "answers", "report link"],
+  done: isRegistered,
+  enter() {
+    justEntered = true;
+    resetFreezing();
+  },
+  pane,
+  panel,
+};

@@ -1,0 +1,97 @@
+// The report, and a reason for each deviation from the registered plan.
+
+import { job, request } from "../../core/api.js";
+import { h } from "../../core/dom.js";
+import { poll, store } from "../../core/store.js";
+import { allSaved } from "../../core/typing.js";
+import { isRegistered, standing, view } from "../../core/views.js";
+import { documentPane } from "../../parts/documents.js";
+import { field } from "../../parts/fields.js";
+import { detour, jobButton, notice, progress, section } from "../../parts/pieces.js";
+import { failure } from "../../parts/problems.js";
+import { bundleSection, contents } from "./bundle.js";
+import { differences } from "./freezing.js";
+
+const WARNINGS = {
+  outdated: "This report is out of date: the plan or the data have changed since it was made.",
+  altered: "This report was edited after it was made, so it will not be verified or packed.",
+};
+
+const hasData = () => store.study.data.files?.length > 0;
+
+const posting = (name) =>
+  job(async (body = {}) => {
+    await allSaved();
+    await request(name, body);
+    await poll();
+  });
+const [reporting, explaining] = ["report", "explain"].map(posting);
+
+function reason(label, { key, earlier_reason }) {
+  return [
+    field(label, ["report", "reasons", key], { rows: 2 }),
+    earlier_reason &&
+      notice(
+        "warn",
+        h("p", "This reason was written for another change, so the report leaves it out. Rewrite it, or:"),
+        h(
+          "div.chips.answers",
+          jobButton("button.answer", explaining, "It holds for this change too", "Saving…", { key }),
+        ),
+      ),
+  ];
+}
+
+function deviations({ registered, deviations: found, interim }) {
+  const card = (one) => h("div.card", { key: one.key }, differences(one), reason("Why?", one));
+  return [
+    !registered && notice("warn", "The plan is not registered, and the report will say so at the top."),
+    registered && !found.length && !interim && notice("good", "Nothing deviates from the registered plan."),
+    found.length > 0 && section("Deviations from the registered plan", found.map(card)),
+    interim &&
+      h(
+        "div.card",
+        h("p", "The desired support is not reached, so the plan is to collect another batch."),
+        reason("To end here instead, give your reason. The report then lists a deviation.", interim),
+      ),
+  ];
+}
+
+function panel() {
+  if (!hasData()) return detour("Come back when you have data.", "data", "Data");
+  const found = view("deviations");
+  const isCurrent = contents().value?.report === "current";
+  return [
+    failure(found),
+    found.value ? deviations(found.value) : found.busy && progress("Comparing with the registered plan…"),
+    h(
+      "div",
+      jobButton(isCurrent ? "button" : "button.primary", reporting, "Make the report", "Analysing and rendering…"),
+    ),
+    reporting.error?.message !== found.error?.message && failure(reporting),
+    failure(explaining),
+    isRegistered() && contents().value?.documents.html && bundleSection(),
+  ];
+}
+
+function pane() {
+  const { value, busy } = contents();
+  const [toolbar, body] = documentPane(
+    "Report",
+    value?.documents,
+    busy && progress("Checking…"),
+    h("p.hint", "The report will show here."),
+  );
+  return [toolbar, WARNINGS[value?.report] && h("div.strip", notice("warn", WARNINGS[value.report])), body];
+}
+
+export const report = {
+  name: "report",
+  label: "Report",
+  title: "Report the replication",
+  lead: "The report evaluates the registered plan on your data, and lists every deviation.",
+  owns: ["report reasons"],
+  done: () => standing().value?.reported && contents().value?.report === "current",
+  pane,
+  panel,
+};

@@ -1,0 +1,329 @@
+// The grid of the original's means, SDs and n, filled from the paper.
+
+import { h, redraw } from "../../core/dom.js";
+import { brief, decimals, NUMBER, RANGE } from "../../core/formats.js";
+import { fieldId } from "../../core/route.js";
+import { cells, change, claim, edit, inClaim, set } from "../../core/store.js";
+import { claimView } from "../../core/views.js";
+import { controlId, doubts, meanSets, origin, setHeading, setPlace, valueMarks } from "../../paper/extracted.js";
+import { paper, showPlace } from "../../paper/viewer.js";
+import { field, input, remove, scratch, select } from "../../parts/fields.js";
+import { detour, notice, progress, removeButton, switcher } from "../../parts/pieces.js";
+import { failure } from "../../parts/problems.js";
+import { isUsable, reportedTests } from "./reconstruction.js";
+import { typedOver } from "./typed.js";
+
+const QUANTITIES = { mean: "Mean", sd: "SD", n: "n" };
+const newCell = { mean: "", error: "" };
+let [target, lastFilled, tab] = [null, null, "values"];
+
+export const grid = () => claimView("grid");
+const pathOf = (name) => inClaim("original", "descriptives", name);
+const given = (name) => claim().original.descriptives?.[name] ?? {};
+const hasMean = (name) => (given(name).mean ?? null) !== null || given(name).collapse?.length > 0;
+const isHalfway = (name) => claim().original.reconstruct?.some((item) => item.halfway?.includes(name));
+const chosen = () => (cells().includes(target) ? target : (cells().find((name) => !hasMean(name)) ?? cells()[0]));
+
+const mergesInto = () => [chosen(), lastFilled].find((name) => cells().includes(name) && hasMean(name));
+
+function choose(name) {
+  target = name;
+  redraw();
+}
+
+/** What the paper does not give, such as a typed n or a note, stays. */
+const filled = (name, { values }) =>
+  change(pathOf(name), { n: given(name).n ?? null, note: given(name).note ?? "", ...values });
+
+function use(item) {
+  const name = chosen();
+  edit([filled(name, item)], { about: `The values of ${name}` });
+  [target, lastFilled] = [cells().find((other) => !hasMean(other)) ?? name, name];
+  showPlace(item.page, item.boxes);
+}
+
+const cellOf = ({ mean, sd = null, n = null }) => ({ mean, sd, n });
+
+/** A group's own numbers become the first of its merged cells. */
+function merge(name, cell, done) {
+  const own = given(name);
+  const collapse = [...(own.collapse?.length ? own.collapse : [cellOf(own)]), cellOf(cell)];
+  const single = own.collapse?.length ? {} : { mean: null, sd: null, se: null, ci: null, n: null };
+  set(pathOf(name), { ...own, ...single, collapse }, { about: `Merging cells into ${name}`, done });
+}
+
+function unmerge(name, index) {
+  const own = given(name);
+  const left = own.collapse.toSpliced(index, 1);
+  set(pathOf(name), left.length > 1 ? { ...own, collapse: left } : { ...own, ...left[0], collapse: [] });
+}
+
+function gridRow(name) {
+  const group = grid().value?.groups?.[name];
+  const cell = ([quantity, label]) => {
+    const worked =
+      group?.sources[quantity] === "reconstructed" && `≈ ${(quantity === "n" ? brief : decimals)(group[quantity])}`;
+    const options = { format: NUMBER, placeholder: worked || null, class: "number", onfocus: () => choose(name) };
+    const path = [...pathOf(name), quantity];
+    return input(`${label} of ${name}`, path, { ...options, changesFor: typedOver(path) });
+  };
+  const inputs = Object.entries(QUANTITIES).map(cell);
+  const { mean, collapse } = given(name);
+  const place =
+    hasMean(name) && origin(given(name), paper.descriptives, (item) => item.mean === Number(mean ?? collapse[0].mean));
+  const row = h(
+    "tr",
+    { key: name, class: name === chosen() ? "chosen" : "" },
+    h(
+      "th",
+      { scope: "row" },
+      h(
+        "label.check",
+        h("input", { type: "radio", name: "target", checked: name === chosen(), onchange: () => choose(name) }),
+        h("span", name),
+      ),
+    ),
+    inputs.map(([box]) => h("td", box)),
+    h("td", place),
+  );
+  return [row, inputs.map(([, problem]) => problem && h("tr", h("td", { colspan: 5 }, problem)))];
+}
+
+function gridTable() {
+  const head = ["Group", ...Object.values(QUANTITIES), "From"].map((name) => h("th", { scope: "col" }, name));
+  return h(
+    "div.grid",
+    { id: fieldId(inClaim("original", "descriptives")) },
+    h("table", h("thead", h("tr", head)), h("tbody", cells().map(gridRow))),
+  );
+}
+
+/** Numbers whose group was renamed or removed. Where they belong is for a person to say. */
+function orphan(name) {
+  const free = cells().filter((other) => !hasMean(other));
+  const move = (to) =>
+    edit([change(pathOf(name), null), change(pathOf(to), given(name))], { about: `Moved ${name} to ${to}` });
+  return notice(
+    "warn",
+    h("p", `“${name}” is no longer a group${given(name).mean ? `, but has M = ${given(name).mean}` : ""}.`),
+    h(
+      "div.chips",
+      free.map((to) => h("button", { onclick: () => move(to) }, `Move to ${to}`)),
+      h("button", { onclick: () => remove(pathOf(name), name) }, "Remove"),
+    ),
+  );
+}
+
+function foundSet(found) {
+  const named = found.items.filter((item) => item.names);
+  const fill = () => {
+    edit(
+      named.map((item) => filled(item.names, item)),
+      { about: "Filled the groups by name" },
+    );
+    showPlace(found.page, setPlace(found).boxes);
+  };
+  const holder = (item) =>
+    cells().find(
+      (name) =>
+        given(name).page === item.page &&
+        [given(name), ...(given(name).collapse ?? [])].some((one) => Number(one.mean) === item.mean),
+    );
+  const row = (item) =>
+    h(
+      "div.line.value",
+      h("div", item.written, doubts(item)),
+      h("span.spacer"),
+      holder(item) && h("span.state.accepted", `✓ ${holder(item)}`),
+      mergesInto() &&
+        !holder(item) &&
+        h(
+          "button.quiet",
+          {
+            "aria-label": `Merge ${item.written} into ${mergesInto()}`,
+            onclick: () => merge(mergesInto(), item.values),
+          },
+          "Merge",
+        ),
+      h(
+        "button",
+        { id: controlId(item), "aria-label": `Use ${item.written} for ${chosen()}`, onclick: () => use(item) },
+        "Use",
+      ),
+    );
+  return h(
+    "div.card",
+    { key: controlId(found.items[0]) },
+    setHeading(found),
+    found.items.map(row),
+    named.length > 0 &&
+      !named.every(holder) &&
+      h("div", h("button", { onclick: fill }, `Fill ${named.map((item) => item.names).join(", ")} by name`)),
+  );
+}
+
+function foundValues() {
+  const sets = meanSets().value;
+  if (!sets) return failure(meanSets()) || progress("Gathering the paper's means…");
+  if (!sets.length)
+    return notice(
+      "info",
+      "No means were found in this study's text or tables. Type them into the grid, from a figure if need be.",
+    );
+  const second = mergesInto()
+    ? ["“Merge” adds it to ", h("b", mergesInto()), "."]
+    : "Click one in the paper to find it here.";
+  return [h("p.hint.pinned", "“Use” puts a value into ", h("b", chosen()), ". ", second), sets.map(foundSet)];
+}
+
+function mergedCells(name) {
+  const { collapse = [], same_participants: same = null } = given(name);
+  const part =
+    (index) =>
+    ([quantity, label]) =>
+      h(
+        "div",
+        input(`${label} of cell ${index + 1}`, [...pathOf(name), "collapse", index, quantity], {
+          format: NUMBER,
+          class: "number",
+        }),
+      );
+  const row = (_, index) => [
+    Object.entries(QUANTITIES).map(part(index)),
+    removeButton(`cell ${index + 1}`, () => unmerge(name, index)),
+  ];
+  const people = [
+    ["", "Same or different people: as the design suggests"],
+    ["true", "The cells hold the same people"],
+    ["false", "The cells hold different people"],
+  ];
+  const add = () => {
+    if (!newCell.mean.trim()) return;
+    merge(name, { mean: NUMBER.read(newCell.mean) }, (error) =>
+      Object.assign(newCell, error ? { error } : { mean: "", error: "" }),
+    );
+  };
+  const adder = scratch("The mean of another cell", newCell, "mean", {
+    placeholder: "The mean of another cell",
+    onkeydown: (event) => event.key === "Enter" && add(),
+  });
+  return [
+    h("h2", "Merged cells"),
+    h(
+      "p.hint",
+      `Where the paper splits ${name} by a factor that you leave out.${hasMean(name) ? "" : " First put one cell's mean into the grid."}`,
+    ),
+    collapse.length > 0 && [
+      h(
+        "div.cells",
+        [...Object.values(QUANTITIES), ""].map((label) => h("span.hint", label)),
+        collapse.map(row),
+      ),
+      select("Who is in the cells", String(same ?? ""), people, (value) =>
+        set([...pathOf(name), "same_participants"], value ? value === "true" : null),
+      ),
+    ],
+    hasMean(name) && h("div.line", adder, h("button", { onclick: add }, "Merge it in")),
+    failure(newCell),
+  ];
+}
+
+function details(name) {
+  const path = (setting) => [...pathOf(name), setting];
+  return [
+    h(
+      "div.row",
+      field("SE of the mean", path("se"), { format: NUMBER }),
+      field(`${brief(100 * (given(name).ci_level ?? 0.95))}% CI of the mean`, path("ci"), {
+        format: RANGE,
+        placeholder: "3.69 to 4.37",
+      }),
+      field("Page", path("page"), { format: NUMBER }),
+    ),
+    field("Note", path("note"), { placeholder: "Such as: read by eye from Figure 1" }),
+    mergedCells(name),
+  ];
+}
+
+function summary() {
+  const { groups, checks = [] } = grid().value ?? {};
+  const lacking = Object.keys(QUANTITIES).filter((quantity) =>
+    Object.values(groups ?? {}).some((group) => group[quantity] === null),
+  );
+  const telling = checks.filter((check) => check && check.agrees !== null);
+  const failed = telling.find((check) => !check.agrees);
+  const confirming = telling.find((check) => !check.circular);
+  const [lowest, highest] = claim().design.scale ?? [];
+  const outside = Object.keys(groups ?? {}).find(
+    (name) => groups[name].mean !== null && (groups[name].mean < lowest || groups[name].mean > highest),
+  );
+  if (!groups) return null;
+  if (outside)
+    return notice(
+      "warn",
+      `The mean of ${outside} lies outside the scale, ${lowest} to ${highest}. Is it of another outcome?`,
+    );
+  if (failed) return notice("warn", `The grid does not reproduce ${failed.test}.`);
+  if (lacking.length)
+    return notice(
+      "info",
+      `Missing: ${lacking.map((name) => name.replace("sd", "SD")).join(", ")}. A reported test may give what the paper omits.`,
+    );
+  if (confirming) return notice("good", `The grid reproduces ${confirming.test}.`);
+  return notice(
+    "info",
+    telling.length
+      ? "The grid is complete. Numbers after ≈ are reconstructed."
+      : "The grid is complete. Check it against a reported test.",
+  );
+}
+
+function panel() {
+  if (!cells().length) return detour("There are no groups yet.", "design", "Design");
+  const orphans = Object.keys(claim().original.descriptives ?? {}).filter((name) => !cells().includes(name));
+  const tabs = { values: "Values in the paper", tests: "Check and reconstruct", details: "SE, CI, merging" };
+  const show = (name) => {
+    tab = name;
+    redraw();
+  };
+  return [
+    gridTable(),
+    orphans.length ? orphans.map(orphan) : failure(grid()) || summary(),
+    switcher("Ways to fill the grid", tab, tabs, show),
+    h(
+      "div.candidates",
+      { key: tab },
+      tab === "values"
+        ? foundValues()
+        : tab === "tests"
+          ? reportedTests(grid().value)
+          : [h("h2", chosen()), details(chosen())],
+    ),
+  ];
+}
+
+export const means = {
+  name: "means",
+  label: "Means",
+  title: "What did the original find?",
+  lead: "Fill the grid from the paper. Leave empty what it omits.",
+  owns: ["original descriptives", "original reconstruct"],
+  ofClaim: true,
+  planned: true,
+  shown: () => (claim().model?.kind ?? "means") === "means",
+  done: () => cells().length > 0 && cells().every((name) => hasMean(name) || isHalfway(name)),
+  enter() {
+    const { page, mean } = given(cells()[0]);
+    if (page)
+      showPlace(page, paper.descriptives.find((item) => item.page === page && item.mean === Number(mean))?.boxes);
+  },
+  reveal([, , , section, name, setting]) {
+    [target, tab] = [
+      name,
+      section === "reconstruct" ? "tests" : setting in QUANTITIES || !setting ? "values" : "details",
+    ];
+  },
+  marks: () => valueMarks(tab === "tests" ? paper.tests.filter(isUsable) : paper.descriptives),
+  picked: () => redraw(() => document.querySelector(".candidates")?.scrollTo(0, 0)),
+  panel,
+};

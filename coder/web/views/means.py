@@ -1,0 +1,54 @@
+"""The grid of the original's groups: the paper's means to fill it from, and the tests that check it."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+
+from coder.coding.claims.filling import MeanSet, by_name, sets_of_means
+from coder.models.means.original.means import OriginalMeans
+from coder.models.means.original.reproduce import reproduce
+from coder.study.from_draft import descriptive_values
+from coder.study.plain import plain
+from coder.web.session import MainCoder
+
+router = APIRouter()
+
+
+def _offered(found: MeanSet, groups: list[str]) -> dict[str, Any]:
+    named = {id(item): group for group, item in (by_name(groups, found.items) or {}).items()}
+    names = ["_".join(levels) for levels in found.levels]
+    items = [
+        item.to_dict()
+        | {"written": str(item), "values": descriptive_values(item), "names": named.get(id(item)), "as_group": name}
+        for item, name in zip(found.items, names or [""] * len(found.items), strict=True)
+    ]
+    factors = {factor.name: factor.levels for factor in found.factors} if all(names) and len({*names}) > 1 else {}
+    return {"page": found.page, "title": found.title, "items": items, "factors": factors}
+
+
+@router.post("/mean-sets")
+def mean_sets(
+    session: MainCoder, claim: int, near: Annotated[list[int], Body()], clicked: Annotated[int | None, Body()] = None
+) -> Any:
+    """This study's, and those of the sentence that was clicked wherever it stands."""
+    session.check_claim(claim)
+    scan, study = session.source.scan, session.study
+    own = sets_of_means(scan, study.original.study, [i for i in near if 0 <= i < len(scan.paper.sentences)])
+    chosen = [] if clicked is None else [one for one in sets_of_means(scan) if one.sentence == clicked]
+    groups = list(study.claims[claim].design.cells)
+    return plain([_offered(one, groups) for one in (*chosen, *(one for one in own if one not in chosen))])
+
+
+@router.get("/grid")
+def grid(session: MainCoder, claim: int) -> Any:
+    """The groups once the gaps are filled, and whether they give each reported test."""
+    original = session.model(claim).original
+    if not isinstance(original, OriginalMeans):
+        return None
+    brief = original.brief
+    checks = [
+        one.test
+        and reproduce(original.groups, brief.design, one.test, one.groups, effect=one.effect, against=one.against)
+        for one in brief.finding.reconstruct
+    ]
+    return plain(original.groups) | {"checks": plain(checks)}
