@@ -2,14 +2,25 @@
 
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from coder.data import mended
+from coder.files import sha256
 from coder.project import Study
-from coder.study.schema.study_file import FORMAT
+from coder.study.registry.registration import registrations
+from coder.study.schema.migrations import FORMAT
+from coder.study.storage import templates
+from tests.studies import register, rewrite
 
+pytestmark = pytest.mark.usefixtures("without_quarto")
 STORED = Path(__file__).with_name("formats")
+
+
+def stored(tmp_path, version=1):
+    return Study(shutil.copytree(STORED / str(version), tmp_path / "study"))
 
 
 def bayes_factors(outcomes):
@@ -17,18 +28,101 @@ def bayes_factors(outcomes):
     return alone + [duel["judgement"]["log10_bf"] for rivalry in outcomes["rivalries"] for duel in rivalry["duels"]]
 
 
-@pytest.mark.usefixtures("without_quarto")
+def comments(study):
+    return [line for line in study.read().text.splitlines() if "#" in line]
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_stored_study_opens_whole(tmp_path, version):
-    study = Study(shutil.copytree(STORED / str(version), tmp_path / "study"))
-    then, now = json.loads(study.file("report/results.json").read_bytes()), study.analyse().to_dict()
-    assert bayes_factors(now["outcomes"]) == pytest.approx(bayes_factors(then["outcomes"]))
-    assert bayes_factors(now["exploratory"]["outcomes"]) == pytest.approx(
-        bayes_factors(then["exploratory"]["outcomes"])
+    study = stored(tmp_path, version)
+    then, written, meant = (
+        json.loads(study.file("report/results.json").read_bytes()),
+        comments(study),
+        study.read().value,
     )
-    assert [one["record"] for one in now["versions"]] == [one["record"] for one in then["versions"]]
-    assert [one["key"] for one in now["deviations"]] == [one["key"] for one in then["deviations"]]
-    for part in ("expectations", "agreement"):
-        assert now["plan"][part] == then["plan"][part]
-    assert now["plan"]["study"]["answers"].items() >= then["plan"]["study"]["answers"].items()
+    for step in (lambda: None, lambda: study.edit(lambda values: None)):
+        step()
+        found, now = study.verify(), study.analyse().to_dict()
+        assert found, found
+        assert found.compared > 200
+        assert bayes_factors(now["outcomes"]) == pytest.approx(bayes_factors(then["outcomes"]))
+        assert [one["reason"] for one in now["deviations"]] == [one["reason"] for one in then["deviations"]] != []
+    assert (study.read().written["format"], comments(study), study.read().value) == (str(FORMAT), written, meant)
+    for name in ("registrations/1/plan.json", "registrations/2/plan.json", "coding/main.yaml"):
+        assert study.file(name).read_bytes() == (STORED / str(version) / name).read_bytes()
     assert study.report(formats=["html"])[0].exists()
+
+
+def test_the_first_edit_spells_out_what_format_1_meant(tmp_path):
+    study = stored(tmp_path)
+    study.edit(lambda values: values.update(analysis={"fraction": 3}))
+    assert "posterior: normal" in study.read().text
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "named"),
+    [
+        ("report/results.json", '"log10_bf": 2.38', '"log10_bf": 2.39', "log10_bf"),
+        ("report/results.json", '"mean": 4.58', '"mean": 4.68', "groups > rest > mean"),
+        ("report/results.json", '"verdict": "undecided"', '"verdict": "supported"', "verdict"),
+        ("study.yaml", "Not foreseen.", "Foreseen.", "reason"),
+        ("study.yaml", "gap: 0.3", "gap: 0.4", "hypotheses.H2"),
+        ("data/simulated-batch-3.csv", "\n", "\n\n", "simulated-batch-3.csv"),
+    ],
+)
+def test_a_report_of_format_1_is_really_compared(tmp_path, name, old, new, named):
+    study = stored(tmp_path)
+    rewrite(study, old, new, name)
+    found = study.verify()
+    assert not found
+    assert named in str(found)
+
+
+def test_verify_names_a_misreading_that_was_mended(tmp_path):
+    """Format 1 counted a preview as a participant, so this is the report that it made of this file."""
+    study = stored(tmp_path)
+    for path in sorted(study.file("data").glob("*.csv")):
+        header, first, *rows = path.read_text(encoding="utf-8").splitlines()
+        marked = [f"{header},DistributionChannel", f"{first},preview", *(f"{row},anonymous" for row in rows)]
+        before = sha256(path)
+        path.write_text("\n".join(marked), encoding="utf-8")
+        rewrite(study, before, sha256(path), "report/results.json")
+    found = study.verify()
+    assert (bool(found), found.changed_files, found.causes) == (False, [], [mended.PREVIEWS])
+    assert mended.PREVIEWS in str(found)
+
+
+def test_format_1_is_amended_in_this_format(tmp_path):
+    study = stored(tmp_path)
+    before = [one.fingerprint for one in registrations(study)]
+    *earlier, latest = registrations(register(study, "Too fast", data_status="seen"))
+    assert ([one.fingerprint for one in earlier], latest.previous) == (before, before[-1])
+    assert (latest.plan.study.analysis.posterior, latest.reasons) == ("normal", {"data.exclude": "Not foreseen."})
+    assert not study.analyse().deviations
+
+
+def test_a_plan_of_format_1_is_packed_only_if_it_names_nobody(tmp_path):
+    study = stored(tmp_path)
+    with zipfile.ZipFile(study.bundle()) as archive:
+        assert "registrations/2/plan-without-ids.json" in archive.namelist()
+        assert not [name for name in archive.namelist() if name.endswith(("plan.json", "results.json"))]
+    study.edit(lambda values: values["data"].update(public_columns=["attention"]))
+    assert "registrations/2/plan.json" in study.contents().files
+    with zipfile.ZipFile(study.bundle(with_data=True)) as archive:
+        archive.extractall(tmp_path / "unpacked")
+    assert Study(tmp_path / "unpacked").verify()
+
+
+def test_templates_of_format_1_give_way_if_they_no_longer_work(tmp_path, repcoder, monkeypatch):
+    study = stored(tmp_path)
+    study.file("templates").mkdir()
+    study.file("templates/report.qmd").write_text("Our own: {{ groups[0].mean }}\n")
+    study.file("templates/macros.qmd").write_text("as the release had it")
+    monkeypatch.setattr(templates, "_UNCHANGED", {sha256(study.file("templates/macros.qmd"))[:12]})
+    study.edit(lambda values: None)
+    done = repcoder("report", study.path, "--to", "html")
+    assert (done.status, "# Summary" in study.file("report/report.qmd").read_text(encoding="utf-8")) == (0, True)
+    assert "(report.qmd) were written for format 1. report.qmd, line 2" in done.err
+    rewrite(study, "groups[0]", "claims[0].fit.groups[0]", "templates/report.qmd")
+    assert "Our own: 4.58" in study.report(formats=["html"])[0].read_text(encoding="utf-8")
+    assert [path.name for path in study.copy_templates(["macros", "report"])] == ["macros.qmd"]

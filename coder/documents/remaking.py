@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from coder.documents.render import maker
@@ -59,8 +60,10 @@ def remade(folder: StudyFolder, results: Results | None) -> Remade:
     templates, registered, found = folder.templates(), registrations(folder), Remade()
     jobs: list[tuple[str, Rendered, Callable[[Path, Sequence[str]], object]]] = [
         (one.folder, one.documents(folder), partial(_preregister, registered[: one.version], templates))
-        for one in registered
+        for one in takewhile(lambda one: not one.plan.study.data.is_withheld, registered)
     ]
+    for one in registered[len(jobs) :]:
+        found.notes.append(f"This copy withholds values of the plan, so in {one.folder} only hashes were checked.")
     if results:
         jobs.append(
             (REPORT, stored_report(folder), lambda out, formats: render_report(results, out, templates, formats))

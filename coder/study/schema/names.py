@@ -7,7 +7,7 @@ from pydantic import AfterValidator
 
 from coder.record import Texts
 
-_INITIALS = re.compile(r"[^\W\d]\.(?:[ -]?[^\W\d]\.?)*|[^\W\d]|[JS]r\.?|II|III")
+_INITIALS = re.compile(r"(?:[^\W\d]\.[ -]?)*[^\W\d]\.?|[JS]r\.?|II|III")
 _AND = re.compile(r"^(?:&|and) +|(?<=\.) +(?:&|and) +")
 
 
