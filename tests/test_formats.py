@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from coder.data import mended
+from coder.errors import UserError
 from coder.files import sha256
 from coder.project import Study
 from coder.study.registry.registration import registrations
-from coder.study.schema.migrations import FORMAT
+from coder.study.schema.migrations import FORMAT, upgraded_registration
 from coder.study.storage import templates
 from tests.studies import register, rewrite
 
@@ -26,6 +27,10 @@ def stored(tmp_path, version=1):
 def bayes_factors(outcomes):
     alone = [one["against_complement"]["log10_bf"] for one in outcomes["hypotheses"].values()]
     return alone + [duel["judgement"]["log10_bf"] for rivalry in outcomes["rivalries"] for duel in rivalry["duels"]]
+
+
+def reasons(results):
+    return {one["key"]: one["reason"] for one in results["deviations"] if one["reason"]}
 
 
 def comments(study):
@@ -46,7 +51,7 @@ def test_a_stored_study_opens_whole(tmp_path, version):
         assert found, found
         assert found.compared > 200
         assert bayes_factors(now["outcomes"]) == pytest.approx(bayes_factors(then["outcomes"]))
-        assert [one["reason"] for one in now["deviations"]] == [one["reason"] for one in then["deviations"]] != []
+        assert reasons(now) == reasons(then) != {}
     assert (study.read().written["format"], comments(study), study.read().value) == (str(FORMAT), written, meant)
     for name in ("registrations/1/plan.json", "registrations/2/plan.json", "coding/main.yaml"):
         assert study.file(name).read_bytes() == (STORED / str(version) / name).read_bytes()
@@ -83,7 +88,7 @@ def test_verify_names_a_misreading_that_was_mended(tmp_path):
     study = stored(tmp_path)
     for path in sorted(study.file("data").glob("*.csv")):
         header, first, *rows = path.read_text(encoding="utf-8").splitlines()
-        marked = [f"{header},DistributionChannel", f"{first},preview", *(f"{row},anonymous" for row in rows)]
+        marked = [f"{header},Status", f"{first},Survey Preview", *(f"{row},IP Address" for row in rows)]
         before = sha256(path)
         path.write_text("\n".join(marked), encoding="utf-8")
         rewrite(study, before, sha256(path), "report/results.json")
@@ -126,3 +131,14 @@ def test_templates_of_format_1_give_way_if_they_no_longer_work(tmp_path, repcode
     rewrite(study, "groups[0]", "claims[0].fit.groups[0]", "templates/report.qmd")
     assert "Our own: 4.58" in study.report(formats=["html"])[0].read_text(encoding="utf-8")
     assert [path.name for path in study.copy_templates(["macros", "report"])] == ["macros.qmd"]
+
+
+def test_a_formula_of_format_1_over_two_lines_keeps_its_meaning(tmp_path):
+    study = stored(tmp_path)
+    rewrite(study, "formula: rest = game", "formula: |\n      rest\n      = game")
+    assert study.verify()
+    record = {"plan": {"study": {"hypotheses": [{"formula": "a > 0.2\nb > 0"}]}}}
+    assert upgraded_registration(record)["plan"]["study"]["hypotheses"] == [{"formula": "a > 0.2 b > 0"}]
+    rewrite(study, "rest\n      = game", "rest > 0.2\n      game > 0")
+    with pytest.raises(UserError, match="line breaks"):
+        study.verify()

@@ -49,6 +49,6 @@ def with_our_styles(blank: bytes) -> bytes:
                 part = _restyled(part.decode()).encode()
             elif name in _EDITS:
                 part = re.sub(*_EDITS[name], part.decode(), count=1, flags=re.DOTALL).encode()
-            target.writestr(name, part)
-        target.writestr("word/footer1.xml", _FOOTER)
+            target.writestr(zipfile.ZipInfo(name), part)  # without the time, which Word files would inherit
+        target.writestr(zipfile.ZipInfo("word/footer1.xml"), _FOOTER)
     return out.getvalue()

@@ -18,6 +18,7 @@ from coder.record import Record
 from coder.study.registry.plan import Plan
 from coder.study.registry.seals import Rendered, digest, rendered
 from coder.study.registry.withholding import data_plans, with_data_plans, withheld
+from coder.study.schema.migrations import upgraded_registration
 from coder.study.storage.folder import StudyFolder
 from coder.study.storage.yamlfile import MAX_BYTES
 
@@ -118,8 +119,8 @@ def _read(folder: StudyFolder, version: int) -> Registration:
     path, private = (folder.file(f"{REGISTRATIONS}/{version}/{name}") for name in (PLAN_FILE, WITHHELD_FILE))
     record = _record(path)
     try:
-        registration = Registration.model_validate(record)
-    except (ValueError, RecursionError):
+        registration = Registration.model_validate(upgraded_registration(record))
+    except (ValueError, RecursionError, TypeError, KeyError):
         raise _damaged(path) from None
     if registration.fingerprint != _fingerprint(record):
         raise _changed(path)

@@ -8,7 +8,6 @@ from coder.study.results.analysis import Results
 from coder.study.schema.names import people
 
 Values = dict[str, Any]
-_LINES = "A line break in a formula now parts two hypotheses; the lines used to be read as one."
 
 
 def _only(values: Values | None, *keys: str) -> Values | None:
@@ -105,7 +104,5 @@ def mended(old: Values, results: Results) -> Iterator[str]:
     """What release 0.1 misread in this study."""
     for claim in (*results.claims, *(results.exploratory.claims if results.exploratory else ())):
         yield from claim.data.mended
-    if any("\n" in choice.formula for choice in results.study.hypotheses):
-        yield _LINES
     if old["plan"]["evidence"] and not (planned := results.plan.claims[0]).evidence:
         yield f"The original's test is now checked before it is weighed. {planned.why_no_evidence}"

@@ -119,6 +119,12 @@ def compared_with(folder: StudyFolder, report: Rendered, results: Results) -> Ve
     )
 
 
+def _why_it_stops(report: Rendered, registered: list[Registration]) -> str:
+    intact = "The plans fit their fingerprints, but the report" if registered else "The report"
+    unchecked = " Repcoder 0.1 made it, and checked the data less." * report.is_format_1
+    return f"\n{intact} cannot be recomputed.{unchecked}"
+
+
 def verify(folder: StudyFolder, results: Results | None = None) -> Verification:
     """Documents are held against their hashes. `results` spares a caller who has them a second analysis."""
     report, registered = stored_report(folder), registrations(folder)
@@ -133,9 +139,7 @@ def verify(folder: StudyFolder, results: Results | None = None) -> Verification:
         found = compared_with(folder, report, results or analyse(folder)) if report.results else found
     except UserError as error:
         if not altered:
-            error.remedy += "\nThe plans fit their fingerprints, but the report cannot be recomputed." * bool(
-                registered
-            )
+            error.remedy += _why_it_stops(report, registered)
             raise
         notes.append(f"The report cannot be recomputed: {error}")
     return replace(found, altered=altered, notes=notes + _unchecked(REPORT, report))

@@ -1,5 +1,6 @@
 """A study of an earlier format, as the values that mean the same in this one."""
 
+import re
 from typing import Any
 
 FORMAT = 2
@@ -26,4 +27,25 @@ def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
         values = {**values, "data": {**data, "assume_rows": True}}  # it did not have to say what a participant is
     if isinstance(original, dict) and isinstance(result := original.get("result"), dict) and result.get("test"):
         values = {**values, "original": {**values["original"], "result": {**result, "reconstructs": False}}}
+    if isinstance(hypotheses := values.get("hypotheses"), list):
+        values = {**values, "hypotheses": [_on_one_line(one, only_if_plain=True) for one in hypotheses]}
     return {**values, "format": 2, "analysis": analysis}
+
+
+def _on_one_line(hypothesis: Any, *, only_if_plain: bool) -> Any:
+    """A line break was a space, and now parts hypotheses. Where each line could be one, the author has to say."""
+    formula = hypothesis.get("formula") if isinstance(hypothesis, dict) else None
+    if not isinstance(formula, str) or len(lines := formula.strip().splitlines()) < 2:
+        return hypothesis
+    if only_if_plain and all(re.fullmatch(r"[^&<>=].*[<>=].*[^&<>=]", line.strip()) for line in lines):
+        return hypothesis
+    return {**hypothesis, "formula": " ".join(lines)}
+
+
+def upgraded_registration(record: Any) -> Any:
+    """A frozen plan keeps the meaning that it had, even one that `study.yaml` now asks about."""
+    if "format" in record:
+        return record
+    study = record["plan"]["study"]
+    hypotheses = [_on_one_line(one, only_if_plain=False) for one in study["hypotheses"]]
+    return {**record, "plan": {**record["plan"], "study": {**study, "hypotheses": hypotheses}}}
