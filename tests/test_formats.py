@@ -1,6 +1,7 @@
 """A study that any release stored opens whole, with the results that it had."""
 
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from coder.data import mended
+from coder.data.words import discretion
 from coder.errors import UserError
 from coder.files import sha256
 from coder.project import Study
@@ -106,8 +108,10 @@ def test_format_1_is_amended_in_this_format(tmp_path):
     assert not study.analyse().deviations
 
 
-def test_a_plan_of_format_1_is_packed_only_if_it_names_nobody(tmp_path):
+def test_a_plan_of_format_1_is_packed_only_if_it_names_nobody(tmp_path, monkeypatch):
     study = stored(tmp_path)
+    assert "registrations/2/plan.json" in study.contents().files
+    monkeypatch.setattr(discretion, "_IMPERSONAL", re.compile(r"\d"))  # so that its rule's "fail" could be an id
     with zipfile.ZipFile(study.bundle()) as archive:
         assert "registrations/2/plan-without-ids.json" in archive.namelist()
         assert not [name for name in archive.namelist() if name.endswith(("plan.json", "results.json"))]

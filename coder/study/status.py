@@ -107,9 +107,17 @@ def _ready(plan: Plan) -> list[str]:
     return ["The plan is complete. Try repcoder plan, then repcoder prereg."]
 
 
+def _withheld(plan: Plan) -> list[str]:
+    names = [name for one in plan.claims() for name in one.model.brief.data.withheld_columns(one.claim.design)]
+    return [
+        f"The documents will withhold the values that rules name for {', '.join(dict.fromkeys(names))}. "
+        "List a column under data > public_columns if it holds categories and never ids."
+    ] * bool(names)
+
+
 def _registration(folder: StudyFolder, plan: Plan, registered: list[Registration]) -> Stage:
     if not registered:
-        return Stage("Registration", "todo", gap_lines(plan, folder.read()) or _ready(plan))
+        return Stage("Registration", "todo", gap_lines(plan, folder.read()) or _ready(plan) + _withheld(plan))
     latest = registered[-1]
     lines = [f"Version {latest.version} of {latest.date}, fingerprint {latest.fingerprint[:16]}…"]
     if altered := [name for one in registered for name in altered_in(folder, one)]:

@@ -25,7 +25,7 @@ _MOST_LABELS = 12  # of a rating scale
 _IMPERSONAL = re.compile(
     r"\W*|\d|-\d{1,4}|9{2,4}|0?\.\d{1,2}|true|false|yes|no|none|other|n/?a|(fe)?male|(in)?correct|left|right|practice"
     r"|training|test|trial|main|filler|fixation|feedback|instructions?|catch|control|pilot|consent|debrief|timeout"
-    r"|(survey )?preview|survey test|spam|approved|returned|rejected|timed-out|complete|response"
+    r"|(survey )?preview|survey test|spam|approved|returned|rejected|timed-out|complete|response|(pass|fail)(ed)?"
 )
 _LIKE_AN_ID = re.compile(r".*@.*|\S*\d{3}\S*|[^\W\d]+[_-]?\d+")
 

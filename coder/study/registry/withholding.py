@@ -59,4 +59,4 @@ def public_text(document: Document[StudyFile]) -> str:
     sections = [values, *(values.get("claims") or ())]
     for section, whole, public in zip(sections, data_plans(study), data_plans(withheld(study)), strict=False):
         _replace(section, whole, public)
-    return yamltext.with_changes(_HEADER, values)
+    return _HEADER + yamltext.afresh(values)

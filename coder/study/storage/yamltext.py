@@ -127,9 +127,17 @@ def _text(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
+class _Bare(str):
+    """A number or a truth value, as it was spelled."""
+
+    __slots__ = ()
+
+
 def _scalar(value: object) -> Any:
     if value is None or value == "":
         return None
+    if isinstance(value, _Bare):
+        return str(value)
     if isinstance(value, str) and (_READS_AS_OTHER_TYPE.match(value) or not value.isprintable()):
         return DoubleQuotedScalarString(value)  # so that other programs also read it as text
     return _text(value)
@@ -210,3 +218,16 @@ def _changed_entries(text: str, changes: Mapping[str, Any]) -> Iterator[str]:
 def with_changes(text: str, changes: Mapping[str, Any]) -> str:
     """The text with these top-level entries replaced, added or REMOVED."""
     return "".join(_changed_entries(text, changes))
+
+
+def _bared(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _bared(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_bared, value))
+    return _Bare(value) if isinstance(value, str) and re.fullmatch(r"-?\d*\.?\d+|true|false", value) else value
+
+
+def afresh(values: Mapping[str, Any]) -> str:
+    """A new text for values that `parse` gave, so without the comments."""
+    return with_changes("", _bared(dict(values)))
