@@ -78,7 +78,7 @@ class _Packer:
 
     def _data(self) -> list[str]:
         """Those of the registered plan and of the changed one, which may join other files."""
-        data, names = self.folder.read().value.data, []
+        data, names = self.folder.read().value.data, list[str]()
         for plan in (self.registered[-1].plan, current_plan(self.folder)):
             names += plan.file_hashes
             names += [name for one in observe(plan.claims(), self.folder.path, data) for name in one.data.hashes]

@@ -1,6 +1,8 @@
 """A study's own templates, some of which may have been written for the results of format 1."""
 
 import hashlib
+import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,6 +20,11 @@ _UNCHANGED = {
     "1907faaefc11",
     "4d8b571f0a42",
 }
+# Only a template that builds on the others, or on results that have since moved, can have been broken by the move.
+_USES_WHAT_MOVED = re.compile(
+    rb"%+ (?:import|macro) |\b(?:plan|planned|groups|omnibus|differences|intervals|evidence|disagreement|adjusted"
+    rb"|small_groups|why_no_evidence|smallest_n|exploratory|data\.(?:flow|notes|hashes|ranges|sites|batches))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -42,11 +49,16 @@ def found_in(study: Path, *, is_format_1: bool) -> OwnTemplates:
     folder = inside(study, TEMPLATES)
     names = [path.relative_to(folder).as_posix() for path in sorted(folder.rglob("*.qmd")) if path.is_file()]
     files = {name: inside(folder, name) for name in names if not is_unchanged_copy(inside(folder, name))}
-    marked = {name for name, path in files.items() if _MARK.strip() in path.read_bytes()}
-    return OwnTemplates(folder, files, frozenset(files if is_format_1 else marked))
+    texts = {name: path.read_bytes() for name, path in files.items()}
+    old = (
+        name for name, text in texts.items() if _MARK.strip() in text or (is_format_1 and _USES_WHAT_MOVED.search(text))
+    )
+    return OwnTemplates(folder, files, frozenset(old))
 
 
 def mark_as_format_1(study: Path) -> None:
     """When the study file leaves format 1, nothing else would tell."""
-    for path in found_in(study, is_format_1=False).current().files.values():
-        write_atomically(path, _MARK + path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+    found = found_in(study, is_format_1=True)
+    for name in found.of_format_1:
+        if _MARK.strip() not in (text := found.files[name].read_bytes()):
+            write_atomically(found.files[name], _MARK + text.removeprefix(BOM_UTF8))
