@@ -76,6 +76,8 @@ _PARTS = {
     "with_original": "combined with the original",
     "collapse": "merged from",
     "reconstruct": "reconstructed from",
+    "reconstructs": "used for reconstruction:",
+    "confirmed": "confirmed as printed",
     "id": "",
     "kind": "",
     "formula": "",
