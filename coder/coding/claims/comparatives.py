@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from coder.coding.claims.stems import stem
@@ -88,13 +89,17 @@ def _readings(words: list[str], place: int, names: list[tuple[str, str, str]]) -
             if len(named) != 1 or (place and words[place - 1].lower() in ("non", "without", "un")):
                 raise UnclearError
             yield size, Mark("level", text, *named[0])
-        if size <= 2:
-            if _PIVOT.fullmatch(text):
-                yield size, Mark("pivot", text)
-            for role, about, sign, pattern in _DIRECTIONS:
-                if re.fullmatch(pattern, text):
-                    yield size, Mark(role, text, about=about, sign=sign)
+        if size <= 2 and (mark := _comparative(text)):
+            yield size, mark
     yield 1, Mark("word", words[place].lower())
+
+
+@lru_cache(maxsize=4096)
+def _comparative(text: str) -> Mark | None:
+    if _PIVOT.fullmatch(text):
+        return Mark("pivot", text)
+    fitting = (entry for entry in _DIRECTIONS if re.fullmatch(entry[3], text))
+    return next((Mark(role, text, about=about, sign=sign) for role, about, sign, _ in fitting), None)
 
 
 def _spells(run: list[str], letters: str) -> bool:

@@ -79,12 +79,15 @@ def _draft(family: Family, expectation: int | None, part: Part) -> DraftClaim:
 
 
 def _with_cells(family: Family, part: Part) -> tuple[Family, Cells | None]:
-    """Where only a follow-up has its means printed, that becomes the key test."""
-    if cells := choose_cells(family, part):
+    """Where only a follow-up has means that give a hypothesis, it becomes the key test."""
+    cells = choose_cells(family, part)
+    if cells and formulas.as_it_ran(cells, family):
         return family, cells
-    for report in family.follow_ups:
-        if report.p <= MARGINAL and report.means and (cells := choose_cells(Family(report), part)):
-            return Family(report, [other for other in family.reports if other is not report]), cells
+    for report in (report for report in family.follow_ups if report.p <= MARGINAL):
+        if own := choose_cells(Family(report), part):
+            return Family(report, [other for other in family.reports if other is not report]), own
+    if cells:
+        return family, cells
     layout = next(layouts_without_means(family.key, part), None) if family.key.test.kind not in ("b", "OR") else None
     if not layout:
         return family, None

@@ -9,6 +9,7 @@ from coder.coding.claims.cells.choosing import Cells
 from coder.coding.claims.cells.naming import Layout
 from coder.coding.claims.predictions import draft_ordering
 from coder.coding.claims.reports import MARGINAL, Family
+from coder.coding.claims.stems import stems
 from coder.coding.statistics.reported import ReportedTest
 
 CROSSOVER = 0.25
@@ -52,7 +53,7 @@ def contrast(cells: Cells, family: Family) -> str | None:
 
 def from_wording(sentence: str, layout: Layout, outcome: str) -> str | None:
     """The ordering of one factor's groups that a sentence states."""
-    if len(layout.factors) > 1:
+    if len(layout.factors) > 1 or not any(stems(level) <= stems(sentence) for level in layout.factors[0].levels):
         return None
     named = {f"c{cell + 1}": {layout.factors[0].name: levels[0]} for cell, levels in enumerate(layout.levels)}
     ordering = draft_ordering(sentence, named, outcome)

@@ -50,8 +50,13 @@ def suggest_links(expectation: str, tests: Sequence[str]) -> list[tuple[int, flo
 
 @lru_cache(maxsize=4096)
 def terms(sentence: str) -> frozenset[str]:
-    words = [stem(word) for word in re.findall(r"[^\W\d_]{2,}", sentence.lower()) if not _EMPTY.fullmatch(word)]
+    words = list(filter(None, map(_term, re.findall(r"[^\W\d_]{2,}", sentence.lower()))))
     return frozenset([*words, *map(" ".join, pairwise(words))])
+
+
+@lru_cache(maxsize=20_000)
+def _term(word: str) -> str:
+    return "" if _EMPTY.fullmatch(word) else stem(word)
 
 
 def hypothesis_labels(text: str) -> set[str]:

@@ -6,14 +6,16 @@ Both are weighted sums of a few features. The weights are in weights.json.
 import json
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import repeat
 from pathlib import Path
 
 from coder.coding.claims.links import CONFIRMS, hypothesis_labels, terms
 from coder.coding.claims.part import Part
-from coder.coding.claims.reports import MARGINAL, Family
+from coder.coding.claims.reports import MARGINAL, Family, Report
 from coder.coding.flags.flagging import Flag
 
 Features = dict[str, float]
@@ -22,6 +24,7 @@ _CHECK = re.compile(
     r"manipulation (?:check|was|had|of \w+ was)|\bchecks?\b|pre-?test|pilot|norming|preliminary|exclu[ds]|counterbalanc"
     r"|reliab(?:ility|ilities)|to (?:verify|ensure|confirm|validate)|as intended|randomi[sz]ation|demographic"
     r"|successful(?:ly)? (?:manip|induc)|baseline differences|sphericity|levene|confirming that"
+    r"|manipulation[’']s|(?:effectiveness|success) of (?:\w+ ){1,3}manip"
 )
 _NUISANCE = re.compile(r"\b(?:gender|sex|age|order|blocks?|practice|education|covariates?)\b")
 _ASIDE = re.compile(
@@ -36,6 +39,8 @@ _DIRECTION = re.compile(
     r"\b(?:than|more|less|greater|higher|lower|larger|smaller|faster|slower|better|worse|(?:in|de)creas\w+|reduc\w+"
     r"|stronger|weaker|positive(?:ly)?|negative(?:ly)?|compared|relative to)\b"
 )
+_NOT_FOUND = re.compile(r"\b(?:no (?:\w+ )?(?:evidence|effect|differ|support)|did not|not (?:find|replicate)|fail)")
+_RIVAL = re.compile(r"(?:in contrast|by contrast|on the other hand|alternatively|conversely|however)\b")
 _OWN = re.compile(r"\b(?:we|i|our)\b(?: \w+){0,3} (?:predict|expect|hypothes|anticipat|propos|reason)")
 
 
@@ -54,9 +59,11 @@ class Ranker:
         self._part, self._families = part, families
         self._said = [self._words(family) for family in families]
         self._expected = {flag.sentence: terms(part.sentences[flag.sentence].text) for flag in part.expectations}
+        self._places = sorted(self._expected)
         holders = Counter(term for own in (*self._said, *self._expected.values()) for term in own)
         documents = len(self._said) + len(self._expected)
         self._rarity = {term: math.log(1 + documents / count) / (1 + (" " in term)) for term, count in holders.items()}
+        self._whole = cache(self._weight)
 
     def _words(self, family: Family) -> frozenset[str]:
         """Those of its clauses, and of the sentence that puts a bare test into words."""
@@ -68,12 +75,12 @@ class Ranker:
             texts += [sentences[last].text] if goes_on and last not in self._part.tested else []
         return frozenset().union(*map(terms, texts))
 
-    def _weight(self, words: Iterable[str]) -> float:
-        return sum(self._rarity.get(word, 1.0) for word in words)
+    def _weight(self, words: frozenset[str]) -> float:
+        return sum(map(self._rarity.get, words, repeat(1.0)))
 
     def _likeness(self, ours: frozenset[str], theirs: frozenset[str]) -> float:
         shared = ours & theirs
-        return self._weight(shared) / math.sqrt(self._weight(ours) * self._weight(theirs)) if shared else 0.0
+        return self._weight(shared) / math.sqrt(self._whole(ours) * self._whole(theirs)) if shared else 0.0
 
     def claim_features(self) -> list[Features]:
         """For each family, in their order."""
@@ -89,9 +96,13 @@ class Ranker:
                 for said in self._said
             ],
         }
+        summary = (each.text for each in part.sentences if each.kind == "abstract")
+        denied = frozenset().union(*(terms(text) for text in summary if _NOT_FOUND.search(text)))
+        nulls = [self._likeness(said, denied) for said in self._said]
         earlier = 0
         for place, features in enumerate(everything):
             features |= {name: values[place] / (max(values) or 1) for name, values in likeness.items()}
+            features["no effect, as the abstract says"] = features["no effect"] * nulls[place] / (max(nulls) or 1)
             features |= {"effects before it": math.log1p(earlier), "first effect": not earlier}
             earlier += not any(features[name] for name in ("no effect", "check", "check nearby", "outside the results"))
         return everything
@@ -126,7 +137,6 @@ class Ranker:
             "qualified": key.effect == "main effect" and qualified,
             "followed up": bool(family.follow_ups),
             "means": any(report.means for report in family.reports),
-            "compares": bool(_DIRECTION.search(f"{clause} {later}")),
             "figure": "fig" in text or "Fig" in later,
             "model fit": key.groups > 2 and bool(re.search(r"R ?2|variance(?<!of variance)|model|regress", text)),
             "goes on": key.topic != key.clause,
@@ -137,32 +147,49 @@ class Ranker:
     def link_features(self, place: int) -> dict[int, Features]:
         """For one family, those of each expectation, by its sentence."""
         flags, key = self._part.expectations, self._families[place].key
+        sentence, lead_in = self._part.sentences[key.sentence], self._part.lead_in(key.sentence, 3)
+        around = self._said[place] | terms(lead_in) | terms(sentence.heading)
         likeness = [self._likeness(self._said[place], self._expected[flag.sentence]) for flag in flags]
+        wider = [self._likeness(around, self._expected[flag.sentence]) for flag in flags]
         best = max(likeness, default=0) or 1
-        named = hypothesis_labels(f"{self._part.sentences[key.sentence].heading} {key.clause}")
+        named = hypothesis_labels(f"{sentence.heading} {key.clause}") or hypothesis_labels(lead_in)
         return {
-            flag.sentence: self._expectation_features(flag, key.sentence, named, key.p <= MARGINAL)
-            | {"likeness": alike, "relative likeness": alike / best}
-            for flag, alike in zip(flags, likeness, strict=True)
+            flag.sentence: self._expectation_features(flag, key, named)
+            | {"likeness": alike, "relative likeness": alike / best, "likeness around": near / (max(wider) or 1)}
+            for flag, alike, near in zip(flags, likeness, wider, strict=True)
         }
 
-    def _expectation_features(self, flag: Flag, result: int, named: set[str], has_effect: bool) -> Features:
-        sentence = self._part.sentences[flag.sentence]
-        text = sentence.text.lower()
-        between = sum(flag.sentence < other.sentence < result for other in self._part.expectations)
-        return {
+    def _expectation_features(self, flag: Flag, key: Report, named: set[str]) -> Features:
+        sentence, study = self._part.sentences[flag.sentence], self._part.study
+        wording, labels, studies = _wording(sentence.text)
+        between = bisect_left(self._places, key.sentence) - bisect_right(self._places, flag.sentence)
+        return wording | {
             "score": flag.score,
-            "own study": sentence.study is not None and sentence.study == self._part.study,
-            "another study": sentence.study not in (None, self._part.study),
-            "names the study": bool(re.search(rf"(?:stud(?:y|ies)|experiments?) {self._part.study}\b", text)),
-            "if, then": bool(re.search(r"\bif\b.*\b(?:should|would|expect|predict)", text)),
-            "compares": bool(re.search(r"\b(?:than|compared|relative to|vs|versus)\b", text)),
-            "denies the result": bool(re.search(r"\b(?:no|not)\b", text)) == has_effect,
-            "after the result": flag.sentence >= result,
-            "expectations between": math.log1p(between),
+            "own study": sentence.study is not None and sentence.study == study,
+            "another study": sentence.study not in (None, study),
+            "names another study": bool(studies) and study not in studies,
+            "about mediation": wording["about mediation"] != (key.test.variant == "indirect"),
+            "denies the result": wording["denies the result"] and key.p <= MARGINAL,
+            "after the result": flag.sentence >= key.sentence,
+            "expectations between": math.log1p(max(0, between)),
             "in the introduction": sentence.role == "introduction",
-            "same hypothesis": bool(named & hypothesis_labels(sentence.text)),
-            "direction": bool(_DIRECTION.search(text)),
-            "the authors' own": bool(_OWN.search(text)),
-            "length": math.log(len(text) / 200),
+            "same hypothesis": bool(named & labels),
         }
+
+
+@lru_cache(maxsize=512)
+def _wording(expectation: str) -> tuple[Features, set[str], list[str]]:
+    """Its features that hold for any result, the hypotheses that it names, and the studies."""
+    text = expectation.lower()
+    features: Features = {
+        "numbered": bool(hypothesis_labels(expectation[:20])),
+        "second of two rivals": bool(_RIVAL.match(text)),
+        "spelt out": text.startswith(("specifically", "more specifically", "in other words", "that is")),
+        "about mediation": "mediat" in text,
+        "compares": bool(re.search(r"\b(?:than|compared|relative to|vs|versus)\b", text)),
+        "denies the result": bool(re.search(r"\b(?:no|not|fail\w*)\b", text)),
+        "direction": bool(_DIRECTION.search(text)),
+        "the authors' own": bool(_OWN.search(text)),
+        "length": math.log(len(text) / 200),
+    }
+    return features, hypothesis_labels(expectation), re.findall(r"(?:study|experiment) (\d+[a-z]?)", text)

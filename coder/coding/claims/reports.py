@@ -105,7 +105,7 @@ def _reports_of(index: int, tests: Sequence[ReportedTest], part: Part) -> list[R
     for test in tests:
         clause = text[end : test.span[0]]
         last = reports[-1] if reports else None
-        if last and _ONLY_A_NAME.fullmatch(clause) and (test.span[0] != last.test.span[0]):
+        if last and _restates(test, clause, last.test):
             last.restated.append(test)
             if test.kind in ("b", "OR") and last.test.kind in ("t", "z", "F"):
                 last.test, last.restated[-1] = test, last.test
@@ -124,6 +124,12 @@ def _reports_of(index: int, tests: Sequence[ReportedTest], part: Part) -> list[R
         owner = earlier[-1] if after or inside else reports[min(len(earlier), len(reports) - 1)]
         owner.means.append(mean)
     return reports
+
+
+def _restates(test: ReportedTest, clause: str, before: ReportedTest) -> bool:
+    """No words stand between them, and it is another kind of test or the analysis by items."""
+    by_items = "item" in clause or re.match(r"[Ft][ _]?[2i]|min", test.text)
+    return bool(_ONLY_A_NAME.fullmatch(clause) and (test.kind != before.kind or by_items))
 
 
 def _effect(clause: str, test: ReportedTest) -> Effect | None:

@@ -53,6 +53,7 @@ _TITLED_MEASURE = re.compile(
     r"|error rates?|(?:percent(?:age)?s?|proportions?) (?:of )?(?:correct|errors?))\b.* (?:function|by|for|in|across) "
 )
 _STUDY = re.compile(r"(?i)^(?:experiment|study|exp\.?) ?(\d+[a-z]?)\b")
+_PERCENT_OF = re.compile(r"% [A-Za-z]|Percent(?:age)? (?:of|who|\w+ing)\b")
 _LEVEL = re.compile(r"(\d\d(?:\.\d)?) ?%[ -]?(?:CI|(?i:confidence))")
 _UNIT_IN_WORDS = re.compile(r"\((?:in )?(ms|msec|s|sec|%)\)")
 
@@ -114,7 +115,7 @@ def _role(labels: tuple[str, ...]) -> Role | None:
             return "mean"
         if role := next((role for role, pattern in _ROLES.items() if pattern.search(bare)), None):
             return role
-    return None
+    return "mean" if any(map(_PERCENT_OF.match, labels)) else None
 
 
 @lru_cache(maxsize=1000)
@@ -272,7 +273,7 @@ def _descriptive(
         numbers.get("se"),
         n=int(n) if n and n == int(n) else None,
         spread=numbers.get("spread"),
-        unit=cell["unit"] or (unit[1] if unit else None),
+        unit=cell["unit"] or (unit[1] if unit else "%" if any(map(_PERCENT_OF.match, labels)) else None),
         text=cell.string,
         decimals=mean.decimals,
         doubtful=UNREADABLE in cell.string,

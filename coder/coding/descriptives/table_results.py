@@ -33,6 +33,7 @@ _HEAD = {
 }
 _ESTIMATES, _STATISTICS = ("b", "β", "OR"), ("t", "F", "z", "χ2", "r")
 _CELL = re.compile(rf"(?P<relation>[<>])? ?(?P<value>{SIGNED}) ?(?P<stars>[*∗]*) ?(?:\((?P<aside>\d*\.\d+)\))?")
+_STARS = re.compile(r"([*∗]+) ?[pP] ?[<≤] ?(0?\.\d+)")
 _DFS = re.compile(r"\(?\d[\d.]*(?:, ?\d[\d.]*)?\)?")
 _Column = tuple[str, re.Match[str], Entry]
 
@@ -44,10 +45,11 @@ def table_results(table: Table) -> Iterator[ReportedTest]:
             yield from (replace(test, boxes=(cell.box,), labels=labels) for test in find_tests(cell.text))
     if max(map(len, table.rows), default=0) > WIDEST:
         return
+    stars = {len(marks): level for marks, level in _STARS.findall(table.note)}
     for panel in lay_out(table)[1]:
         for _, entries in groupby(panel, key=lambda entry: entry.row):
             for columns in _by_test(list(entries)):
-                yield from _result(columns)
+                yield from _result(columns, stars)
 
 
 @lru_cache(maxsize=1000)
@@ -68,7 +70,7 @@ def _by_test(row: Sequence[Entry]) -> list[dict[str, _Column]]:
     return tests
 
 
-def _result(columns: dict[str, _Column]) -> Iterator[ReportedTest]:
+def _result(columns: dict[str, _Column], stars: dict[int, str]) -> Iterator[ReportedTest]:
     """The cells are written out as running text would have them, and read as that."""
     cells = {name: found for name, (_, _, entry) in columns.items() if (found := _CELL.match(entry.cell.text))}
     estimate = next((name for name in _ESTIMATES if name in cells), None)
@@ -91,8 +93,8 @@ def _result(columns: dict[str, _Column]) -> Iterator[ReportedTest]:
         parts.append(f"{name} {cells[statistic]['relation'] or '='} {cells[statistic]['value']}")
     if "p" in cells:
         parts.append(f"p {cells['p']['relation'] or '='} {cells['p']['value']}")
-    elif any(cell["stars"] for cell in cells.values()):
-        parts.append("p < .05")  # what one star nearly always means, and more stars imply
+    elif starred := next((stars[len(cell["stars"])] for cell in cells.values() if len(cell["stars"]) in stars), None):
+        parts.append(f"p < {starred}")
     entry = columns[first][2]
     models = [label for label in entry.column_labels[:-1] if not _head((label,))]
     boxes = tuple(entry.cell.box for _, _, entry in columns.values())

@@ -113,7 +113,7 @@ ITEM = re.compile(
       | (?P<ns>(?:[pP]s?\ ?{ANY_OPERATOR}\ ?)?{_NOT_SIGNIFICANT})
       | (?i:d\.?\ ?f\.?s?)\ ?{ANY_OPERATOR}\ ?\(?(?P<dfs>{_DF}(?:\ ?[,/]\ ?{_DF})?)(?![\d.]*\ ?%)
       | [nN]\ ?{ANY_OPERATOR}\ ?(?P<n>\d{{1,3}}(?:,\d{{3}})+|\d{{1,9}})
-      | (?-x:{INTERVAL})
+      | (?:with\ (?:a\ )?)?(?-x:{INTERVAL})
       | (?<=[\[(]){SIGNED}[,;]\ ?{SIGNED}(?=[\])])
       | (?P<other>1\ ?-\ ?β|(?:[^\s,;:()\[\]=<>≤≥]{{1,14}}\ ){{0,1}}[^\s,;:()\[\]=<>≤≥]{{1,14}})
             \ ?{ANY_OPERATOR}\ ?{SIGNED}(?:[eE][-+]?\d+|\ ?×\ ?10-?\d+|\ ?%|\ ?ms2?\b)?

@@ -1,6 +1,7 @@
 """Choosing the cells of a claim. Those that reproduce its test belong together; otherwise place and words decide."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from coder.coding.claims.cells import arithmetic
@@ -19,6 +20,7 @@ from coder.coding.claims.draft import Arithmetic, GroupSize
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import Family, Report
 from coder.coding.statistics.numbers import SIGNED, plain, read_number
+from coder.coding.statistics.reported import Descriptive
 
 WELL_PLACED = 1.7
 _SUPPORT = {"agrees": 2.4, "unchecked": 0.0, "disagrees": -1.2}
@@ -42,11 +44,12 @@ class Cells:
 def choose_cells(family: Family, part: Part) -> Cells | None:
     within = seems_within(family.key, part)
     best, highest = None, 0.0
-    for source in (layouts_in_text, layouts_in_tables):
+    checkable = not within and family.key.test.kind in ("t", "F", "chi2")
+    for layouts in (layouts_in_text(family, part), layouts_in_tables(family, part, checkable=checkable)):
         # Among the many slices of a table, one may agree by chance. So it can only add to what the text prints.
-        printed = _values(best.layout) if best and highest >= WELL_PLACED else None
-        for prior, layout in source(family, part):
-            if prior + _SUPPORT["agrees"] > highest and printed in (None, _values(layout)):
+        printed = best.layout.means if best and highest >= WELL_PLACED else ()
+        for prior, layout in layouts:
+            if prior + _SUPPORT["agrees"] > highest and _are_among(printed, layout.means):
                 cells = _checked(layout, family.key, part, within)
                 if (support := prior + _SUPPORT[cells.arithmetic.verdict]) > highest:
                     best, highest = cells, support
@@ -55,8 +58,9 @@ def choose_cells(family: Family, part: Part) -> Cells | None:
     return best
 
 
-def _values(layout: Layout) -> set[float]:
-    return {mean.mean for mean in layout.means}
+def _are_among(printed: Sequence[Descriptive], means: Sequence[Descriptive]) -> bool:
+    """The text may round what a table gives."""
+    return all(any(abs(one.mean - other.mean) <= 0.51 * 10**-one.decimals for other in means) for one in printed)
 
 
 def _checked(layout: Layout, report: Report, part: Part, within: bool | None) -> Cells:

@@ -57,7 +57,8 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
         if len(followed) == key.groups and not any(report.means for report in family.follow_ups):
             yield 1, one_factor(followed)
         return
-    for prior, means in [*runs, *((NEXT_TO_IT - 0.15, means) for means in (*before, *after))]:
+    runs += [(NEXT_TO_IT - 0.15, means) for means in (*before, *after)]
+    for prior, means in runs[:1] if len(key.means) == key.groups else runs:
         distinct = means if len(means) == key.groups else _distinct(means)
         if len(distinct) == key.groups and _are_alike(distinct):
             yield prior, one_factor(distinct)

@@ -20,11 +20,12 @@ MOST_LOST = 3
 MOST_TERMS = 12
 _FINAL = re.compile(r"^[^\d]*(?:[Ff]inal|[Aa]nalytic\w*) sample")
 _EACH = re.compile(r"\b(?:each|per|equal(?:ly)?|half)\b")
-_WITHIN = re.compile(r"(?i)within[- ](?:subj|partic|observ|person)|repeated[- ]measure|\bpaired")
-_MIXED = re.compile(r"[Mm]ixed|etween[- ](?:subj|partic|group)")
-_BETWEEN = re.compile(
-    r"(?i)between[- ](?:subj|partic|group)|independent[- ](?:samp|t\b|group)|randomly (?:assig|alloc)"
-)
+_BETWEEN_PEOPLE = re.compile(r"etween[- ](?:[Ss]ubj|[Pp]artic|[Gg]roup)")
+# Separate patterns, since one that begins with fixed letters is found many times faster.
+_WITHIN = [
+    re.compile(each) for each in (r"ithin[- ](?:subj|partic|observ|person)", r"epeated[- ]measure", r"[ (]paired")
+]
+_BETWEEN = [_BETWEEN_PEOPLE, *map(re.compile, (r"ndependent[- ](?:samp|t\b|group)", r"andomly (?:assig|alloc)"))]
 
 
 def error_df(report: Report) -> float | None:
@@ -46,7 +47,7 @@ def people_within(report: Report, part: Part) -> GroupSize | None:
     per_contrast = df / report.test.df1 if report.test.kind == "F" and report.test.df1 else df
     if abs(per_contrast - round(per_contrast)) > 0.2:
         return None
-    for groups in (1, 2, 4, 3) if report.test.kind == "F" and _MIXED.search(part.text) else (1,):
+    for groups in (1, 2, 4, 3) if report.test.kind == "F" and _may_be_mixed(part) else (1,):
         if size := _printed(round(per_contrast) + groups, part):
             return size
     return GroupSize(round(per_contrast) + 1, "df")
@@ -91,7 +92,11 @@ def seems_within(report: Report, part: Part) -> bool | None:
 
 @lru_cache(maxsize=64)
 def _says_within(text: str) -> int:
-    return bool(_WITHIN.search(text)) - bool(_BETWEEN.search(text))
+    return any(each.search(text) for each in _WITHIN) - any(each.search(text) for each in _BETWEEN)
+
+
+def _may_be_mixed(part: Part) -> bool:
+    return "ixed" in part.text or bool(_BETWEEN_PEOPLE.search(part.text))
 
 
 def sizes_between(layout: Layout, report: Report, part: Part) -> list[GroupSize] | None:
@@ -111,7 +116,7 @@ def sizes_between(layout: Layout, report: Report, part: Part) -> list[GroupSize]
 def sizes_of_factor(factor: DraftFactor, report: Report, part: Part) -> list[GroupSize] | None:
     """Those of its levels, if it is the one factor that runs between people."""
     df, count = error_df(report), len(factor.levels)
-    if not df or not _MIXED.search(part.text):
+    if not df or not _may_be_mixed(part):
         return None
     total = round(df / max(1, (report.test.df1 or 1) / (count - 1) if report.test.kind == "F" else 1)) + count
     options = _bearing(factor.levels, part)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 from math import prod
 
@@ -12,11 +12,11 @@ from coder.coding.claims.cells.naming import Layout, factor_name, short_names, w
 from coder.coding.claims.cells.stated import StatedFactor, named_in, order_of, stated_factors
 from coder.coding.claims.draft import DraftFactor
 from coder.coding.claims.part import Part
-from coder.coding.claims.reports import Family
+from coder.coding.claims.reports import Family, Report
 from coder.coding.claims.stems import stems
 from coder.coding.statistics.reported import Descriptive
 
-MOST_CELLS, MOST_LABELS, MOST_FACTORS, MOST_TRIED = 16, 7, 3, 30
+MOST_CELLS, MOST_LABELS, MOST_FACTORS, MOST_TRIED = 16, 7, 3, 20
 _MEASURE = re.compile(
     r"\b(?:RTs?|ERs?|ACC)\b|(?i:\b(?:times?(?! ?\d)|errors?|accuracy|latenc\w+|ratings?|scores?|estimates?|rates?|age"
     r"|proportion|percent\w*|number|duration|correct)\b|\((?:ms|s|%)\W)"
@@ -34,7 +34,31 @@ class _Slice:
     means: tuple[Descriptive, ...]
 
 
-def layouts_in_tables(family: Family, part: Part) -> Iterator[tuple[float, Layout]]:
+class _Context:
+    """What the words around a test say about a table's labels."""
+
+    def __init__(self, said: Mapping[str, float], clause: str, stated: tuple[StatedFactor, ...]) -> None:
+        self._said, self._clause, self.stated = said, clause, stated
+        self.mentions, self.is_stated = cache(self._mentions), cache(self._stated)
+        self.involvement = cache(self._involvement)
+
+    def _mentions(self, axis: _Axis) -> dict[str, float]:
+        """For each label, how many of its own words are said, and how near to the test."""
+        own = {label: _own_words(label, axis) for label in axis}
+        return {label: sum(self._said.get(x, 0) for x in words) / (len(words) or 1) for label, words in own.items()}
+
+    def _involvement(self, axis: _Axis) -> float:
+        factor = _stated_as(axis, self.stated) or StatedFactor(factor_name(axis, "-"), axis)
+        return 2 * named_in(factor, self._clause) + sum(self.mentions(axis).values()) / len(axis)
+
+    def _stated(self, axis: _Axis) -> bool:
+        return _stated_as(axis, self.stated) is not None
+
+
+def layouts_in_tables(family: Family, part: Part, *, checkable: bool) -> Iterator[tuple[float, Layout]]:
+    """Unless the test is `checkable` by arithmetic, only the slice that the words single out."""
+    if not part.tables:
+        return
     key = family.key
     sentence = part.sentences[key.sentence]
     lead_in = part.lead_in(key.sentence)
@@ -44,7 +68,8 @@ def layouts_in_tables(family: Family, part: Part) -> Iterator[tuple[float, Layou
         said |= dict.fromkeys(stems(sentence.text), 0.8)
     said |= dict.fromkeys(stems(key.topic), 1.0) | dict.fromkeys(stems(sentence.heading), 1.3)
     named = _STUDY.findall(key.clause)
-    stated = stated_factors(part.text)
+    context = _Context(said, re.split(r"ANOVA|revealed|showed|yielded", key.topic)[-1], stated_factors(part.text))
+    order = order_of(key)
     scored = []
     for index, means in part.tables.items():
         table = part.paper.tables[index]
@@ -54,13 +79,13 @@ def layouts_in_tables(family: Family, part: Part) -> Iterator[tuple[float, Layou
         if not (own or cited) or (not cited and abs(table.page - sentence.page) > 2 and not table.study):
             continue
         for one in _slices(own or tuple(means)):
-            if tested := _tested(one, family, said, stated):
-                scored.append((_score(one, tested, said, stated) + 0.5 * bool(cited), one, tested))
+            if tested := _tested(one, key, order, context):
+                scored.append((_score(one, tested, context) + 0.5 * bool(cited), one, tested))
     scored.sort(key=lambda entry: -entry[0])
-    for place, (score, one, tested) in enumerate(scored[:MOST_TRIED]):
+    for place, (score, one, tested) in enumerate(scored[: MOST_TRIED if checkable else 1]):
         # Where the words fit two slices equally well, only arithmetic can choose.
         is_clear = place == 0 and (len(scored) == 1 or score > scored[1][0])
-        yield min(score, 1.8) if is_clear else min(score, 0) / 2, _layout(one, tested, stated)
+        yield min(score, 1.8) if is_clear else min(score, 0) / 2, _layout(one, tested, context.stated)
 
 
 @lru_cache(maxsize=32)
@@ -100,11 +125,6 @@ def _own_words(label: str, axis: _Axis) -> frozenset[str]:
     return words - frozenset.intersection(*map(stems, axis)) or words
 
 
-def _mention(label: str, axis: _Axis, said: Mapping[str, float]) -> float:
-    words = _own_words(label, axis)
-    return sum(said.get(word, 0) for word in words) / (len(words) or 1)
-
-
 @lru_cache(maxsize=256)
 def _stated_as(axis: _Axis, stated: tuple[StatedFactor, ...]) -> StatedFactor | None:
     def has_its_levels(factor: StatedFactor) -> bool:
@@ -114,37 +134,31 @@ def _stated_as(axis: _Axis, stated: tuple[StatedFactor, ...]) -> StatedFactor | 
     return next(filter(has_its_levels, stated), None)
 
 
-def _involvement(axis: _Axis, clause: str, said: Mapping[str, float], stated: tuple[StatedFactor, ...]) -> float:
-    factor = _stated_as(axis, stated) or StatedFactor(factor_name(axis, "-"), axis)
-    return 2 * named_in(factor, clause) + sum(_mention(label, axis, said) for label in axis) / len(axis)
-
-
-def _tested(
-    one: _Slice, family: Family, said: Mapping[str, float], stated: tuple[StatedFactor, ...]
-) -> tuple[int, ...]:
+def _tested(one: _Slice, key: Report, order: int, context: _Context) -> tuple[int, ...]:
     """The factors that the test is about; none if the slice has the wrong shape for it."""
-    key, places = family.key, range(len(one.varying))
-    clause = re.split(r"ANOVA|revealed|showed|yielded", key.topic)[-1]
-    likeliest = sorted(places, key=lambda place: -_involvement(one.varying[place], clause, said, stated))
-    tested = tuple(sorted(likeliest[: order_of(key)]))
+    if len(one.varying) < order:
+        return ()
+    likeliest = sorted(range(len(one.varying)), key=lambda place: -context.involvement(one.varying[place]))
+    tested = tuple(sorted(likeliest[:order]))
     df = prod(len(one.varying[place]) - 1 for place in tested)
     is_contrast = key.groups == 2 and key.effect == "comparison" and len(one.means) <= 4 and len(one.varying) == 1
-    return tested if len(tested) == order_of(key) and (df == key.groups - 1 or is_contrast) else ()
+    # A long list that the design does not name is one of items or measures, over which no test averages.
+    averaged = (one.varying[place] for place in likeliest[order:])
+    is_a_design = all(len(axis) == 2 or context.is_stated(axis) for axis in averaged)
+    return tested if is_a_design and (df == key.groups - 1 or is_contrast) else ()
 
 
-def _score(one: _Slice, tested: Sequence[int], said: Mapping[str, float], stated: tuple[StatedFactor, ...]) -> float:
+def _score(one: _Slice, tested: Sequence[int], context: _Context) -> float:
     """Above 0 if the words around the test name the groups that vary, and single out each label that is fixed."""
     score = 0.0
     for place, axis in enumerate(one.varying):
-        mentions = sorted(_mention(label, axis, said) for label in axis)
-        named = max(mentions[-2], 0.7 * mentions[-1], 0.6 * bool(_stated_as(axis, stated)))
-        if place not in tested and len(axis) > 2 and not _stated_as(axis, stated):
-            return -10  # a long list is one of items or measures, over which no test averages
+        mentions = sorted(context.mentions(axis).values())
+        named = max(mentions[-2], 0.7 * mentions[-1], 0.6 * context.is_stated(axis))
         score += 2 * named - 0.6 if place in tested else -0.2 - (mentions[-1] - mentions[0]) - 0.5 * (not named)
     for label, axis in one.fixed:
         if len(axis) > 1 and not _STUDY.match(label):
-            rival = max(_mention(other, axis, said) for other in axis if other != label)
-            lead = _mention(label, axis, said) - rival
+            own, ranked = context.mentions(axis)[label], sorted(context.mentions(axis).values())
+            lead = own - (ranked[-2] if own == ranked[-1] else ranked[-1])
             score += min(2 * lead, 0.4) if lead else -1
     return score
 
