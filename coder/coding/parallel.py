@@ -17,7 +17,7 @@ from coder.errors import UserError
 from coder.papers.paper import Paper
 
 if TYPE_CHECKING:
-    from coder.coding.findings import Scan
+    from coder.coding.scanned import Scan
 
 PAPERS_WORTH_A_SPACY = 30
 """From so many papers for each worker, it pays that each loads spaCy itself. Below, the workers only read."""
