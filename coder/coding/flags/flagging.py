@@ -125,7 +125,7 @@ class Flagger:
     def _read(self, text: str) -> _Words:
         words = [START, *TOKEN.findall(text.lower())[:LONGEST_SENTENCE]]
         each = list(map(self._slots_of, words))
-        return _Words(words, each, reduce(or_, each))
+        return _Words(words, each, reduce(or_, filter(None, each), 0))
 
     def _select(self, kind: FlagKind, places: frozenset[str]) -> tuple[list[tuple[int, Rule]], list[Rule]]:
         """For such a place, the slots that each pattern of a scoring rule needs, and the rules with a factor."""
@@ -152,9 +152,9 @@ class Flagger:
         return _Match(strongest.id, scores.pop(0, 0), _together(scores.values()))
 
     def _applies(self, rule: Rule, words: _Words, heading: _Words) -> bool:
-        wanted = ((rule.heading, heading), (rule.also, words), (rule.patterns, words))
-        if not all(self._any(patterns, text) for patterns, text in wanted if patterns):
-            return False
+        for patterns, text in ((rule.heading, heading), (rule.also, words), (rule.patterns, words)):
+            if patterns and not self._any(patterns, text):
+                return False
         if rule.after and not any(self._any(rule.after, each) for each in words.earlier):
             return False
         return not self._any(rule.unless, words)

@@ -18,8 +18,7 @@ SILENT = "\x00"
 
 def silent_objects(page: pdfium.PdfPage, heard: set[int]) -> dict[int, int]:
     """The font of each text object that is not among those that gave characters. All are addresses."""
-    handle = ctypes.cast(page.raw, ctypes.c_void_p).value
-    others = sorted(set(map(page_object, repeat(handle), range(raw.FPDFPage_CountObjects(page)))) - heard)
+    others = sorted(set(map(page_object, repeat(page.raw), range(raw.FPDFPage_CountObjects(page)))) - heard)
     return {one: font for one, font in zip(others, map(font_of, others), strict=True) if font}
 
 

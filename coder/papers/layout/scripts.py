@@ -15,6 +15,7 @@ _MARK = re.compile(r"(?:\d{1,3}|[a-h]|[*∗⁎†‡§¶#☆⋆✉�]+)(?:[,–
 _SQUARED = re.compile(
     r"(?:(?<![^\W\d_])(?<!\d)(?:[^\W\d_]|[cmk]m|ms|deg|sr|pr|[Ee]ta|[Cc]hi|[^\W\da-zA-Z_]\w{1,7})|[α-ω�]) ?$"
 )
+_DIGIT = re.compile("[0-9]")
 _SPACE_IN_NUMBER = re.compile(r" (?<=[\d.] )(?=\.?\d)")
 NARROWEST_SPACE = 0.12
 """In ems. The thin space that groups thousands is wider."""
@@ -23,8 +24,9 @@ _TEN = re.compile(r"(?:[×x*·∙⋅<>=≤≥(�] ?10|\d[eE])$")
 
 def line_of(runs: list[Run], usual_size: float) -> Line:
     line = _written_out(runs, usual_size)
-    for space in reversed([found.start() for found in _SPACE_IN_NUMBER.finditer(line.text)]):
-        _close_if_unseen(line, space)
+    if _DIGIT.search(line.text):
+        for space in reversed([found.start() for found in _SPACE_IN_NUMBER.finditer(line.text)]):
+            _close_if_unseen(line, space)
     return line
 
 
@@ -45,10 +47,10 @@ def _written_out(runs: list[Run], usual_size: float) -> Line:
     first = runs[0]
     if len(runs) == 1:
         face, lefts, rights = first.font.face, first.lefts, first.rights
-        return Line(
-            *(first.text, lefts, rights, lefts[0], rights[-1], first.baseline, first.size, face, len(first.text), face),
-            doubtful=first.doubtful,
-        )
+        text, size = first.text, first.size
+        line = Line(text, lefts, rights, lefts[0], rights[-1], first.baseline, size, face, len(text), face)
+        line.doubtful = first.doubtful
+        return line
     main = _main_run(runs, usual_size)
     line = Line("", [], [], first.lefts[0], first.lefts[0], main.baseline, main.size, main.font.face)
     leading, after_script, owed_space = True, False, False

@@ -23,6 +23,8 @@ from coder.papers.pdf import calls
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Handle = Any
+"""A pointer to one of PDFium's objects."""
 
 WIDE_GAP = 0.9
 """In ems. A wider gap may part columns or cells."""
@@ -51,7 +53,7 @@ class Fonts:
         self._on_last_page = fonts
         return fonts
 
-    def _described(self, handle: Any) -> Font:
+    def _described(self, handle: Handle) -> Font:
         name_buffer, length = ctypes.create_string_buffer(256), ctypes.c_size_t()
         raw.FPDFFont_GetBaseFontName(handle, name_buffer, len(name_buffer))
         name = _SUBSET.sub("", name_buffer.value.decode("latin-1"))
@@ -68,8 +70,8 @@ class Fonts:
 def read_sheets(text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> list[Sheet]:
     """The page's text, a sheet for each direction, the fullest first."""
     page = text_page.page
-    handle = calls.address_of(text_page.raw)
-    codes, blank, hyphens = _characters(text_page, handle)
+    handle = text_page.raw
+    codes, blank, hyphens = _characters(handle, max(text_page.count_chars(), 0))
     if blank.all():
         fonts.of_page(set())
         return []
@@ -105,10 +107,9 @@ def read_sheets(text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> lis
     return [sheet for _, sheet in sorted(sheets, key=lambda pair: -pair[0])]
 
 
-def _characters(text_page: pdfium.PdfTextPage, handle: int) -> tuple[Integers, NDArray[np.bool_], list[int]]:
+def _characters(handle: Handle, count: int) -> tuple[Integers, NDArray[np.bool_], list[int]]:
     """The code of each character, which of them are blank, and where a hyphen ends a line."""
-    count = max(text_page.count_chars(), 0)
-    codes = _codes(text_page, handle, 0, count)
+    codes = _codes(handle, 0, count)
     hyphens = [i for i in np.flatnonzero((codes == 2) | (codes == 0xFFFE)).tolist() if calls.is_hyphen(handle, i)]
     codes[hyphens] = ord("-")
     blank = _BLANK[np.minimum(codes, 0xFFFF)]
@@ -119,7 +120,7 @@ def _characters(text_page: pdfium.PdfTextPage, handle: int) -> tuple[Integers, N
     return codes, blank, hyphens
 
 
-def _codes(text_page: pdfium.PdfTextPage, handle: int, start: int, end: int) -> Integers:
+def _codes(handle: Handle, start: int, end: int) -> Integers:
     """PDFium's text leaves out control characters, where symbol fonts keep their minus signs.
 
     Only the stretches that come back short are asked for character by character.
@@ -128,13 +129,13 @@ def _codes(text_page: pdfium.PdfTextPage, handle: int, start: int, end: int) -> 
     if count <= SHORT_STRETCH:
         return np.fromiter(map(calls.unicode_of, repeat(handle), range(start, end)), np.int64, count).clip(0, 0x10FFFF)
     units = (ctypes.c_ushort * (2 * count + 2))()
-    if raw.FPDFText_GetText(text_page.raw, start, count, units) == count + 1:
+    if raw.FPDFText_GetText(handle, start, count, units) == count + 1:
         return np.frombuffer(units, np.uint16, count).astype(np.int64)
     edges = [start + count * part // 8 for part in range(9)]
-    return np.concatenate([_codes(text_page, handle, *stretch) for stretch in pairwise(edges)])
+    return np.concatenate([_codes(handle, *stretch) for stretch in pairwise(edges)])
 
 
-def _tokens(handle: int, blank: NDArray[np.bool_], hyphens: list[int]) -> tuple[Integers, Integers, Integers]:
+def _tokens(handle: Handle, blank: NDArray[np.bool_], hyphens: list[int]) -> tuple[Integers, Integers, Integers]:
     """Start, end and text object of each stretch of characters with no blank and no change of object."""
     begins = ~blank & np.append(True, blank[:-1])
     after_hyphens = [i + 1 for i in hyphens if i + 1 < len(blank)]
@@ -152,7 +153,7 @@ def _tokens(handle: int, blank: NDArray[np.bool_], hyphens: list[int]) -> tuple[
 
 
 def _measured(
-    handle: int, codes: Integers, starts: Integers, ends: Integers, objects: Integers
+    handle: Handle, codes: Integers, starts: Integers, ends: Integers, objects: Integers
 ) -> tuple[Integers, Integers, Integers, Floats, Floats]:
     """The tokens with the boxes of their first and last characters.
 
@@ -176,19 +177,18 @@ def _measured(
     return starts, np.where(split, starts + 1, ends[token]), objects[token], first, last
 
 
-def _objects(handle: int, indices: Integers) -> Integers:
+def _objects(handle: Handle, indices: Integers) -> Integers:
     return np.fromiter(map(calls.object_of, repeat(handle), indices.tolist()), np.int64, len(indices))
 
 
-def _ask(function: Callable[..., Any], handle: int, indices: list[int], floats: int) -> Floats:
+def _ask(function: Callable[..., Any], handle: Handle, indices: list[int], floats: int) -> Floats:
     """Have PDFium fill a row of floats for each character."""
     rows = np.zeros((len(indices), floats), dtype=np.float32)
-    start = rows.ctypes.data
-    list(map(function, repeat(handle), indices, range(start, start + rows.nbytes, 4 * floats)))
+    list(map(function, repeat(handle), indices, calls.pointers(rows)))
     return np.where(np.isfinite(rows), rows, 0).astype(np.float64)
 
 
-def _placements(handle: int, indices: list[int]) -> tuple[Floats, Integers, Floats]:
+def _placements(handle: Handle, indices: list[int]) -> tuple[Floats, Integers, Floats]:
     """Size, direction in quarter turns (-1 if slanting, as watermarks are) and origin of each character."""
     a, b, c, d = _ask(calls.matrix_of, handle, indices, 6).T[:4]
     nominal = np.array(list(map(calls.size_of, repeat(handle), indices)))
@@ -196,21 +196,19 @@ def _placements(handle: int, indices: list[int]) -> tuple[Floats, Integers, Floa
     quarters = np.arctan2(b, a) / (np.pi / 2) + 2 * (nominal < 0)
     turns = np.where(np.abs(quarters - np.rint(quarters)) < 0.06, np.rint(quarters).astype(np.int64) % 4, -1)
     origins = np.zeros((len(indices), 2))
-    start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
-    list(map(calls.origin_of, repeat(handle), indices, range(start, end, 16), range(start + 8, end, 16)))
+    list(map(calls.origin_of, repeat(handle), indices, calls.pointers(origins, 0), calls.pointers(origins, 1)))
     return sizes, turns, origins
 
 
 def _raise_superior_digits(
-    handle: int, codes: Integers, starts: Integers, origins: Floats, turns: Integers, sizes: Floats
+    handle: Handle, codes: Integers, starts: Integers, origins: Floats, turns: Integers, sizes: Floats
 ) -> None:
     """Fonts have ready-made raised digits, which extract as plain ones: 3.41 with note 2 would become 3.412."""
     is_digit = (codes >= ord("0")) & (codes <= ord("9"))
     # A table's notes are lettered.
     digits = np.flatnonzero(is_digit | (np.roll(is_digit, 1) & (codes >= ord("a")) & (codes <= ord("e"))))
     boxes = np.zeros((len(digits), 4))
-    start, end = boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes
-    list(map(calls.ink_box, repeat(handle), digits.tolist(), *(range(start + 8 * i, end, 32) for i in range(4))))
+    list(map(calls.ink_box, repeat(handle), digits.tolist(), *(calls.pointers(boxes, i) for i in range(4))))
     token = np.searchsorted(starts, digits, "right") - 1
     up_x, up_y = np.array([(0, 1), (-1, 0), (0, -1), (1, 0), (0, 0)])[turns[token]].T
     heights = (boxes[:, :2].T - origins[token, 0]) * up_x + (boxes[:, 2:].T - origins[token, 1]) * up_y

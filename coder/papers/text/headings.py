@@ -44,6 +44,7 @@ _NAMES: dict[str, str] = {
     "|recruitment|datacollection)){0,2}",
 }
 _NAME = re.compile("|".join(f"(?P<{name.replace(' ', '_')}>{pattern})" for name, pattern in _NAMES.items()))
+LONGEST_NAME = 100
 _APPENDIX = re.compile(r"appendi(?:x|ces)\b(?! [a-z] [a-z])")
 ROLES: dict[str, Role] = {
     "introduction": "introduction",
@@ -89,6 +90,8 @@ def studies_named(text: str) -> list[str]:
 
 
 def _name(words: str) -> str | None:
+    if len(words) > LONGEST_NAME:
+        return None
     found = _NAME.fullmatch(re.sub(r"[^a-z]", "", words.replace("&", "and")))
     return found.lastgroup if found else None
 
