@@ -19,7 +19,8 @@ def places_of(sentences: Sequence[Sentence]) -> dict[int, frozenset[str]]:
         section = _section(sentence, has_introduction, index > last_result)
         if section != "introduction":
             to_end_of_introduction = 0
-        if sentence.role == "references" or (sentence.role == "front" and sentence.kind not in ("abstract", "body")):
+        is_title_matter = sentence.role == "front" and sentence.kind not in ("abstract", "body")
+        if sentence.role == "references" or is_title_matter:
             continue
         names: set[str] = {section}
         if sentence.kind in ("caption", "table note", "footnote"):

@@ -56,7 +56,6 @@ rules:
     patterns:
       - "@we ~3 @predict"
       - "@we ... and|but|, ~1 @predicted that|to|a|an|no"
-      - ^ the|this ~1 authors|@study @predicted ~2 to|@more|@change
       - "@we ~2 reasoned that ... @will|@should"
       - led|leads|lead ~1 to ~1 @predict|@hypothesis
       - one @modal ~3 @predict
@@ -67,7 +66,6 @@ rules:
       - it ~3 @predicted|proposed|reasoned|postulated|assumed that
       - is|are|was|were|be ~2 @predicted to|for|in|when|because|between|among|with|only|on|after|such|.|,
       - "@modal ~1 be @predicted"
-      - predicted|expected|hypothesized|hypothesised pattern|result|outcome|effect is|was a|an|that|for
       - reason|reasons|reasonable|plausible|stands to @predict|@reason
   - id: our-hypothesis
     score: 0.7
@@ -78,12 +76,10 @@ rules:
       - "@test ~2 @hypothesis ~3 that"
       - "@test our ~2 @theory ... that"
       - "@hypothesis ... : ... @will|@should"
-      - "^ the|our|my ~1 expectation|prediction|hypothesis is|was ~1 for|:"
       - "@we ~1 preregistered|registered ~2 @hypothesis|that ... @more|@change"
       - our|my|following ~2 @hypothesis ... @will|@should
       - our|my|main|key|critical|central|primary ~1 @hypothesis ~3 is|was|are|were ... @more|@change
       - our|my ~2 assumption|reasoning|rationale|claim|contention|proposal|argument|intuition ~2 is|was that
-      - guided|motivated|start|started|begin|began ~2 the @hypothesis|idea|premise that
   - id: numbered-hypothesis
     score: 0.85
     patterns:
@@ -146,7 +142,6 @@ rules:
       - if|assuming|insofar|provided ... @should|@will
       - "@should|would ... if"
       - to the extent|degree that ... @modal
-      - if ... must ... @more|@change
       - ^ should|were ... would|should|will
       - ^ when|as|because|since|given ... , ~6 @should
     unless: [even|asked|indicate|indicated ~1 if]
@@ -183,7 +178,6 @@ rules:
     score: 0.45
     patterns:
       - would ~2 indicate|suggest|imply|support|consistent|evidence|evidenced|reflected|confirm|constitute|against
-      - support|evidence for ~6 would
   - id: possibility
     score: 0.42
     patterns:
@@ -322,15 +316,12 @@ rules:
       - contrary|counter to ~3 @hypothesis|expectations|@predicted
       - ^ supporting|confirming
       - results|findings|data|analyses|analysis|evidence ~3 support|supports|supported|confirm|confirmed
-      - what @we|one ~1 @predict
-      - exactly as|what ~2 @predict
       - is to be expected
-      - not support ~2 @hypothesis
     unless: ["@will|@should ... @more|@change", ", ~4 @should", ", @we ~2 @predict"]
   - id: reports-a-result
     factor: 0.3
     patterns: [<statistic>, p @operator]
-    unless: ["@should ... and ~1 did|was|were|indeed", "^ ~2 @we ~2 @predict that ... would"]
+    unless: ["^ ~2 @we ~2 @predict that ... would"]
   - id: expected-value
     factor: 0.35
     patterns:
@@ -405,7 +396,6 @@ rules:
     factor: 0.3
     patterns:
       - "@should ~2 noted|note|emphasized|stressed|mentioned|addressed|interpreted|considered|taken|kept|viewed"
-      - "@we should ~1 recall|address|mention|stress|emphasize"
       - future @study
     unless: ["@we ~3 @predict", "@should ~3 @more ... than"]
   - id: example

@@ -34,7 +34,8 @@ def add_silent_runs(page: pdfium.PdfPage, sheet: Sheet, objects: dict[int, Font]
         left, bottom, right, top = (edge.value for edge in edges)
         em = round(size.value * matrix.d, 1)
         has_ink = right - left > 0.1 * em and top > bottom
-        if not (em > 3 and right - left < 1.2 * em and (has_ink or not font.embedded)):
+        is_one_glyph, is_blank = em > 3 and right - left < 1.2 * em, font.embedded and not has_ink
+        if is_blank or not is_one_glyph:
             continue
         start, end = matrix.e - page_left, (right + left - matrix.e if has_ink else matrix.e + 0.56 * em) - page_left
         baseline = page_top - matrix.f

@@ -19,7 +19,8 @@ def arranged(blocks: list[Block], style: Style, *, first_page: bool) -> list[Blo
     _mark_notes(blocks, style, first_page=first_page)
     _mark_labels(blocks, style)
     ordered = reading_order([block for block in blocks if block.kind == "body"])
-    asides = [b for b in blocks if b.kind != "body" and (b.kind != "other" or first_page or _has_words(b))]
+    labels = [] if first_page else [block for block in blocks if block.kind == "other" and not _has_words(block)]
+    asides = [block for block in blocks if block.kind != "body" and block not in labels]
     after: dict[Block | None, list[Block]] = {}
     for aside in sorted(asides, key=lambda block: block.top):
         before = (b for b in ordered[::-1] if b.top < aside.top and (b.shares_column(aside) or b.right < aside.left))
@@ -64,13 +65,11 @@ def _mark_notes(blocks: list[Block], style: Style, *, first_page: bool) -> None:
         if meaning(first.text).name or nearest is None:
             continue
         follows_text = nearest in text and len(nearest.lines) > 1
-        if (
-            nearest.kind == "footnote"
-            or (first.marked and (block.prose or follows_text))
-            or (follows_text and _FOOTNOTE.match(first.text) and not meaning(first.text).depth > 1)
-            or (follows_text and block.prose and not ENDED.search(nearest.lines[-1].text))
-            or (first_page and (follows_text or nearest.kind == "box") and not meaning(first.text).study)
-        ):
+        is_marked = first.marked and (block.prose or follows_text)
+        is_numbered = follows_text and _FOOTNOTE.match(first.text) and meaning(first.text).depth <= 1
+        interrupts_text = follows_text and block.prose and not ENDED.search(nearest.lines[-1].text)
+        is_notice = first_page and (follows_text or nearest.kind == "box") and not meaning(first.text).study
+        if nearest.kind == "footnote" or is_marked or is_numbered or interrupts_text or is_notice:
             block.kind = "footnote"
 
 
@@ -88,7 +87,8 @@ def _mark_labels(blocks: list[Block], style: Style) -> None:
 def _belongs_to_text(block: Block, kept: list[Block], style: Style) -> bool:
     text = block.text
     as_text = style.fits(block.size) and any(line.face == style.face for line in block.lines)
-    if as_text and (ENDED.search(text) or "=" in text or len(re.findall(r"[a-z]{2,}", text)) > 4):
+    reads_as_sentence = ENDED.search(text) or "=" in text or len(re.findall(r"[a-z]{2,}", text)) > 4
+    if as_text and reads_as_sentence:
         return True
     says = meaning(block.lines[0].text)
     if says.name and says.name != "method_part" and block.size >= 0.85 * style.size:
@@ -97,7 +97,8 @@ def _belongs_to_text(block: Block, kept: list[Block], style: Style) -> bool:
         return True
     reach = 1.2 * style.leading + block.size
     above_text = any(-block.size < other.top - block.bottom < reach and other.shares_column(block) for other in kept)
-    return above_text and len(block.lines) < 6 and (text[0].isalnum() or text[0] in '“‘"') and len(text) > 3
+    begins_with_word = len(text) > 3 and (text[0].isalnum() or text[0] in '“‘"')
+    return above_text and len(block.lines) < 6 and begins_with_word
 
 
 def is_set_like_text(block: Block, style: Style) -> bool:

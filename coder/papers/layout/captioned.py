@@ -53,9 +53,11 @@ def _release_header(caption: Block, blocks: list[Block]) -> None:
     for i, line in enumerate(caption.lines[1:], 1):
         level = [c for c in cells if abs(c.baseline - line.baseline) < 2]
         beside = [c for c in level if c.left > caption.left]
+        shares_row_under_caption = any(c.left < caption.right for c in beside)
         # Under a centred caption, there are cells on both sides.
-        is_header = any(c.left < caption.right for c in beside) or (bool(beside) and len(level) > 1 and not at_side)
-        if is_header or _gaps(line) > 1 or (i > 1 and line.right - line.left < 3 * line.size and _is_numeric(line)):
+        is_between_cells = bool(beside) and len(level) > 1 and not at_side
+        is_lone_number = i > 1 and line.right - line.left < 3 * line.size and _is_numeric(line)
+        if shares_row_under_caption or is_between_cells or is_lone_number or _gaps(line) > 1:
             blocks.append(block_of(caption.sheet, caption.lines[i:]))
             del caption.lines[i:]
             caption.bottom = caption.lines[-1].bottom
@@ -172,7 +174,8 @@ def _cells(row: list[Line], sheet: Sheet) -> tuple[TableCell, ...]:
 
 def _parts_cells(line: Line, words: list[str], i: int) -> bool:
     gap = (line.lefts[i] - line.rights[i - 1]) / line.size
-    return gap > CELL_GAP or (gap > 0.4 and words[i - 1][-1].isdigit() and words[i].lstrip("−–-.")[:1].isdigit())
+    between_numbers = words[i - 1][-1].isdigit() and words[i].lstrip("−–-.")[:1].isdigit()
+    return gap > (0.4 if between_numbers else CELL_GAP)
 
 
 def _remove(blocks: list[Block], lines: set[Line]) -> None:

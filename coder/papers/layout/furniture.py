@@ -49,11 +49,11 @@ def remove_furniture(sheets: list[Sheet]) -> list[str]:
         for sheet, line in found:
             for near in (-1, 0, 1):
                 pages_at[round(line.baseline / 2) + near, line.size].add(sheet.page)
+        # A short text may stand at one place on two pages by chance.
+        repeats_needed = 2 if len(letters) > 8 or len(sheets) < 6 else 3
         for _, line in found:
-            repeats = len(pages_at[round(line.baseline / 2), line.size])
-            if repeats >= (2 if len(letters) > 8 or len(sheets) < 6 else 3) and (
-                len(letters) > 2 or _PAGE_NUMBER.fullmatch(line.text)
-            ):
+            says_something = len(letters) > 2 or _PAGE_NUMBER.fullmatch(line.text)
+            if says_something and len(pages_at[round(line.baseline / 2), line.size]) >= repeats_needed:
                 unwanted.add(line)
     removed = []
     for sheet in sheets:
@@ -89,7 +89,8 @@ def _lone_page_numbers(sheet: Sheet) -> list[Line]:
         apart = len(lines) > len(row) and abs(lines[len(row)].baseline - row[0].baseline) > 1.6 * row[0].size
         in_margin = apart and not 0.11 * sheet.height < row[0].baseline < 0.89 * sheet.height
         numbers = [line for line in row if _PAGE_NUMBER.fullmatch(line.text)]
-        if apart and len(numbers) == 1 and (len(row) == 1 or (in_margin and len(row) == 2)):
+        is_alone, is_beside_head = apart and len(row) == 1, in_margin and len(row) == 2
+        if len(numbers) == 1 and (is_alone or is_beside_head):
             found += [line for line in row if not line.text.lower().startswith(_RECURRING)]
     return found
 
@@ -101,7 +102,8 @@ def cover_pages(sheets: list[Sheet]) -> set[int]:
         text = "\n".join(line.text for line in sheet.lines).lower()
         signs = len(set(_COVER.findall(text))) if len(text) < 3500 else 0
         is_notice = len(sheets) > 3 and any(_NOTICE.fullmatch(line.text) for line in sheet.lines[:8])
-        if not (is_notice or signs >= 3 or (signs >= (1 if len(text) < 900 else 2) and not _OPENING.search(text))):
+        signs_needed = 3 if _OPENING.search(text) else 1 if len(text) < 900 else 2
+        if signs < signs_needed and not is_notice:
             break
         covers.add(sheet.page)
     return covers

@@ -9,6 +9,8 @@ from coder.papers.layout.scripts import line_of, words_of
 from coder.papers.layout.sheet import Line, Run, Sheet
 from coder.papers.pdf.runs import WIDE_GAP
 
+SIZE_RATIO = 2.1
+"""Type that differs more in size is not on one line."""
 _LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?|[•●▪◦■·–-]|\(?[a-z\d]{1,3}[.)]")
 _CAPTION = re.compile(r"(?:Table|Fig\.|Figure) ?[A-Z]?\d{1,2}[.:]?", re.IGNORECASE)
 
@@ -59,12 +61,10 @@ def _chains(runs: list[Run]) -> list[_Chain]:
             gap = (run.lefts[0] - chain.right) / em
             # A number that stands a little apart may be a line number. If it is not, it is joined again.
             apart = gap > 0.45 and (run.text.isdecimal() or chain.runs[0].text.isdecimal())
-            if (
-                (-1 if run.size < chain.size else -0.35) < gap < WIDE_GAP
-                and not apart
-                and abs(run.baseline - chain.baseline) < 0.62 * em
-                and em < 2.1 * min(run.size, chain.size)
-            ):
+            overlap_allowed = 1 if run.size < chain.size else 0.35
+            is_close = -overlap_allowed < gap < WIDE_GAP and not apart
+            is_level = abs(run.baseline - chain.baseline) < 0.62 * em
+            if is_close and is_level and em < SIZE_RATIO * min(run.size, chain.size):
                 if run.size > 1.1 * chain.size and run.rights[-1] - run.lefts[0] > 0.5 * (chain.right - chain.left):
                     chain.baseline, chain.size = run.baseline, run.size
                 chain.runs.append(run)
@@ -115,15 +115,17 @@ def _joined(chains: list[_Chain]) -> list[list[Run]]:
                 break
             # An equation editor stacks the 2 of a square above a subscript, higher than other scripts.
             highest = 0.72 if other.size < 0.8 * em and gap < 0.2 and other.runs[0].text == "2" else 0.5
-            if em > 2.1 * min(chain.size, other.size) or not -0.5 <= (chain.baseline - other.baseline) / em <= highest:
+            if (
+                em > SIZE_RATIO * min(chain.size, other.size)
+                or not -0.5 <= (chain.baseline - other.baseline) / em <= highest
+            ):
                 continue
             both_long = other.right - other.left > 8 * other.size and chain.right - chain.left > 8 * chain.size
             if gap < -1 and both_long:
                 continue
             in_turn = 0 <= other.runs[0].index - chain.runs[-1].index - len(chain.runs[-1].text) < 4
-            if gap < (0.5 if both_long or not in_turn else WIDE_GAP) or (
-                (in_turn and _is_label(chain, other)) or _is_bridged(chain, other, chains, baselines)
-            ):
+            is_space = gap < (WIDE_GAP if in_turn and not both_long else 0.5)
+            if is_space or (in_turn and _is_label(chain, other)) or _is_bridged(chain, other, chains, baselines):
                 chain.absorb(other)
                 gone.add(other)
                 del order[other]

@@ -67,8 +67,10 @@ def _written_out(runs: list[Run], usual_size: float) -> Line:
             continue
         if script:
             space = gap > (0.17 if after_script else 0.3)
+        elif run.spaced:
+            space = gap > (0.1 if after_script else -0.1)
         else:
-            space = gap > 0.17 or (run.spaced and gap > (0.1 if after_script else -0.1))
+            space = gap > 0.17
         _append(line, run, space=space or (owed_space and run.text[0].isalnum()), raised=raised)
         after_script, owed_space = script, False
         line.lead_face = line.lead_face or run.font.face
@@ -90,7 +92,8 @@ def _main_run(runs: list[Run], usual_size: float) -> Run:
         usual = [key for key, width in widths.items() if key[1] == usual_size and width > 2 * usual_size]
         face, size = max(usual, key=widths.__getitem__, default=(face, size))
     main = max([run for run in runs if run.size == size and run.font.face == face], key=lambda run: len(run.text))
-    if size != usual_size and (main.text.isupper() or len(main.text) < 12 or _has_small_capitals(runs)):
+    may_be_small_type = main.text.isupper() or len(main.text) < 12 or _has_small_capitals(runs)
+    if size != usual_size and may_be_small_type:
         return max([main, *(run for run in runs if run.text[0].isalpha())], key=lambda run: run.size)
     return main
 
@@ -104,12 +107,8 @@ def _with_whole_scripts(runs: list[Run], main: Run) -> list[Run]:
     whole = [runs[0]]
     for run in runs[1:]:
         last = whole[-1]
-        if (
-            run.size < 0.9 * main.size > last.size
-            and main.baseline - run.baseline > 0.15 * main.size
-            and abs(run.baseline - last.baseline) < 0.1 * main.size
-            and run.lefts[0] - last.rights[-1] < 0.3 * main.size
-        ):
+        both_small = max(run.size, last.size) < 0.9 * main.size
+        if both_small and _goes_on_raised(last, run, main):
             doubtful = last.doubtful + tuple(i + len(last.text) for i in run.doubtful)
             lefts, rights = last.lefts + run.lefts[1:], last.rights[:-1] + run.rights
             whole[-1] = Run(
@@ -118,6 +117,12 @@ def _with_whole_scripts(runs: list[Run], main: Run) -> list[Run]:
         else:
             whole.append(run)
     return whole
+
+
+def _goes_on_raised(last: Run, run: Run, main: Run) -> bool:
+    is_raised = main.baseline - run.baseline > 0.15 * main.size
+    is_level = abs(run.baseline - last.baseline) < 0.1 * main.size
+    return is_raised and is_level and run.lefts[0] - last.rights[-1] < 0.3 * main.size
 
 
 def _is_note_mark(text: str, before: str) -> bool:

@@ -75,14 +75,17 @@ def start_of_text(paragraphs: list[Paragraph], style: Style) -> int:
             start = i - (page > paragraphs[0].sheets[0].page and paragraphs[i - 1].kind == "heading")
         elif paragraph.kind == "heading":
             says = meaning(paragraph.text)
-            if says.name == "abstract" and (start is None or "summary" not in paragraph.text.lower()):
+            sums_up_text = start is not None and "summary" in paragraph.text.lower()
+            text_has_barely_begun = start is None or in_abstract or i - start < 3
+            if says.name == "abstract" and not sums_up_text:
                 start, in_abstract = None, True
-            elif says.name == "keywords" and (start is None or in_abstract or i - start < 3):
+            elif says.name == "keywords" and text_has_barely_begun:
                 start, in_abstract = None, False
             elif says.name in ("introduction", "methods", "results") or says.study:
                 # A structured abstract has these headings too.
                 is_label = paragraph.stop or not _is_set_as_text(paragraphs[i + 1 : i + 2], style)
-                if is_label and (in_abstract or (start is None and _introduction_follows(paragraphs[i + 1 :], page))):
+                precedes_introduction = start is None and _introduction_follows(paragraphs[i + 1 :], page)
+                if is_label and (in_abstract or precedes_introduction):
                     continue
                 return i if start is None or "introduction" in paragraph.text.lower().replace(" ", "") else start
     return after_abstract if start is None else start
@@ -158,7 +161,8 @@ def mark_front(paragraphs: list[Paragraph]) -> None:
         if paragraph.kind == "heading":
             heading = paragraph.text
             name = meaning(heading).name
-            in_abstract = name == "abstract" or (in_abstract and name not in ("keywords", "back")) or not named
+            if named and name in ("abstract", "keywords", "back"):
+                in_abstract = name == "abstract"
         elif paragraph.kind == "body":
             is_abstract = in_abstract and _is_substantial(paragraph) and (named or len(paragraph.text) > 250)
             paragraph.kind = "abstract" if is_abstract else "other"

@@ -73,17 +73,17 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str], sta
     lines = [title.lines[first]]
     for line in title.lines[first + 1 :]:
         wrapped = lines[-1].right - lines[-1].left > 0.85 * style.width or lines[-1].text.endswith(":")
-        if title.size < 1.1 * style.size and (line.face != lines[0].face or (_names(line.text) and not wrapped)):
+        is_authors = line.face != lines[0].face or (_names(line.text) and not wrapped)
+        if title.size < 1.1 * style.size and is_authors:
             break
         lines.append(line)
     for block in blocks:
         close = 0 < block.top - lines[-1].top < max(2.2 * lines[-1].size, 1.1 * style.leading) and block.shares_column(
             title
         )
-        large = block.size > max(0.5 * title.size, 1.3 * style.size) or (
-            block.size == title.size and len(block.lines) < 3
-        )
-        subtitle = large and block.lines[0].face == lines[0].face
+        is_large = block.size > max(0.5 * title.size, 1.3 * style.size)
+        is_further_line = block.size == title.size and len(block.lines) < 3
+        subtitle = (is_large or is_further_line) and block.lines[0].face == lines[0].face
         is_names = _names(block.lines[0].text) and (block.size != title.size or title.size < 1.1 * style.size)
         if block is not title and close and subtitle and not is_names and _could_be_title(block):
             lines += block.lines
@@ -103,13 +103,11 @@ def _letters(text: str) -> str:
 
 def _could_be_title(block: Block) -> bool:
     text = block.text
-    return (
-        block.top < (0.9 if block.size > 15 else 0.65) * block.sheet.height
-        and sum(map(str.isalpha, text)) > 3
-        and not _NOT_A_TITLE.fullmatch(text)
-        and not _NOT_A_TITLE.fullmatch(block.lines[0].text.replace(" ", ""))
-        and not (meaning(text).name or meaning(text).study)
-    )
+    lowest = (0.9 if block.size > 15 else 0.65) * block.sheet.height
+    if block.top >= lowest or sum(map(str.isalpha, text)) <= 3:
+        return False
+    is_label = _NOT_A_TITLE.fullmatch(text) or _NOT_A_TITLE.fullmatch(block.lines[0].text.replace(" ", ""))
+    return not (is_label or meaning(text).name or meaning(text).study)
 
 
 def authors(sheet: Sheet, title: list[Line]) -> tuple[str, ...]:

@@ -155,7 +155,8 @@ def _wraps(piece: list[Line], line: Line, block: Block, style: Style) -> bool:
     if last.face == line.face != style.face and len(piece) < 3:
         says = meaning(line.text)
         return not (says.name or says.study or says.depth or meaning(last.text).name)
-    return last.text[-1] in ",=<>(-−;" or (len(piece) > 1 and abs(last.right - line.right) < 2)
+    is_narrow_column = len(piece) > 1 and abs(last.right - line.right) < 2
+    return is_narrow_column or last.text[-1] in ",=<>(-−;"
 
 
 def _same_size(a: Line, b: Line) -> bool:
@@ -198,7 +199,8 @@ def _continued(latest: list[Paragraph], lines: list[Line], block: Block, style: 
         goes_on = moved_on and (plain or not first.text[0].isupper()) and not _NUMBERED.match(first.text)
     else:
         same_face = last.face in (first.face, lines[-1].face) or style.face in (first.face, last.face)
-        goes_on = same_face and not indented and (moved_on or len(paragraph.lines) > 2 or not first.text[0].isupper())
+        may_follow_heading = not moved_on and len(paragraph.lines) <= 2 and first.text[0].isupper()
+        goes_on = same_face and not indented and not may_follow_heading
     return paragraph if goes_on else None
 
 
@@ -216,7 +218,8 @@ def _is_heading(lines: list[Line], block: Block, style: Style, *, interrupts: bo
         return set_apart or not (interrupts and text.endswith("."))
     if interrupts and not (set_apart and (says.study or says.depth)):
         return False
-    if text[-1] in ".,;" and not (set_apart and len(lines) == 1 and len(text) < 60 and text[-1] == "."):
+    is_short_title = set_apart and len(lines) == 1 and len(text) < 60
+    if text[-1] in (",;" if is_short_title else ".,;"):
         return False
     if set_apart:
         return (
@@ -224,13 +227,10 @@ def _is_heading(lines: list[Line], block: Block, style: Style, *, interrupts: bo
         )
     if len(lines) == 1 and _is_plain_heading(lines[0], block, style):
         return True
-    if says.study or says.depth or says.name:
-        return (
-            len(lines) < 3
-            and not re.search(r"[a-z]{3}\. [A-Z]", text[16:])
-            and (len(text) < 60 or not block.prose or ":" in text)
-        )
-    return False
+    holds_two_sentences = re.search(r"[a-z]{3}\. [A-Z]", text[16:])
+    reads_as_prose = len(text) >= 60 and block.prose and ":" not in text
+    names_section = bool(says.study or says.depth or says.name)
+    return names_section and len(lines) < 3 and not holds_two_sentences and not reads_as_prose
 
 
 def _is_plain_heading(line: Line, block: Block, style: Style) -> bool:

@@ -44,9 +44,9 @@ def assign_sections(paragraphs: list[Paragraph], style: Style, title: list[Line]
     upcoming = _upcoming(meanings)
     place = _Place()
     for i, paragraph in enumerate(rest):
-        # Notes in the first half may cite in full, as references do.
-        may_be_references = place.role != "references" and (place.role != "introduction" or 2 * i > len(rest))
-        if may_be_references and begins_references(rest, i):
+        # Notes to an introduction may cite in full, as references do.
+        is_early = place.role == "introduction" and 2 * i <= len(rest)
+        if place.role != "references" and not is_early and begins_references(rest, i):
             place = _Place("references")
         in_front = is_front_matter(paragraph, style, paragraph.sheets[0].page - rest[0].sheets[0].page)
         says = None if in_front else meanings.get(paragraph)

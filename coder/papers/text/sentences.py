@@ -43,7 +43,9 @@ class OwnWords:
         """Whether the hyphen waits for a later word, as in "inner- and outer-loop"."""
         head = before.rpartition(" ")[2].lower()
         whole = head + after.partition(" ")[0]
-        return whole not in self._words and (after[0] != "o" or head in self._words or "-" in after[:20])
+        # "or" may also be the end of a word that was broken before it.
+        may_be_ending = after.startswith("or") and head not in self._words and "-" not in after[:20]
+        return whole not in self._words and not may_be_ending
 
     def keeps_hyphen(self, before: str, after: str) -> bool:
         head, tail = _LAST_WORD.search(before[-30:]), _FIRST_WORD.match(after)
@@ -58,7 +60,8 @@ class OwnWords:
             return False
         if _PREFIX.fullmatch(first):
             return True
-        return len(first) > 3 and first in self._words and (second in self._words or len(first) > 6 < len(second))
+        first_is_word, both_long = len(first) > 3 and first in self._words, min(len(first), len(second)) > 6
+        return first_is_word and (second in self._words or both_long)
 
 
 def sentences_of(paragraph: Paragraph, number: int, own_words: OwnWords) -> list[Sentence]:
@@ -102,11 +105,16 @@ def joined(lines: list[Line], own_words: OwnWords, stop: int | None = None) -> t
                 text += " "
             elif not own_words.keeps_hyphen(text[:-1], after):
                 text = text[:-1]
-        elif text[-1] not in "-–—/−" or (text[-2:-1] == " " and not (after[0].isdigit() or after[0] == ".")):
+        elif not _runs_into(text, after):
             text += " "
         texts[i] = text
         starts.append(starts[-1] + len(text))
     return "".join(texts), starts
+
+
+def _runs_into(text: str, after: str) -> bool:
+    """Whether a line ends on a dash or slash that touches its word, or on the sign of the next line's number."""
+    return text[-1] in "-–—/−" and (text[-2:-1] != " " or after[0].isdigit() or after[0] == ".")
 
 
 def _spans(text: str, start: int) -> Iterator[tuple[int, int]]:
