@@ -14,7 +14,7 @@ from coder.study.claims.specified import key_effect
 from coder.study.coders import statements_of
 from coder.study.plain import fields
 from coder.study.prospects import why_not_planned
-from coder.study.registry.deviations import changes
+from coder.study.registry.deviations import Deviation, changes
 from coder.study.registry.ledger import last_report
 from coder.study.registry.plan import Plan, current_plan, gap_lines
 from coder.study.registry.registration import Registration, registrations
@@ -107,6 +107,10 @@ def _ready(plan: Plan) -> list[str]:
     return ["The plan is complete. Try repcoder plan, then repcoder prereg."]
 
 
+def _said(one: Deviation) -> str:
+    return f"{one.what}. Registered: {one.registered.removesuffix('.')}. Now: {one.now.removesuffix('.')}."
+
+
 def _withheld(plan: Plan) -> list[str]:
     names = [name for one in plan.claims() for name in one.model.brief.data.withheld_columns(one.claim.design)]
     return [
@@ -123,7 +127,7 @@ def _registration(folder: StudyFolder, plan: Plan, registered: list[Registration
     if altered := [name for one in registered for name in altered_in(folder, one)]:
         remedy = "Restore it from your registry or a backup."
         return Stage("Registration", "problem", [*lines, *(f"{name} was edited. {remedy}" for name in altered)])
-    changed = [f"Changed since: {c.what}. Registered: {c.registered}. Now: {c.now}" for c in changes(latest.plan, plan)]
+    changed = [f"Changed since: {_said(c)}" for c in changes(latest.plan, plan)]
     advice = ['The report will list these. To register them instead: repcoder prereg --amend "REASON"'] * bool(changed)
     return Stage("Registration", "note" if changed else "done", lines + changed + advice)
 
@@ -133,10 +137,7 @@ def _report(folder: StudyFolder) -> Iterator[Stage]:
     unexplained = [found for found in results.deviations if not found.reason]
     if unexplained:
         stale = " The reason under this key was written for an earlier change. Reword it."
-        lines = [
-            f"{one.key}: {one.what}. Registered: {one.registered}. Now: {one.now}{stale * bool(one.earlier_reason)}"
-            for one in unexplained
-        ]
+        lines = [f"{one.key}: {_said(one)}{stale * bool(one.earlier_reason)}" for one in unexplained]
         yield Stage("Deviations", "todo", ["Give a reason for each, under report > reasons:", *lines])
     report = last_report(folder)
     if not report.results:

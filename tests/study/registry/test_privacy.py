@@ -116,6 +116,12 @@ def test_nothing_that_was_planted_is_published(study):
     assert PLANTED.search(study.file("registrations/1/withheld.json").read_bytes())
 
 
+def test_the_documents_show_no_keys(study):
+    for name in ("report/report.qmd", "registrations/2/preregistration.qmd"):
+        text = study.file(name).read_text(encoding="utf-8").replace("\\", "")
+        assert not re.findall(r"\b(?:data|claims|files|sample|exclude|recode)\.\w+|Data handling:", text)
+
+
 def unpacked(study, folder, **options):
     with zipfile.ZipFile(study.bundle(**options)) as archive:
         archive.extractall(folder)
