@@ -15,7 +15,7 @@ model: {formula: trust ~ writing * condition + (1 | ResponseId), coding: treatme
 
 original:
   result: {test: "b = -4.976, SE = 1.464", effect: "writing[ai-human]:condition[primed-control] < 0", page: 8}
-  n: 104 # two of its four conditions
+  n: 104 # half of its 208, for two of its four conditions
   same_units: true
 
 hypotheses:

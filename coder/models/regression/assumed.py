@@ -107,7 +107,7 @@ def from_variances(
             f"The predictor {each.name} has M = {number(own.mean)} and SD = {number(own.sd)}."
             for each, own in spreads.items()
         ),
-        *[f"The residual SD is {assumed.sd:g}."] * is_linear,
+        *([f"The residual SD is {assumed.sd:g}."] if is_linear else []),
         *[f"Each participant has {trials} trials."] * bool(sources),
         *(source.sentence for source in sources.values()),
         *(f"More participants do not shrink the uncertainty that comes from {name}." for name in fixed),
