@@ -31,6 +31,7 @@ class Coded(NamedTuple):
 
     variable: Variable
     names: tuple[str, ...]
+    words: tuple[str, ...]
     weights: Floats | None
     """For a factor, a row for each level and a column for each name."""
 
@@ -71,6 +72,12 @@ class Predictors:
         combinations = product(*(part.names for part in reversed(self.parts[term])))
         return tuple(":".join(reversed(each)) or INTERCEPT for each in combinations)
 
+    @property
+    def words(self) -> dict[str, str]:
+        """Each coefficient as it is said."""
+        said = (product(*(part.words for part in reversed(parts))) for parts in self.parts.values())
+        return dict(zip(self.names, (" × ".join(reversed(each)) for term in said for each in term), strict=True))
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         names = tuple(name for term in self.parts for name in self.names_of(term))
@@ -90,7 +97,7 @@ class Predictors:
         blocks = []
         for parts in self.parts.values():
             block = np.ones((rows, 1))
-            for variable, _, weights in parts:
+            for variable, _, _, weights in parts:
                 own = values[variable][:, None] if weights is None else weights[values[variable].astype(np.intp)]
                 block = (own[:, :, None] * block[:, None, :]).reshape(rows, -1)
             blocks.append(block)
@@ -126,18 +133,20 @@ class Predictors:
 
     def _part(self, variable: Variable, *, contrasted: bool) -> Coded:
         if not self.is_factor(variable):
-            return Coded(variable, (variable.name,), None)
+            return Coded(variable, (variable.name,), (variable.name,), None)
         levels = self.levels[variable.name]
         each_level = np.eye(len(levels))
+        labels: list[tuple[str, ...]]
         if not contrasted:
-            labels, weights = list(levels), each_level
+            labels, weights = [(level,) for level in levels], each_level
         elif self.contrasts == "treatment":
-            labels, weights = [f"{level}-{levels[0]}" for level in levels[1:]], each_level[:, 1:]
+            labels, weights = [(level, levels[0]) for level in levels[1:]], each_level[:, 1:]
         elif len(levels) == 2:
-            labels, weights = [f"{levels[1]}-{levels[0]}"], np.array([[-0.5], [0.5]])
+            labels, weights = [(levels[1], levels[0])], np.array([[-0.5], [0.5]])
         else:
-            labels, weights = [f"{level}-mean" for level in levels[:-1]], each_level[:, :-1] - each_level[:, -1:]
-        return Coded(variable, tuple(f"{variable.name}[{label}]" for label in labels), weights)
+            labels, weights = [(level, "mean") for level in levels[:-1]], each_level[:, :-1] - each_level[:, -1:]
+        names = tuple(f"{variable.name}[{'-'.join(label)}]" for label in labels)
+        return Coded(variable, names, tuple(f"{variable.name} ({' minus '.join(label)})" for label in labels), weights)
 
 
 def labels_of(table: Tidy, column: str) -> Labels:

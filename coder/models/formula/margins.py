@@ -49,7 +49,7 @@ def weights_of(margin: Margin, predictors: Predictors, spreads: Mapping[Variable
     blocks = []
     for term, parts in predictors.parts.items():
         block = np.array([float(margin.slope_of is None or margin.slope_of in term)])
-        for variable, _, weights in parts:
+        for variable, _, _, weights in parts:
             if variable == margin.slope_of:
                 own = np.ones(1) if weights is None else weights[1] - weights[0]
             elif weights is None:

@@ -1,19 +1,20 @@
 """The replication's regression or mixed model: its tables, its effect sizes and its chart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from coder.bayes.hypotheses.chains import Constraint
 from coder.data.tidy import Tidy
 from coder.models.charts import Chart, Curve, CurveChart
-from coder.models.contrasts import Contrast, Span, contrast
+from coder.models.contrasts import Contrast, EffectSize, Span, contrast
 from coder.models.formula.design import INTERCEPT
 from coder.models.formula.margins import Margin, weights_of
 from coder.models.formula.variables import Variable
 from coder.models.mixed.groupings import groups_of
 from coder.models.printed import PrintedOriginal
-from coder.models.protocol import Fit, Weights
+from coder.models.protocol import Fit, TestedSample, Weights
 from coder.models.regression.fitting import FittedEquation
 from coder.models.regression.variances import RandomEffect, random_effects
 
@@ -108,9 +109,24 @@ class RegressionFit(Fit):
         is_proportion = list(weights.values()) == [1] and weights.keys() <= self.estimates.links.keys()
         # No proportion can be tested against zero, so one without a stated value is tested against even odds.
         found = contrast(self.estimates, weights, 0.5 if is_proportion and not against else against)
-        return (
-            found if INTERCEPT in weights else self._original.sized(weights, found, self._to_beta(next(iter(weights))))
-        )
+        name = self._same_as(weights)
+        if name and name != INTERCEPT:
+            return self._original.sized({name: 1}, found, self._to_beta(name))
+        if self._equation.family == "binomial" and sorted(weights.values()) == [-1, 1]:
+            return replace(found, size=EffectSize("OR", "the odds ratio", found.estimate.mapped(np.exp), None))
+        return found
+
+    def _same_as(self, weights: Weights) -> str | None:
+        """The one name that a contrast amounts to, as a difference of two means may be a coefficient."""
+        if len(weights) == 1:
+            return next(iter(weights)) if list(weights.values()) == [1] else None
+        vector = self.estimates.vector(weights).round(12)
+        return self.estimates.names[vector.argmax()] if vector[vector != 0].tolist() == [1] else None
+
+    def tested_sample(self, effect: Constraint) -> TestedSample:
+        """Satterthwaite's df may count items or trials, so an original that is weighed by its n needs ours too."""
+        by_n = self._equation.formula.random and self._original.tested_sample(effect).n
+        return TestedSample(None, [self._fitted.people] if by_n else None)
 
     def _to_beta(self, name: str) -> float | None:
         """The SD of the predictor's column over that of the outcome."""

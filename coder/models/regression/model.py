@@ -78,7 +78,9 @@ class RegressionAnalysis:
     coding: Contrasts
     factors: list[CodedFactor]
     fallbacks: list[str]
+    has_interactions: bool
     has_margins: bool
+    """Whether a marginal mean or a simple slope averages over anything, or holds it fixed."""
 
 
 @dataclass(frozen=True)
@@ -92,14 +94,15 @@ class Regression(Model):
     def meanings(self) -> dict[str, Meaning]:
         if not self.is_written:
             return {}
-        meanings = {name: Meaning("b", name, f"the coefficient of {name}") for name in self.equation.predictors.names}
+        words = self.equation.predictors.words
+        meanings = {name: Meaning("b", name, f"the coefficient of {said}") for name, said in words.items()}
         if INTERCEPT in meanings:
             meanings[INTERCEPT] = Meaning("b", "0", "the intercept")
         symbol, level = ("π", "proportion in") if self.equation.family == "binomial" else ("μ", "marginal mean of")
         for name, slope_of, _ in self.equation.margins:
             if slope_of:
                 effect, _, where = name.rpartition("@")
-                meanings[name] = Meaning("b", name, f"the effect of {effect} at {where}")
+                meanings[name] = Meaning("b", name, f"the effect of {words.get(effect, effect)} at {where}")
             else:
                 meanings[name] = Meaning(symbol, name, f"the {level} {name}")
         return meanings
@@ -154,7 +157,8 @@ class Regression(Model):
             coding=equation.contrasts,
             factors=[CodedFactor(each.name, list(equation.levels[each.name])) for each in factors],
             fallbacks=list(map(str, equation.fallbacks)),
-            has_margins=bool(equation.margins),
+            has_interactions=any(len(term) > 1 for term in equation.formula.fixed.terms),
+            has_margins=bool(equation.margins) and len(equation.formula.fixed.variables) > 1,
         )
 
     def fit(self, table: Tidy) -> RegressionFit:

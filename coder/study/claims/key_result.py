@@ -52,8 +52,9 @@ def both_attempts(model: Model, fit: Fit) -> Pair | str:
     found, direction = fit.contrast_in(effect)
     ours = found.statistic * direction
     # Signed like the original and rounded as it is printed, so that a reader gets the same from the printed test.
-    symbol = "z" if found.df is None else f"t({round(found.df, 1):.10g})"
     sample = fit.tested_sample(effect)
+    is_weighed_by_n = sample.n and not sample.design
+    symbol = "z" if found.df is None else "t" if is_weighed_by_n else f"t({round(found.df, 1):.10g})"
     if found.df is None and not sample.n:
         sample = TestedSample(sample.design, [sum(fit.sizes)])
     try:
