@@ -1,6 +1,7 @@
 """Twelve real replications: each study.yaml takes the untouched data files to the independently computed results."""
 
 import json
+import math
 import shutil
 import time
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import Any
 from benchmarks.measure import SHARED, Cost, Row, scratch
 from coder.bayes.api import bayes_factors
 from coder.bayes.estimates import Estimates
+from coder.bayes.evaluated import parameters
 from coder.data.prepared import Prepared
 from coder.project import Study
 from coder.study.registry.plan import current_plan
@@ -18,6 +20,7 @@ from coder.study.results.observed import Observed, observe
 
 MEAN_TOLERANCE = 5.1e-7  # the cases give six decimals
 FACTOR_TOLERANCE = 0.005
+COEFFICIENT_TOLERANCE = 0.001
 
 
 def differences(estimates: Estimates, expected: dict[str, Any], fraction: float) -> tuple[float, float]:
@@ -35,9 +38,26 @@ def differences(estimates: Estimates, expected: dict[str, Any], fraction: float)
     return max(gaps), max(errors)
 
 
-def first_claim(folder: Path) -> Observed:
+def observed_claims(folder: Path) -> list[Observed]:
     study = Study(folder)
-    return observe(current_plan(study).claims()[:1], study.path, study.read().value.data)[0]
+    return observe(current_plan(study).claims(), study.path, study.read().value.data)
+
+
+def check_coefficients(claims: list[Observed], case: dict[str, Any]) -> str:
+    """Of the claims that have a formula, whose coefficients come in R's order."""
+    errors = []
+    for observed, expected in zip(claims, case["claims"], strict=False):
+        if observed.claim.claim.model.kind != "formula":
+            continue
+        estimates = observed.fit.estimates
+        if (sum(observed.fit.sizes), len(observed.data.table())) != (expected["n_people"], expected["n_rows"]):
+            raise AssertionError(f"{case['id']}: the model has other people or rows than R's")
+        for ours, right in zip(parameters(estimates, estimates.names), expected["estimates"], strict=True):
+            errors += [abs(ours.estimate - right["estimate"]) / right["se"], abs(ours.se / right["se"] - 1)]
+            errors.append(abs(ours.df / right["df"] - 1) if right["df"] else float(math.isfinite(ours.df)))
+    if max(errors, default=0) > COEFFICIENT_TOLERANCE:
+        raise AssertionError(f"{case['id']}: an estimate, SE or df is off by {max(errors):.2%}")
+    return f"; estimates (in SEs), SEs and df within {max(errors):.0e} of R's" if errors else ""
 
 
 def check_steps(data: Prepared, case: dict[str, Any]) -> str:
@@ -64,10 +84,11 @@ def check(definition: Path) -> Row:
         Path(folder).chmod(0o700)
         shutil.copy(definition, folder)
         start = time.perf_counter()
-        observed = first_claim(Path(folder))
+        claims = observed_claims(Path(folder))
         seconds = time.perf_counter() - start
+    observed = claims[0]
     if "steps" in case:
-        return Row(case["id"], Cost(seconds), note=check_steps(observed.data, case))
+        return Row(case["id"], Cost(seconds), note=check_steps(observed.data, case) + check_coefficients(claims, case))
     found = [differences(observed.fit.estimates, case, case["fraction"])]
     sites = [site for site in case.get("sites", []) if site["site"] in observed.data.sites]
     found += [differences(observed.fitted(site=site["site"]).estimates, site, case["fraction"]) for site in sites]

@@ -12,7 +12,7 @@ SAYS = {
     "mediation": ["the indirect effect of story", "Sobel"],
     "ranks": ["mean percentile rank", "against .30 in the original"],
     "supplied": ["The script growth.R is part of the plan", "against 1.80 in the original"],
-    "regression": ["fitted lines", "stress\\@high", "against 0.42 in the original"],
+    "regression": ["fitted lines", "where support is high", "against 0.42 in the original"],
     "mixed": ["Random Effects in the Replication", "Satterthwaite", "Kuznetsova"],
 }
 

@@ -61,6 +61,16 @@ def weights_of(margin: Margin, predictors: Predictors, spreads: Mapping[Variable
     return np.concatenate(blocks)
 
 
+def conditions(margin: Margin, predictors: Predictors) -> str:
+    """Where it is taken, in words."""
+    spots = {-1: "one SD below its mean", 0: "at its mean", 1: "one SD above its mean"}
+    said = {
+        each.name: (predictors.levels[each.name] if predictors.is_factor(each) else spots)[int(place)]
+        for each, place in margin.at.items()
+    }
+    return " and ".join(f"{name} is {value}" for name, value in said.items())
+
+
 def _labels(predictors: Predictors) -> dict[Variable, dict[int, str]]:
     """A level goes by its own name, unless that would not tell whose level it is."""
     variables = predictors.terms.variables

@@ -10,7 +10,7 @@ from coder.data.tidy import Tidy
 from coder.models.charts import Chart, Curve, CurveChart
 from coder.models.contrasts import Contrast, EffectSize, Span, contrast
 from coder.models.formula.design import INTERCEPT
-from coder.models.formula.margins import Margin, weights_of
+from coder.models.formula.margins import Margin, conditions, weights_of
 from coder.models.formula.variables import Variable
 from coder.models.mixed.groupings import groups_of
 from coder.models.printed import PrintedOriginal
@@ -154,4 +154,4 @@ class RegressionFit(Fit):
             named = dict(zip(self.estimates.names, weights.tolist(), strict=True))
             points.append(contrast(self.estimates, named).estimate.shown("logit" if is_logistic else None))
         x = [spreads[focal].mean + sds * spreads[focal].sd for sds in _CURVE_SDS]
-        return Curve(slope.name.rpartition("@")[2], x, points)
+        return Curve(conditions(slope, self._equation.predictors), x, points)

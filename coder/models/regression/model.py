@@ -9,6 +9,7 @@ from coder.bayes.estimates import Link
 from coder.data.tidy import Needs, Tidy
 from coder.errors import UserError, at
 from coder.models.formula.design import INTERCEPT, Contrasts
+from coder.models.formula.margins import conditions
 from coder.models.formula.terms import Term, parse_formula
 from coder.models.known import Metric
 from coder.models.printed import PrintedOriginal, printed_original
@@ -99,12 +100,14 @@ class Regression(Model):
         if INTERCEPT in meanings:
             meanings[INTERCEPT] = Meaning("b", "0", "the intercept")
         symbol, level = ("π", "proportion in") if self.equation.family == "binomial" else ("μ", "marginal mean of")
-        for name, slope_of, _ in self.equation.margins:
-            if slope_of:
-                effect, _, where = name.rpartition("@")
-                meanings[name] = Meaning("b", name, f"the effect of {words.get(effect, effect)} at {where}")
+        for margin in self.equation.margins:
+            if margin.slope_of:
+                effect, where = margin.name.rpartition("@")[0], conditions(margin, self.equation.predictors)
+                meanings[margin.name] = Meaning(
+                    "b", margin.name, f"the effect of {words.get(effect, effect)} where {where}"
+                )
             else:
-                meanings[name] = Meaning(symbol, name, f"the {level} {name}")
+                meanings[margin.name] = Meaning(symbol, margin.name, f"the {level} {margin.name}")
         return meanings
 
     @property

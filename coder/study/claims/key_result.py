@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from coder.bayes.publication.mitigation import Settings
 from coder.errors import at
 from coder.models.protocol import Fit, Model, TestedSample
@@ -53,12 +55,15 @@ def both_attempts(model: Model, fit: Fit) -> Pair | str:
     ours = found.statistic * direction
     # Signed like the original and rounded as it is printed, so that a reader gets the same from the printed test.
     sample = fit.tested_sample(effect)
-    is_weighed_by_n = sample.n and not sample.design
-    symbol = "z" if found.df is None else "t" if is_weighed_by_n else f"t({round(found.df, 1):.10g})"
+    signed, is_weighed_by_n = ours * math.copysign(1, original.t), sample.n and not sample.design
+    symbol = "z" if found.df is None else f"t({round(found.df, 1):.10g})"
+    if found.df and is_weighed_by_n:
+        b = math.copysign(found.estimate.value - found.against, signed)
+        symbol = f"b = {np.format_float_positional(b, precision=3, fractional=False, trim='-')}, t"
     if found.df is None and not sample.n:
         sample = TestedSample(sample.design, [sum(fit.sizes)])
     try:
-        replication = _weighed(f"{symbol} = {ours * math.copysign(1, original.t):z.2f}", sample)
+        replication = _weighed(f"{symbol} = {signed:z.2f}", sample)
     except NotCoveredError as reason:
         return f"The replication's test cannot be weighed like the original's. {reason}"
     return compare(original, replication, same_direction=ours >= 0)

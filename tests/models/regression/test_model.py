@@ -58,7 +58,7 @@ def test_effects_come_in_the_originals_measure():
 
 def test_a_moderation_is_drawn_as_lines():
     chart, young = model("y ~ g * w").fit(tidy(PEOPLE)).chart(), PEOPLE[PEOPLE["g"] == "young"]
-    assert isinstance(chart, CurveChart) and [curve.label for curve in chart.curves] == ["old", "young"]
+    assert isinstance(chart, CurveChart) and [curve.label for curve in chart.curves] == ["g is old", "g is young"]
     line = np.polyval(np.polyfit(young["w"], young["y"], 1), chart.curves[1].x)
     assert [span.value for span in chart.curves[1].y] == pytest.approx(line)
 
