@@ -184,7 +184,9 @@ class PrintedOriginal(Original):
 
     def tested_sample(self, effect: Constraint | None) -> TestedSample:
         one = self.known.get(self.key)
-        return TestedSample(None, [one.n] if one and one.n and not one.df and one.measure != "r" else None)
+        is_plain = one and self.metrics[self.key] == Metric(self.metrics[self.key].kind)
+        needs_n = one and not one.df and one.sources.get("n") != "reconstructed"
+        return TestedSample(None, [one.n] if one and one.n and is_plain and needs_n else None)
 
     def assumed_value(self, name: str) -> float | None:
         """On the scale of estimation: the planning's own, or else the original's."""

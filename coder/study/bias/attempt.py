@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 from coder.bayes.formatting import number
@@ -45,6 +45,8 @@ class Attempt:
 def attempt(test: str | ReportedTest, design: str | None = None, n: Sizes = None) -> Attempt:
     reported = read_test(test) if isinstance(test, str) else test
     text, design = written(reported), design_named(design)
+    if reported.kind == "r" and reported.df1 is None and n and not reported.n:
+        reported, n = replace(reported, n=round(sum(read_sizes(n, None)))), None
     if needs_n(reported):
         sizes = read_sizes(n or reported.n or (reported.statistic or reported).n, None)
         found = standardised(reported, _total(design, sizes) - _spent(design) if sizes else None)

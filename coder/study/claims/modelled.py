@@ -4,6 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import numpy as np
+
+from coder.bayes.estimates import Estimates
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.inference.translation import translated
 from coder.bayes.hypotheses.chains import Constraint
 from coder.errors import Place, UserError, at
 from coder.models.protocol import Brief, Model
@@ -75,9 +80,18 @@ def modelled(study: StudyFile, frozen: Mapping[str, Sequence[Term]] | None = Non
     return claims
 
 
+def _check_scales(hypothesis: Hypothesis, model: Model) -> None:
+    """What has no meaning for correlations or proportions is refused before it can be registered."""
+    if any(name in model.links for name in hypothesis.mentioned):
+        names = tuple(hypothesis.mentioned)
+        unit = np.eye(len(names))
+        translated(hypothesis, Estimates(names, np.zeros(len(names)), unit, unit, links=model.links))
+
+
 def _check_names(one: ModelledClaim) -> None:
     with at("claims", one.index):
         for place, (name, specified) in enumerate(one.hypotheses.items()):
             with at("hypotheses", place):
                 one.model.check_together(one.constraints_with(name))
+                _check_scales(specified.hypothesis, one.model)
             one.model.original.check_comparable([each for term in specified.terms for each in term.weights])

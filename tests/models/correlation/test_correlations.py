@@ -95,3 +95,11 @@ def test_the_original_can_be_multiplied_in(tmp_path):
 def test_degenerate_data_get_no_bayes_factor(tmp_path, data, message):
     with pytest.raises(UserError, match=message):
         study(tmp_path, data=data).analyse()
+
+
+def test_an_r_without_degrees_of_freedom_is_weighed_with_the_originals_n(tmp_path):
+    found = [
+        study(tmp_path, more=f"original: {{{given}}}\n").analyse().claims[0].evidence.original.log10_face_value
+        for given in ("result: {test: r = .30}, n: 50", "result: {test: r(48) = .30}")
+    ]
+    assert found[0] == pytest.approx(found[1])

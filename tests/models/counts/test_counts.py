@@ -121,3 +121,8 @@ def test_what_is_no_table_of_independent_counts_is_refused(tmp_path, change, dat
 def test_a_percentage_is_not_taken_for_a_count(tmp_path):
     with pytest.raises(UserError, match="not a percentage"):
         from_table(tmp_path, "group,count,n\na,73,26\nb,56,25\n").analyse()
+
+
+def test_a_difference_of_proportions_with_a_limit_cannot_be_registered(tmp_path):
+    with pytest.raises(UserError, match="estimated as log odds"):
+        study_of(tmp_path, PLAN.replace("a > b", "a - b > 0.1")).prereg(draft=True, formats=["html"])

@@ -77,7 +77,7 @@ class OriginalMeans(Original):
     def key_reconstruction(self) -> Reconstruction | None:
         """The key test as a source of what is still missing, where it is plain which error term it had."""
         result, effect = self.brief.finding.result, self.key_effect
-        test = key_test(result) if result.reconstructs else None
+        test = key_test(result) if result.reconstructs and not self.brief.data.covariates else None
         if not (effect and test and test.kind in ("t", "F") and ratio_of(test) and test.df1):
             return None
         names = [name for name in self.groups.groups if name in effect.weights]
