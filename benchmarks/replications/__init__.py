@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import SHARED, Cost, Row, scratch
+from benchmarks.replications.plain_figures import check_figures
 from coder.bayes.api import bayes_factors
 from coder.bayes.estimates import Estimates
 from coder.bayes.evaluated import parameters
 from coder.data.prepared import Prepared
 from coder.project import Study
 from coder.study.registry.plan import current_plan
+from coder.study.results.findings import claim_results
 from coder.study.results.observed import Observed, observe
 
 MEAN_TOLERANCE = 5.1e-7  # the cases give six decimals
@@ -87,6 +89,9 @@ def check(definition: Path) -> Row:
         claims = observed_claims(Path(folder))
         seconds = time.perf_counter() - start
     observed = claims[0]
+    if case.get("claims", [{}])[0].get("model") in ("correlation", "counts"):
+        figures = check_figures(list(map(claim_results, claims)), case)
+        return Row(case["id"], Cost(seconds), note=f"{check_steps(observed.data, case)}; {figures}")
     if "steps" in case:
         return Row(case["id"], Cost(seconds), note=check_steps(observed.data, case) + check_coefficients(claims, case))
     found = [differences(observed.fit.estimates, case, case["fraction"])]

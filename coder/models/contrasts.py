@@ -76,7 +76,10 @@ def contrast(estimates: Estimates, weights: Mapping[str, float], against: float 
     vector = estimates.vector(weights)
     variance = float(vector @ estimates.covariance @ vector)
     if variance <= 1e-12 * (vector**2 @ estimates.covariance.diagonal()):
-        raise UserError(f"The contrast of {', '.join(weights)} does not vary in these data, so it has no interval.")
+        raise UserError(
+            f"The contrast of {', '.join(weights)} does not vary in these data, so it has no interval.",
+            remedy="Check the scoring.",
+        )
     value, se, df = float(vector @ estimates.values), math.sqrt(variance), estimates.degrees_of_freedom(vector)
     link = estimates.links.get(next(iter(weights))) if list(weights.values()) == [1] else None
     against = 0.5 if link == "logit" and not against else against  # log odds of zero

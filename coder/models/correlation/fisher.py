@@ -56,3 +56,10 @@ def steiger(matrix: Floats, pairs: Sequence[tuple[int, int]]) -> Floats:
     covariance: Floats = products / ((1 - jk**2) * (1 - hm**2))
     np.fill_diagonal(covariance, 1)
     return covariance
+
+
+def block_diag(*blocks: Floats) -> Floats:
+    """The covariances of independent groups. SciPy's linear algebra is slow to import, and only a fit needs it."""
+    import scipy.linalg
+
+    return np.asarray(scipy.linalg.block_diag(*blocks), dtype=float)

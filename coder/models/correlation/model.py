@@ -1,7 +1,6 @@
 """Correlations as a model: their names, their fit and their simulation."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -9,7 +8,6 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, model_validator
-from scipy.linalg import block_diag
 from scipy.special import stdtr
 
 from coder.bayes.arrays import Floats
@@ -20,10 +18,10 @@ from coder.data.tidy import Needs, Tidy
 from coder.errors import UserError
 from coder.models.charts import DotChart
 from coder.models.contrasts import Contrast, EffectSize, contrast
-from coder.models.correlation.fisher import correlation_matrix, steiger
+from coder.models.correlation.fisher import block_diag, correlation_matrix, steiger
 from coder.models.formula.variables import ranks
 from coder.models.known import Metric
-from coder.models.people import refuse_repeats
+from coder.models.one_row import refuse_double_roles, refuse_repeats
 from coder.models.printed import PrintedOriginal, printed_original
 from coder.models.protocol import Assumed, Brief, CannotPlanError, Fit, Meaning, Model, ModelSettings, Weights
 from coder.record import Texts
@@ -46,8 +44,7 @@ class CorrelationSettings(ModelSettings):
 
     @model_validator(mode="after")
     def _each_once(self) -> Self:
-        if twice := [name for name, count in Counter([*self.variables, *self.partial]).items() if count > 1]:
-            raise ValueError(f"'{twice[0]}' is named twice. Name each variable once")
+        refuse_double_roles([*self.variables, *self.partial])
         return self
 
     def model(self, brief: Brief) -> Model:

@@ -24,7 +24,7 @@ from coder.models.means.fitted import usual_pairs
 from coder.models.means.model import equalities, no_groups_yet
 from coder.models.means.original.descriptives import check_groups
 from coder.models.means.original.means import sample_of
-from coder.models.people import refuse_repeats
+from coder.models.one_row import refuse_repeats
 from coder.models.protocol import (
     Assumed,
     Brief,

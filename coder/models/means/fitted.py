@@ -11,8 +11,8 @@ from coder.data.tidy import CELL, SCORE, Tidy
 from coder.models.charts import DotChart, DotRow, outline
 from coder.models.contrasts import Contrast, Span, contrast
 from coder.models.means.classical import FTest, omnibus
+from coder.models.means.measures import effect_size
 from coder.models.means.original.means import OriginalMeans, sample_of
-from coder.models.means.sizes import effect_size
 from coder.models.protocol import (
     Fit,
     TestedSample,

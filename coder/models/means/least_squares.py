@@ -56,7 +56,10 @@ def _wide(block: Sequence[str], at: list[int], cells: Indices, people: Indices, 
 def _standardised(wide: list[Floats], covariates: tuple[str, ...]) -> tuple[list[Floats], Floats]:
     """Each block's covariates, one row a person, standardised over everyone; and their SDs."""
     if covariates and len({block.shape[1] for block in wide}) > 1:
-        raise UserError("With covariates, every between-group must have the same within-subject cells.")
+        raise UserError(
+            "With covariates, every between-group must have the same within-subject cells.",
+            remedy="Complete the design, or leave the covariates out.",
+        )
     everyone = np.concatenate([block[:, 0, 1:] for block in wide])
     for index, name in enumerate(covariates):
         spread = np.ptp(everyone[:, index])
@@ -94,7 +97,7 @@ def _fit(
         residuals = [y - x @ slopes for x, y in zip(xs, residuals, strict=True)]
         dfs -= np.trace(inverse @ products, axis1=1, axis2=2)
         if (dfs.sum() if pooled else dfs.min()) < 0.5:
-            raise UserError("There are too few participants for this many covariates.")
+            raise UserError("There are too few participants for this many covariates.", remedy="Leave some out.")
     scatters = [block.T @ block for block in residuals]
     spreads = (
         [sum(scatters) / dfs.sum()] * len(dfs) if pooled else [s / df for s, df in zip(scatters, dfs, strict=True)]

@@ -1,7 +1,6 @@
 """Mediation as two regressions: the mediator on the predictor, and the outcome on both."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,8 +21,8 @@ from coder.models.contrasts import Contrast, contrast
 from coder.models.fixed.ordinary import least_squares
 from coder.models.known import Metric
 from coder.models.mediation.product import product_interval
+from coder.models.one_row import refuse_double_roles, refuse_repeats
 from coder.models.own_df import with_own_dfs
-from coder.models.people import refuse_repeats
 from coder.models.printed import PrintedOriginal, printed_original
 from coder.models.protocol import Assumed, Brief, Fit, Meaning, Model, ModelSettings, Weights
 from coder.models.typed_tests import key_test
@@ -54,8 +53,7 @@ class MediationSettings(ModelSettings):
 
     @model_validator(mode="after")
     def _each_once(self) -> Self:
-        if twice := [name for name, count in Counter(self.variables).items() if count > 1]:
-            raise ValueError(f"'{twice[0]}' is named twice. Each variable can have one role")
+        refuse_double_roles(self.variables)
         return self
 
     def model(self, brief: Brief) -> Model:
@@ -200,6 +198,6 @@ class MediationFit(Fit):
 
     def contrast(self, weights: Weights, against: float = 0) -> Contrast:
         if len(weights) > 1:
-            raise UserError("The paths of a mediation are compared with a number, not with each other.")
+            raise UserError("Two paths of a mediation cannot be compared.", remedy="Compare one with a number.")
         found = self._indirect if INDIRECT in weights else contrast(self.estimates, weights, against)
         return self._model.original.sized(weights, found, self._to_beta[next(iter(weights))])

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from coder.bayes.estimates import Estimates
+from coder.bayes.hypotheses.chains import Constraint
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.inference.translation import translated
-from coder.bayes.hypotheses.chains import Constraint
 from coder.errors import Place, UserError, at
 from coder.models.protocol import Brief, Model
 from coder.study.claims.specified import Specified, Term, specify

@@ -117,7 +117,10 @@ class OriginalMeans(Original):
         if sorted(weights.values()) == [-1, 1]:
             return centre, self.groups.difference_se(*weights)
         if any(len(set(block) & weights.keys()) > 1 for block in self.groups.blocks):
-            raise UserError("The original's SDs do not give the standard error of a contrast within participants.")
+            raise UserError(
+                "The original's SDs do not give the standard error of a contrast within participants.",
+                remedy="Use the differences of pairs, each with its paired test.",
+            )
         return centre, math.hypot(*(weight * self.groups.mean_se(name) for name, weight in weights.items()))
 
     def estimates(self, names: Sequence[str]) -> GroupEstimates:
