@@ -181,10 +181,8 @@ def _coefficient(name: str, given: PrintedEstimate, measure: Measure, n: float |
         if best.slack > 0.2 * best.se:
             assumptions.append(f"The paper's rounding leaves the standard error of {name} uncertain by over a fifth.")
         reach = float(stdtrit(df or math.inf, 0.975)) * best.se
-        ends = (value - reach, value + reach)
-        span = _as_printed(given, measure) or Span(
-            printed, *(math.exp(min(end, 700)) if measure == "OR" else end for end in ends)
-        )
+        low, high = (math.exp(min(end, 700)) if measure == "OR" else end for end in (value - reach, value + reach))
+        span = _as_printed(given, measure) or Span(printed, low, high)
     return Known(
         measure=measure,
         printed=span,
