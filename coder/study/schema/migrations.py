@@ -26,7 +26,13 @@ def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
     if isinstance(data, dict) and not data.get("participant") and (data.get("outcome") or data.get("exclude")):
         values = {**values, "data": {**data, "assume_rows": True}}  # it did not have to say what a participant is
     if isinstance(original, dict) and isinstance(result := original.get("result"), dict) and result.get("test"):
-        values = {**values, "original": {**values["original"], "result": {**result, "reconstructs": False}}}
+        values = {
+            **values,
+            "original": {
+                **values["original"],
+                "result": {**result, "reconstructs": result.get("reconstructs") or False},
+            },
+        }
     if isinstance(hypotheses := values.get("hypotheses"), list):
         values = {**values, "hypotheses": [_on_one_line(one, only_if_plain=True) for one in hypotheses]}
     return {**values, "format": 2, "analysis": analysis}

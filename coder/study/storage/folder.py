@@ -83,14 +83,15 @@ class StudyFolder:
         A file of an earlier format is saved in this one, with what it meant spelled out.
         """
 
-        def in_this_format(values: dict[str, Any]) -> None:
+        def from_format_1(values: dict[str, Any]) -> None:
+            # Before, because the edit may move a claim; and after, because it may replace a whole section.
+            values.update(upgraded(values))
             edit(values)
-            with suppress(ValueError):  # an unknown format is refused below, with its line
-                values.update(upgraded(values))
+            values.update(upgraded(values | {"format": 1}))
 
         with self.locked():
             old = self.read()
-            new = yamlfile.edited(old, in_this_format)
+            new = yamlfile.edited(old, from_format_1 if _is_format_1(old) else edit)
             if _is_format_1(old):
                 templates.mark_as_format_1(self.path)
             yamlfile.save(old, new)
