@@ -61,6 +61,12 @@ def test_headings_that_name_study_and_section(tmp_path, form, results):
     assert places(paper, METHOD, RESULT) == [("methods", "1"), ("methods", "2"), ("results", "1"), ("results", "2")]
 
 
+@pytest.mark.parametrize(("heading", "role"), [("= Limitations", "discussion"), ("=== Limitations", "results")])
+def test_limitations_end_the_results_unless_they_are_a_part_of_them(tmp_path, heading, role):
+    source = f"{TITLE}{plain(1)}= Method\n{plain(2)}= Results\n{plain(3, RESULT)}{heading}\n{plain(4, CLOSING)}"
+    assert roles(read(tmp_path, source), CLOSING) == [role]
+
+
 def test_a_study_with_a_name_and_no_number_has_its_own_introduction(tmp_path):
     study = f"== Method\n{plain(2)}== Results\n{plain(3, RESULT)}"
     source = f"{TITLE}{plain(1)}= Garden Study\n{study}= Online Study\n{plain(5, INTRODUCTION)}{study}"

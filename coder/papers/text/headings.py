@@ -44,6 +44,7 @@ _NAMES: dict[str, str] = {
     "|recruitment|datacollection)){0,2}",
 }
 _NAME = re.compile("|".join(f"(?P<{name.replace(' ', '_')}>{pattern})" for name, pattern in _NAMES.items()))
+_RESULTS_OF = re.compile(r"\W*results ?(?:[:(—–]|(?:of|for|from|on|and) )")
 LONGEST_NAME = 100
 _APPENDIX = re.compile(r"appendi(?:x|ces)\b(?! [a-z] [a-z])")
 ROLES: dict[str, Role] = {
@@ -74,6 +75,7 @@ def meaning(heading: str) -> Meaning:
     words = heading[numbering.end() if numbering else 0 :].lower()
     if study := _STUDY.match(words):
         before, after = _name(re.sub(r"\b(?:of|for|from|in|to) $", "", study["before"])), _name(study["after"])
+        after = "results" if _RESULTS_OF.match(study["after"]) else after
         if before or not study["before"].strip() or re.search(r"(?:[:(—–]|pilot|replication) ?$", study["before"]):
             return Meaning(before or after, _study_number(study["number"]), depth)
     if _APPENDIX.match(words):

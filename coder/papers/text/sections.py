@@ -126,7 +126,7 @@ def _enter(place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning |
             _enter_section(
                 place, heading, says.name, ends_study=closes_studies or bool(place.section and not below_opener)
             )
-    elif says.name == "outlook" and place.role == "results" and beside_opener and not more_to_come:
+    elif says.name == "outlook" and place.role == "results" and not below_opener and not more_to_come:
         _enter_section(place, heading, "general", ends_study=True)
     elif place.study and beside_study and place.opener and not beside_opener and not place.section:
         _leave_study(place, heading, says, upcoming, more_to_come=more_to_come)
