@@ -39,6 +39,8 @@ class Matcher:
 
     def compare(self, reported: Any, recomputed: Any, place: tuple[str, ...] = ()) -> Iterator[Mismatch | None]:
         """One item for each value: None where the two agree."""
+        if not self.same_code and _only_steers_wording(place):
+            return
         if isinstance(reported, dict) and isinstance(recomputed, dict):
             for key, value in reported.items():
                 if key not in _NOT_COMPARED and not (key == "error" and isinstance(value, float)):
@@ -70,6 +72,11 @@ class Matcher:
             tolerance = TOLERANCE if self.same_code else TOLERANCE_ACROSS_RELEASES
             return math.isclose(reported, recomputed, rel_tol=tolerance, abs_tol=1e-9 if self.same_code else 1e-5)
         return bool(reported == recomputed)
+
+
+def _only_steers_wording(place: tuple[str, ...]) -> bool:
+    """A claim's `analysis` tells its model's passages which sentences to print."""
+    return place[-1:] == ("analysis",) and place[-3:-2] == ("claims",)
 
 
 def _is_fact(place: tuple[str, ...]) -> bool:
