@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -122,3 +124,23 @@ def test_a_hypothesis_may_start_with_a_minus(bf):
     assert outcome.status == 0, outcome.err
     found = json.loads(outcome.out)
     assert (found["hypotheses"][0]["text"], found["posterior"]) == ("-0.2 < a - b < 0.2", "normal")
+
+
+@pytest.mark.parametrize(
+    ("content", "option"),
+    [
+        (RAW + "7,a,-99\n", "--missing=-99"),
+        (RAW + "Mean,a,4.5\n", "--footer skip"),
+        (RAW + '7,a,"1,3"\n', "--missing=1,3"),
+    ],
+)
+def test_a_stop_names_the_option_that_answers_it(bf, content, option):
+    assert option in bf(content, *COLUMNS).err
+    assert result(bf(content, *COLUMNS, *option.split(), "--json"))[0] == EXPECTED
+
+
+def test_a_small_file_needs_no_pandas(tmp_path):
+    (path := tmp_path / "d.csv").write_text(RAW, encoding="utf-8")
+    code = "import sys, coder.cli.app as cli; cli.app(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code, "bf", path, "b > a", *IDS], capture_output=True, check=True)
+    assert b"pandas" not in done.stdout.split()

@@ -1,6 +1,15 @@
+import copy
+import functools
+import operator
+
+import numpy as np
+import pandas as pd
+import pytest
+
 from coder.data.design import Design
 from coder.data.prepare import prepare
 from coder.data.settings import DataPlan
+from coder.errors import UserError
 from coder.models.means import fitting
 
 TWO_GROUPS = {"factors": {"condition": ["a", "b"]}}
@@ -22,3 +31,26 @@ def prepared(folder, content, design=TWO_GROUPS, **plan):
 
 def scores(data):
     return {cell: rows["score"].tolist() for cell, rows in data.scores.groupby("cell")}
+
+
+def people(count=40, seed=1):
+    """Simulated: one row a person, with ratings from 1 to 7."""
+    random, number = np.random.default_rng(seed), np.arange(count)
+    columns = {"id": [f"p{n:03}" for n in number], "condition": np.where(number % 2, "b", "a")}
+    return pd.DataFrame(columns | {"score": random.integers(1, 8, count)})
+
+
+def stop(folder, content, design=TWO_GROUPS, **plan):
+    with pytest.raises(UserError) as caught:
+        prepared(folder, content, design, **plan)
+    return caught.value
+
+
+def answered(folder, content, label, design=TWO_GROUPS, **plan):
+    """The data after the offer with this label is taken."""
+    offer = next(offer for offer in stop(folder, content, design, **plan).offers if label in offer.label)
+    plan = {"files": list(content) if isinstance(content, dict) else ["data.csv"]} | copy.deepcopy(plan)
+    *path, last = offer.place[1:]
+    parent = functools.reduce(operator.getitem, path, plan)
+    parent[last] = [*parent.get(last, []), offer.value] if offer.append else offer.value
+    return prepared(folder, content, design, **plan)

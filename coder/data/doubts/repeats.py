@@ -1,7 +1,7 @@
 """One person who seems to be several: in rows that are trials, or in files that overlap."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def refuse_repeated_rows(stack: Stack, rows: Ints, sites: Ints, used: Collection
             codes, columns[name], [other for key, other in repeating.items() if key != name], cells[rows]
         )
         for name, codes in repeating.items()
-        if grouping.count_of(codes) >= _FEWEST_PEOPLE and not columns[name].missing.any()
+        if grouping.count_of(codes) >= _FEWEST_PEOPLE and columns[name].missing.mean() < 0.1
     }
     if scored and scored[name := max(scored, key=lambda name: scored[name])] >= 3:
         raise _rows_repeat(stack, name, rows[grouping.first_varying(values[name], rows)])
@@ -61,16 +61,22 @@ def _signs_of_people(codes: Ints, column: DataColumn, others: list[Ints], cells:
     texts = [column.label(row) for row in grouping.first_rows(codes)[:20]]
     if np.mean(sizes > 1) < 0.8 or any(re.search(r"\d[-/:]\d", text) and len(text) < 30 for text in texts):
         return 0
-    balanced = np.bincount(sizes).max() >= 0.8 * count
     in_runs = np.count_nonzero(np.diff(codes)) < 1.1 * count
+    balanced = np.bincount(sizes).max() >= 0.8 * count or (in_runs and sizes.std() < sizes.mean() / 3)
     like_ids = all(re.fullmatch(r"[^\W\d]+[_-]?\d+|\d{4,}|(?=.*\d)[\w-]{8,}", text) for text in texts)
     many = count >= 10
+    of_one_group = count >= 8 and grouping.distinct(cells + 1) > 1 and not len(grouping.first_varying(codes, cells))
     if not (balanced or in_runs or like_ids):
-        return 0
-    once_each = any(_once_each(codes, other) for other in (cells, *others[:200]))
-    of_one_group = grouping.count_of(cells) > 1 and count >= 8 and not len(grouping.first_varying(codes, cells))
+        return 3 * (of_one_group and count >= 15 and not _is_cut_by(column, cells))
+    once_each = len(codes) >= 12 and any(_once_each(codes, other) for other in (cells, *others[:200]))
     signs = (balanced, in_runs, like_ids and many, of_one_group, many and (balanced or of_one_group))
-    return sum(signs) + 2 * (once_each and len(codes) >= 12) + count / (len(codes) + 1)
+    return float(sum(signs) + 2 * once_each + count / (len(codes) + 1))  # of two such columns, the finer
+
+
+def _is_cut_by(column: DataColumn, cells: Ints) -> bool:
+    """Groups that were cut from a number, such as young and old, hold each of its values whole too."""
+    changes = np.count_nonzero(np.diff(cells[np.argsort(column.numbers)]))
+    return not column.unread.any() and bool(changes < grouping.distinct(cells + 1))
 
 
 def _once_each(people: Ints, trials: Ints) -> bool:
@@ -101,29 +107,21 @@ class OverlapError(UserError):
     earlier = ""
 
 
-def without_overlap(stack: Stack, answer: str | None) -> Stack:
+def without_overlap(stack: Stack, answer: str | None, outcomes: Collection[str]) -> Stack:
     """Survey tools export everyone so far, so a later file often holds an earlier one."""
     if len(stack.parts) < 2 or answer == "different" or not stack.shared_columns:
         return stack
-    parts, (alike, by_token) = stack.part_of_row, _responses(stack)
-    first = grouping.first_rows(alike)[alike]
-    again = np.flatnonzero(parts[first] < parts)
-    pairs = grouping.crossed(parts[first[again]], parts[again])
-    examples = again[grouping.first_rows(pairs)]
-    matched = np.bincount(pairs[grouping.first_rows(grouping.crossed(pairs, alike[again]))], minlength=len(examples))
-    of_earlier = np.bincount(parts)[parts[first[examples]]]
-    certain = (matched >= np.maximum(0.9 * of_earlier, _FEWEST_ROWS)) | by_token
-    if not certain.any():
+    found = (_repeated(stack, alike, fewest) for alike, fewest in _responses(stack, outcomes))
+    if (pairs := next((pairs for pairs in found if pairs.size), None)) is None:
         return stack
     if answer == "once":
         stack.found.mended.append(mended.OVERLAP)
-        return stack.taken(np.delete(np.arange(len(stack)), again[certain[pairs]]))
-    row = examples[certain][0]
-    earlier, later = (stack.parts[parts[each]] for each in (first[row], row))
+        return stack.taken(np.delete(np.arange(len(stack)), pairs[1]))
+    earlier, later = (stack.parts[part] for part in stack.part_of_row[pairs[:, 0]])
     error = OverlapError(
         f"{later.table.name} holds rows of {earlier.table.name} again, so these people would count twice.",
         remedy="Say whether they are the same people.",
-        where=stack.place(np.array([first[row], row])),
+        where=stack.place(pairs[:, 0]),
         offers=[
             Offer("Count each of them once, in the earlier file", ("data", "overlap"), "once"),
             Offer("They are different people", ("data", "overlap"), "different"),
@@ -133,20 +131,43 @@ def without_overlap(stack: Stack, answer: str | None) -> Stack:
     raise error
 
 
-def _responses(stack: Stack) -> tuple[Ints, bool]:
-    """A number that rows share if they are one response, and whether a tool's own id says so.
+def _repeated(stack: Stack, alike: Ints, fewest: int | None) -> Ints:
+    """Earlier rows, and under them their repeats, in files that hold `fewest` and nearly all rows of another."""
+    parts, first = stack.part_of_row, grouping.first_rows(alike)[alike]
+    again = np.flatnonzero(parts[first] < parts)
+    if fewest:
+        files = grouping.crossed(parts[first[again]], parts[again])
+        matched = np.bincount(files[grouping.first_rows(grouping.crossed(files, alike[again]))])
+        again = again[matched[files] >= np.maximum(0.9 * np.bincount(parts)[parts[first[again]]], fewest)]
+    return np.array([first[again], again])
 
-    Without such an id they must agree in every column. Where many rows do, as with a few ratings, they must also
-    stand at the same place in their files.
-    """
-    parts, columns = stack.part_of_row, {name: stack.column(name) for name in stack.shared_columns}
-    for name in (name for name in columns if fold(name).replace(" ", "") == "responseid"):
-        if _TOKEN.fullmatch(columns[name].label(0)) and not columns[name].missing.any():
-            return columns[name].alike, True
-    alike: Ints = np.zeros(len(stack), np.intp)
-    for column in sorted(columns.values(), key=lambda column: len(column.vocabulary)):
+
+def _responses(stack: Stack, outcomes: Collection[str]) -> Iterator[tuple[Ints, int | None]]:
+    """Ways to tell that rows are one response, each with how many must agree: Qualtrics' id, every column, and the
+    ids with the outcome, since a spreadsheet may have rewritten dates and long numbers in one of the files."""
+    columns = {name: stack.column(name) for name in stack.shared_columns}
+    for name, column in columns.items():
+        if fold(name) == "responseid" and _TOKEN.fullmatch(column.label(0)) and not column.missing.any():
+            yield column.alike, None
+    yield _agreeing(stack, list(columns.values())), _FEWEST_ROWS
+    ids = [column for name, column in columns.items() if is_id(name) or stack.is_id(name)]
+    scores = [column for name, column in columns.items() if fold(name) in set(map(fold, outcomes))]
+    if (
+        ids
+        and scores
+        and len(grouping.first_varying(grouping.crossed(*(each.alike for each in ids)), stack.part_of_row))
+    ):
+        commonest = np.bincount(grouping.crossed(*(each.alike for each in scores))).max()
+        if commonest <= len(stack) / 2:
+            yield _agreeing(stack, [*ids, *scores]), 2 * _FEWEST_ROWS
+
+
+def _agreeing(stack: Stack, columns: list[DataColumn]) -> Ints:
+    """Where many rows are alike, as with a few ratings, they must also stand at the same place in their files."""
+    parts, alike = stack.part_of_row, np.zeros(len(stack), np.intp)
+    for column in sorted(columns, key=lambda column: len(column.vocabulary)):
         alike = grouping.crossed(alike, column.alike)
         if not len(grouping.first_varying(alike, parts)):
-            return alike, False
+            return alike
     place = grouping.occurrences(parts if grouping.count_of(alike) < len(stack) / 3 else grouping.crossed(alike, parts))
-    return grouping.crossed(alike, place), False
+    return grouping.crossed(alike, place)

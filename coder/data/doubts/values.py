@@ -69,7 +69,7 @@ def likely_code(values: Floats, real: Collection[float]) -> float | None:
         return None
     values = values[~np.isnan(values)]
     for code in sorted(present, key=abs, reverse=True):
-        neighbours = [other for other in present if abs(other - code) <= max(2, abs(code) / 4) and abs(other) > 9]
+        neighbours = [other for other in present if abs(other - code) <= max(2, abs(code) / 4) and not -7 < other <= 9]
         others = values[~np.isin(values, [code, *neighbours])]
         if len(others) >= 3 and (_lies_apart(code, others) or _is_spike(code, values, others)):
             return float(code)

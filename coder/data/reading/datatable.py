@@ -105,7 +105,7 @@ def _table(content: bytes, name: str, expected: Collection[str], wanted: Wanted,
         return read_workbook(content, name, expected, wanted, how)
     encoding = encoding_of(content, name, how.encoding)
     if suffix in {".json", ".jsonl"} or STARTS_LIKE_JSON.match(content):
-        return read_json(content.decode(encoding), name, wanted, how)
+        return read_json(content.decode(encoding), name, expected, wanted, how)
     return assemble(
         text_rows(content, encoding, name, expected), name, expected, wanted, Notation(how.decimal, how.dates)
     )

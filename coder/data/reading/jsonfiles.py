@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import Any
 
@@ -21,8 +21,10 @@ _BETWEEN = re.compile(r"[\s,]*")
 _Trial = dict[str, Any]
 
 
-def read_json(text: str, name: str, wanted: Wanted, how: HowToRead) -> DataTable:
-    results = [_trials(value, name, how.sheet) for value in _values(text, name)]
+def read_json(text: str, name: str, expected: Collection[str], wanted: Wanted, how: HowToRead) -> DataTable:
+    values = list(_values(text, name))
+    results = [_trials(value, name, how.sheet, expected) for value in values]
+    is_plain = all(trials is value for trials, value in zip(results, values, strict=True))
     trials = list(chain.from_iterable(results))
     columns = list(dict.fromkeys(chain.from_iterable(trials)))
     notation = Notation("point", how.dates)
@@ -35,7 +37,7 @@ def read_json(text: str, name: str, wanted: Wanted, how: HowToRead) -> DataTable
         numbers = np.repeat(np.arange(len(results)), list(map(len, results)))
         read[len(columns)] = DataColumn(numbers, ValueSet([str(n + 1) for n in range(len(results))]))
         columns.append(RECORD)
-    return DataTable(name, columns, np.arange(1, len(trials) + 1), read, is_sparse=True)
+    return DataTable(name, columns, np.arange(1, len(trials) + 1), read, is_plain=is_plain, is_sparse=True)
 
 
 def _values(text: str, name: str) -> Iterator[Any]:
@@ -54,25 +56,32 @@ def _is_table(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(row, dict) for row in value)
 
 
-def _trials(value: Any, name: str, asked: str) -> list[_Trial]:
-    if isinstance(value, list) and all(isinstance(row, dict) for row in value):
-        return [trial for row in value for trial in _unfolded(row, name, asked)] if asked else value
-    if not isinstance(value, dict):
+def _trials(value: Any, name: str, asked: str, expected: Collection[str]) -> list[_Trial]:
+    """What stands beside a list of trials, such as the participant's id, goes to every trial."""
+    rows = [value] if isinstance(value, dict) else value
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise UserError("This JSON holds no table.", remedy="Export a list with one object a row.", where=name)
-    return _unfolded(value, name, asked)
+    is_wrapper = isinstance(value, dict) and "trial_type" not in value
+    if (inner := _inner_list(rows[0], name, asked, expected, is_wrapper=is_wrapper) if rows else None) is None:
+        return rows
+    shared = [{key: value for key, value in row.items() if key != inner} for row in rows]
+    lists = (row[inner] if _is_table(row.get(inner)) else [{}] for row in rows)
+    return [outer | trial for outer, trials in zip(shared, lists, strict=True) for trial in trials]
 
 
-def _unfolded(result: _Trial, name: str, asked: str) -> list[_Trial]:
-    """The list of trials in an object. What stands beside it, such as the participant's id, goes to every trial."""
-    lists = [key for key, value in result.items() if _is_table(value) and (not asked or fold(key) == fold(asked))]
+def _inner_list(row: _Trial, name: str, asked: str, expected: Collection[str], *, is_wrapper: bool) -> str | None:
+    """The list that holds the trials, if the columns that are expected stand there and not beside it."""
+    lists = [key for key, value in row.items() if _is_table(value)]
+    if asked:
+        lists = [key for key in lists if fold(key) == fold(asked)]
+    elif lists and (expected or not is_wrapper):
+        lacking = set(expected) - set(map(fold, row))
+        lists = [key for key in lists if not lacking.isdisjoint(map(fold, set().union(*row[key])))]
     if len(lists) > 1:
         offers = [reading_offer(f"Read the list '{key}'", "sheet", key) for key in lists[:8]]
         cause = f"The rows could be in several lists: {listing(lists)}."
         raise UserError(cause, remedy="Say which to read.", where=name, offers=offers)
-    if not lists:
-        return [result]
-    shared = {key: value for key, value in result.items() if not _is_table(value)}
-    return [shared | trial for trial in result[lists[0]]]
+    return lists[0] if lists else None
 
 
 def _column(values: list[Any], notation: Notation) -> DataColumn:

@@ -62,7 +62,8 @@ def text_rows(content: bytes, encoding: str, name: str, expected: Collection[str
             return 0, 0.0, False
         return found, sum(regular) / len(regular) - start / TOP_ROWS, width > 1
 
-    is_clear = matches(next(rows(",", strict=False), []), expected) > 2
+    first, second = [*islice(rows(",", strict=False), 2), [], []][:2]
+    is_clear = matches(first, expected) > 2 or len(first) == len(second) > 2 + max(map("".join(first).count, ";\t|"))
     separator = "," if is_clear else max(_SEPARATORS, key=fit)
     checked = _well_quoted(rows(separator, strict=True), name)
     return RawRows(list(islice(checked, TOP_ROWS)), checked, separator)

@@ -10,7 +10,8 @@ from coder.data.doubts.footers import without_footers
 from coder.data.prepared import FlowStep, Prepared, Tabled
 from coder.data.reading.stack import FilePart, Findings, Stack
 from coder.data.rows.account import account
-from coder.data.rows.people import identify, units_of
+from coder.data.rows.origins import Origins
+from coder.data.rows.people import People, identify, units_of
 from coder.data.rows.placement import assign
 from coder.data.rows.ranges import ranges, shifted_scales
 from coder.data.rows.remaining import Remaining
@@ -53,6 +54,9 @@ def prepare_stack(stack: Stack, others: Mapping[str, Stack], recipe: Recipe) -> 
     shaper = Shaper(stack, others, recipe)
     shaper.run()
     evaluator, people = identify(shaper.stack, recipe)
+    if not recipe.pilot:
+        people = replace(people, sites=_impersonal(people.sites, people, "site"))
+        people = replace(people, batches=_impersonal(people.batches, people, "batch"))
     units = units_of(evaluator, people, recipe)
     evaluator = replace(evaluator, units={**evaluator.units, UNIT: units.of_row})
     cells = assign(recipe, evaluator, units)
@@ -94,6 +98,13 @@ def prepare_stack(stack: Stack, others: Mapping[str, Stack], recipe: Recipe) -> 
     return account(
         parts, sizes, found, _flow(shaper.flow, sample), ranges(shaper.stack, recipe, people.sites), whole, through
     )
+
+
+def _impersonal(found: Origins, people: People, noun: str) -> Origins:
+    """Documents name sites and batches. Where there is nearly one a person, their names are as good as ids."""
+    if len(found.names) <= max(people.count / 2, 3):
+        return found
+    return replace(found, names=[f"{noun} {number}" for number in range(1, len(found.names) + 1)])
 
 
 def _flow(shaping: list[FlowStep], sample: Remaining) -> list[FlowStep]:

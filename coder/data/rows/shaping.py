@@ -36,7 +36,9 @@ class Shaper:
             self._recipe.answers,
             [each.node.value for each in self._recipe.participant] == ["file"],
         )
-        once = self.stack if is_one_file_each else without_overlap(self.stack, answers.overlap)
+        once = (
+            self.stack if is_one_file_each else without_overlap(self.stack, answers.overlap, self._recipe.outcome_names)
+        )
         if once is not self.stack:
             self._advance(once, "In an earlier file too", "trials")
         marked = previews(self.stack) if answers.previews == "exclude" else np.zeros(len(self.stack), bool)
@@ -92,7 +94,9 @@ class Shaper:
         ):
             if step.table and rows != before:
                 self.flow.append(FlowStep(label, "trials", 0, 0, {}, rows, keys, step.table))
-        self._advance(joined.stack, f"Joined to {name}", "trials" if step.table else None, joined.unmatched)
+        self._advance(
+            joined.stack, f"Joined to {name}" + f" ({joined.unmatched:,} unmatched)" * bool(joined.unmatched), "trials"
+        )
         counts = {
             "row(s) found no match": joined.unmatched,
             f"row(s) of {step.table or 'the other side'} were not asked for": joined.unused,

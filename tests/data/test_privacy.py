@@ -1,0 +1,64 @@
+"""Nothing that documents get holds a participant's id or value, whatever the column is called."""
+
+import json
+
+import pytest
+
+from coder.data.design import Design
+from coder.data.prepare import prepare
+from coder.data.settings import DataPlan
+from coder.data.tidy import Needs
+from coder.errors import UserError
+from tests.data.helpers import TWO_GROUPS, people, prepared
+
+DESIGN, NEEDS = Design(**TWO_GROUPS), Needs(scores=True)
+ROWS = people().assign(
+    x1=range(4915112345600, 4915112345640), x2=[f"zq{n}" for n in range(40)], age=[57.25, *range(20, 59)]
+)
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        {"exclude": [{"people": "occurrence(x1) > 1"}, {"people": "x1 in [4915112345603, 4915112345699]"}]},
+        {"exclude": [{"people": 'x2 = "zq3" or contains(x2, "zq11")', "reason": "zq3 fell asleep"}]},
+        {"exclude": [{"people": "abs(x1 - 4915112345603) < 1"}, {"people": 'x2 != "zq3" and age < 21'}]},
+        {"exclude": [{"people": f"x2 not in [{', '.join(ROWS['x2'][1:])}]"}]},
+        {"compute": {"out": 'lower(x2) = "zq3"'}, "exclude": [{"people": "out"}]},
+        {"recode": [{"columns": "score", "where": 'x2 = "zq3"', "to": "8 - value"}]},
+        {"factors": {"condition": {"column": "x2", "levels": {"a": list(ROWS["x2"][:9]), "b": list(ROWS["x2"][9:])}}}},
+        {"covariates": ['if(x2 = "zq3", 30, age)']},
+        {"steps": [{"exclude": {"people": "x2 in [zq3]"}}]},
+        {"batch": "x2"},
+    ],
+)
+def test_values_reach_no_document(tmp_path, plan):
+    data = prepared(tmp_path, ROWS, participant="id", **plan)
+    whole = DataPlan(participant="id", outcome="score", **plan)
+    published = (
+        json.dumps(data.to_dict()) + repr(whole.describe(DESIGN, NEEDS)) + whole.withheld(DESIGN).model_dump_json()
+    )
+    assert not [secret for secret in ("zq", "49151", "57.25") if secret in published]
+    assert whole.withheld(DESIGN).describe(DESIGN, NEEDS) == whole.describe(DESIGN, NEEDS)
+
+
+def test_files_that_may_be_named_after_people_are_numbered(tmp_path):
+    content = {f"anna{n}.csv": f"condition,punten\n{'ab'[n % 2]},{n}\n" for n in range(6)}
+    files = [{"path": name, "columns": {"score": "punten"}} for name in content]
+    data, plan = prepared(tmp_path, content, files=files, participant="file"), DataPlan(files=files)
+    assert "anna" not in json.dumps([data.to_dict(), plan.file_changes(), plan.withheld().model_dump()])
+    assert list(data.hashes) == list(content)
+
+
+def test_what_cannot_be_an_id_is_shown():
+    rules = ["age < 18 or attention != 4", 'check != "Blue whale"', 'condition = "a" and correct = 0', 'mood = "sad"']
+    plan = DataPlan(participant="id", outcome='answer = "tea"', exclude=[{"people": rule} for rule in rules])
+    assert plan.withheld_columns(DESIGN) == ["mood"]
+    declared = plan.model_copy(update={"public_columns": ["mood"]})
+    assert declared.withheld(DESIGN) == declared
+
+
+def test_a_withheld_plan_refuses_to_run(tmp_path):
+    plan = DataPlan(files="data.csv", participant="id", outcome="score").withheld()
+    with pytest.raises(UserError, match="withheld, so it cannot be run"):
+        prepare(tmp_path, plan, DESIGN, NEEDS)
