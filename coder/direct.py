@@ -13,7 +13,7 @@ from coder.bayes.evaluated import BayesFactors
 from coder.data import adhoc
 from coder.data.crossing import Crossing
 from coder.data.reading.contents import HowToRead
-from coder.data.rules.recipe import Answers
+from coder.data.rules.recipe import Declared
 from coder.data.tidy import Labels, Tidy
 from coder.data.values.columns import as_text, fold, key
 from coder.errors import UserError
@@ -72,8 +72,8 @@ def bayes_factors(
 
     if not isinstance(table, pd.DataFrame):
         raise UserError(f"Give a pandas table, Estimates or a fitted statsmodels result, not {type(table).__name__}.")
-    how, answers = HowToRead(decimal=decimal, footer=footer), Answers(_texts(missing), _texts(real))
-    options = adhoc.Options(
+    how, answers = HowToRead(decimal=decimal, footer=footer), Declared(_texts(missing), _texts(real))
+    options = adhoc.TableOptions(
         None if outcome is None else str(outcome), groups, ids, slopes, unequal_variances, how, answers
     )
     try:
@@ -101,7 +101,7 @@ class TableEstimates(NamedTuple):
 
 
 def estimated(
-    source: "Path | DataFrame", options: adhoc.Options, model: str | None, family: str, coding: str
+    source: "Path | DataFrame", options: adhoc.TableOptions, model: str | None, family: str, coding: str
 ) -> TableEstimates:
     """Group means, or with a model its coefficients."""
     if model is None:
@@ -114,7 +114,7 @@ def estimated(
     return TableEstimates(fitted.estimates, notes, fitted)
 
 
-def group_means(source: "Path | DataFrame", options: adhoc.Options) -> tuple[GroupEstimates, list[str]]:
+def group_means(source: "Path | DataFrame", options: adhoc.TableOptions) -> tuple[GroupEstimates, list[str]]:
     """The estimates, with notes on everything that was merged or left out."""
     if options.outcome is not None:
         design, table, notes = adhoc.read_scores(source, options.outcome, options)

@@ -108,14 +108,14 @@ def bf(
     """
     from coder.bayes import synthesis
     from coder.bayes.estimates import GroupEstimates
-    from coder.data.adhoc import Options, in_terms_of
+    from coder.data.adhoc import TableOptions, in_terms_of
     from coder.data.reading.contents import HowToRead
-    from coder.data.rules.recipe import Answers
+    from coder.data.rules.recipe import Declared
     from coder.direct import estimated
 
     how = HowToRead(sheet, decimal, None, encoding, footer, member)
-    answers = Answers(missing or (), real or (), "keep" if keep_previews else "exclude", overlap)
-    options = Options(outcome, group or (), participant or (), covariate or (), unequal_variances, how, answers)
+    answers = Declared(missing or (), real or (), "keep" if keep_previews else "exclude", overlap)
+    options = TableOptions(outcome, group or (), participant or (), covariate or (), unequal_variances, how, answers)
     try:
         found = estimated(file, options, model, family.value, coding.value)
     except UserError as error:

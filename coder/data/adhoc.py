@@ -22,11 +22,11 @@ from coder.data.reading.datatable import content_of, tables_in
 from coder.data.reading.frames import of_frame
 from coder.data.reading.stack import FilePart, Stack
 from coder.data.rows import summaries
-from coder.data.rows.people import People, check_people, identify
+from coder.data.rows.identities import People, check_people, identify
 from coder.data.rows.raw import prepare_stack, stacks
 from coder.data.rows.shaping import Shaper
 from coder.data.rules.nodes import CELL, PERSON, TRUE, Node, column
-from coder.data.rules.recipe import Answers, Compiled, LevelSource, Recipe
+from coder.data.rules.recipe import Compiled, Declared, LevelSource, Recipe
 from coder.data.tidy import Needs, SummaryColumns, Tidy
 from coder.data.values import grouping
 from coder.data.values.columns import DataColumn, Ints, fold, listing, quoted
@@ -38,17 +38,19 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Options:
+class TableOptions:
     outcome: str | None = None
     groups: Sequence[str] = ()
     participant: Sequence[str] = ()
     covariates: Sequence[str] = ()
     unequal_variances: bool = False
     how: HowToRead = field(default_factory=HowToRead)
-    answers: Answers = field(default_factory=Answers)
+    answers: Declared = field(default_factory=Declared)
 
 
-def read_summaries(source: "Path | DataFrame", columns: SummaryColumns, options: Options) -> tuple[Tidy, list[str]]:
+def read_summaries(
+    source: "Path | DataFrame", columns: SummaryColumns, options: TableOptions
+) -> tuple[Tidy, list[str]]:
     """The table, with notes on everything that was merged or left out."""
     stack = Stack(_parts(source, summaries.names_of(columns), lambda name: True, options.how))
     if not summaries.holds_summaries(table := stack.parts[0].table, columns):
@@ -59,7 +61,7 @@ def read_summaries(source: "Path | DataFrame", columns: SummaryColumns, options:
     return tidy, _notes(prepared) + ["Each group's rows were combined over batches and sites."] * combined
 
 
-def read_scores(source: "Path | DataFrame", outcome: str, options: Options) -> tuple[Crossing, Tidy, list[str]]:
+def read_scores(source: "Path | DataFrame", outcome: str, options: TableOptions) -> tuple[Crossing, Tidy, list[str]]:
     """A factor that varies within participants is a within-subject one, and a participant's trials are averaged."""
     used = [outcome, *options.groups, *options.covariates, *options.participant]
     if len(set(used)) < len(used):
@@ -83,14 +85,14 @@ def read_scores(source: "Path | DataFrame", outcome: str, options: Options) -> t
 
 
 def read_variables(
-    source: "Path | DataFrame", names: Sequence[str], labels: Sequence[str] = (), options: Options | None = None
+    source: "Path | DataFrame", names: Sequence[str], labels: Sequence[str] = (), options: TableOptions | None = None
 ) -> tuple[Tidy, list[str]]:
     """Each row as it is. Columns of text become labels, and so do `labels`, such as a model's grouping factors.
 
     The first name is the outcome. Without a participant column, the people are an id among the `labels`, else an id
     column that repeats, else the first label. Without labels, each row is a person, unless the rows look like trials.
     """
-    names, options = list(dict.fromkeys([*names, *labels])), options or Options()
+    names, options = list(dict.fromkeys([*names, *labels])), options or TableOptions()
     people = options.participant or [*filter(is_id, labels), *labels][:1]
     recipe = _recipe(Needs(repeats=True), replace(options, participant=people))
     stack = _complete_rows(_stack(source, recipe, [*names, *people], options.how), labels)
@@ -139,7 +141,7 @@ def _is_text(found: DataColumn) -> bool:
     return bool(like_numbers[found.codes][~found.missing].mean() <= 0.5)
 
 
-def _recipe(needs: Needs, options: Options) -> Recipe:
+def _recipe(needs: Needs, options: TableOptions) -> Recipe:
     return Recipe(Crossing({}), needs, options.answers, participant=list(map(_named, options.participant)))
 
 
@@ -194,7 +196,7 @@ def _levels(stack: Stack, name: str) -> tuple[Ints, list[str]]:
     return codes, levels
 
 
-def _design(stack: Stack, people: People, found: dict[str, tuple[Ints, list[str]]], options: Options) -> Crossing:
+def _design(stack: Stack, people: People, found: dict[str, tuple[Ints, list[str]]], options: TableOptions) -> Crossing:
     factors = {name: levels for name, (_, levels) in found.items()}
     if (size := math.prod(map(len, factors.values()))) > 10 * MAX_ESTIMATES:
         raise UserError(f"The group columns make more than {MAX_ESTIMATES:,} groups. Is one of them a score or an id?")

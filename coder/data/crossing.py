@@ -14,7 +14,7 @@ def crossed_levels(factors: Mapping[str, Sequence[str]]) -> dict[str, dict[str, 
     return {"_".join(levels): dict(zip(factors, levels, strict=True)) for levels in product(*factors.values())}
 
 
-class Cells(Protocol):
+class CellLayout(Protocol):
     """What fitting needs to know of a design."""
 
     @property

@@ -9,8 +9,8 @@ from coder.data import mended
 from coder.data.design import Design
 from coder.data.prepare import prepare_pilot
 from coder.data.reading import gathering
-from coder.data.rules.catalogue import FUNCTIONS
 from coder.data.rules.expressions import parse
+from coder.data.rules.glossary import FUNCTIONS
 from coder.data.settings import DataPlan
 from coder.data.tools import proposals
 from coder.errors import UserError

@@ -6,9 +6,9 @@ import pytest
 
 from coder.data.reading.datatable import read_table
 from coder.data.reading.stack import FilePart, Stack
-from coder.data.rules.catalogue import ARITIES, SUMMARIES
 from coder.data.rules.evaluation import Evaluator
 from coder.data.rules.expressions import parse, parse_columns, written_column
+from coder.data.rules.glossary import ARITIES, SUMMARIES
 from coder.data.rules.nodes import PERSON
 from coder.errors import UserError
 from tests.data.helpers import prepared

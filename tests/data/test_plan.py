@@ -60,6 +60,6 @@ def test_the_description_holds_every_decision_and_no_id():
 
 
 def test_plans_and_summaries_do_without_pandas():
-    code = "import sys, coder.data.prepare, coder.data.words.decisions, coder.data.adhoc; print(*sys.modules)"
+    code = "import sys, coder.data.prepare, coder.data.words.describing, coder.data.adhoc; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "pandas" not in loaded.split()

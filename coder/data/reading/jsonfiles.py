@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from coder.data.reading.contents import DataTable, HowToRead, Wanted, reading_offer
-from coder.data.values.columns import DataColumn, Numbering, ValueSet, fold, listing
+from coder.data.values.columns import DataColumn, Enumerator, ValueSet, fold, listing
 from coder.data.values.lists import as_cell
 from coder.data.values.numerals import Notation
 from coder.errors import UserError
@@ -85,6 +85,6 @@ def _inner_list(row: _Trial, name: str, asked: str, expected: Collection[str], *
 
 
 def _column(values: list[Any], notation: Notation) -> DataColumn:
-    numbering = Numbering()
+    numbering = Enumerator()
     codes = numbering([value if type(value) is str else as_cell(value) for value in values])
     return DataColumn(codes, ValueSet(list(numbering.seen), notation))

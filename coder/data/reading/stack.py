@@ -28,7 +28,7 @@ class FilePart:
 
 
 @dataclass
-class Findings:
+class Noticed:
     """What turned up on the way, as `Prepared` gives it."""
 
     notes: list[str] = field(default_factory=list)
@@ -50,9 +50,9 @@ class Stack:
         parts: list[FilePart],
         missing_codes: Sequence[str] = (),
         ids: Collection[str] = (),
-        found: Findings | None = None,
+        found: Noticed | None = None,
     ) -> None:
-        self.parts, self.found = parts, found or Findings()
+        self.parts, self.found = parts, found or Noticed()
         self.starts = np.cumsum([0, *(len(part.table) for part in parts)])
         self.origin: Ints = np.arange(self.starts[-1], dtype=np.int32)
         """Each row's place among the rows of the files."""

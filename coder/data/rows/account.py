@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from coder.data.prepared import ColumnRange, FlowStep, Prepared, Tabled
-from coder.data.reading.stack import FilePart, Findings, hashes_of
+from coder.data.reading.stack import FilePart, Noticed, hashes_of
 from coder.data.values.columns import listing
 
 FEWEST_PEOPLE = 5
@@ -13,7 +13,7 @@ FEWEST_PEOPLE = 5
 def account(
     parts: Sequence[FilePart],
     sizes: Sequence[int],
-    found: Findings,
+    found: Noticed,
     flow: list[FlowStep],
     ranges: list[ColumnRange],
     whole: Tabled,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coder.data.rows.people import People
+from coder.data.rows.identities import People
 from coder.data.rules.evaluation import Evaluator
 from coder.data.rules.recipe import ExclusionRule
 from coder.data.values import grouping

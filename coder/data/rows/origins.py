@@ -7,7 +7,7 @@ import numpy as np
 
 from coder.bayes.arrays import Indices
 from coder.data import mended
-from coder.data.doubts.order import check_listed, in_time
+from coder.data.doubts.chronology import check_listed, in_time
 from coder.data.reading.stack import Stack
 from coder.data.values import grouping
 from coder.data.values.columns import DataColumn, Ints, naturally

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from coder.data.crossing import Levels
-from coder.data.rows.people import People
+from coder.data.rows.identities import People
 from coder.data.rules.evaluation import Evaluator
 from coder.data.rules.recipe import LevelSource, Recipe
 from coder.data.values import grouping

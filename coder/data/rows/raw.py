@@ -8,17 +8,18 @@ import numpy as np
 
 from coder.data.doubts.footers import without_footers
 from coder.data.prepared import FlowStep, Prepared, Tabled
-from coder.data.reading.stack import FilePart, Findings, Stack
+from coder.data.reading.stack import FilePart, Noticed, Stack
 from coder.data.rows.account import account
+from coder.data.rows.identities import People, identify, units_of
+from coder.data.rows.named_values import variables
 from coder.data.rows.origins import Origins
-from coder.data.rows.people import People, identify, units_of
 from coder.data.rows.placement import assign
 from coder.data.rows.ranges import ranges, shifted_scales
 from coder.data.rows.remaining import Remaining
 from coder.data.rows.scoring import check_filled, score
 from coder.data.rows.shaping import Shaper
-from coder.data.rows.variables import variables
-from coder.data.rules.evaluation import Evaluator, as_column
+from coder.data.rules.evaluation import Evaluator
+from coder.data.rules.interpreting import as_column
 from coder.data.rules.nodes import UNIT
 from coder.data.rules.recipe import Joining, Recipe, names_in
 from coder.data.tidy import Labels
@@ -37,7 +38,7 @@ def stacks(parts: list[FilePart], recipe: Recipe) -> tuple[Stack, dict[str, Stac
     joins = {fold(step.table): step for step in recipe.steps if isinstance(step, Joining) and step.table}
     keys = [each for step in recipe.steps if isinstance(step, Joining) for each in (*step.ours, *step.theirs)]
     make = partial(
-        Stack, missing_codes=recipe.answers.missing_codes, ids=names_in([*recipe.participant, *keys]), found=Findings()
+        Stack, missing_codes=recipe.answers.missing_codes, ids=names_in([*recipe.participant, *keys]), found=Noticed()
     )
     parts, others = without_footers(parts), {}
     for role, step in joins.items():

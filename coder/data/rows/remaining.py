@@ -9,11 +9,12 @@ import numpy as np
 
 from coder.data.prepared import FlowStep
 from coder.data.rows.excluding import judge
-from coder.data.rows.people import People
+from coder.data.rows.identities import People
 from coder.data.rows.placement import Placement, named
 from coder.data.rows.shaping import START
-from coder.data.rules.evaluation import Evaluator, Value
+from coder.data.rules.evaluation import Evaluator
 from coder.data.rules.functions import RELATIONS
+from coder.data.rules.interpreting import Value
 from coder.data.rules.nodes import CELL
 from coder.data.rules.recipe import ExclusionRule
 from coder.data.values import grouping

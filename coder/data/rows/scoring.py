@@ -3,7 +3,7 @@
 import numpy as np
 
 from coder.data.doubts.repeats import refuse_repeated_rows
-from coder.data.rows.people import check_people
+from coder.data.rows.identities import check_people
 from coder.data.rows.placement import check_cells
 from coder.data.rows.remaining import Remaining
 from coder.data.rules.nodes import items_of

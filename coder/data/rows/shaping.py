@@ -12,8 +12,8 @@ from coder.data.doubts.repeats import without_overlap
 from coder.data.prepared import FlowStep
 from coder.data.reading.stack import Stack
 from coder.data.rows.excluding import judge
+from coder.data.rows.identities import evaluator_of, identify
 from coder.data.rows.joins import join
-from coder.data.rows.people import evaluator_of, identify
 from coder.data.rows.reshaping import reshape, split
 from coder.data.rules.recipe import ExclusionRule, Joining, Recipe, Reshaping, Shaping
 from coder.data.values import grouping

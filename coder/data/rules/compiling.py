@@ -13,8 +13,8 @@ from coder.data.rules.meanings import Meanings, reading, separate_codes
 from coder.data.rules.nodes import CELL, PERSON, Node, compares_people
 from coder.data.rules.recipe import (
     PLACEHOLDER,
-    Answers,
     Compiled,
+    Declared,
     ExclusionRule,
     Joining,
     LevelSource,
@@ -41,7 +41,7 @@ def compile_plan(plan: PlanFields, design: Design, needs: Needs) -> Recipe:
     recipe = Recipe(
         design.crossing,
         needs,
-        Answers(
+        Declared(
             separate_codes(codes[0]), separate_codes(plan.real_values), plan.previews, plan.overlap, plan.batch_order
         ),
         participant=[_identity("participant", text) for text in plan.participant],

@@ -4,35 +4,23 @@ A value is a DataColumn of text or an array of numbers. A condition is 1, 0, or 
 undecided. Only the rows that a result depends on are read, so text in the other rows does no harm.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from coder.data import mended
 from coder.data.doubts import values as doubts
-from coder.data.reading.stack import Stack
 from coder.data.rules.functions import ACROSS_COLUMNS, ARITHMETIC, RELATIONS, TEXT, across, compare
+from coder.data.rules.interpreting import DATES, Value, ValueReader, as_column, is_missing, subject_of
 from coder.data.rules.nodes import CELL, OF_EACH_ROW, PERSON, UNIT, Node, loose_parts
-from coder.data.rules.recipe import Compiled
 from coder.data.values import grouping
-from coder.data.values.columns import DataColumn, Ints, Mask, Numbering, ValueSet, as_text, fold, quoted
+from coder.data.values.columns import DataColumn, Enumerator, Ints, Mask, ValueSet, as_text, fold, quoted
 from coder.data.values.ids import is_personal
-from coder.data.values.numerals import LARGEST, Floats, has_short_year
-from coder.errors import Offer, Place, UserError
+from coder.data.values.numerals import LARGEST, Floats
+from coder.errors import UserError
 
-Value = DataColumn | Floats
 _DAY = 86_400
-_YEAR_2000 = 946_684_800
-_DATES = frozenset({"day", "moment", "date"})
-
-
-def is_missing(value: Value) -> Mask:
-    return value.missing if isinstance(value, DataColumn) else np.isnan(value)
-
-
-def as_column(value: Value) -> DataColumn:
-    return value if isinstance(value, DataColumn) else DataColumn.of_numbers(value)
 
 
 def _take(value: Value, rows: Ints | Mask) -> Value:
@@ -60,54 +48,7 @@ def _ranks(values: Floats, groups: Ints, once: Ints | slice) -> Floats:
     return ranks[ties]
 
 
-def _subject(node: Node) -> str:
-    if node.kind in {"name", "recoded"}:
-        return f"'{node.value}'"
-    return "The value from " + ", ".join(node.names[:3]) if node.names else "The value"
-
-
-@dataclass(frozen=True)
-class Evaluator:
-    stack: Stack
-    kept: Ints
-    """The rows that are still in, over which summaries run."""
-    provided: Mapping[str, Callable[[Ints], Value]] = field(default_factory=dict)
-    """Names that mean something where the files have no such column."""
-    units: Mapping[Node, Ints] = field(default_factory=dict)
-    """Each row's person and cell."""
-    outcome_is_score: bool = False
-    strict: bool = True
-    """Otherwise, what cannot be read is missing. That serves to count rows that a rule may yet exclude."""
-    watchful: bool = False
-    """Whether a number that looks like a missing code stops the analysis."""
-    real: Collection[float] = ()
-    vouched: frozenset[str] = frozenset()
-    """Numbers that are declared real, and columns whose declared scale says which are."""
-    place: Place = ()
-
-    def of(self, expression: Compiled) -> "Evaluator":
-        return replace(self, place=expression.place)
-
-    def refuse(self, rows: Ints, cause: str, remedy: str = "", offers: Sequence[Offer] = ()) -> None:
-        self._raise(UserError(cause, remedy=remedy, where=self.stack.place(rows), offers=offers))
-
-    def _raise(self, error: UserError) -> None:
-        if self.strict:
-            error.place = self.place
-            raise error
-
-    def note(self, note: str) -> None:
-        if self.strict:
-            self.stack.found.notes.append(note)
-
-    def column(self, name: str) -> DataColumn:
-        try:
-            return self.stack.column(name)
-        except UserError as error:
-            error.place, is_a_slip = self.place, "exclude" in self.place and not self.stack.has(name)
-            error.remedy += ' Text to compare with goes in "quotation marks".' * is_a_slip
-            raise
-
+class Evaluator(ValueReader):
     def value(self, node: Node, rows: Ints) -> Value:
         if node.kind in ARITHMETIC:
             return self._arithmetic(node, rows)
@@ -122,61 +63,6 @@ class Evaluator:
             return np.full(len(rows), node.value)
         method: Callable[[Node, Ints], Value] = getattr(self, f"_{node.kind}")
         return method(node, rows)
-
-    def text(self, node: Node, rows: Ints) -> DataColumn:
-        return as_column(self.value(node, rows))
-
-    def numbers(self, node: Node, rows: Ints) -> Floats:
-        value = self.value(node, rows)
-        if not isinstance(value, DataColumn):
-            return value
-        numbers, name = value.numbers, next(iter(node.names), "")
-        if self.strict and len(unread := np.flatnonzero(value.unread)):
-            self._raise(
-                doubts.not_a_number(_subject(node), value.label(unread[0]), self.stack.place(rows[unread], name))
-            )
-        if self.strict and self.watchful and any(map(self.stack.has, node.names)):
-            coded, label = doubts.labelled_as_no_answer(value, self.real), ""
-            if coded.any():
-                label, coded = value.label(coded.argmax()), numbers == numbers[coded.argmax()]
-            elif not self.vouched.issuperset(map(fold, node.names)):
-                coded = numbers == doubts.likely_code(numbers, self.real)
-            if coded.any():
-                where, own = self.stack.place(rows[coded], name), name if node.kind == "name" else ""
-                self._raise(doubts.undeclared_code(_subject(node), own, numbers[coded][0], label, where))
-        return numbers
-
-    def condition(self, node: Node, rows: Ints) -> Floats:
-        values = self.numbers(node, rows)
-        if (other := (values != 0) & (values != 1) & ~np.isnan(values)).any():
-            problem = f"{_subject(node)} is {values[other][0]:g}, where a condition is needed, such as age < 18."
-            self.refuse(rows[other], problem)
-        return np.where(other, np.nan, values)
-
-    def within(self, node: Node, rows: Ints, low: float, high: float) -> Floats:
-        values = replace(self, vouched=self.vouched.union(map(fold, node.names))).numbers(node, rows)
-        self.check_scale(_subject(node), values, rows, low, high, node.value if node.kind == "name" else "")
-        return values
-
-    def check_scale(self, subject: str, values: Floats, rows: Ints, low: float, high: float, column: str = "") -> None:
-        slack = 1e-12 * (high - low)
-        if (outside := (values < low - slack) | (values > high + slack)).any():
-            value = f"{values[outside][0]:g}"
-            cause = f"{subject} is {value}, outside the scale from {low:g} to {high:g}."
-            offers = [doubts.missing_offer(value, column)] if column else []
-            self.refuse(rows[outside], cause, "Correct the scale, or count the value as no answer.", offers)
-
-    def groups(self, unit: Node, rows: Ints) -> Ints:
-        if unit is UNIT and self.stack.has("unit"):
-            unit = Node("name", value="unit")
-        elif unit.kind == "name" and unit.value.casefold() == "person" and not self.stack.has("person"):
-            unit = PERSON
-        if unit in self.units:
-            return self.units[unit][rows]
-        if unit in (PERSON, CELL, UNIT):
-            raise UserError(f"A summary per {unit.kind} cannot be used here.", place=self.place)
-        column = self.text(unit, rows)
-        return np.where(column.missing, -1, column.alike)
 
     def _name(self, node: Node, rows: Ints) -> Value:
         if node.value.casefold() in self.provided and not self.stack.has(node.value):
@@ -200,27 +86,13 @@ class Evaluator:
         column = self.text(node.args[0], rows)
         places = column.find(list(node.value))
         if len(unknown := np.flatnonzero((places < 0) & ~column.missing)):
-            problem = f"{_subject(node.args[0])} holds {quoted(column.label(unknown[0]))}, which has no number"
+            problem = f"{subject_of(node.args[0])} holds {quoted(column.label(unknown[0]))}, which has no number"
             offer = doubts.missing_offer(column.label(unknown[0]))
             self.refuse(rows[unknown], f"{problem}.", "Give it one in the recode, or count it as no answer.", [offer])
         return np.array([*node.value.values(), np.nan])[places]
 
     def _date(self, node: Node, rows: Ints) -> Floats:
-        return self._dates(node.args[0], rows)
-
-    def _dates(self, node: Node, rows: Ints) -> Floats:
-        if any(part.kind in _DATES for part in node.walk()):
-            return self.numbers(node, rows)
-        column = self.text(node, rows)
-        seconds = column.vocabulary.dates[column.codes]
-        if len(unread := np.flatnonzero(np.isnan(seconds) & ~column.missing)):
-            cause = f"{_subject(node)} holds {quoted(column.label(unread[0]))}, which is not a date, or could be two."
-            orders = {"day-first": "The day comes first", "month-first": "The month comes first"}
-            offers = [Offer(label, ("data", "reading", "dates"), order) for order, label in orders.items()]
-            self.refuse(rows[unread], cause, "Say which of day and month comes first.", offers)
-        if any(has_short_year(column.label(row)) for row in np.flatnonzero(seconds < _YEAR_2000)[:100]):
-            self.stack.found.mended.append(mended.YEARS)
-        return seconds
+        return self.dates(node.args[0], rows)
 
     def _arithmetic(self, node: Node, rows: Ints) -> Floats:
         operands = [self.numbers(arg, rows) for arg in node.args]
@@ -245,8 +117,8 @@ class Evaluator:
     def _relation(self, node: Node, rows: Ints) -> Floats:
         left, right = node.args
         kinds = {left.kind, right.kind}
-        if kinds & _DATES:
-            sides = [self._dates(side, rows) for side in node.args]
+        if kinds & DATES:
+            sides = [self.dates(side, rows) for side in node.args]
             return compare(node.kind, *(side // _DAY if "day" in kinds else side for side in sides))
         if "text" in kinds:
             if node.kind not in {"=", "!="}:
@@ -274,7 +146,7 @@ class Evaluator:
         absent = is_missing(sides[0]) | is_missing(sides[1])
         if not (np.isnan(as_numbers) & ~absent).any():
             return as_numbers
-        coder = Numbering()
+        coder = Enumerator()
         left, right = (coder(column.vocabulary.keys)[column.codes] for column in map(as_column, sides))
         return np.where(absent, np.nan, np.where(np.isnan(as_numbers), left == right, as_numbers))
 
@@ -288,18 +160,16 @@ class Evaluator:
         if self.strict and subject.kind == "name" and self.stack.has(subject.value):
             found = ValueSet(node.value).among([*column.vocabulary.texts, *column.vocabulary.labels, ""])
             if absent := np.count_nonzero(~found):
-                self.note(f"No row has {absent} of the value(s) that the plan names for {_subject(subject)}.")
+                self.note(f"No row has {absent} of the value(s) that the plan names for {subject_of(subject)}.")
                 self.stack.found.details.append(
-                    f"No row has {quoted(node.value[found.argmin()])} in {_subject(subject)}."
+                    f"No row has {quoted(node.value[found.argmin()])} in {subject_of(subject)}."
                 )
             if (
                 not are_ids
                 and fold(subject.value) != "status"
                 and len(odd := doubts.of_another_kind(column, node.value, listed, self.stack.part_of_row[rows]))
             ):
-                cause = (
-                    f"{_subject(subject)} holds {quoted(column.label(odd[0]))}, but the plan has another kind of value."
-                )
+                cause = f"{subject_of(subject)} holds {quoted(column.label(odd[0]))}, but the plan has another kind of value."
                 self.refuse(
                     rows[odd], cause, "Name both in a list, as in x in [Agree, 4], or export the file like the others."
                 )

@@ -9,7 +9,7 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
-from coder.data.rules.catalogue import ACROSS, ARITIES, SUMMARIES
+from coder.data.rules.glossary import ACROSS, ARITIES, SUMMARIES
 from coder.data.rules.nodes import TRUE, Node
 from coder.errors import UserError
 

@@ -113,7 +113,7 @@ Shaping = Joining | Reshaping | Splitting | ExclusionRule
 
 
 @dataclass(frozen=True)
-class Answers:
+class Declared:
     """What the user has said where the data could be read in two ways."""
 
     missing_codes: Sequence[str] = ()
@@ -127,7 +127,7 @@ class Answers:
 class Recipe:
     design: Crossing
     needs: Needs
-    answers: Answers = field(default_factory=Answers)
+    answers: Declared = field(default_factory=Declared)
     participant: Sequence[Compiled] = ()
     site: Compiled | None = None
     batch: Compiled | None = None

@@ -67,7 +67,7 @@ def listing(items: Sequence[object], most: int = 8) -> str:
     return ", ".join(map(str, items[:most])) + more
 
 
-class Numbering:
+class Enumerator:
     """Numbers values in the order in which they first come."""
 
     def __init__(self) -> None:
@@ -81,7 +81,7 @@ class Collector:
     """Gathers a column piece by piece. Looking values up is given up where most turn out to be new."""
 
     def __init__(self) -> None:
-        self._coder = Numbering()
+        self._coder = Enumerator()
         self._codes: list[Ints] = []
         self._coded = 0
         self._rest: list[str] = []
@@ -138,9 +138,9 @@ class ValueSet:
     @cached_property
     def alike(self) -> Ints:
         """A number for each value, which its other spellings share."""
-        distinct = Numbering()  # many files repeat the same values, whose key is worked out once
+        distinct = Enumerator()  # many files repeat the same values, whose key is worked out once
         codes = distinct(self.labels)
-        return Numbering()(map(key, distinct.seen))[codes]
+        return Enumerator()(map(key, distinct.seen))[codes]
 
     @cached_property
     def missing(self) -> Mask:
@@ -260,7 +260,7 @@ class DataColumn:
 
     @classmethod
     def of(cls, texts: Iterable[str], value_labels: Mapping[str, str] | None = None) -> Self:
-        coder = Numbering()
+        coder = Enumerator()
         codes = coder(texts)
         return cls(codes, ValueSet(list(coder.seen), value_labels=value_labels))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from coder.bayes.arrays import Floats, Indices
 from coder.bayes.estimates import GroupEstimates, checked_blocks, checked_names, from_summaries
-from coder.data.crossing import Cells
+from coder.data.crossing import CellLayout
 from coder.data.tidy import CELL, Needs, SummaryColumns, Tidy
 from coder.errors import UserError
 from coder.models.means.least_squares import cell_means
@@ -20,11 +20,11 @@ def summary_columns(groups: tuple[str, ...] = ()) -> SummaryColumns:
     return SummaryColumns(GROUP, groups, FIGURES, optional=("correlation",))
 
 
-def needs(design: Cells) -> Needs:
+def needs(design: CellLayout) -> Needs:
     return Needs(scores=True, summaries=summary_columns(tuple(design.cells)))
 
 
-def estimate(design: Cells, table: Tidy, correlation: float | None = None) -> GroupEstimates:
+def estimate(design: CellLayout, table: Tidy, correlation: float | None = None) -> GroupEstimates:
     """The other numbers beside the scores are covariates. `correlation` serves summaries that give none."""
     names = checked_names(list(design.cells))
     blocks = checked_blocks(names, design.blocks)
@@ -49,7 +49,7 @@ class _Moments(NamedTuple):
 
 
 def _of_summaries(
-    names: tuple[str, ...], design: Cells, table: Tidy, cells: Indices, correlation: float | None
+    names: tuple[str, ...], design: CellLayout, table: Tidy, cells: Indices, correlation: float | None
 ) -> GroupEstimates:
     """Batches and sites combine exactly as their raw data would."""
     means, sds, ns = (table.numbers[name] for name in FIGURES)

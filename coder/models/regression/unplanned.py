@@ -22,7 +22,7 @@ _SPARE_CELLS = 12
 
 
 def fit_table(
-    source: "Path | DataFrame", model: str, family: str, coding: str, options: adhoc.Options
+    source: "Path | DataFrame", model: str, family: str, coding: str, options: adhoc.TableOptions
 ) -> tuple[FittedEquation, list[str]]:
     """The fit, with notes on everything that was assumed or left out."""
     if options.outcome is not None or options.groups or options.covariates or options.unequal_variances:

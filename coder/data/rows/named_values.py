@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coder.data.rows.people import means_people
+from coder.data.rows.identities import means_people
 from coder.data.rows.placement import check_cells
 from coder.data.rows.remaining import Remaining
 from coder.data.rows.scoring import check_scales, check_who, several_values

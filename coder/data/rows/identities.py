@@ -10,11 +10,12 @@ import numpy as np
 from coder.data.doubts.values import real_numbers
 from coder.data.reading.stack import Stack
 from coder.data.rows.origins import Origins, origins
-from coder.data.rules.evaluation import Evaluator, Value
+from coder.data.rules.evaluation import Evaluator
+from coder.data.rules.interpreting import Value
 from coder.data.rules.nodes import PERSON, UNIT, items_of
 from coder.data.rules.recipe import Compiled, Recipe
 from coder.data.values import grouping
-from coder.data.values.columns import DataColumn, Ints, Mask, Numbering, fold, quoted
+from coder.data.values.columns import DataColumn, Enumerator, Ints, Mask, fold, quoted
 from coder.data.values.ids import is_site
 from coder.errors import Offer, UserError
 
@@ -77,7 +78,7 @@ def identify(stack: Stack, recipe: Recipe, *, final: bool = True) -> tuple[Evalu
     is_known = all(map(is_there, filter(None, (*recipe.participant, recipe.site))))
     ids = list(map(text, recipe.participant)) if is_known and not each_row else []
     nameless = np.logical_or.reduce([np.zeros(len(stack), bool), *(column.missing for column in ids)])
-    spelled = [Numbering()(column.vocabulary.texts)[column.codes] for column in ids] or [stack.origin]
+    spelled = [Enumerator()(column.vocabulary.texts)[column.codes] for column in ids] or [stack.origin]
     unnamed = [np.where(nameless, stack.origin, -1)] * bool(nameless.any())
     people = People(grouping.crossed(sites.places, *unnamed, *spelled), ids, nameless, sites, batches)
     return replace(evaluator, units={PERSON: people.of_row, UNIT: people.of_row}), people
