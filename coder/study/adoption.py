@@ -7,14 +7,12 @@ from coder.coding.claims.draft import DraftClaim
 from coder.errors import UserError
 from coder.study.editing.changes import Change
 from coder.study.editing.decisions import decide
-from coder.study.from_draft import claim_values, descriptive_values, hypothesis_of, left_to_check
+from coder.study.from_draft import claim_values, hypothesis_of, left_to_check
 from coder.study.schema.claim import Claim
 from coder.study.schema.shorthand import in_full
 from coder.study.schema.statements import Statement, in_study
 from coder.study.schema.study_file import MAX_CLAIMS, StudyFile
 from coder.study.storage.folder import StudyFolder
-
-__all__ = ["adopt", "check_same_study", "descriptive_values"]
 
 
 def adopt(folder: StudyFolder, draft: DraftClaim) -> list[str]:

@@ -4,9 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from coder.coding.claims.draft import DraftCell, DraftClaim
+from coder.coding.statistics.numbers import show_number
 from coder.coding.statistics.reported import Descriptive, ReportedTest
 
 Values = dict[str, Any]
+_KEPT_SIZES = ("d", "dz", "g", "partial eta squared", "eta squared")
 _RANK_TESTS = ("U", "W", "H")
 
 
@@ -58,6 +60,8 @@ def left_to_check(draft: DraftClaim) -> list[str]:
     unsure = [factor.name for factor in draft.factors if factor.within is None]
     printed = [cell.printed for cell in draft.cells if cell.printed]
     is_doubtful = any(test.doubtful != test.settled for test in draft.tests[:1]) or any(x.doubtful for x in printed)
+    has_no_level = [each.ci and not each.ci_level for each in printed]
+    has_no_level.append(draft.tests[0].ci and not draft.tests[0].ci_level)
     remarks = {
         f"{draft.arithmetic.words} Compare the groups with the paper.": draft.arithmetic.verdict == "disagrees",
         "A symbol was hard to read. Compare the numbers with the paper.": is_doubtful,
@@ -66,6 +70,7 @@ def left_to_check(draft: DraftClaim) -> list[str]:
         "The paper does not say whether the number after ± is an SD or an SE, so type it yourself.": any(
             mean.spread for mean in printed
         ),
+        "The level of an interval is not printed beside it, so 95% is assumed. Check that.": any(has_no_level),
         "The groups were not found, so name them.": not draft.cells and not _estimate(draft),
         "Their means were not found. They may be in a figure.": bool(draft.cells) and not printed,
         "The model's variables have stand-in names. Write the original's model with the columns of your data.": bool(
@@ -74,6 +79,8 @@ def left_to_check(draft: DraftClaim) -> list[str]:
         "The original fitted a mixed model or a regression; the draft compares the groups' means.": (
             draft.model in ("mixed", "regression") and not _estimate(draft)
         ),
+        "The original's n is taken from its method. Check that it allows for exclusions.": bool(draft.participants)
+        and not draft.tests[0].n,
         "The original's own result did not support its prediction.": draft.failed,
         "No hypothesis was drafted, since the direction is not certain. Write one.": not draft.formula,
         "Give the paths a and b as the paper prints them, and a hypothesis for each.": draft.model == "mediation",
@@ -89,7 +96,8 @@ def _given(values: Values) -> Values:
 def key_test_text(test: ReportedTest) -> str:
     """With its p value only where nothing else would make it a test."""
     needs_p = test.kind in ("t", "F", "r", "chi2", "z") and not test.df1
-    return str(test if needs_p else replace(test, p=None, p_relation=None))
+    size = f", {test.effect_name} = {show_number(test.effect_size, test.effect_decimals)}" if test.effect_size else ""
+    return str(test if needs_p else replace(test, p=None, p_relation=None)) + size * (test.effect_name in _KEPT_SIZES)
 
 
 def _key_test(draft: DraftClaim) -> ReportedTest:
@@ -126,11 +134,17 @@ def _model(draft: DraftClaim) -> Values | str:
         return {"formula": formula, "family": "binomial"} if is_logistic else formula
     if draft.tests[0].kind in _RANK_TESTS:
         return "ranks"
-    return "counts" if draft.model == "counts" else "means"
+    return "counts" if _is_counts(draft) else "means"
+
+
+def _is_counts(draft: DraftClaim) -> bool:
+    """Shares of trials within people are means of each person's share."""
+    in_percent = all(cell.printed.unit in ("%", "percent") for cell in draft.cells if cell.printed)
+    return draft.model == "counts" and in_percent and not any(factor.within for factor in draft.factors)
 
 
 def _cell_values(cell: DraftCell, draft: DraftClaim) -> Values:
-    values = descriptive_values(cell.printed, counts=draft.model == "counts") if cell.printed else {}
+    values = descriptive_values(cell.printed, counts=_is_counts(draft)) if cell.printed else {}
     # An n that only the df give is worked out again in the study, where it is marked as reconstructed.
     if cell.size and cell.size.source == "printed" and "n" not in values:
         values["n"] = cell.size.n

@@ -7,12 +7,18 @@ from coder.coding.claims.draft import ClaimModel
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import Report
 
-_METHODS = re.compile(
-    r"(?P<mixed>mixed[- ]effects?(?! ANOVA)|(?:linear|logit|logistic) mixed|multi-?level|hierarchical linear (?!reg)"
-    r"|mixed (?:linear |logit |logistic )?(?:mod|reg)(?!el (?:AN|analysis of var))|random (?:intercept|slope|effect)"
-    r"|G?LMMs?\b|lmer|lme4|\bHLM\b)|(?P<counts>logistic|logit|chi-squared? test)|(?P<regression>[Rr]egress(?:ion|ed))"
-    r"|(?P<means>ANC?OVA|analys[ie]s of (?:co)?variance|\bt[- ]?tests?\b|Wilcoxon|Whitney|Kruskal|Friedman)"
-)
+# Separate patterns, since one that begins with fixed letters is found many times faster.
+_SIGNS = {
+    "mixed": (
+        r"mixed(?:[- ]effects?(?! anova)| (?:linear |logit |logistic )?(?:mod|reg)(?!el (?:an[co]|analysis of var)))",
+        *("linear mixed", "logit mixed", "logistic mixed", "multi-?level", "hierarchical linear (?!reg)"),
+        *("random (?:intercept|slope|effect)", r"lm(?:ms?\b|er|e4)", r"hlm\b"),
+    ),
+    "counts": ("logi(?:stic|t)", "chi-squared? test"),
+    "regression": ("regress(?:ion|ed)",),
+    "means": ("anc?ova", "of (?:co)?variance(?! in)", r" t[- ]?tests?\b", "wilcoxon", "whitney", "kruskal"),
+}
+_METHODS = {name: [re.compile(sign) for sign in signs] for name, signs in _SIGNS.items()}
 _STOP = (
     r"than|that|which|who|when|was|were|is|are|in|for|with|as|by|from|revealed|showed|yielded|indicated|and|but|to|on"
     r"|did|compared|relative|among|across|between|after|during|if|at|such|we|there|using|the|their|a|an"
@@ -64,8 +70,9 @@ def model_of(report: Report, part: Part) -> ClaimModel:
 
 
 @lru_cache(maxsize=64)
-def _methods(text: str) -> frozenset[str | None]:
-    return frozenset(found.lastgroup for found in _METHODS.finditer(text))
+def _methods(text: str) -> frozenset[str]:
+    lowered = text.lower()
+    return frozenset(name for name, signs in _METHODS.items() if any(sign.search(lowered) for sign in signs))
 
 
 def outcome_of(report: Report, part: Part) -> str:

@@ -27,6 +27,8 @@ _EXPECTS_NOTHING = re.compile(r"\b(?:no|not|equal(?:ly)?|same|regardless|unaffec
 
 
 def draft_claims(found: Findings) -> tuple[DraftClaim, ...]:
+    if not found.paper.sentences:
+        return ()
     results = (*found.tests, *found.other_results)
     reported = {result.study for result in results if result.study}
     # In a paper of several studies, what belongs to none is mostly a note or a look back.

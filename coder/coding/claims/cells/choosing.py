@@ -119,10 +119,9 @@ def _against_a_value(layout: Layout, report: Report, part: Part) -> Cells:
     if report.test.kind in ("z", "chi2") and value is not None:
         people = people_of_a_share(mean, value, report, part)
     sizes = [people] * len(layout.means) if people else None
+    within = (len(layout.means) > 1,)
     for tried in (0.0, 0.5, 50.0) if value is None else (value,):
         check = arithmetic.one_sample(mean, report.test, people.n, tried) if people else Arithmetic()
         if check.verdict == "agrees" or value is not None:
-            return Cells(layout, check, _all(True, layout), sizes, tried)
-    return Cells(
-        layout, Arithmetic(words="The value that the mean is tested against was not found."), _all(True, layout), sizes
-    )
+            return Cells(layout, check, within, sizes, tried)
+    return Cells(layout, Arithmetic(words="The value that the mean is tested against was not found."), within, sizes)

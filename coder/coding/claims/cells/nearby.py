@@ -52,7 +52,8 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
             yield 1, one_factor([mean for (mean,) in effects])
             return
         for prior, means in runs:
-            if len(distinct := _distinct(means)) == 2 * key.groups:
+            distinct = means if len(means) == 2 * key.groups else _distinct(means)
+            if len(distinct) == 2 * key.groups:
                 yield prior, _crossed(distinct, part)
         if len(followed) == key.groups and not any(report.means for report in family.follow_ups):
             yield 1, one_factor(followed)
@@ -114,10 +115,16 @@ def _distinct(means: Iterable[Descriptive]) -> list[Descriptive]:
     """A mean that enters two comparisons is often printed twice."""
     kept: list[Descriptive] = []
     for mean in means:
-        same = (other for other in kept if other.mean == mean.mean and (other.sd, other.se) == (mean.sd, mean.se))
-        if not any(mean.sd or mean.se or other.sentence != mean.sentence or other is mean for other in same):
+        if not any(_repeats(mean, other) for other in kept):
             kept.append(mean)
     return kept
+
+
+def _repeats(mean: Descriptive, other: Descriptive) -> bool:
+    if (mean.mean, mean.sd, mean.se) != (other.mean, other.sd, other.se):
+        return False
+    ours, theirs = (set(words_of(each.group or "")) for each in (mean, other))
+    return mean is other or bool(ours & theirs) or not (ours and theirs)
 
 
 def _are_alike(means: Sequence[Descriptive]) -> bool:

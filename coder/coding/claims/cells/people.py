@@ -13,12 +13,15 @@ from coder.coding.claims.stems import stems
 from coder.coding.descriptives.sizes import Size
 from coder.coding.statistics.effect_sizes import PAIRED, TWO_GROUPS
 from coder.coding.statistics.reported import Descriptive
+from coder.papers.paper import Sentence
 
 MOST_TRIED = 500
 MOST_LOST = 3
 """Covariates and missing answers may cost a test so many df."""
 MOST_TERMS = 12
 _FINAL = re.compile(r"^[^\d]*(?:[Ff]inal|[Aa]nalytic\w*) sample")
+_SAMPLE = re.compile(r"sample|recruited|participated|took part|completed|[Pp]articipants were \d")
+_PLANNED = re.compile(r"power|aim|plan|target|pilot|pretest|additional")
 _EACH = re.compile(r"\b(?:each|per|equal(?:ly)?|half)\b")
 _BETWEEN_PEOPLE = re.compile(r"etween[- ](?:[Ss]ubj|[Pp]artic|[Gg]roup)")
 # Separate patterns, since one that begins with fixed letters is found many times faster.
@@ -54,7 +57,7 @@ def people_within(report: Report, part: Part) -> GroupSize | None:
 
 
 def sample_of(report: Report, part: Part) -> GroupSize | None:
-    """The people behind a coefficient: the n of its test, or a sample that fits its df, or the final sample."""
+    """The people behind a coefficient: the n of its test, or a sample that fits its df, or the method's sample."""
     test = report.test.statistic or report.test
     if n := report.test.n or test.n:
         return GroupSize(n, "printed", report.test.page, report.test.sentence)
@@ -62,8 +65,16 @@ def sample_of(report: Report, part: Part) -> GroupSize | None:
     fitting = [size for size in part.sizes if df and df < size.n <= df + MOST_TERMS]
     if fitting:
         return _located(min(fitting, key=lambda size: size.n), part)
-    final = [size for size in part.sizes if _FINAL.search(part.sentences[size.sentence].text)]
-    return _located(max(final, key=lambda size: (-size.sentence, size.n)), part) if final and not df else None
+    if df and report.test.kind == "r":
+        return None
+    described = [size for size in part.sizes if _describes_the_sample(part.sentences[size.sentence])]
+    final = [size for size in described if _FINAL.search(part.sentences[size.sentence].text)]
+    size = max(final or described, key=lambda size: (-size.sentence, size.n), default=None)
+    return _located(size, part) if size else None
+
+
+def _describes_the_sample(sentence: Sentence) -> bool:
+    return sentence.role == "methods" and bool(_SAMPLE.search(sentence.text)) and not _PLANNED.search(sentence.text)
 
 
 def people_of_a_share(percentage: Descriptive, value: float, report: Report, part: Part) -> GroupSize | None:

@@ -1,0 +1,223 @@
+import json
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from coder.coding.claims.filling import by_name, sets_of_means
+from coder.coding.scanned import Scan
+from tests.coding.claims.papers import scanned, table
+
+TEA = (
+    "Calm was higher in the tea condition (M = 5.50, SD = 1.00) than in the milk condition (M = 5.00, SD = 1.00), "
+    "t(101) = 2.53, p = .013."
+)
+SAMPLE = "The final sample had 103 people (54 in the milk condition and 49 in the tea condition)."
+PREDICTION = "We predicted that calm would be higher in the tea condition than in the milk condition."
+
+
+def first(*arguments, **keywords):
+    return scanned(*arguments, **keywords).claims[0]
+
+
+def cells(claim):
+    return [(cell.name, cell.printed and cell.printed.mean, cell.size and cell.size.n) for cell in claim.cells]
+
+
+def test_a_whole_claim():
+    claim = first(TEA, SAMPLE, PREDICTION)
+    assert cells(claim) == [("tea", 5.5, 49), ("milk", 5, 54)]
+    assert (claim.hypothesis, claim.formula_from, claim.prediction) == ("tea > milk", "theory", PREDICTION)
+    assert (claim.model, claim.outcome, claim.factors[0].within) == ("means", "Calm", False)
+    assert claim.arithmetic.words == "With groups of 49, 54, the means give t = 2.53, and the paper prints 2.53."
+    assert [cell.size.page for cell in claim.cells] == [2, 2]
+
+
+def test_sizes_that_do_not_fit_the_df_are_not_joined():
+    assert [n for _, _, n in cells(first(TEA, SAMPLE.replace("54", "74")))] == [None, None]
+
+
+def test_printed_zeros_count_in_the_check():
+    assert first(TEA.replace("2.53", "2.15"), SAMPLE).arithmetic.verdict == "disagrees"
+    rounded = TEA.replace("2.53", "2.15").replace(".50", ".5").replace(".00", ".0")
+    assert first(rounded, SAMPLE).arithmetic.verdict == "agrees"
+
+
+def test_the_means_give_the_direction_and_the_sign_of_t_does_not():
+    claim = first(TEA.replace("= 2.53", "= −2.53"), SAMPLE, PREDICTION.replace("higher", "lower"))
+    assert (claim.hypothesis, claim.formula_from) == ("tea > milk", "results")
+
+
+def test_a_failed_prediction_keeps_its_own_direction():
+    result = (
+        TEA.replace("was higher", "was no higher").replace("5.50", "4.90").replace("2.53, p = .013", "0.51, p = .61")
+    )
+    claim = first(result, SAMPLE, PREDICTION)
+    assert (claim.failed, claim.hypothesis, claim.formula_from) == (True, "tea > milk", "theory")
+    assert first(result, SAMPLE).formula is None
+
+
+def test_checks_and_null_results_rank_below_the_key_test():
+    results = f"""As a manipulation check, tea was rated warmer than milk, t(101) = 9.10, p < .001.
+
+    The groups did not differ in age, t(101) = 0.40, p = .69.
+
+    {TEA}"""
+    assert first(results, SAMPLE, PREDICTION).tests[0].value == 2.53
+
+
+def test_arithmetic_picks_the_means_from_among_others():
+    results = """Thirst was similar for tea (M = 3.10, SD = 1.00) and milk (M = 3.20, SD = 1.00).
+    Calm was high for tea (M = 5.50, SD = 1.00) and low for milk (M = 5.00, SD = 1.00).
+    Taste was good for tea (M = 6.90, SD = 1.00) and poor for milk (M = 2.00, SD = 1.00).
+    As predicted, the groups differed, t(98) = 2.50, p = .014."""
+    assert [mean for _, mean, _ in cells(first(results))] == [5.5, 5]
+
+
+def test_simulated_groups_are_found_and_agree_with_scipy():
+    chance = np.random.default_rng(1)
+    for _ in range(25):
+        names = ["tea", "milk", "water"][: chance.integers(2, 4)]
+        groups = [chance.normal(5 + shift, 1, chance.integers(30, 60)) for shift in chance.permutation(len(names))]
+        test, df = stats.f_oneway(*groups), sum(map(len, groups)) - len(names)
+        means = (
+            f"the {x} group (M = {g.mean():.2f}, SD = {g.std(ddof=1):.2f})" for x, g in zip(names, groups, strict=True)
+        )
+        sizes = (f"{len(g)} in the {x} group" for x, g in list(zip(names, groups, strict=True))[::-1])
+        claim = first(
+            f"Drink mattered, F({len(names) - 1}, {df}) = {test.statistic:.2f}, p < .01.\nSee {', and '.join(means)}.",
+            f"The sample had {', '.join(sizes)}.",
+        )
+        assert cells(claim) == [(x, round(g.mean(), 2), len(g)) for x, g in zip(names, groups, strict=True)]
+        assert claim.arithmetic.verdict == "agrees"
+        assert claim.hypothesis.startswith(names[np.argmax([g.mean() for g in groups])] + " > ")
+
+
+def test_a_paired_test_gives_n_and_the_correlation_that_it_implies():
+    claim = first(TEA.replace("t(101) = 2.53", "t(24) = 2.50"), "Twenty-five students took part.")
+    assert (claim.factors[0].within, claim.cells[0].size.n) == (True, 25)
+    assert "correlate .50" in claim.arithmetic.words
+
+
+def test_an_interaction_takes_its_simple_effects_in_whatever_order_they_name_the_groups():
+    claim = first(
+        """The Drink × Age interaction was significant, F(1, 96) = 25.00, p < .001.
+        Among children, calm was more for tea (M = 5.00, SD = 1.00) than for milk (M = 4.00, SD = 1.00), t(48) = 3.54.
+        Among adults, calm was more for milk (M = 6.00, SD = 1.00) than for tea (M = 5.00, SD = 1.00), t(48) = 3.54."""
+    )
+    assert claim.hypothesis == "children_tea > children_milk & adults_milk > adults_tea"
+    assert (claim.arithmetic.verdict, claim.compared) == ("agrees", ((), (0, 1), (3, 2)))
+
+
+def test_a_table_gives_the_slice_whose_outcome_is_named():
+    means = table(
+        "Table 1. Means by drink",
+        ["Measure", "Tea", "Milk"],
+        ["Response time", "510 (40)", "530 (45)"],
+        ["Error rate", "4.1 (1.0)", "3.2 (1.1)"],
+        note="Standard deviations are in parentheses.",
+    )
+    claim = first("A paired test showed more errors for tea than for milk, t(19) = 3.10, p = .006.", tables=[means])
+    assert (claim.outcome, cells(claim)) == ("Error rate", [("tea", 4.1, 20), ("milk", 3.2, 20)])
+
+
+def test_counts():
+    claim = first(
+        "More people stayed in the tea condition (75%, 30/40) than in the milk condition (50%, 20/40), "
+        "χ2(1, N = 80) = 5.33, p = .021."
+    )
+    assert (claim.model, cells(claim)) == ("counts", [("tea", 75, 40), ("milk", 50, 40)])
+    assert (claim.arithmetic.verdict, claim.cells[0].printed.count) == ("agrees", 30)
+
+
+def test_one_mean_against_chance():
+    claim = first("Accuracy (M = 60.0%, SD = 10.0) was higher than 50%, t(24) = 5.00, p < .001.")
+    assert (claim.formula, claim.arithmetic.verdict) == ("c1 > 50", "agrees")
+
+
+@pytest.mark.parametrize(
+    ("result", "methods", "model", "formula"),
+    [
+        ("Tea went with less worry, r(48) = −.40, p = .004.", "", "correlation", "effect < 0"),
+        ("Cups predicted calm, b = 0.31, SE = 0.12, p = .01.", "", "regression", "effect > 0"),
+        ("Cups predicted calm, b = 0.31, SE = 0.12.", "We fitted a linear mixed model.", "mixed", "effect > 0"),
+        ("Cups predicted leaving, OR = 0.5, 95% CI [0.3, 0.8].", "", "counts", "effect < 0"),
+        ("The indirect effect was clear, b = 0.2, 95% CI [0.1, 0.3].", "", "mediation", "effect > 0"),
+        ("Cups did not predict calm, b = 0.03, SE = 0.12, p = .8.", "", "regression", None),
+        ("The drinks differed, U = 789, p = .02.", "", "means", None),
+    ],
+)
+def test_models(result, methods, model, formula):
+    claim = first(result, methods)
+    assert (claim.model, claim.formula) == (model, formula)
+
+
+def test_tests_spread_over_a_table():
+    rows = [["Predictor", "b", "SE", "t(97)", "p"], ["Intercept", "4.00", "0.50", "8.00", "<.001"]]
+    scan = scanned(
+        "See Table 1.", tables=[table("Table 1. Regression", *rows, ["Cups", "0.30", "0.10", "3.00", ".003"])]
+    )
+    (claim,) = scan.claims
+    assert (claim.term, str(claim.tests[0])) == ("Cups", "b = 0.30, SE = 0.10, t(97) = 3.00, p = .003")
+    assert len(claim.tests[0].boxes) == 4
+
+
+def test_stars_mean_what_the_note_says():
+    rows = [["Predictor", "b", "SE"], ["Cups", "0.30*", "0.17"], ["Pots", "0.90**", "0.40"]]
+    scan = scanned("See Table 1.", tables=[table("Table 1. Regression", *rows, note="* p < .10. ** p < .05.")])
+    assert [result.p for result in scan.other_results] == [0.1, 0.05]
+
+
+def test_groups_without_means_are_drafted_from_the_words():
+    claim = first("Calm was lower in the milk condition than in the tea condition, t(40) = 2.50, p = .017.")
+    assert (claim.hypothesis, cells(claim)) == ("tea > milk", [("milk", None, None), ("tea", None, None)])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Staying differed (low: 76%; high: 44%), χ2(1) = 9.1, p = .003.", [("low", 76), ("high", 44)]),
+        ("It differed (Mtea&milk = 4.5, SD = 1.0; M50% = 3.5, SD = 1.0).", [("tea&milk", 4.5), ("50%", 3.5)]),
+        ("It differed (Mhot/sweet = 4.5, SD = 1.0), t(9) = 3.1, 95% CI [0.2, 1.0].", [("hot/sweet", 4.5)]),
+    ],
+)
+def test_percentages_and_subscripts(text, expected):
+    assert [(mean.group, mean.mean) for mean in scanned(text).descriptives] == expected
+
+
+def test_filling_groups_by_name():
+    (found,) = sets_of_means(scanned(TEA))
+    assert found.levels == (("tea",), ("milk",))
+    assert {name: mean.mean for name, mean in by_name(["milk", "tea"], found.items).items()} == {"tea": 5.5, "milk": 5}
+    assert by_name(["milk", "water"], found.items) is None
+
+
+def test_a_stored_scan_comes_back_whole_without_the_slow_libraries():
+    scan = scanned(TEA, SAMPLE, PREDICTION)
+    assert Scan.restored(scan.stored()) == scan
+    code = (
+        "import sys; from coder.coding.scanned import Scan;"
+        "print(Scan.restored(sys.stdin.read()).claims[0].hypothesis);"
+        "print({'spacy', 'pypdfium2', 'scipy'} & set(sys.modules))"
+    )
+    printed = subprocess.run([sys.executable, "-c", code], input=scan.stored(), text=True, capture_output=True).stdout
+    assert printed.splitlines() == ["tea > milk", "set()"]
+    with pytest.raises(ValueError, match="validation"):
+        Scan.restored('{"paper": 3}')
+
+
+def test_any_results_can_be_drafted_and_shown():
+    chance = random.Random(1)
+    means = ["tea (M = {}, SD = {})", "milk (M = {}, SE = {})", "({}%)", "(M = {}, 95% CI [{}, {}])", "n = {}"]
+    tests = ["t({}) = {}, p = .01", "F({}, {}) = {}", "χ2({}, N = {}) = {}", "b = {}, SE = {}", "z = {}, p < .05"]
+    words = ["than", "than {}", "interaction", "main effect", "chance", "{} in the tea group", "\n"]
+    pieces = [*means, *tests, *words, "r({}) = .3"]
+    drafted = 0
+    for _ in range(400):
+        text = " ".join(chance.choices(pieces, k=9))
+        scan = scanned(text.format(*chance.choices(["0", "1", "1", "2", "2.5", "30", "100", "-1"], k=30)))
+        drafted += len(json.loads(json.dumps(scan.to_dict(), allow_nan=False))["claims"]) * bool(repr(scan))
+    assert drafted > 400

@@ -1,0 +1,93 @@
+import pytest
+from typer.testing import CliRunner
+
+from coder import Study, UserError
+from coder.cli.app import app
+from coder.study import starting
+from tests.coding.claims.papers import scanned
+from tests.coding.claims.test_drafting import PREDICTION, SAMPLE, TEA
+
+CORRELATION = "Cups went with less worry, r(101) = −.40, p < .001."
+
+
+@pytest.fixture
+def paper(tmp_path, monkeypatch):
+    def reading(results):
+        monkeypatch.setattr(starting, "read_afresh", lambda _: scanned(results, SAMPLE, PREDICTION))
+        (tmp_path / "tea.pdf").write_text("A stand-in")
+        return tmp_path / "tea.pdf", tmp_path / "study"
+
+    return reading
+
+
+def test_a_draft_counts_only_once_it_is_confirmed(paper):
+    study = Study.new(*paper(TEA))
+    assert not study.read().value.hypotheses
+    assert not any(statement.accepted for statement in study.coding("main").value.root.values())
+
+    assert study.adopt(1) == []
+    (claim,), coded = study.read().value.claims, study.coding("main").value.root
+    tea = claim.original.descriptives["tea"]
+    assert (tea.mean, tea.mean.decimals, tea.sd, tea.n, tea.page) == (5.5, 2, 1, 49, 3)
+    assert (claim.original.result.test, claim.original.result.effect) == ("t(101) = 2.53", "tea > milk")
+    (hypothesis,) = claim.hypotheses
+    expectation = coded[hypothesis.statements[0]]
+    assert (hypothesis.formula, expectation.quote, expectation.accepted) == ("tea > milk", PREDICTION, True)
+    assert [(coded[test].quote, coded[test].accepted) for test in expectation.tested_by] == [(TEA, True)]
+
+
+def test_a_further_claim_has_its_own_design_and_none_is_added_twice(paper):
+    study = Study.new(*paper(f"{TEA}\n\n{CORRELATION}"), claim=1)
+    study.adopt(2)
+    first, second = study.read().value.claims
+    assert (list(first.design.cells), second.design.factors) == (["tea", "milk"], {})
+    assert [(choice.name, choice.formula) for choice in second.hypotheses] == [("H2", "r < 0")]
+    with pytest.raises(UserError, match="already has this claim"):
+        study.adopt(2)
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        TEA,
+        CORRELATION,
+        "Calm was higher for tea (M = 5.50) than for milk (M = 5.00), t(101) = 2.53, p = .013.",
+        "A paired test showed more calm for tea (M = 5.5, SD = 1.0) than for milk (M = 5.0, SD = 1.0), t(24) = 2.50.",
+        "More stayed in the tea group (75%, 30/40) than in the milk group (50%, 20/40), χ2(1, N = 80) = 5.33, p = .02.",
+        "Cups predicted calm, b = 0.31, SE = 0.12, p = .01.",
+        "Cups predicted leaving, OR = 0.50, 95% CI [0.31, 0.81].",
+        "Accuracy (M = 60.0%, SD = 10.0) was higher than 50%, t(24) = 5.00, p < .001.",
+    ],
+)
+def test_a_design_analysis_follows(paper, result):
+    study = Study.new(*paper(result), claim=1)
+
+    def decide(values):
+        values["hypotheses"][0]["support"] = 10
+        values.update(sampling={"first_batch": 200}, planning={"simulations": 200})
+
+    study.edit(decide)
+    assert study.plan().prospects["H1"][0].simulated.supported.value > 0.8
+
+
+def test_an_interval_keeps_its_level_and_a_bare_spread_is_left_to_the_person(paper):
+    study = Study.new(
+        *paper("Calm was higher for tea (M = 4.5, 90% CI [4.1, 4.9]) than for milk (3.5 ± 0.4), t(58) = 3.1.")
+    )
+    assert any("±" in sentence for sentence in study.adopt(1))
+    tea, milk = study.read().value.claims[0].original.descriptives.values()
+    assert (tea.ci, tea.ci_level, milk.sd, milk.se) == ((4.1, 4.9), 0.9, None, None)
+
+
+def test_a_wrong_number_writes_nothing(paper):
+    pdf, folder = paper(TEA)
+    with pytest.raises(UserError, match="from 1 to 1"):
+        Study.new(pdf, folder, claim=7)
+    assert not folder.exists()
+
+
+def test_new_lists_the_drafts_and_then_takes_one(paper):
+    arguments = ["new", *map(str, paper(TEA))]
+    assert "Hypothesis  tea > milk (from the prediction)" in CliRunner().invoke(app, arguments).output
+    assert "Confirmed claims (1)" in CliRunner().invoke(app, [*arguments, "--claim", "1"]).output
+    assert Study(arguments[2]).read().value.hypotheses[0].formula == "tea > milk"
