@@ -30,7 +30,7 @@ from coder.data.rules.recipe import Compiled, Declared, LevelSource, Recipe
 from coder.data.tidy import Needs, SummaryColumns, Tidy
 from coder.data.values import grouping
 from coder.data.values.columns import DataColumn, Ints, fold, listing, quoted
-from coder.data.values.ids import is_id
+from coder.data.values.ids import is_id, is_item
 from coder.errors import UserError
 
 if TYPE_CHECKING:
@@ -90,18 +90,20 @@ def read_variables(
     """Each row as it is. Columns of text become labels, and so do `labels`, such as a model's grouping factors.
 
     The first name is the outcome. Without a participant column, the people are an id among the `labels`, else an id
-    column that repeats, else the first label. Without labels, each row is a person, unless the rows look like trials.
+    column that repeats, else the first label that is not named like items. Without labels, each row is a person,
+    unless the rows look like trials.
     """
-    names, options = list(dict.fromkeys([*names, *labels])), options or TableOptions()
-    people = options.participant or [*filter(is_id, labels), *labels][:1]
+    variables, options = names, options or TableOptions()
+    names = list(dict.fromkeys([*variables, *labels]))
+    people = options.participant or [*filter(is_id, labels), *sorted(labels, key=is_item)][:1]
     recipe = _recipe(Needs(repeats=True), replace(options, participant=people))
     stack = _complete_rows(_stack(source, recipe, [*names, *people], options.how), labels)
     if labels and not options.participant and not any(map(is_id, labels)):
         people = _repeated_ids(stack)[:1] or people
         recipe = replace(recipe, participant=list(map(_named, people)))
         stack.found.notes.append(f"The participants are taken to be the values of '{people[0]}'.")
-    texts = [name for name in names if name in labels or _is_text(stack.column(name))]
-    numbers = {name: _named(name) for name in names if name not in texts}
+    numbers = {name: _named(name) for name in variables if not _is_text(stack.column(name))}
+    texts = [name for name in names if name in labels or name not in numbers]
     prepared = prepare_stack(stack, {}, replace(recipe, numbers=numbers, labels={name: _named(name) for name in texts}))
     return prepared.table(), _notes(prepared)
 

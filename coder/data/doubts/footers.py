@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -85,10 +86,12 @@ def _holds_statistics(table: DataTable, numbers: Floats, start: int, is_labelled
         return True
     always_filled = [column for column in table.read.values() if not column.missing[:start].any()]
     set_apart = table.rows[start] - table.rows[start - 1] > 1 or any(column.missing[start] for column in always_filled)
-    below = [_matched(numbers, start, row) for row in range(start + 1, len(table))]
+    below = []
+    for row in range(start + 1, len(table)):
+        below.append(_matched(numbers, start, row))
+        if not (below[-1] or set_apart):
+            return False
     telling = {name: digits for row in (matched, *below) for name, digits in row.items() if name in _TELLING}
-    if not all(below) and not set_apart:
-        return False
     digits = sum(digits for name, digits in telling.items() if name != "population sd" or "sd" not in telling)
     return digits >= (3 if set_apart else 6)
 
@@ -123,4 +126,4 @@ def _statistics(values: Floats) -> dict[str, float]:
 
 
 def _counts_up(values: Floats) -> bool:
-    return bool((np.diff(values[-5:]) == 1).all())
+    return all(later - earlier == 1 for earlier, later in pairwise(values[-5:].tolist()))

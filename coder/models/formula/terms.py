@@ -69,9 +69,10 @@ class Formula:
         return tuple(dict.fromkeys(column for term in self.random for column in term.grouping))
 
     @property
-    def columns(self) -> tuple[str, ...]:
-        named = (column for variable in (*self.outcomes, *self.predictors) for column in variable.node.columns)
-        return tuple(dict.fromkeys((*named, *self.grouping_columns)))
+    def variable_columns(self) -> tuple[str, ...]:
+        """The outcome's come first."""
+        variables = (*self.outcomes, *self.predictors)
+        return tuple(dict.fromkeys(column for variable in variables for column in variable.node.columns))
 
     def without_correlations(self) -> "Formula":
         random = (replace(term, correlated=term.correlated and not term.effects.terms) for term in self.random)

@@ -169,15 +169,17 @@ def _sources(equation: Equation, brief: Brief, cells: _Cells, x: Floats) -> dict
     names = list(dict.fromkeys(":".join(term.grouping) for term in equation.formula.random))
     if unknown := [name for name in brief.assumed.random if name not in names]:
         raise UserError(f"The formula has no grouping factor {unknown[0]}.", place=("planning", "random"))
+    # In site/id, the participants are the groups of site:id.
+    own = min((name for name in names if name not in unshrinking(equation, brief)), key=len, default=None)
     for name in names:
         if (given := brief.assumed.random.get(name)) is None:
             raise _lacking(f"the SDs of the random effects of {name}", "random")
-        if name != person and given.groups is None:
+        if name != own and given.groups is None:
             raise _lacking(f"the number of groups of {name}", "random", name, "groups")
         with at("planning", "random", name):
-            if name == person and given.groups:
+            if name == own and given.groups:
                 raise UserError("The sampling plan sets the number of participants.", place=("groups",))
-            within = [*given.within, *(brief.design.within if name == person else ())]
+            within = [*given.within, *(brief.design.within if name == own else ())]
             sources[name] = _source(equation, name, given, within, cells, x)
     return sources
 

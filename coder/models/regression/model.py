@@ -122,9 +122,8 @@ class Regression(Model):
     @property
     def needs(self) -> Needs:
         formula, design = self.equation.formula, self.brief.design
-        used = (column for each in (*formula.outcomes, *formula.predictors) for column in each.node.columns)
-        numbers = dict.fromkeys(column for column in used if column not in design.factors)
-        factors = (name for name in design.factors if name in formula.columns or name not in design.within)
+        numbers = (column for column in formula.variable_columns if column not in design.factors)
+        factors = (name for name in design.factors if name in formula.variable_columns or name not in design.within)
         labels = dict.fromkeys((*factors, *formula.grouping_columns))
         return Needs(numbers=tuple(numbers), labels=tuple(labels), repeats=bool(formula.random))
 

@@ -36,7 +36,7 @@ def fit_table(
     formula = parse_formula(model)
     may_be_counts = bool(formula.failures and not formula.random and not options.participant)
     options = replace(options, participant=["row"]) if may_be_counts else options
-    table, notes = adhoc.read_variables(source, formula.columns, formula.grouping_columns, options)
+    table, notes = adhoc.read_variables(source, formula.variable_columns, formula.grouping_columns, options)
     if family == "binomial":
         table = _with_numeric_outcome(formula, table, notes)
     equation = Equation(formula, cast("Family", family), _levels(formula, table, source), cast("Contrasts", coding))

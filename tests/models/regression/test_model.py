@@ -120,3 +120,10 @@ def test_a_difference_of_means_can_be_simulated_without_the_intercept():
     truth, difference = assumed.population.truth, {"young": 1, "old": -1}
     assert (assumed.lacking(difference), truth.vector(difference) @ truth.values) == ([], pytest.approx(0.4))
     assert assumed.lacking({"young": 1}) == ["Intercept", "w"]
+
+
+def test_sites_are_a_floor_and_their_participants_are_not():
+    random = {"site": {"groups": 10, "sds": {"Intercept": 0.5}}, "site:id": {"sds": {"Intercept": 1}}}
+    assumed = {"estimates": {"Intercept": 1}, "sd": 2, "trials": 4, "random": random}
+    population = model("y ~ (1 | site/id)", factors={}, assumed=assumed).assumed(1).population
+    assert covariance_at(population, 100) == pytest.approx(0.5**2 / 10 + (1 + 2**2 / 4) / 100, rel=0.02)

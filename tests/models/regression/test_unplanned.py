@@ -65,3 +65,13 @@ def test_a_table_of_counts():
 def test_refusals(options, message):
     with pytest.raises(UserError, match=message):
         coder.bayes_factors(TRIALS, "x > 0", **options)
+
+
+def test_a_number_that_also_groups_stays_a_number():
+    result = coder.bayes_factors(TRIALS, "item > 0", model="y ~ item + (1 | id) + (1 | item)")
+    assert [each.name for each in result.estimates] == ["Intercept", "item"]
+
+
+def test_items_are_not_taken_for_the_participants():
+    table = TRIALS.rename(columns={"id": "who"})
+    assert coder.bayes_factors(table, "x = 0", model="y ~ x + (1 | item) + (1 | who)").fitted.people == 16
