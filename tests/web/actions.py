@@ -29,6 +29,7 @@ def plan(study, **descriptives):
 def go(tab, step):
     """By its name, as in the address."""
     tab.evaluate("(name) => (location.hash = name)", step)
+    tab.locator(f"nav a[aria-current][href='#{step}']").first.wait_for()
 
 
 def button(tab, name):
@@ -52,13 +53,15 @@ def decisions(study, coder="main"):
 
 def click_in_paper(tab, study, words):
     scan = study.scan()
-    page, left, top, right, bottom = next(one for one in scan["sentences"] if words in one["text"])["boxes"][0]
+    page, left, top, right, bottom = next(one for one in scan["sentences"] if words in one["text"].replace("’", "'"))[
+        "boxes"
+    ][0]
     sheet = tab.locator(f"#page-{page}")
     scale = sheet.bounding_box()["width"] / scan["page_sizes"][page - 1][0]
     sheet.click(position={"x": scale * (left + right) / 2, "y": scale * (top + bottom) / 2})
 
 
-def operate(client, name, **values):
+def operate(client, name, /, **values):
     """What the page has the server do."""
     return client.post(f"api/do/{name}", json={"seen": client.get("api/state").json()["revision"], **values})
 

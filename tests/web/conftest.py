@@ -1,5 +1,6 @@
 import shutil
 import threading
+from contextlib import ExitStack
 
 import httpx
 import pytest
@@ -8,8 +9,10 @@ from playwright.sync_api import expect, sync_playwright
 from coder.demo import typeset
 from coder.project import Study
 from coder.web.server import PageServer, seat_at
+from tests.typeset import typeset as typeset_text
+from tests.web.papers import TWO_STUDIES
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = 20_000
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +24,18 @@ def started(tmp_path_factory):
 @pytest.fixture
 def study(started, tmp_path):
     return Study(shutil.copytree(started.path, tmp_path / "my study"))
+
+
+@pytest.fixture(scope="session")
+def started_longer(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("longer")
+    return Study.new(typeset_text(folder / "tea.pdf", TWO_STUDIES), folder / "study")
+
+
+@pytest.fixture
+def tea(started_longer, tmp_path):
+    """A study of a paper that has two."""
+    return Study(shutil.copytree(started_longer.path, tmp_path / "tea"))
 
 
 @pytest.fixture
@@ -46,9 +61,14 @@ def address(study, serve):
 
 
 @pytest.fixture
-def client(address):
-    with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
-        yield client
+def connect():
+    with ExitStack() as clients:
+        yield lambda address: clients.enter_context(httpx.Client(base_url=address, trust_env=False, timeout=60))
+
+
+@pytest.fixture
+def client(address, connect):
+    return connect(address)
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ import pytest
 
 from coder.files import shipped
 from coder.web import guards
-from coder.web.server import PageServer
+from coder.web.server import PageServer, seat_at
 
-RETITLE = {"file": "study", "changes": [{"path": ["title"], "old": "", "new": "Taken over"}]}
+RETITLE = {"changes": [{"file": "study", "path": ["title"], "old": "", "new": "Taken over"}]}
 
 
 def root(client):
@@ -18,7 +18,7 @@ def root(client):
 def report_address(client, study, content="<p>Old report</p>"):
     study.file("report").mkdir()
     study.file("report/report.html").write_text(content, encoding="utf-8")
-    return root(client) + client.get("api/report").json()["html"]["address"]
+    return root(client) + client.get("api/contents").json()["documents"]["html"]["address"]
 
 
 def test_nothing_answers_without_the_token(client, study):
@@ -82,7 +82,7 @@ def test_no_script_of_a_strangers_document_runs(client, study, address, tabs):
 
 def test_data_are_read_only_inside_the_folder(client, study, tmp_path):
     (tmp_path / "outside.csv").write_text("secret,b\n1,2\n", encoding="utf-8")
-    for route in ("api/table", "api/cells"):
+    for route in ("api/table", "api/cells?claim=0"):
         assert "outside the study folder" in client.post(route, json={"pilot": "../outside.csv"}).text
     study.edit(lambda values: values["data"].update(files=["../*.csv"]))
     assert "outside the study folder" in client.post("api/table", json={}).text
@@ -96,7 +96,7 @@ def test_an_upload_stays_in_the_folder_and_overwrites_nothing(client, study):
     assert upload("../../my data.CSV", first) == upload("C:\\x\\my data.csv", first) == {"path": "data/my data.csv"}
     assert upload("my data.csv", b"a\n1\n") == {"path": "data/my data-2.csv"}
     assert study.file("data/my data.csv").read_bytes() == first
-    assert "not a kind of data file" in upload("study.yaml", b"format: 1")["error"]
+    assert "not a kind of data file" in upload("study.yaml", b"format: 1")["cause"]
 
 
 def test_the_command_explains_a_wrong_folder_name_or_port(repcoder, study, tmp_path):
@@ -108,7 +108,7 @@ def test_the_command_explains_a_wrong_folder_name_or_port(repcoder, study, tmp_p
 
 
 def test_it_listens_on_loopback_with_a_new_token_each_time(study):
-    servers = [PageServer(study), PageServer(study)]
+    servers = [PageServer(seat_at(study)), PageServer(seat_at(study))]
     first, second = (urlsplit(server.address) for server in servers)
     assert {server.socket.getsockname()[0] for server in servers} == {"127.0.0.1"}
     assert (first.port != second.port, first.path != second.path, len(first.path) > 32) == (True, True, True)

@@ -1,12 +1,15 @@
 """Nothing typed or decided is lost, and nothing is overwritten unseen."""
 
+import os
+import random
 import subprocess
 import sys
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.web.actions import button, decisions, enter, go, saved
+from tests.web.actions import button, click_in_paper, decisions, enter, go, saved
+from tests.web.papers import UNFLAGGED
 
 
 @contextmanager
@@ -49,7 +52,11 @@ def test_a_stale_tab_is_told_and_keeps_its_text(study, address, tabs):
     assert decisions(study) == {"E1": None, "T1": "accept", "T2": "reject"}
     expect(other.locator("#progress")).to_have_text("2 of 2 decided")
 
-    go(stale, "Study")
+    button(stale, "Keep mine").click()
+    saved(stale)
+    assert decisions(study)["T1"] == "reject"
+
+    go(stale, "paper")
     study.edit(lambda values: values["original"].update(journal="Theirs"))
     enter(stale, "Journal, volume and pages", "Mine\n")
     expect(stale.locator(".problem")).to_contain_text("changed this to “Theirs”")
@@ -61,11 +68,11 @@ def test_a_stale_tab_is_told_and_keeps_its_text(study, address, tabs):
 
 
 def test_refused_text_stays_beside_its_reason(study, address, tabs):
-    tab = tabs(address)
+    tab = tabs(f"{address}#paper")
     enter(tab, "Year", "last year\n")
     expect(tab.locator(".problem")).to_contain_text("whole number")
-    go(tab, "Groups")
-    tab.get_by_role("link", name="Mend it").click()
+    go(tab, "design")
+    button(tab, "Mend it").click()
     expect(tab.get_by_label("Year")).to_have_value("last year")
     enter(tab, "Year", "2019\n")
     saved(tab)
@@ -85,14 +92,67 @@ def test_decisions_wait_while_an_editor_has_broken_the_file(study, address, tabs
     assert "# mended" in path.read_text(encoding="utf-8")
 
 
-def test_a_number_keeps_its_report_when_the_suggestions_change(study, address, tabs):
-    study.edit_coding("main", lambda values: [entry.update(decision="accept") for entry in values.values()])
-    tab = tabs(f"{address}#links")
-    expect(tab.locator(".candidate").first).to_contain_text("felt more focused")
-    tab.route("**/api/links", lambda route: route.fulfill(json={"E1": [["T2", 0.9], ["T1", 0.1]]}))
-    with tab.expect_response("**/api/links") as reranked:
-        tab.keyboard.press("1")
-    reranked.value.finished()
-    tab.keyboard.press("2")
-    saved(tab)
-    assert study.coding("main").value.root["E1"].tested_by == ["T1", "T2"]
+class Workers:
+    """Two tabs and an editor, each at its own things, with a record of all that they did."""
+
+    def __init__(self, study, rng):
+        self.study, self.rng, self.tabs = study, rng, []
+        self.unused = rng.sample([words[-16:] for words in UNFLAGGED], len(UNFLAGGED))
+        self.added, self.linked, self.notes, self.typed, self.lines = set(), set(), {}, {}, []
+
+    def add(self, tab):
+        if self.unused:
+            words, links = self.unused.pop(), self.rng.random() < 0.5
+            go(tab, "links" if links else "tests")
+            click_in_paper(tab, self.study, words)
+            tab.keyboard.press("a")
+            self.added.add(words)
+            self.linked |= {words} if links else set()
+            if not links:
+                self.notes[words] = f"About {words}"
+                tab.keyboard.type(f"n{self.notes[words]}\n")
+
+    def type(self, tab):
+        label, setting = [("Journal, volume and pages", "journal"), ("DOI", "doi")][self.tabs.index(tab)]
+        self.typed[setting] = f"text {self.rng.randrange(10**6)}"
+        go(tab, "paper")
+        enter(tab, label, f"{self.typed[setting]}\n")
+
+    def edit(self, _):
+        name = self.rng.choice(["study.yaml", "coding/main.yaml"])
+        mark = f"X{len(self.lines)}"
+        line = f"# {mark}\n" if name == "study.yaml" else f"{mark}: {{kind: test, page: 1, quote: Typed {mark}}}\n"
+        self.lines.append((name, mark))
+        with self.study.file(name).open("a", encoding="utf-8") as file:
+            file.write(line)
+
+    def work(self, turns):
+        for _ in range(turns):
+            self.rng.choice([self.add, self.add, self.type, self.edit])(self.rng.choice(self.tabs))
+
+
+def test_two_tabs_an_editor_and_a_killed_server_lose_nothing(tea, tabs):
+    tea.edit_coding("main", lambda values: values["E1"].update(decision="accept"))
+    workers = Workers(tea, random.Random(int(os.environ.get("SEED", 3))))
+    for launch in range(3):
+        with command(tea) as address:
+            former, workers.tabs = workers.tabs, [tabs(address)]
+            saved(workers.tabs[0])
+            workers.tabs.append(tabs(address))
+            for tab in former[:1]:  # the other stays open
+                tab.close()
+            if launch < 2:
+                workers.work(5)
+        if launch < 2:
+            workers.work(4)
+    coded = tea.coding("main").value.root
+
+    def found(statements):
+        return {words for words in workers.added for one in statements if words in one.quote.replace("’", "'")}
+
+    assert len(workers.added) > 5
+    assert found([one for one in coded.values() if one.accepted]) == workers.added
+    assert found([coded[label] for label in coded["E1"].tested_by]) == workers.linked
+    assert {words: one.note for one in coded.values() if one.note for words in found([one])} == workers.notes
+    assert tea.read().value.original.model_dump(include=set(workers.typed)) == workers.typed
+    assert all(mark in tea.file(name).read_text("utf-8") for name, mark in workers.lines)

@@ -106,7 +106,7 @@ def _observed(folder: StudyFolder, plan: Plan, current: Plan, data: DataPlan) ->
         if _handling(plan) != _handling(current):
             error.remedy += (
                 "\nThe report follows the registered plan, not your later changes. If that plan cannot be applied, "
-                f'register the change with its reason: repcoder prereg "{folder.path}" --amend "REASON"'
+                "register the change as an amendment (on the command line, with prereg --amend)."
             )
         raise
 

@@ -3,7 +3,7 @@
 import { drawWith, focus, h, patch } from "./core/dom.js";
 import { current, route } from "./core/route.js";
 import { openStudy, store } from "./core/store.js";
-import { finishTyping, refusedTyping } from "./core/typing.js";
+import { finishTyping, refusedTyping, uncommitted } from "./core/typing.js";
 import { isRegistered, standing } from "./core/views.js";
 import { banners } from "./frame/banners.js";
 import { onKey, shortcuts } from "./frame/keys.js";
@@ -71,7 +71,7 @@ try {
   addEventListener("keydown", onKey);
   addEventListener("click", ignoreSecondClick, { capture: true });
   addEventListener("pagehide", finishTyping);
-  addEventListener("beforeunload", (event) => refusedTyping().length && event.preventDefault());
+  addEventListener("beforeunload", (event) => (refusedTyping().length || uncommitted.size) && event.preventDefault());
 } catch (error) {
   patch(root, [h("div.opening", notice("bad", error.message), h("p", "Reload this page when that is mended."))]);
 }

@@ -16,7 +16,7 @@ from coder.models.protocol import Model
 from coder.study.claims.appraisal import appraise
 from coder.study.claims.modelled import modelled
 from coder.study.claims.reading import planned_reading
-from coder.study.claims.specified import Specified, key_effect, specify
+from coder.study.claims.specified import Specified, key_effect, parse_one, specify
 from coder.study.coders import statements_of
 from coder.study.plain import plain
 from coder.study.prospects import support_without_effect
@@ -36,6 +36,14 @@ def _found_effect(model: Model) -> str:
     return ""
 
 
+def _meaning(formula: str, model: Model) -> set[object]:
+    """The same for a < b as for b > a."""
+    with suppress(UserError):
+        steps = parse_one(formula, model).constraints
+        return {(frozenset(step.weights.items()), step.constant, step.is_equality) for step in steps}
+    return {formula}
+
+
 @router.get("/offers")
 def offers(session: MainCoder, claim: int) -> Any:
     study, model = session.study, session.model(claim)
@@ -46,10 +54,11 @@ def offers(session: MainCoder, claim: int) -> Any:
     formulas = [asdict(offer) for offer in offer_formulas(cells, model.original.values)]
     if not any(not offer["null"] for offer in formulas) and (effect := _found_effect(model)):
         formulas.insert(0, {"label": "What the key test found", "formula": effect, "kind": "ordering", "null": False})
+    taken = [_meaning(choice.formula, model) for choice in study.claims[claim].hypotheses if choice.kind == "ordering"]
     return {
         "name": next(name for n in count(1) if (name := f"H{n}") not in names),
         "drafts": {one.key: draft_ordering(one.text, cells, design.outcome) for one in expectations if cells},
-        "formulas": formulas,
+        "formulas": [offer | {"taken": _meaning(offer["formula"], model) in taken} for offer in formulas],
     }
 
 

@@ -1,12 +1,15 @@
 """The grid of the original's groups: the paper's means to fill it from, and the tests that check it."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
 from coder.coding.claims.filling import MeanSet, by_name, sets_of_means
+from coder.errors import UserError
 from coder.models.means.original.means import OriginalMeans
 from coder.models.means.original.reproduce import reproduce
+from coder.study.claims.specified import key_effect
 from coder.study.from_draft import descriptive_values
 from coder.study.plain import plain
 from coder.web.session import MainCoder
@@ -42,7 +45,8 @@ def mean_sets(
 @router.get("/grid")
 def grid(session: MainCoder, claim: int) -> Any:
     """The groups once the gaps are filled, and whether they give each reported test."""
-    original = session.model(claim).original
+    model = session.model(claim)
+    original = model.original
     if not isinstance(original, OriginalMeans):
         return None
     brief = original.brief
@@ -51,4 +55,7 @@ def grid(session: MainCoder, claim: int) -> Any:
         and reproduce(original.groups, brief.design, one.test, one.groups, effect=one.effect, against=one.against)
         for one in brief.finding.reconstruct
     ]
-    return plain(original.groups) | {"checks": plain(checks)}
+    key_check = None
+    with suppress(UserError):  # its own step says what is wrong with it
+        key_check = original.reproduction(key_effect(model))
+    return plain(original.groups) | {"checks": plain(checks), "key_check": plain(key_check)}

@@ -9,12 +9,16 @@ import { allSaved } from "./typing.js";
 let queue = Promise.resolve();
 export const operations = { running: 0 };
 
-/** `values` may be a function, for what must be read only once earlier operations are done. Rejects with a Problem. */
+/** `values` may be a function of the claim, for what must be read only once earlier operations are done. Rejects with a Problem. */
 export function operate(name, values, about) {
   const claim = claimIndex();
   const run = async () => {
     await allSaved();
-    const asked = { claim, ...(typeof values === "function" ? values() : values), seen: store.revision };
+    const asked = {
+      claim,
+      ...(typeof values === "function" ? values(store.study.claims[claim]) : values),
+      seen: store.revision,
+    };
     const answer = await request(`do/${name}`, asked).catch(async (problem) => {
       await poll();
       throw problem;

@@ -7,6 +7,9 @@ import { change, edit, settled } from "./store.js";
 const PAUSE_MS = 600;
 export const typed = new Map();
 
+/** The same for inputs whose text counts only once they are left. */
+export const uncommitted = new Map();
+
 export const refusedTyping = () => [...typed.values()].filter((draft) => draft.error && !draft.typing);
 
 export function save(id) {

@@ -6,13 +6,14 @@ import { dismissNews, news } from "../core/news.js";
 import { operations } from "../core/operations.js";
 import { go, goTo } from "../core/route.js";
 import { at, edit, store } from "../core/store.js";
-import { discard, refusedTyping, typed } from "../core/typing.js";
+import { discard, refusedTyping, typed, uncommitted } from "../core/typing.js";
 import { notice } from "../parts/pieces.js";
 import { offerButtons, placeLink } from "../parts/problems.js";
 import { redo, undo } from "./undoing.js";
 
 export function savingState() {
   const all = [...typed.values()];
+  if ([...uncommitted.values()].some((draft) => !draft.sent)) return "Typing…";
   if (all.some((draft) => draft.error) || (store.trouble && store.pending.length)) return "Not saved";
   return store.pending.length || operations.running || all.some((draft) => draft.changed) ? "Saving…" : "Saved";
 }

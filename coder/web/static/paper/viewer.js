@@ -64,6 +64,12 @@ export function showSentence(index, page) {
   reveal(paper.sentences[index]?.boxes ?? [], page ?? paper.sentences[index]?.page);
 }
 
+/** Without outlining it, for a sentence that has a mark of its own. */
+export function scrollToSentence(index) {
+  Object.assign(cursor, { sentence: null, spot: [] });
+  reveal(paper.sentences[index].boxes, paper.sentences[index].page);
+}
+
 /** A button to where something that was read stands. */
 export const foundButton = ({ page, boxes }) => pageButton(page, () => showPlace(page, boxes));
 

@@ -5,7 +5,7 @@ import { TEXT } from "../core/formats.js";
 import { tell } from "../core/news.js";
 import { fieldId } from "../core/route.js";
 import { at, set, store } from "../core/store.js";
-import { discard, finish, save, type, typed } from "../core/typing.js";
+import { discard, finish, save, type, typed, uncommitted } from "../core/typing.js";
 
 /** Remove a list's item or a mapping's entry, with whatever was being typed into it or its neighbours. */
 export function remove(path, what) {
@@ -66,8 +66,6 @@ export function input(name, path, options = {}) {
     refused && notSaved(id, draft, current),
   ];
 }
-
-const uncommitted = new Map();
 
 /** An input whose text counts only once it is left, since `commit(text)` has the server change many settings. */
 export function committed(name, id, value, commit, attributes = {}) {

@@ -13,19 +13,19 @@ function scale(values, from, to) {
   return (value) => from + ((value - low + room) / (high - low + 2 * room)) * (to - from);
 }
 
-function figure(height, caption, ...drawing) {
+function figure(width, height, caption, ...drawing) {
   return h(
     "figure.plot",
-    h("svg", { viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": caption }, drawing),
+    h("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": caption }, drawing),
     h("figcaption", caption),
   );
 }
 
-function pointsPlot({ caption, points, lines, guides, predicted }) {
+function pointsPlot({ caption, points, lines, guides, predicted }, width) {
   const extents = points.flatMap(({ span, allowed }) => [span.value, span.low, span.high, ...(allowed ?? [])]);
   const y = scale([...extents, ...guides, ...lines.map((line) => line.needs)], 84, 2);
   const places = new Map(
-    points.map(({ name, span }, index) => [name, { cx: (WIDTH * (index + 0.5)) / points.length, cy: y(span.value) }]),
+    points.map(({ name, span }, index) => [name, { cx: (width * (index + 0.5)) / points.length, cy: y(span.value) }]),
   );
   const line = ({ high, low, sign, needs }) => {
     const [a, b] = [places.get(high), places.get(low)];
@@ -44,16 +44,17 @@ function pointsPlot({ caption, points, lines, guides, predicted }) {
         ? h("rect.band", { x: cx - 13, width: 26, y: y(allowed[1]), height: y(allowed[0]) - y(allowed[1]) })
         : span.low !== null && h("line.whisker", { x1: cx, x2: cx, y1: y(span.low), y2: y(span.high) }),
       h("circle", { cx, cy, r: 4, class: predicted ? "hollow" : "" }),
-      h("text.name", { x: cx, y: 98 }, h("title", name), shortened(name, Math.floor(72 / points.length))),
+      h("text.name", { x: cx, y: 98 }, h("title", name), shortened(name, Math.floor(width / 7 / points.length))),
       !predicted && points.length < 12 && h("text.name.soft", { x: cx, y: 113 }, decimals(span.value)),
     ];
   };
   return figure(
+    width,
     predicted ? 106 : 121,
     caption,
-    h("line.axis", { x1: 0, x2: WIDTH, y1: 86, y2: 86 }),
+    h("line.axis", { x1: 0, x2: width, y1: 86, y2: 86 }),
     guides.map((value) => [
-      h("line.guide", { x1: 36, x2: WIDTH, y1: y(value), y2: y(value) }),
+      h("line.guide", { x1: 36, x2: width, y1: y(value), y2: y(value) }),
       h("text.value", { x: 0, y: y(value) }, decimals(value)),
     ]),
     lines.map(line),
@@ -74,6 +75,7 @@ function differencesPlot({ caption, differences }) {
   };
   const bottom = 24 * differences.length + 4;
   return figure(
+    WIDTH,
     bottom + 18,
     caption,
     h("line.guide", { x1: x(0), x2: x(0), y1: 0, y2: bottom }),
@@ -82,4 +84,5 @@ function differencesPlot({ caption, differences }) {
   );
 }
 
-export const plot = (found) => found && (found.differences.length ? differencesPlot(found) : pointsPlot(found));
+export const plot = (found, width = WIDTH) =>
+  found && (found.differences.length ? differencesPlot(found) : pointsPlot(found, width));

@@ -8,7 +8,7 @@ import { go } from "../../core/route.js";
 import { opened, store } from "../../core/store.js";
 import { view } from "../../core/views.js";
 import { chosenStudy } from "../../paper/statements.js";
-import { paper, showSentence } from "../../paper/viewer.js";
+import { paper, scrollToSentence } from "../../paper/viewer.js";
 import { jobButton, notice, progress, removeButton, section, switcher } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { draftCard, draftMarks, draftTitle } from "./draft.js";
@@ -54,7 +54,6 @@ function action(draft) {
 }
 
 function draftRow(draft) {
-  if (draft === current()) return draftCard(draft, action(draft));
   return h(
     "button.other",
     { key: draft.number, onclick: () => select(draft) },
@@ -90,23 +89,46 @@ function studies() {
   );
 }
 
+function pager(draft) {
+  const turn = (label, sign, by) =>
+    h(
+      "button.quiet.repeats",
+      {
+        "aria-label": label,
+        title: label,
+        "aria-disabled": !listed()[listed().indexOf(draft) + by],
+        onclick: () => move(by),
+      },
+      sign,
+    );
+  return h(
+    "div.pager",
+    h("span.hint", `Draft ${listed().indexOf(draft) + 1} of ${listed().length}`),
+    turn("Previous draft", "←", -1),
+    turn("Next draft", "→", 1),
+  );
+}
+
 function panel() {
   const [{ claims }, found, draft] = [store.study, drafts(), current()];
   if (draft && pointedTo !== draft.number) {
     pointedTo = draft.number;
-    redraw(() => showSentence(draft.result_sentence));
+    redraw(() => scrollToSentence(draft.result_sentence));
   }
   return [
     paper.warnings.map((warning) => notice("warn", warning)),
     (claims.length > 1 || isBegun(claims[0])) &&
       section(`In your study: ${counted(claims.length, "claim")}`, claims.map(claimRow)),
-    studies(),
+    h("div.line", studies(), h("span.spacer"), draft && pager(draft)),
     failure(found),
     failure(confirming),
     found.value
       ? h(
           "div.drafts.stack",
-          listed().map(draftRow),
+          [draft && draftCard(draft, action(draft))],
+          listed()
+            .filter((other) => other !== draft)
+            .map(draftRow),
           !draft && notice("info", "No claim could be drafted from this part of the paper."),
         )
       : found.busy && progress("Drafting the claims…"),

@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { fixed } from "../../core/formats.js";
 import { doubts } from "../../paper/extracted.js";
-import { foundButton, pageButton, paper, showSentence } from "../../paper/viewer.js";
+import { pageButton, paper, showPlace, showSentence } from "../../paper/viewer.js";
 import { notice, table } from "../../parts/pieces.js";
 import { plot } from "../../parts/plot.js";
 
@@ -17,6 +17,8 @@ const MODELS = {
   other: "Other analysis",
 };
 
+const NARROW = 250;
+
 export const draftTitle = ({ outcome, term, model }) => outcome || term || MODELS[model];
 
 export function draftMarks({ expectation, result_sentence, tests, cells }) {
@@ -26,17 +28,11 @@ export function draftMarks({ expectation, result_sentence, tests, cells }) {
 }
 
 function quotation(label, index, text) {
-  const { page } = paper.sentences[index];
   return h(
     "div.quoted",
     { class: label.toLowerCase() },
-    h(
-      "div.line",
-      h("span.label", label),
-      h("span.spacer"),
-      pageButton(page, () => showSentence(index)),
-    ),
-    h("blockquote.quote.brief", { title: text }, text),
+    h("blockquote.quote.brief", { title: text }, h("span.label", `${label} `), text),
+    pageButton(paper.sentences[index].page, () => showSentence(index)),
   );
 }
 
@@ -50,7 +46,13 @@ function groups({ cells, model }) {
   const spread = cells.some((cell) => cell.sd !== null) || cells.every((cell) => cell.se === null) ? "sd" : "se";
   const shown = (value, places) => (typeof value === "number" ? fixed(value, places) : "—");
   const row = (cell) => [
-    cell.name,
+    cell.page
+      ? h(
+          "button.link",
+          { title: `Show it on page ${cell.page}`, onclick: () => showPlace(cell.page, cell.boxes) },
+          cell.name,
+        )
+      : cell.name,
     shown(cell.mean, cell.decimals),
     ...(model === "counts" ? [] : [shown(cell[spread], cell.spread_decimals)]),
     cell.n === null
@@ -58,14 +60,14 @@ function groups({ cells, model }) {
       : cell.size.source === "df"
         ? h("span", { title: "From the test's degrees of freedom" }, `≈ ${cell.n}`)
         : cell.n,
-    cell.page && foundButton(cell),
   ];
-  const head = ["Group", ...(model === "counts" ? ["%"] : ["M", spread.toUpperCase()]), "n", ""];
+  const head = ["Group", ...(model === "counts" ? ["%"] : ["M", spread.toUpperCase()]), "n"];
   return table(head, cells.map(row), { class: "numbers compact" });
 }
 
 export function draftCard(draft, action) {
   const { factors, expectation, prediction, result, result_sentence, hypothesis, arithmetic, tests } = draft;
+  const isSmall = draft.cells.length < 4 && draft.plot && !draft.plot.predicted;
   const within =
     factors.some((factor) => factor.within) && (factors.every((one) => one.within) ? "Within people" : "Mixed design");
   return h(
@@ -98,7 +100,6 @@ export function draftCard(draft, action) {
       arithmetic.words &&
       notice(arithmetic.verdict === "agrees" ? "good" : "info", arithmetic.words),
     draft.to_check.length > 0 && notice(arithmetic.verdict === "disagrees" ? "warn" : "info", draft.to_check.join(" ")),
-    groups(draft),
-    plot(draft.plot),
+    isSmall ? h("div.beside", groups(draft), plot(draft.plot, NARROW)) : [groups(draft), plot(draft.plot)],
   );
 }

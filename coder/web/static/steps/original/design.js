@@ -22,10 +22,10 @@ const place = (...path) => inClaim("design", ...path);
 const factors = () => claim().design.factors ?? {};
 const isMeans = () => (claim().model?.kind ?? "means") === "means";
 
-/** `revised(name, levels)` gives the factor's new name and its levels as [old, new], once earlier changes are in. */
+/** `revised(levels)` gives the factor's new name and its levels as [old, new], once earlier changes are in. */
 function regrouping(position, revised) {
-  return () => {
-    const [factor, levels] = Object.entries(factors())[position];
+  return ({ design }) => {
+    const [factor, levels] = Object.entries(design.factors)[position];
     return { change: { factor, name: factor, levels: levels.map((level) => [level, level]), ...revised(levels) } };
   };
 }
@@ -40,7 +40,12 @@ function levelChip(position, factor, level, index, removable) {
       regrouping(position, (levels) => ({ levels: others(levels) })),
       `Removed ${level}`,
     );
-  const [box, problem] = committed(`Level ${index + 1} of ${factor}`, `level-${position}-${index}`, level, rename);
+  const [box, problem] = committed(
+    `Level ${index + 1} of ${factor}`,
+    fieldId(place("factors", position, index)),
+    level,
+    rename,
+  );
   return [h("span.level", box, removable && removeButton(`the level ${level}`, drop)), problem];
 }
 
@@ -64,7 +69,7 @@ function factorCard([name, levels], position) {
     "div.card.factor",
     h(
       "div.line",
-      h("div.name", committed(`Name of factor ${position + 1}`, `factor-${position}`, name, rename)),
+      h("div.name", committed(`Name of factor ${position + 1}`, fieldId(place("factors", position)), name, rename)),
       h("span.spacer"),
       checkbox("Everyone sees every level", within.includes(name), (on) =>
         set(place("within"), toggled(within, name, on), { about: `${name} is ${on ? "within" : "between"} people` }),
@@ -76,7 +81,9 @@ function factorCard([name, levels], position) {
       levels.map((level, index) => levelChip(position, name, level, index, levels.length > 1)),
       h(
         "span.level.new",
-        committed(`Add a level to ${name}`, `level-${position}-new`, "", add, { placeholder: "Add a level" }),
+        committed(`Add a level to ${name}`, fieldId(place("factors", position, "new")), "", add, {
+          placeholder: "Add a level",
+        }),
       ),
     ),
   );

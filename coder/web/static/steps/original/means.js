@@ -17,7 +17,7 @@ const QUANTITIES = { mean: "Mean", sd: "SD", n: "n" };
 const newCell = { mean: "", error: "" };
 let [target, lastFilled, tab] = [null, null, "values"];
 
-export const grid = () => claimView("grid");
+const grid = () => claimView("grid");
 const pathOf = (name) => inClaim("original", "descriptives", name);
 const given = (name) => claim().original.descriptives?.[name] ?? {};
 const hasMean = (name) => (given(name).mean ?? null) !== null || given(name).collapse?.length > 0;
@@ -250,7 +250,7 @@ function summary() {
   const lacking = Object.keys(QUANTITIES).filter((quantity) =>
     Object.values(groups ?? {}).some((group) => group[quantity] === null),
   );
-  const telling = checks.filter((check) => check && check.agrees !== null);
+  const telling = [grid().value?.key_check, ...checks].filter((check) => check && check.agrees !== null);
   const failed = telling.find((check) => !check.agrees);
   const confirming = telling.find((check) => !check.circular);
   const [lowest, highest] = claim().design.scale ?? [];

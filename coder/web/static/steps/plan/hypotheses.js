@@ -96,11 +96,10 @@ function fromResults() {
       effect: effects,
       ...(kind.startsWith("minimal") && { formula: ordering, statements, basis }),
     });
-  const isNew = (one) => !own().some((other) => other.formula === one.formula);
   return [
     h(
       "div.offers",
-      formulas.filter((one) => !one.null && one.kind === "ordering" && isNew(one)).map(effect),
+      formulas.filter((one) => !one.null && one.kind === "ordering" && !one.taken).map(effect),
       kinds()
         .filter((kind) => kind in DETAILS)
         .map(ofKind),

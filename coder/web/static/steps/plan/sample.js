@@ -44,10 +44,10 @@ function startingValues() {
   const [lacking, { first_batch }] = [allChoices().filter((choice) => !choice.support), store.study.sampling];
   if (!advice() || !(lacking.length || !first_batch)) return null;
   const { support: usual, n, why_n, groups } = advice();
-  const sample = `${n} ${groups > 1 ? "per group" : "participants"}${why_n && ` (${why_n})`}`;
+  const sample = `${n} participants${groups > 1 ? " per group" : ""}${why_n && ` (${why_n})`}`;
   const parts = [lacking.length > 0 && `a Bayes factor of ${usual}`, !first_batch && sample]
     .filter(Boolean)
-    .join(" and ");
+    .join(", with ");
   const changes = () => [
     ...lacking.map(({ place }) => change([...place, "support"], usual)),
     ...(first_batch ? [] : [change(["sampling", "first_batch"], n)]),
