@@ -16,6 +16,8 @@ from tests.papers.test_layout import invented, prose, read, texts
         ("Garden Science \\ 2021, Vol. 12(3) 33–48", "Garden Science, 12(3), 33–48"),
         ("J. Gard., May 4, 2021 • 12(3):33–48", "J. Gard., 12(3), 33–48"),
         ("Lind A (2021) On Walking. Gardens ONE 12(3): e8348. doi:10.5555/a1", "Gardens ONE, 12(3), e8348"),
+        ("Garden Review, 12: 33–48, 2021", "Garden Review, 12, 33–48"),
+        ("Garden Review, 2021, Vol. 12, Article e1121", "Garden Review, 12, e1121"),
         ("Received 12 May 2021, 14:30", None),
         ("as was found before (Garden Review 12 (2021) 33–48) by others", None),
     ],

@@ -98,3 +98,13 @@ def test_an_introduction_with_no_heading_after_a_structured_abstract(tmp_path, l
 def test_a_long_paper_with_no_introduction_gets_a_warning(tmp_path):
     paper = read(tmp_path, f"{TITLE}= Method\n{prose(invented(1, 60))}= Results\n{prose(invented(2, 60))}")
     assert "No introduction" in paper.warnings[0]
+
+
+def test_centred_affiliations_do_not_swallow_the_text(tmp_path):
+    affiliations = " \\ ".join(
+        f"Department of {name}, University of York" for name in ("Old Gardens", "Lawns", "Paths and Hedges")
+    )
+    abstract = f"#block(inset: (x: 30pt), text(9pt)[{prose(invented(5, 2) + invented(6, 2))}])\n"
+    text = f"#columns(2)[#colbreak() {plain(1, INTRODUCTION)}]\n#pagebreak()\n#columns(2)[{prose(invented(2, 16))}]"
+    paper = read(tmp_path, f"{TITLE}#align(center)[{affiliations}]\n\n{abstract}{text}")
+    assert INTRODUCTION in [one.text for one in paper.sentences if one.role == "introduction"]

@@ -9,7 +9,7 @@ from coder.papers.layout.sheet import Line
 _YEAR = r"(?:19|20)\d\d"
 _VOLUME = r"(?P<volume>\d{1,4})"
 _ISSUE = r"(?: ?\((?P<issue>\d{1,2}(?:-\d{1,2})?)\)|, No\. (?P<number>\d{1,2}))?"
-_PAGES = r"(?P<pages>\d{1,5}-\d{1,5}|e?\d{1,18})\b"
+_PAGES = r"(?:Article )?(?P<pages>\d{1,5}-\d{1,5}|[a-z]{0,4}\d{1,18})\b"
 _SOURCES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -17,11 +17,11 @@ _SOURCES = [
         rf"\b{_VOLUME} \({_YEAR}\),? {_PAGES}",  # 168 (2017) 234-242
         rf"(?:[a-z]+ \d\d?, )?{_YEAR}(?: [a-z]+)? ?[,.;•|] ?(?:Vol\. )?{_VOLUME}{_ISSUE}[,:]? ?(?<!\d){_PAGES}",
         rf"\bVol\.? {_VOLUME} \| (?:[a-z]+ {_YEAR} \| )?{_PAGES}",  # VOL 6 | March 2022 | 404-414
-        rf"\bVolume {_VOLUME}(?: \| Issue (?P<issue>\d+))? \| (?:Article )?{_PAGES}",
+        rf"\bVolume {_VOLUME}(?: \| Issue (?P<issue>\d+))? \| {_PAGES}",
         rf"\b{_VOLUME}{_ISSUE}(?:: ?|(?<=\)),? ){_PAGES}",  # 8(12): e83483
     )
 ]
-_TRAILER = re.compile(r"$|[.,]? ?(?:[|•(]|doi|https?:|\d+-\d+$)|\.$", re.IGNORECASE)
+_TRAILER = re.compile(r"$|[.,]? ?(?:[|•(]|doi|https?:|\d+-\d+$|\d{4}$)|\.$", re.IGNORECASE)
 _BEFORE_NAME = re.compile(r".*(?:/ ?|et al\.,? |[Cc]ite as: |\d • )")
 _NAME_ALONE = re.compile(r"(?P<name>[^|,]+)(?: \| (?:www\.|[A-Z][a-z]+(?: [A-Za-z]+)*$)|, (?:doi:|https://doi))")
 _SHORT_FORM = re.compile(r", [A-Z][a-z]{1,4}\. .*")

@@ -165,12 +165,19 @@ def _same_size(a: Line, b: Line) -> bool:
 
 def _runs_on(last: Line, block: Block, style: Style) -> bool:
     """Whether a line is so full that its paragraph may go on elsewhere."""
-    if len(block.lines) < 3 and block.right - block.left > 1.1 * style.width:
+    is_wide_line = len(block.lines) < 3 and block.right - block.left > 1.1 * style.width
+    if is_wide_line or _is_centred(block):
         return False
     room = max(block.right - last.right, 0 if len(block.lines) > 2 else style.width - (last.right - block.left))
     if ENDED.search(last.text):
         return room < last.size
     return block.prose and room < max(6 * last.size, 0.2 * style.width)
+
+
+def _is_centred(block: Block) -> bool:
+    """As affiliations are, which end with no full stop."""
+    margins = [(line.left - block.left, block.right - line.right) for line in block.lines]
+    return all(abs(left - right) < 0.6 * block.size for left, right in margins) and max(margins)[0] > block.size
 
 
 def _broken_off(unfinished: list[Paragraph], first: Line, block: Block) -> Paragraph | None:
