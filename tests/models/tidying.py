@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from coder.data.tidy import Labels, Tidy
-from coder.models.formula.design import levels_found
+from coder.models.formula.predictors import levels_found
 from coder.models.formula.terms import parse_formula
 from coder.models.regression.fitting import Equation, fit_equation
 

@@ -19,7 +19,7 @@ from coder.errors import UserError
 from coder.models.charts import DotChart
 from coder.models.contrasts import Contrast, EffectSize, contrast
 from coder.models.correlation.fisher import block_diag, correlation_matrix, steiger
-from coder.models.formula.variables import ranks
+from coder.models.formula.transformations import ranks
 from coder.models.known import Metric
 from coder.models.one_row import refuse_double_roles, refuse_repeats
 from coder.models.printed import PrintedOriginal, printed_original

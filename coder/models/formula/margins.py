@@ -13,9 +13,9 @@ import numpy as np
 
 from coder.bayes.arrays import Floats
 from coder.bayes.hypotheses.lexer import looks_numeric
-from coder.models.formula.design import Predictors
-from coder.models.formula.terms import Term
-from coder.models.formula.variables import Variable
+from coder.models.formula.predictors import Predictors
+from coder.models.formula.terms import ModelTerm
+from coder.models.formula.transformations import Variable
 
 _MOST_CELLS = 64
 """Of one set of factors or moderators. More get no names."""
@@ -31,7 +31,7 @@ class Margin(NamedTuple):
     """A factor's level by its place, or a numeric moderator's distance from its mean in SDs."""
 
 
-class Spread(NamedTuple):
+class MeanAndSd(NamedTuple):
     mean: float = 0.0
     sd: float = 1.0
 
@@ -44,7 +44,7 @@ def margins(predictors: Predictors) -> tuple[Margin, ...]:
     return tuple(margin for margin in found if uses[margin.name] == 1)
 
 
-def weights_of(margin: Margin, predictors: Predictors, spreads: Mapping[Variable, Spread]) -> Floats:
+def weights_of(margin: Margin, predictors: Predictors, spreads: Mapping[Variable, MeanAndSd]) -> Floats:
     """One weight for each coefficient. The slope of a two-level factor is its second level less its first."""
     blocks = []
     for term, parts in predictors.parts.items():
@@ -86,14 +86,16 @@ def _labels(predictors: Predictors) -> dict[Variable, dict[int, str]]:
     return labels
 
 
-def _cells(variables: Term, labels: Mapping[Variable, Mapping[int, str]]) -> Iterator[tuple[str, dict[Variable, int]]]:
+def _cells(
+    variables: ModelTerm, labels: Mapping[Variable, Mapping[int, str]]
+) -> Iterator[tuple[str, dict[Variable, int]]]:
     if math.prod(len(labels[each]) for each in variables) <= _MOST_CELLS:
         for places in product(*(labels[each] for each in variables)):
             at = dict(zip(variables, places, strict=True))
             yield "_".join(labels[each][place] for each, place in at.items()), at
 
 
-def _subsets(terms: Iterator[Term]) -> tuple[Term, ...]:
+def _subsets(terms: Iterator[ModelTerm]) -> tuple[ModelTerm, ...]:
     sizes = (1, 2, 3, 4)
     return tuple(dict.fromkeys(subset for term in terms for size in sizes for subset in combinations(term, size)))
 

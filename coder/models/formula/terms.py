@@ -9,19 +9,19 @@ from typing import NamedTuple
 from coder.bayes.errors import UserError
 from coder.bayes.hypotheses.lexer import written_name
 from coder.models.formula.syntax import FormulaError, Phrase, syntax_tree
-from coder.models.formula.variables import Variable, read_variable
+from coder.models.formula.transformations import Variable, read_variable
 
 MAX_TERMS = 128
 MAX_GROUPINGS = 8
 
-Term = tuple[Variable, ...]
+ModelTerm = tuple[Variable, ...]
 _Unordered = frozenset[Variable]
 
 
 @dataclass(frozen=True)
 class Terms:
     intercept: bool
-    terms: tuple[Term, ...]
+    terms: tuple[ModelTerm, ...]
 
     @property
     def variables(self) -> tuple[Variable, ...]:

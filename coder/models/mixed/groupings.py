@@ -11,7 +11,7 @@ from coder.bayes.arrays import Floats, Indices
 from coder.bayes.errors import UserError
 from coder.data.tidy import Tidy
 from coder.models.fixed.basis import orthonormal
-from coder.models.formula.design import Contrasts, Levels, Predictors, labels_of
+from coder.models.formula.predictors import Contrasts, FactorLevels, Predictors, labels_of
 from coder.models.formula.terms import RandomTerm
 from coder.models.mixed.solution import Solution
 from coder.models.mixed.structure import Grouping, Structure
@@ -21,7 +21,7 @@ ZERO = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
-class Variation:
+class GroupVariances:
     """How the effects vary over the groups of one factor."""
 
     grouping: str
@@ -46,14 +46,14 @@ def groups_of(table: Tidy, columns: Sequence[str]) -> Indices:
     return codes
 
 
-def structure_of(terms: Sequence[RandomTerm], table: Tidy, levels: Levels, contrasts: Contrasts) -> Structure:
+def structure_of(terms: Sequence[RandomTerm], table: Tidy, levels: FactorLevels, contrasts: Contrasts) -> Structure:
     gathered = defaultdict(list)
     for term in terms:
         gathered[frozenset(term.grouping)].append(term)
     return Structure([_grouping(own, table, levels, contrasts) for own in gathered.values()])
 
 
-def _grouping(terms: list[RandomTerm], table: Tidy, levels: Levels, contrasts: Contrasts) -> Grouping:
+def _grouping(terms: list[RandomTerm], table: Tidy, levels: FactorLevels, contrasts: Contrasts) -> Grouping:
     name, codes = ":".join(terms[0].grouping), groups_of(table, terms[0].grouping)
     if not codes.any():
         cause = f"The grouping factor {name} has only one level, so it can have no variance."
@@ -78,10 +78,10 @@ def _grouping(terms: list[RandomTerm], table: Tidy, levels: Levels, contrasts: C
     return Grouping(name, codes, names, np.hstack(columns), back, free)
 
 
-def variations(structure: Structure, solution: Solution) -> Iterator[Variation]:
+def variations(structure: Structure, solution: Solution) -> Iterator[GroupVariances]:
     for grouping, span in zip(structure.groupings, structure.spans, strict=True):
         root = solution.root[span, span]
         singular = bool(np.linalg.eigvalsh(root @ root.T)[0] < ZERO**2)
         half = grouping.back @ np.where(np.abs(root) < ZERO, 0, root) * (solution.residual_sd or 1)
         pairs = tuple((int(column), int(row)) for row, column in np.argwhere(np.tril(grouping.free, -1)))
-        yield Variation(grouping.name, grouping.count, grouping.names, half @ half.T, pairs, singular)
+        yield GroupVariances(grouping.name, grouping.count, grouping.names, half @ half.T, pairs, singular)

@@ -61,7 +61,7 @@ class SparseRows:
         return np.asarray(self._transposed.dot(weights))
 
 
-class Layout(NamedTuple):
+class EffectLayout(NamedTuple):
     """For each of a run of random effects: its group, numbered over all factors, and its column."""
 
     group: Indices
@@ -81,8 +81,8 @@ class Layout(NamedTuple):
         pooled: Floats = np.einsum("gam,gbm->ab", self.by_group(left, width), self.by_group(right, width))
         return pooled
 
-    def part(self, which: slice) -> "Layout":
-        return Layout(np.unique(self.group[which], return_inverse=True)[1], self.column[which])
+    def part(self, which: slice) -> "EffectLayout":
+        return EffectLayout(np.unique(self.group[which], return_inverse=True)[1], self.column[which])
 
     def pairs(self) -> tuple[Indices, ...]:
         """The places in a matrix over these effects where both belong to one group."""
@@ -155,10 +155,10 @@ class Structure:
                 remedy=remedy,
             )
 
-    def _placed(self, nesting: "_Nesting") -> tuple[Indices, Layout]:
+    def _placed(self, nesting: "_Nesting") -> tuple[Indices, EffectLayout]:
         """Which effects each row has, and what each effect is. A block with fewer groups has slots that no row uses."""
         places = []
-        layout = Layout(*np.zeros((2, self.blocked + self.crossed), dtype=np.intp))
+        layout = EffectLayout(*np.zeros((2, self.blocked + self.crossed), dtype=np.intp))
         in_block, in_crossed, groups = 0, self.blocked, 0
         for grouping, span in zip(self.groupings, self.spans, strict=True):
             width = len(grouping.names)

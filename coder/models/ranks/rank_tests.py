@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from coder.bayes.arrays import Floats
 from coder.models.contrasts import Span
-from coder.models.formula.variables import ranks
+from coder.models.formula.transformations import ranks
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,9 @@ from coder.bayes.formatting import listed, number
 from coder.bayes.planning import Drawn
 from coder.errors import UserError, at
 from coder.models.finding import AssumedGroups
-from coder.models.formula.design import INTERCEPT, Predictors
-from coder.models.formula.margins import Spread
-from coder.models.formula.variables import Variable
+from coder.models.formula.margins import MeanAndSd
+from coder.models.formula.predictors import INTERCEPT, Predictors
+from coder.models.formula.transformations import Variable
 from coder.models.protocol import Assumed, Brief, CannotPlanError
 from coder.models.regression.fitting import Equation
 
@@ -121,7 +121,7 @@ def with_margins(assumed: Assumed, equation: Equation, brief: Brief) -> Assumed:
     # A weight that differs between two made-up means and SDs needs the true ones.
     one, other = (
         equation.derived({each: given.get(each, made_up) for each in equation.formula.predictors})
-        for made_up in (Spread(math.pi, math.e), Spread(math.e, 1))
+        for made_up in (MeanAndSd(math.pi, math.e), MeanAndSd(math.e, 1))
     )
     derived, left_out = {}, {}
     for name, weights in one.items():
@@ -139,15 +139,15 @@ def _lacking(what: str, *place: str) -> CannotPlanError:
     return CannotPlanError(f"The design analysis needs {what}.", remedy=remedy, place=("planning", *place))
 
 
-def _given_spreads(equation: Equation, brief: Brief) -> dict[Variable, Spread]:
-    spreads = {each: Spread(0, 1) for each in equation.formula.predictors if each.is_standardised}
+def _given_spreads(equation: Equation, brief: Brief) -> dict[Variable, MeanAndSd]:
+    spreads = {each: MeanAndSd(0, 1) for each in equation.formula.predictors if each.is_standardised}
     for variable in equation.formula.predictors:
         if given := brief.assumed.predictors.get(variable.name):
-            spreads[variable] = Spread(given.mean, given.sd)
+            spreads[variable] = MeanAndSd(given.mean, given.sd)
     return spreads
 
 
-def _cells(equation: Equation, spreads: Mapping[Variable, Spread]) -> _Cells:
+def _cells(equation: Equation, spreads: Mapping[Variable, MeanAndSd]) -> _Cells:
     """Every combination of levels. Two points at ± 1 SD have a numeric predictor's mean and variance."""
     options: dict[Variable, Sequence[float]] = {
         each: (own.mean - own.sd, own.mean + own.sd)

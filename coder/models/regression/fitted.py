@@ -9,9 +9,9 @@ from coder.bayes.hypotheses.chains import Constraint
 from coder.data.tidy import Tidy
 from coder.models.charts import Chart, Curve, CurveChart
 from coder.models.contrasts import Contrast, EffectSize, Span, contrast
-from coder.models.formula.design import INTERCEPT
 from coder.models.formula.margins import Margin, conditions, weights_of
-from coder.models.formula.variables import Variable
+from coder.models.formula.predictors import INTERCEPT
+from coder.models.formula.transformations import Variable
 from coder.models.mixed.groupings import groups_of
 from coder.models.printed import PrintedOriginal
 from coder.models.protocol import Fit, TestedSample, Weights

@@ -15,11 +15,11 @@ from coder.data.tidy import Tidy
 from coder.models.fixed.basis import orthonormal
 from coder.models.fixed.firth import Binomial, firth, unpenalised
 from coder.models.fixed.ordinary import least_squares
-from coder.models.formula.design import Contrasts, Levels, Predictors
-from coder.models.formula.margins import Margin, Spread, margins, weights_of
+from coder.models.formula.margins import Margin, MeanAndSd, margins, weights_of
+from coder.models.formula.predictors import Contrasts, FactorLevels, Predictors
 from coder.models.formula.terms import Formula
-from coder.models.formula.variables import Variable
-from coder.models.mixed.groupings import Variation, groups_of, structure_of, variations
+from coder.models.formula.transformations import Variable
+from coder.models.mixed.groupings import GroupVariances, groups_of, structure_of, variations
 from coder.models.mixed.laplace import fit_logistic
 from coder.models.mixed.newton import NotConvergedError
 from coder.models.mixed.reml import fit_linear
@@ -34,7 +34,7 @@ class Equation:
 
     formula: Formula
     family: Family = "gaussian"
-    levels: Levels = field(default_factory=dict)
+    levels: FactorLevels = field(default_factory=dict)
     contrasts: Contrasts = "sum"
 
     def __post_init__(self) -> None:
@@ -60,7 +60,7 @@ class Equation:
         simpler = {str(each): each for each in (self.formula.without_correlations(), self.formula.without_slopes())}
         return tuple(each for text, each in simpler.items() if text != str(self.formula))
 
-    def derived(self, spreads: Mapping[Variable, Spread]) -> dict[str, dict[str, float]]:
+    def derived(self, spreads: Mapping[Variable, MeanAndSd]) -> dict[str, dict[str, float]]:
         names = self.predictors.names
         weights = {margin.name: weights_of(margin, self.predictors, spreads) for margin in self.margins}
         return {name: {names[at]: float(row[at]) for at in np.flatnonzero(row)} for name, row in weights.items()}
@@ -74,7 +74,7 @@ class Coefficients:
     formula: Formula
     """The one that was fitted: the planned one, or one of its fallbacks."""
     residual_sd: float | None = None
-    variations: tuple[Variation, ...] = ()
+    variations: tuple[GroupVariances, ...] = ()
     log_likelihood: float | None = None
     """Of a mixed model: the restricted one, or Laplace's."""
     notes: tuple[str, ...] = ()
@@ -87,7 +87,7 @@ class FittedEquation:
     coefficients: Coefficients
     people: int
     rows: int
-    spreads: Mapping[Variable, Spread]
+    spreads: Mapping[Variable, MeanAndSd]
     """Of the numeric predictors and of the outcome."""
     column_sds: Floats
 
@@ -101,7 +101,7 @@ def fit_equation(equation: Equation, table: Tidy) -> FittedEquation:
     matrix = predictors.matrix(table)
     found = _mixed(equation, table, matrix, outcome) if formula.random else _fixed(equation, matrix, outcome)
     numeric = [each for each in (formula.outcome, *formula.fixed.variables) if not predictors.is_factor(each)]
-    spreads = {each: Spread(float((own := each.values(table)).mean()), float(own.std(ddof=1))) for each in numeric}
+    spreads = {each: MeanAndSd(float((own := each.values(table)).mean()), float(own.std(ddof=1))) for each in numeric}
     estimates = Estimates(
         predictors.names,
         found.values,
@@ -217,7 +217,7 @@ def _check_groups(structure: Structure, outcome: Floats | Binomial) -> None:
             )
 
 
-def _remarks(varying: Sequence[Variation]) -> list[str]:
+def _remarks(varying: Sequence[GroupVariances]) -> list[str]:
     remarks = []
     for each in varying:
         if zero := [name for name, sd in zip(each.names, each.sds, strict=True) if not sd]:

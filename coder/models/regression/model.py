@@ -8,9 +8,9 @@ from typing import Literal
 from coder.bayes.estimates import Link
 from coder.data.tidy import Needs, Tidy
 from coder.errors import UserError, at
-from coder.models.formula.design import INTERCEPT, Contrasts
 from coder.models.formula.margins import conditions
-from coder.models.formula.terms import Term, parse_formula
+from coder.models.formula.predictors import INTERCEPT, Contrasts
+from coder.models.formula.terms import ModelTerm, parse_formula
 from coder.models.known import Metric
 from coder.models.printed import PrintedOriginal, printed_original
 from coder.models.protocol import Assumed, Brief, CannotPlanError, Meaning, Model, ModelSettings
@@ -142,7 +142,7 @@ class Regression(Model):
             other_names=[name for name in self.meanings if name not in metrics],
         )
 
-    def _metric(self, term: Term) -> Metric:
+    def _metric(self, term: ModelTerm) -> Metric:
         if self.equation.family == "binomial":
             return Metric("log odds")
         standardised = all(each.is_standardised for each in (self.equation.formula.outcome, *term))

@@ -6,7 +6,7 @@ from itertools import product
 
 from coder.bayes.errors import UserError
 from coder.bayes.hypotheses.lexer import written_name
-from coder.models.formula.terms import Term
+from coder.models.formula.terms import ModelTerm
 from coder.models.regression.fitting import Equation
 
 
@@ -26,7 +26,7 @@ def no_effect(equation: Equation, named: Sequence[str]) -> str:
     return _equal_means(equation, term)
 
 
-def _equal_means(equation: Equation, term: Term) -> str:
+def _equal_means(equation: Equation, term: ModelTerm) -> str:
     means = (each for each in equation.margins if each.slope_of is None and set(each.at) == set(term))
     cells = {tuple(mean.at[factor] for factor in term): mean.name for mean in means}
     sizes = [len(equation.levels.get(factor.name, ())) for factor in term]

@@ -10,7 +10,7 @@ import numpy as np
 from coder.data import adhoc
 from coder.data.tidy import Tidy
 from coder.errors import UserError
-from coder.models.formula.design import Contrasts, Levels, Predictors, levels_found
+from coder.models.formula.predictors import Contrasts, FactorLevels, Predictors, levels_found
 from coder.models.formula.terms import Formula, parse_formula
 from coder.models.regression.fitting import Equation, Family, FittedEquation, fit_equation
 
@@ -47,7 +47,7 @@ def fit_table(
     return fitted, [*notes, *fitted.coefficients.notes]
 
 
-def _levels(formula: Formula, table: Tidy, source: "Path | DataFrame") -> Levels:
+def _levels(formula: Formula, table: Tidy, source: "Path | DataFrame") -> FactorLevels:
     """Text is put in alphabetical order, as in R, so that the order of the rows does not set a coefficient's sign."""
     levels = dict(levels_found(formula, table))
     for name in levels.keys() & table.labels.keys():

@@ -13,8 +13,8 @@ import numpy as np
 from coder.bayes.arrays import Floats, Indices
 from coder.bayes.errors import UserError
 from coder.data.tidy import Labels, Tidy
-from coder.models.formula.terms import Formula, Term, Terms
-from coder.models.formula.variables import Variable
+from coder.models.formula.terms import Formula, ModelTerm, Terms
+from coder.models.formula.transformations import Variable
 
 INTERCEPT = "Intercept"
 MAX_COEFFICIENTS = 200
@@ -22,7 +22,7 @@ MAX_ENTRIES = 20_000_000
 """Rows times columns."""
 
 Contrasts = Literal["sum", "treatment"]
-Levels = Mapping[str, tuple[str, ...]]
+FactorLevels = Mapping[str, tuple[str, ...]]
 """The levels of each column that is a factor."""
 
 
@@ -39,17 +39,17 @@ class Coded(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Predictors:
     terms: Terms
-    levels: Levels
+    levels: FactorLevels
     contrasts: Contrasts = "sum"
 
     def is_factor(self, variable: Variable) -> bool:
         return variable.as_factor or (variable.is_column and variable.name in self.levels)
 
     @cached_property
-    def parts(self) -> dict[Term, tuple[Coded, ...]]:
+    def parts(self) -> dict[ModelTerm, tuple[Coded, ...]]:
         """By R's rule, a factor has contrasts where the term without it is in the model, else a column a level."""
         self._check_levels()
-        parts: dict[Term, tuple[Coded, ...]] = {(): ()} if self.terms.intercept else {}
+        parts: dict[ModelTerm, tuple[Coded, ...]] = {(): ()} if self.terms.intercept else {}
         has_constant = self.terms.intercept
         for term in self.terms.terms:
             own = []
@@ -67,7 +67,7 @@ class Predictors:
             )
         return parts
 
-    def names_of(self, term: Term) -> tuple[str, ...]:
+    def names_of(self, term: ModelTerm) -> tuple[str, ...]:
         """The first variable's columns change fastest, as in R."""
         combinations = product(*(part.names for part in reversed(self.parts[term])))
         return tuple(":".join(reversed(each)) or INTERCEPT for each in combinations)
@@ -157,7 +157,7 @@ def labels_of(table: Tidy, column: str) -> Labels:
     return Labels(codes, tuple(f"{value:.15g}" for value in values.tolist()))
 
 
-def levels_found(formula: Formula, table: Tidy) -> Levels:
+def levels_found(formula: Formula, table: Tidy) -> FactorLevels:
     """Where no plan lists them: columns of text, and those written as factor(x), with the levels that occur."""
     levels = {}
     for variable in formula.predictors:
