@@ -10,9 +10,11 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from coder.errors import ConflictError, UserError
+from coder.models.protocol import Brief
 from coder.study.editing.changes import Change, apply
 from coder.study.editing.decisions import by_place, decide
 from coder.study.editing.spelling import spelled_out
+from coder.study.schema.claim import Claim
 from coder.study.schema.statements import Coding
 from coder.study.schema.study_file import REQUIRED_ANSWERS, Answers, StudyFile
 from coder.study.storage.yamlfile import Document
@@ -74,6 +76,13 @@ def _stamp(session: Session) -> str:
     return hashlib.sha256(ascii(times).encode()).hexdigest()[:16]
 
 
+def _has_names(claim: Claim) -> bool:
+    """Whether its model is complete enough to write hypotheses about."""
+    with suppress(UserError):
+        return claim.model.model(Brief(claim.design, claim.original)).lacking is None
+    return False
+
+
 def state_of(session: Session, known: str = "") -> dict[str, Any]:
     study, coding = documents(session)
     if revision(study, coding) == known:
@@ -85,6 +94,7 @@ def state_of(session: Session, known: str = "") -> dict[str, Any]:
         "main": main,
         "study": spelled_out(study.value) if main else {"original": {"study": original.study}},
         "cells": [list(claim.design.cells) for claim in study.value.claims if main],
+        "modelled": [_has_names(claim) for claim in study.value.claims if main],
         "coding": statements(session, coding.value),
     }
 

@@ -30,7 +30,9 @@ def registration(session: MainCoder) -> Any:
         plan = current_plan(session.folder)
     except UserError as error:
         return so_far | {"changed": True, "problem": problem(error, session.folder)}
+    withheld = [name for one in plan.claims() for name in one.model.brief.data.withheld_columns(one.claim.design)]
     return so_far | {
+        "withheld": list(dict.fromkeys(withheld)),
         "gaps": [problem(gap) for gap in gaps(plan)],
         "changed": not registered or plan != registered[-1].plan,
         "changes": [vars(change) for change in changes(registered[-1].plan, plan)] if registered else [],

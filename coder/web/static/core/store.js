@@ -14,7 +14,9 @@ export const store = {
   study: null,
   /** Statements by their kind and their place in the paper. */
   coding: null,
+  /** For each claim: its groups, and whether its model is complete. */
   cells: [],
+  modelled: [],
   main: false,
   revision: "",
   /** It changes with the study's other files. */

@@ -97,6 +97,7 @@ export function committed(name, id, value, commit, attributes = {}) {
       "aria-invalid": draft?.error ? true : null,
       oninput,
       onblur: leave,
+      onchange: leave,
       onkeydown: (event) => event.key === "Enter" && leave(),
       ...attributes,
     }),

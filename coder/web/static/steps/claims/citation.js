@@ -51,7 +51,7 @@ export const citation = {
   label: "Citation",
   title: "Which study do you replicate?",
   lead: "Only that study's sentences and numbers are offered, with those of the paper's general parts.",
-  owns: ["original"],
+  owns: ["title", "authors", "year", "journal", "doi", "study"].map((setting) => `original ${setting}`),
   aside: true,
   planned: true,
   enter: () => (wanted = null),

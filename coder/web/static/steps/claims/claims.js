@@ -82,10 +82,11 @@ async function byHand() {
 
 function studies() {
   const choose = (name) => redraw(([browsed, selected] = [name, null]));
-  const names = paper.studies.map((name) => [name, paper.studies.length > 5 ? name : `Study ${name}`]);
+  const names = paper.studies.map((name) => [name, paper.studies.length > 4 ? name : `Study ${name}`]);
+  if (drafts().value?.some((draft) => !draft.study)) names.unshift(["", "General"]);
   return (
     names.length > 1 &&
-    h("div.line", names.length > 5 && h("span.hint", "Study"), switcher("Study", browsedStudy(), names, choose))
+    h("div.line", paper.studies.length > 4 && h("span.hint", "Study"), switcher("Study", browsedStudy(), names, choose))
   );
 }
 

@@ -1,7 +1,7 @@
 // One drafted claim: what the paper predicted and found, and whether its numbers add up.
 
 import { h } from "../../core/dom.js";
-import { fixed } from "../../core/formats.js";
+import { fixed, shortened } from "../../core/formats.js";
 import { doubts } from "../../paper/extracted.js";
 import { pageButton, paper, showPlace, showSentence } from "../../paper/viewer.js";
 import { notice, table } from "../../parts/pieces.js";
@@ -19,7 +19,7 @@ const MODELS = {
 
 const NARROW = 250;
 
-export const draftTitle = ({ outcome, term, model }) => outcome || term || MODELS[model];
+export const draftTitle = ({ outcome, term, result }) => outcome || term || shortened(result, 48);
 
 export function draftMarks({ expectation, result_sentence, tests, cells }) {
   const sentence = (index, look) => ({ boxes: paper.sentences[index]?.boxes ?? [], look });
@@ -67,7 +67,8 @@ function groups({ cells, model }) {
 
 export function draftCard(draft, action) {
   const { factors, expectation, prediction, result, result_sentence, hypothesis, arithmetic, tests } = draft;
-  const isSmall = draft.cells.length < 4 && draft.plot && !draft.plot.predicted;
+  const isSmall =
+    draft.cells.length < 4 && draft.cells.every((cell) => cell.name.length < 24) && draft.plot && !draft.plot.predicted;
   const within =
     factors.some((factor) => factor.within) && (factors.every((one) => one.within) ? "Within people" : "Mixed design");
   return h(
@@ -99,7 +100,14 @@ export function draftCard(draft, action) {
     arithmetic.verdict !== "disagrees" &&
       arithmetic.words &&
       notice(arithmetic.verdict === "agrees" ? "good" : "info", arithmetic.words),
-    draft.to_check.length > 0 && notice(arithmetic.verdict === "disagrees" ? "warn" : "info", draft.to_check.join(" ")),
+    draft.to_check.length > 0 &&
+      notice(
+        arithmetic.verdict === "disagrees" ? "warn" : "info",
+        h(
+          "ul",
+          draft.to_check.map((text) => h("li", text)),
+        ),
+      ),
     isSmall ? h("div.beside", groups(draft), plot(draft.plot, NARROW)) : [groups(draft), plot(draft.plot)],
   );
 }

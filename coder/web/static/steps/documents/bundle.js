@@ -19,7 +19,7 @@ const packing = job(async () => {
 
 export function bundleSection() {
   const { value, busy } = contents();
-  const { files = [], left_out = [], bundle = "none", zip } = value ?? {};
+  const { files = [], left_out = [], altered = [], bundle = "none", zip } = value ?? {};
   const isCurrent = bundle === "current" && !busy;
   return section(
     "For a public registry",
@@ -29,6 +29,9 @@ export function bundleSection() {
       "div.line",
       jobButton("button", packing, "Make the bundle", "Packing…"),
       isCurrent && zip && h("a", { href: zip.address }, `Download ${zip.path}`),
+    ),
+    altered.map((name) =>
+      notice("bad", `${name} was edited after it was frozen. Restore it from your registry or a backup.`),
     ),
     failure(contents()),
     failure(packing),

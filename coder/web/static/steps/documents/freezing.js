@@ -5,7 +5,7 @@ import { focus, h, redraw } from "../../core/dom.js";
 import { remembered } from "../../core/remembered.js";
 import { poll, store } from "../../core/store.js";
 import { allSaved } from "../../core/typing.js";
-import { isRegistered } from "../../core/views.js";
+import { isRegistered, standing } from "../../core/views.js";
 import { labelled, scratchField, select } from "../../parts/fields.js";
 import { jobButton, notice } from "../../parts/pieces.js";
 import { failure, offerButtons, placeLink, problemNotice, takeOffer } from "../../parts/problems.js";
@@ -46,11 +46,18 @@ function ask(on) {
 
 /** What is allowed in a registration, but is seldom meant. */
 function lastDoubts() {
+  const { withheld } = standing().value;
   const doubted = Object.entries(readings().value ?? {}).filter(([, reading]) => doubtful(reading));
   const doubt = (text, step) => notice("warn", `${text} `, h("a", { href: `#${step.toLowerCase()}` }, `Go to ${step}`));
   const isScored = ({ data, model }) => data.outcome || store.study.data.outcome || model.kind !== "means";
   return [
     doubted.map(([name]) => doubt(`${name} has a warning.`, "Hypotheses")),
+    withheld.length > 0 &&
+      notice(
+        "info",
+        `The documents withhold the values that rules name for ${withheld.join(", ")}, since these may be people's ids. `,
+        placeLink(["data", "public_columns"]),
+      ),
     writing.draft && doubt("A hypothesis that you were writing is not confirmed.", "Hypotheses"),
     hasUnaddedRule() && doubt("A rule that you typed is not added.", "Data"),
     !store.study.claims.every(isScored) && doubt("The plan does not say how raw data are scored.", "Data"),
