@@ -1,0 +1,97 @@
+"""From two ticks and some clicks to values."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from coder.errors import UserError
+from coder.papers.figures.snapping import Click, Spot, snap
+
+_CLOSEST_TICKS = 8
+"""In points. Between closer ticks, the width of a line would be a large error."""
+_FINEST_SHARE = 0.004
+"""Of the distance between the ticks: a reading has no digit that is finer."""
+
+
+@dataclass(frozen=True)
+class Tick:
+    click: Click
+    value: float | None = None
+
+
+@dataclass(frozen=True)
+class Clicked:
+    """A bar or a point, and one end of its error bar."""
+
+    centre: Click
+    error: Click | None = None
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A linear one."""
+
+    upright: bool
+    places: tuple[float, float]
+    values: tuple[float, float]
+
+    def value_at(self, spot: Spot) -> float:
+        (start, end), (first, last) = self.places, self.values
+        return first + ((spot.y if self.upright else spot.x) - start) / (end - start) * (last - first)
+
+    @property
+    def decimals(self) -> int:
+        return max(0, -math.floor(math.log10(_FINEST_SHARE * abs(self.values[1] - self.values[0]))))
+
+
+@dataclass(frozen=True)
+class Measured:
+    centre: Spot
+    value: float
+    end: Spot | None
+    error: float | None
+    """The length of the error bar, to one side."""
+
+
+@dataclass(frozen=True)
+class ChartReading:
+    ticks: list[Spot]
+    upright: bool = True
+    axis: Axis | None = None
+    """None until there are two ticks with their values."""
+    measured: dict[str, Measured] = field(default_factory=dict)
+
+
+def _is_upright(first: Click, second: Click) -> bool:
+    across, down = abs(first.x - second.x), abs(first.y - second.y)
+    if max(across, down) < _CLOSEST_TICKS:
+        raise UserError("The two ticks are too close together.", remedy="Mark the lowest and the highest.")
+    if min(across, down) > max(across, down) / 2:
+        raise UserError("The two ticks do not lie along one axis.", remedy="Mark both beside their numbers.")
+    return down > across
+
+
+def read_chart(
+    path: Path, page: int, ticks: Sequence[Tick], shape: Literal["bar", "point"], clicked: Mapping[str, Clicked]
+) -> ChartReading:
+    if len(ticks) < 2:  # only the second tells which way the axis runs
+        return ChartReading([Spot(one.click.x, one.click.y, snapped=False) for one in ticks])
+    first, second = ticks
+    upright = _is_upright(first.click, second.click)
+    spots = [snap(path, page, one.click, "tick", upright=upright) for one in ticks]
+    if first.value is None or second.value is None:
+        return ChartReading(spots, upright)
+    start, end = (spot.y if upright else spot.x for spot in spots)
+    if first.value == second.value or start == end:
+        raise UserError("The two ticks are the same.", remedy="Mark two ticks with different numbers.")
+    axis = Axis(upright, (start, end), (first.value, second.value))
+
+    def measure(one: Clicked) -> Measured:
+        centre = snap(path, page, one.centre, shape, upright=upright)
+        tip = one.error and snap(path, page, one.error, "error bar", upright=upright, mean=centre)
+        value = axis.value_at(centre)
+        return Measured(centre, value, tip, tip and abs(axis.value_at(tip) - value))
+
+    return ChartReading(spots, upright, axis, {name: measure(one) for name, one in clicked.items()})
