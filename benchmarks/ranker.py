@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy import optimize, special
 
 from coder.coding.flags.flagging import THRESHOLD, flagger
-from coder.coding.flags.ranking import WEIGHTS
+from coder.coding.flags.surroundings import WEIGHTS
 from coder.coding.statistics.notation import find_tests
 from coder.papers.read import read_paper
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from coder.coding.flags.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pattern, Slot
 from coder.coding.flags.places import mark_neighbours, places_of
-from coder.coding.flags.ranking import Context, ranked
 from coder.coding.flags.rules import FlagKind, Rule, load_rules
+from coder.coding.flags.surroundings import Context, ranked
 from coder.papers.paper import Sentence
 
 THRESHOLD = 0.33

@@ -103,7 +103,9 @@ def parse_pattern(text: str, lists: Mapping[str, Sequence[str]]) -> Pattern:
     if not steps or not isinstance(steps[0], Slot) or not isinstance(steps[-1], Slot):
         raise UserError(f'the pattern "{text}" must begin and end with a word.')
     if prod(step + 1 for step in steps if isinstance(step, int)) > MOST_VARIANTS or steps.count(None) > MOST_OPEN_GAPS:
-        raise UserError(f'the pattern "{text}" has too many or too wide gaps. Split it into simpler patterns.')
+        raise UserError(
+            f'the pattern "{text}" has too many or too wide gaps.', remedy="Split it into simpler patterns."
+        )
     return Pattern(tuple(steps))
 
 
@@ -116,7 +118,8 @@ def _slot(choices: list[str], lists: Mapping[str, Sequence[str]]) -> Slot:
     for word in words:
         if not TOKEN.fullmatch(word.strip("*")) or (word.startswith("*") and word.endswith("*")):
             raise UserError(
-                f'"{word}" is not a single word, with at most a star at one end. Give a phrase a pattern of its own.'
+                f'"{word}" is not a single word, with at most a star at one end.',
+                remedy="Give a phrase a pattern of its own.",
             )
     starred = {word for word in words if "*" in word}
     wildcards = sorted(re.escape(word).replace(r"\*", r"\w*") for word in starred)

@@ -54,7 +54,7 @@ def load_rules(paths: Sequence[Path] = ()) -> list[Rule]:
             with _blaming(f"{path}, rule {number}"):
                 name = _name(entry)
                 if name in seen:
-                    raise UserError(f"the id {name} is used twice. Rename one of them.")
+                    raise UserError(f"the id {name} is used twice.", remedy="Rename one of them.")
                 seen.add(name)
                 rules[name] = _rule(entry, lists, rules[name].file if name in rules else index)
     return [rule for rule in rules.values() if rule.score or rule.factor is not None]
@@ -65,7 +65,7 @@ def _blaming(place: str) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        raise UserError(f"{place}: {error}") from None
+        raise UserError(error.cause, remedy=error.remedy, where=place) from None
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -82,8 +82,9 @@ def _read(path: Path) -> dict[str, Any]:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "it is not plain UTF-8 text"
         raise UserError(
-            f"{path}{f', line {mark.line + 1}' if mark else ''}: this is not valid YAML ({cause}). "
-            "Check the indentation, and put patterns that begin with @ or * in quotes."
+            f"this is not valid YAML ({cause}).",
+            remedy="Check the indentation, and put patterns that begin with @ or * in quotes.",
+            where=f"{path}, line {mark.line + 1}" if mark else str(path),
         ) from None
     if not isinstance(content, dict) or not content or set(content) - {"words", "rules"}:
         raise UserError(f'{path}: a rule file has the parts "rules:" and "words:", and no others.')
@@ -106,13 +107,13 @@ def _name(entry: object) -> str:
 
 def _rule(entry: dict[str, Any], lists: dict[str, list[str]], file: int) -> Rule:
     if unknown := [key for key in entry if key not in _KEYS]:
-        raise UserError(f'"{unknown[0]}" is not a key of a rule. The keys are: {", ".join(_KEYS)}.')
+        raise UserError(f'"{unknown[0]}" is not a key of a rule.', remedy=f"The keys are: {', '.join(_KEYS)}.")
     flag = entry.get("flag", "expectation")
     if flag not in get_args(FlagKind):
         raise UserError('"flag" must be expectation or test.')
     where = _texts(entry.get("where", []), '"where"')
     if unknown := [place for place in where if place not in PLACES]:
-        raise UserError(f'"{unknown[0]}" is not a place. The places are: {", ".join(PLACES)}.')
+        raise UserError(f'"{unknown[0]}" is not a place.', remedy=f"The places are: {', '.join(PLACES)}.")
     if "score" in entry and "factor" in entry:
         raise UserError("give a score or a factor, not both.")
     factor = _fraction(entry, "factor") if "factor" in entry else None

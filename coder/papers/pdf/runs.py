@@ -130,7 +130,7 @@ def _codes(handle: Handle, start: int, end: int) -> Integers:
         return np.fromiter(map(calls.unicode_of, repeat(handle), range(start, end)), np.int64, count).clip(0, 0x10FFFF)
     units = (ctypes.c_ushort * (2 * count + 2))()
     if raw.FPDFText_GetText(handle, start, count, units) == count + 1:
-        return np.frombuffer(units, np.uint16, count).astype(np.int64)
+        return np.frombuffer(memoryview(units), np.uint16, count).astype(np.int64)
     edges = [start + count * part // 8 for part in range(9)]
     return np.concatenate([_codes(handle, *stretch) for stretch in pairwise(edges)])
 

@@ -60,7 +60,7 @@ ROLES: dict[str, Role] = {
 }
 
 
-class Meaning(NamedTuple):
+class HeadingMeaning(NamedTuple):
     name: str | None
     """The standard section that the heading names."""
     study: str | None
@@ -69,7 +69,7 @@ class Meaning(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def meaning(heading: str) -> Meaning:
+def meaning(heading: str) -> HeadingMeaning:
     numbering = _NUMBERING.match(heading)
     depth = numbering[1].count(".") + 1 if numbering and numbering[1] else 0
     words = heading[numbering.end() if numbering else 0 :].lower()
@@ -77,13 +77,13 @@ def meaning(heading: str) -> Meaning:
         before, after = _name(re.sub(r"\b(?:of|for|from|in|to) $", "", study["before"])), _name(study["after"])
         after = "results" if _RESULTS_OF.match(study["after"]) else after
         if before or not study["before"].strip() or re.search(r"(?:[:(—–]|pilot|replication) ?$", study["before"]):
-            return Meaning(before or after, _study_number(study["number"]), depth)
+            return HeadingMeaning(before or after, _study_number(study["number"]), depth)
     if _APPENDIX.match(words):
-        return Meaning("appendix", None, depth)
+        return HeadingMeaning("appendix", None, depth)
     name = _name(words)
     if not name and (start := _name(re.split(r"[:—–]", words)[0])) in ("methods", "results", "discussion", "general"):
         name = start
-    return Meaning(name, None, depth)
+    return HeadingMeaning(name, None, depth)
 
 
 def studies_named(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from coder.papers.layout.blocks import Style
 from coder.papers.layout.sheet import Line
 from coder.papers.paper import Role, Sentence
 from coder.papers.text.front import is_front_matter, mark_front, own_paragraphs, start_of_text
-from coder.papers.text.headings import ROLES, Meaning, meaning, studies_named
+from coder.papers.text.headings import ROLES, HeadingMeaning, meaning, studies_named
 from coder.papers.text.paragraphs import Paragraph
 from coder.papers.text.references import begins_references
 from coder.papers.text.unheaded import find_unheaded_sections
@@ -87,9 +87,9 @@ def _mark_alignment(paragraphs: list[Paragraph]) -> None:
                 paragraph.alignment = "flush"
 
 
-def _upcoming(meanings: dict[Paragraph, Meaning]) -> dict[Paragraph, Meaning | None]:
+def _upcoming(meanings: dict[Paragraph, HeadingMeaning]) -> dict[Paragraph, HeadingMeaning | None]:
     """For each heading, what the next one says that names a section or a study."""
-    upcoming: dict[Paragraph, Meaning | None] = {}
+    upcoming: dict[Paragraph, HeadingMeaning | None] = {}
     named = None
     for heading, says in reversed(meanings.items()):
         upcoming[heading] = named
@@ -106,11 +106,13 @@ def _number_first_study(paragraphs: list[Paragraph]) -> None:
                 paragraph.study = "1"
 
 
-def _opens_work(says: Meaning | None) -> bool:
+def _opens_work(says: HeadingMeaning | None) -> bool:
     return says is not None and (bool(says.study) or says.name in ("results", "general"))
 
 
-def _enter(place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning | None, *, more_to_come: bool) -> None:
+def _enter(
+    place: _Place, heading: Paragraph, says: HeadingMeaning, upcoming: HeadingMeaning | None, *, more_to_come: bool
+) -> None:
     """`more_to_come` is whether a study, results or a general discussion still follow."""
     place.heading = heading.text.rstrip(".:—– ")
     below_opener = place.opener is not None and _is_below(heading, place.opener)
@@ -134,7 +136,9 @@ def _enter(place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning |
         place.role, place.study, place.opener = "introduction", None, None
 
 
-def _is_aside(place: _Place, heading: Paragraph, says: Meaning, *, below_opener: bool, more_to_come: bool) -> bool:
+def _is_aside(
+    place: _Place, heading: Paragraph, says: HeadingMeaning, *, below_opener: bool, more_to_come: bool
+) -> bool:
     """Whether a heading has a section's name without opening that section."""
     is_note_in_methods = says.name == "back" and place.role == "methods" and below_opener and more_to_come
     is_authors_contribution = place.role == "other" and heading.text == "Methodology:"
@@ -150,7 +154,7 @@ def _enter_section(place: _Place, heading: Paragraph, name: str, *, ends_study: 
 
 
 def _leave_study(
-    place: _Place, heading: Paragraph, says: Meaning, upcoming: Meaning | None, *, more_to_come: bool
+    place: _Place, heading: Paragraph, says: HeadingMeaning, upcoming: HeadingMeaning | None, *, more_to_come: bool
 ) -> None:
     """A heading of the studies' own rank ends the study. What comes next tells what it opens."""
     place.study, place.opener = None, None
@@ -165,13 +169,13 @@ def _leave_study(
             place.role = "results"
 
 
-def _opens_unnumbered_study(heading: Paragraph, upcoming: Meaning | None) -> bool:
+def _opens_unnumbered_study(heading: Paragraph, upcoming: HeadingMeaning | None) -> bool:
     """Such as "Field Experiment", with a method of its own."""
     has_method = upcoming is not None and not upcoming.study and upcoming.name in ("methods", "method_part")
     return has_method and bool(_UNNUMBERED_STUDY.search(heading.text))
 
 
-def _enter_study(place: _Place, heading: Paragraph, says: Meaning, *, below_opener: bool) -> None:
+def _enter_study(place: _Place, heading: Paragraph, says: HeadingMeaning, *, below_opener: bool) -> None:
     role = ROLES.get(says.name or "")
     if says.name == "analysis" and says.study == place.study:
         return
