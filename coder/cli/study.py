@@ -39,11 +39,12 @@ def _list(heading: str, paths: Iterable[Path | str]) -> None:
     typer.echo("\n  ".join([heading, *map(str, paths)]))
 
 
-def _warn_of_templates(documents: list[Path]) -> None:
+def _say_how_made(documents: list[Path]) -> None:
     from coder.study.registry.seals import rendered
 
-    if (seal := rendered(documents[0].parent, documents[0].stem).seal) and seal.set_aside:
-        typer.echo(f"Warning: {seal.set_aside}", err=True)
+    if seal := rendered(documents[0].parent, documents[0].stem).seal:
+        for note in seal.notes:
+            typer.echo(f"Note: {note}", err=True)
 
 
 def demo(
@@ -59,6 +60,7 @@ def demo(
         typer.echo(f"Working on {name} …", err=True)
         results, documents = run_example(name, target)
         _list(f"\n{results.title}\n{results}\n\nFiles:", [*documents, target / "study.yaml"])
+    _say_how_made(documents)
     typer.echo(f'\nTo see how a paper is coded, run: repcoder code "{target}"')
 
 
@@ -148,7 +150,7 @@ def prereg(
         documents = study.prereg(
             draft=draft, amend=amend, data_status=data_status, pilot=pilot or not no_pilot, formats=formats.split(",")
         )
-    _warn_of_templates(documents)
+    _say_how_made(documents)
     _list("Draft:" if draft else "Frozen:", documents)
     if not draft:
         typer.echo(
@@ -165,7 +167,7 @@ def report(folder: Folder, formats: Formats = ALL_FORMATS, as_json: Json = False
     study = _open(folder)
     results = study.analyse()
     documents = study.report(formats=formats.split(","), results=results)
-    _warn_of_templates(documents)
+    _say_how_made(documents)
     _show(results, as_json)
     if not as_json:
         _list("\nReport:", documents)

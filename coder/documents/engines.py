@@ -1,4 +1,4 @@
-"""A `.qmd` becomes HTML, PDF and Word: through Quarto if it is there, else through its two engines from wheels."""
+"""A `.qmd` becomes HTML, PDF and Word: through Quarto if it works, else through its two engines from wheels."""
 
 import json
 import os
@@ -20,9 +20,12 @@ from coder.errors import UserError
 
 ASSETS = Path(__file__).with_name("assets")
 SECONDS = 300
+# Earlier ones bring a Typst that cannot set `page.typ`.
+OLDEST_QUARTO = (1, 7)
 # No file carries the time at which it was made, so that making it again gives the same bytes.
 _EPOCH = "946684800"
 _TREE = "tree.json"
+_UNCHANGED = "No file was changed."
 _QUARTO_FORMATS = {
     "html": ("html", {"minimal": True, "template": "page.html", "embed-resources": True, "html-math-method": "mathml"}),
     "pdf": ("typst", {"template": "page.typ", "syntax-highlighting": "none"}),
@@ -30,19 +33,27 @@ _QUARTO_FORMATS = {
 }
 
 
+def _complaint(stderr: bytes) -> str:
+    """From the first word of an error on, without colours, the stack and this machine's folders."""
+    said = re.sub(r"\x1b\[\d+m", "", stderr.decode(errors="replace")).split("Stack trace:")[0]
+    error = re.search(r"\berror\b", said, re.IGNORECASE)
+    said = said[error.start() :] if error else said
+    return " ".join(re.sub(r"(?:[A-Z]:)?[/\\](?:[^/\\:'\"\n]+[/\\])+", "", said).split())[:400] or "It gave no cause."
+
+
 def _run(command: Sequence[str], work: Path | None = None, source: bytes = b"") -> bytes:
-    name = Path(command[0]).stem
+    name = Path(command[0]).stem.capitalize()
     try:
         undated = os.environ | {"SOURCE_DATE_EPOCH": _EPOCH}
         done = subprocess.run(
             command, cwd=work, env=undated, input=source, capture_output=True, timeout=SECONDS, check=False
         )
     except subprocess.TimeoutExpired:
-        raise UserError(f"{name} did not finish the document in {SECONDS} seconds. No file was changed.") from None
+        raise UserError(f"{name} did not finish the document in {SECONDS} seconds.", remedy=_UNCHANGED) from None
+    except OSError as error:
+        raise UserError(f"{name} could not be started: {error.strerror}.", remedy=_UNCHANGED) from None
     if done.returncode:
-        said = " ".join(re.sub(r"\x1b\[\d+m", "", done.stderr.decode(errors="replace")).split())[:600]
-        remedy = " To use the bundled engines, take Quarto off PATH." if name == "quarto" else ""
-        raise UserError(f"{name} could not make the document, and no file was changed: {said}{remedy}")
+        raise UserError(f"{name} failed: {_complaint(done.stderr)}", remedy=_UNCHANGED)
     return done.stdout
 
 
@@ -72,7 +83,14 @@ def find_quarto() -> str | None:
     return found if found and Path(found).is_absolute() else None
 
 
+def _require_recent(quarto: str) -> None:
+    printed = re.match(rb"(\d+)\.(\d+)", _run([quarto, "--version"]))
+    if printed and (version := (int(printed[1]), int(printed[2]))) < OLDEST_QUARTO:
+        raise UserError("Quarto {}.{} is on PATH, and {}.{} or newer is needed.".format(*version, *OLDEST_QUARTO))
+
+
 def _with_quarto(quarto: str, work: Path, stem: str, formats: Sequence[str]) -> None:
+    _require_recent(quarto)
     # Being a project of its own also stops Quarto from looking for one in the folders above.
     project = {
         "project": {"type": "default"},
@@ -81,7 +99,7 @@ def _with_quarto(quarto: str, work: Path, stem: str, formats: Sequence[str]) -> 
         "format": dict(_QUARTO_FORMATS[format_] for format_ in formats),
     }
     (work / "_quarto.yml").write_text(json.dumps(project), encoding="utf-8")
-    _run([quarto, "render", f"{stem}.qmd", "--no-execute", "--log-level", "error"], work)
+    _run([quarto, "render", f"{stem}.qmd", "--no-execute"], work)
 
 
 def _with_wheels(work: Path, stem: str, format_: str) -> None:
@@ -104,14 +122,22 @@ def _with_wheels(work: Path, stem: str, format_: str) -> None:
             raise UserError(f"Typst could not make the PDF, and no file was changed: {error}") from None
 
 
-def convert(work: Path, stem: str, tree: dict[str, Any], formats: Sequence[str]) -> None:
-    """Make `stem.html` and the others from `stem.qmd`, whose parsed body is `tree`, in the scratch folder `work`."""
+def convert(work: Path, stem: str, tree: dict[str, Any], formats: Sequence[str]) -> str:
+    """Make `stem.html` and the others from `stem.qmd`, whose parsed body is `tree`, in the scratch folder `work`.
+
+    Returns why the Quarto on PATH was not used, if it was not.
+    """
     for asset in ("layout.lua", "page.html", "page.typ"):
         shutil.copyfile(ASSETS / asset, work / asset)
     (work / "reference.docx").write_bytes(_word_reference())
+    why = ""
     if quarto := find_quarto():
-        _with_quarto(quarto, work, stem, formats)
-        return
+        try:
+            _with_quarto(quarto, work, stem, formats)
+            return ""
+        except UserError as error:
+            why = f"The documents were made with the bundled Pandoc and Typst, and are complete. {error.cause}"
     (work / _TREE).write_text(json.dumps(tree), encoding="utf-8")
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda format_: _with_wheels(work, stem, format_), formats))
+    return why

@@ -1,13 +1,14 @@
 """Make a study's documents again and compare them, since whoever edits one can also edit its hash."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
+from coder.documents import engines
 from coder.documents.render import maker
 from coder.documents.studies import render_preregistration, render_report
 from coder.files import FORMATS, RESULTS_FILE
@@ -43,12 +44,19 @@ def _same(stored: Path, again: Path) -> bool:
     return stored.read_bytes() == again.read_bytes() or (stored.suffix == ".pdf" and _words(stored) == _words(again))
 
 
-def _differing(made: Rendered, make: Callable[[Path, Sequence[str]], object]) -> Iterator[str]:
+def _by_quarto(made: Rendered) -> bool:
+    return bool(engines.find_quarto() and made.seal and not made.seal.without_quarto)
+
+
+def _differing(made: Rendered, make: Callable[[Path, Sequence[str]], object]) -> list[str] | None:
+    """None if Quarto worked only one of the two times."""
     with tempfile.TemporaryDirectory(prefix="repcoder-") as scratch:
         make(Path(scratch), [end for end in FORMATS if f"{made.stem}.{end}" in made.names])
-        yield from (name for name in made.names if not _same(made.path / name, Path(scratch, name)))
-        if any(Matcher(same_code=True).compare(made.results, rendered(Path(scratch), made.stem).results)):
-            yield RESULTS_FILE
+        again = rendered(Path(scratch), made.stem)
+        if _by_quarto(made) != _by_quarto(again):
+            return None
+        names = [name for name in made.names if not _same(made.path / name, again.path / name)]
+        return names + [RESULTS_FILE] * any(Matcher(same_code=True).compare(made.results, again.results))
 
 
 def _preregister(versions: list[Registration], templates: OwnTemplates, out: Path, formats: Sequence[str]) -> None:
@@ -71,8 +79,9 @@ def remade(folder: StudyFolder, results: Results | None) -> Remade:
     for name, made, make in jobs:
         if not (made.seal and made.names):
             continue
-        if made.seal.maker == maker(templates):
-            found.edited.extend(f"{name}/{one}" for one in _differing(made, make))
+        differing = _differing(made, make) if made.seal.maker == maker(templates) else None
+        if differing is not None:
+            found.edited.extend(f"{name}/{one}" for one in differing)
         else:
             found.notes.append(
                 f"Other software or templates made the documents in {name}, so only their hashes were checked."

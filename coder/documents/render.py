@@ -80,12 +80,18 @@ def render(
         for name, figure in pictures.items():
             style.save(figure, work / name)
         (work / f"{stem}.qmd").write_bytes((engines.front_matter(stem.capitalize()) + body).encode())
-        if formats:
-            engines.convert(work, stem, tree, formats)
+        without_quarto = engines.convert(work, stem, tree, formats) if formats else ""
         # Word first: Windows refuses to replace a file that is open in it, and then nothing else has changed.
         names, values = (*sorted(documents), f"{stem}.qmd", *pictures), {"format": FORMAT, **results}
         hashes = {name: sha256(work / name) for name in names}
-        seal = Seal(code=this_code(), maker=maker(overrides), values=digest(values), sha256=hashes, set_aside=set_aside)
+        seal = Seal(
+            code=this_code(),
+            maker=maker(overrides),
+            values=digest(values),
+            sha256=hashes,
+            set_aside=set_aside,
+            without_quarto=without_quarto,
+        )
         sealed = json.dumps(values | {SEAL: seal.model_dump()}, indent=1, ensure_ascii=False, allow_nan=False)
         (work / RESULTS_FILE).write_bytes(sealed.encode())
         for name in (*names, RESULTS_FILE):

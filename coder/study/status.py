@@ -145,8 +145,8 @@ def _report(folder: StudyFolder) -> Iterator[Stage]:
     elif report.altered:
         yield Stage("Report", "todo", [f"{report.altered[0]} was edited. Run repcoder report."])
     elif compared_with(folder, report, results):
-        set_aside = [report.seal.set_aside] if report.seal and report.seal.set_aside else []
-        yield Stage("Report", "done", [f"{folder.file(REPORT)} is up to date.", *set_aside])
+        notes = report.seal.notes if report.seal else []
+        yield Stage("Report", "done", [f"{folder.file(REPORT)} is up to date.", *notes])
         if results.interim:
             yield Stage("More data", "todo", [CONTINUE])
     else:

@@ -46,6 +46,12 @@ class Seal(Record):
     sha256: dict[str, str]
     set_aside: str = ""
     """Why the study's own templates were not used."""
+    without_quarto: str = ""
+    """Why the Quarto on PATH was not used."""
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for note in (self.set_aside, self.without_quarto) if note]
 
 
 @dataclass(frozen=True)
