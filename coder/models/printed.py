@@ -45,6 +45,7 @@ class PrintedOriginal(Original):
     """The estimate that the key test is about, if that is one and is known."""
     samples: Mapping[str, str] = field(default_factory=dict)
     """The group of participants behind each estimate, where there are several."""
+    df_count_people: bool = True
 
     def __str__(self) -> str:
         def row(name: str, one: Known) -> str:
@@ -184,6 +185,9 @@ class PrintedOriginal(Original):
 
     def tested_sample(self, effect: Constraint | None) -> TestedSample:
         one = self.known.get(self.key)
+        if not self.df_count_people:
+            n = one.n if one else self.brief.finding.n
+            return TestedSample(None, [n] if n else None, df_count_people=False)
         is_plain = one and self.metrics[self.key] == Metric(self.metrics[self.key].kind)
         needs_n = one and not one.df and one.sources.get("n") != "reconstructed"
         return TestedSample(None, [one.n] if one and one.n and is_plain and needs_n else None)

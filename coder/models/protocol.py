@@ -80,6 +80,8 @@ class TestedSample:
 
     design: str | None = None
     n: list[float] | None = None
+    df_count_people: bool = True
+    """False for a mixed model, whose degrees of freedom may count items or trials."""
 
 
 class Original(ABC):

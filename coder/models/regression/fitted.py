@@ -124,9 +124,8 @@ class RegressionFit(Fit):
         return self.estimates.names[vector.argmax()] if vector[vector != 0].tolist() == [1] else None
 
     def tested_sample(self, effect: Constraint) -> TestedSample:
-        """Satterthwaite's df may count items or trials, so an original that is weighed by its n needs ours too."""
-        by_n = self._equation.formula.random and self._original.tested_sample(effect).n
-        return TestedSample(None, [self._fitted.people] if by_n else None)
+        is_mixed = bool(self._equation.formula.random)
+        return TestedSample(None, [self._fitted.people] if is_mixed else None, df_count_people=not is_mixed)
 
     def _to_beta(self, name: str) -> float | None:
         """The SD of the predictor's column over that of the outcome."""

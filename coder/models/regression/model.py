@@ -134,13 +134,14 @@ class Regression(Model):
         metrics |= {each.name: self._metric((each.slope_of,)) for each in equation.margins if each.slope_of}
         effects = [name for name in predictors.names if name != INTERCEPT]
         is_least_squares = equation.family == "gaussian" and not equation.formula.random
-        return printed_original(
+        original = printed_original(
             self.brief,
             metrics if self.is_written else {},
             focal=effects[0] if len(effects) == 1 else "",
             df_lost=len(predictors.names) if is_least_squares else None,
             other_names=[name for name in self.meanings if name not in metrics],
         )
+        return replace(original, df_count_people=not equation.formula.random)
 
     def _metric(self, term: ModelTerm) -> Metric:
         if self.equation.family == "binomial":

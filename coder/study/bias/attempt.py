@@ -42,7 +42,9 @@ class Attempt:
     notes: tuple[str, ...]
 
 
-def attempt(test: str | ReportedTest, design: str | None = None, n: Sizes = None) -> Attempt:
+def attempt(
+    test: str | ReportedTest, design: str | None = None, n: Sizes = None, *, df_count_people: bool = True
+) -> Attempt:
     reported = read_test(test) if isinstance(test, str) else test
     text, design = written(reported), design_named(design)
     if reported.kind == "r" and reported.df1 is None and n and not reported.n:
@@ -62,8 +64,11 @@ def attempt(test: str | ReportedTest, design: str | None = None, n: Sizes = None
     if reported.kind == "r" and design in ("one-sample", "paired"):
         notes.append(f"A correlation does not test a mean, so the design '{design}' was not used.")
         design, sizes = None, ()
-    m, total, convention = _effective_size(None if needs_n(reported) else df, design, sizes)
-    if sizes and not needs_n(reported):
+    sized_by_df = df_count_people and not needs_n(reported)
+    if not (sized_by_df or sizes):
+        raise NotCoveredError(f"The df of {text} need not count participants, so their number is needed too.")
+    m, total, convention = _effective_size(df if sized_by_df else None, design, sizes)
+    if sizes and sized_by_df:
         notes += _about_n(text, df, design, total)
     convention = f"{found.assumed} {convention}".strip()
     return Attempt(text, t, df, found.signed, m, total, design, convention, tuple(notes))

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from coder.bayes.publication.mitigation import Settings
 from coder.errors import at
 from coder.models.protocol import Fit, Model, TestedSample
@@ -16,7 +14,7 @@ from coder.study.claims.specified import key_effect
 
 
 def _weighed(test: str, sample: TestedSample) -> Evidence:
-    return weigh([attempt(test, sample.design, sample.n)], Settings())[0]
+    return weigh([attempt(test, sample.design, sample.n, df_count_people=sample.df_count_people)], Settings())[0]
 
 
 def key_test_doubt(model: Model) -> str:
@@ -55,11 +53,8 @@ def both_attempts(model: Model, fit: Fit) -> Pair | str:
     ours = found.statistic * direction
     # Signed like the original and rounded as it is printed, so that a reader gets the same from the printed test.
     sample = fit.tested_sample(effect)
-    signed, is_weighed_by_n = ours * math.copysign(1, original.t), sample.n and not sample.design
+    signed = ours * math.copysign(1, original.t)
     symbol = "z" if found.df is None else f"t({round(found.df, 1):.10g})"
-    if found.df and is_weighed_by_n:
-        b = math.copysign(found.estimate.value - found.against, signed)
-        symbol = f"b = {np.format_float_positional(b, precision=3, fractional=False, trim='-')}, t"
     if found.df is None and not sample.n:
         sample = TestedSample(sample.design, [sum(fit.sizes)])
     try:
