@@ -33,6 +33,7 @@ class Overlap(StrEnum):
 
 _OPTIONS = {
     "missing_codes": "--missing={}",
+    "spans_files": "--spans-files",
     "real_values": "--real={}",
     **{name: f"--{name} {{}}" for name in ("participant", "sheet", "decimal", "encoding", "footer", "overlap")},
 }
@@ -93,6 +94,9 @@ def bf(
     overlap: Annotated[Overlap | None, typer.Option(help="For rows that two files of a zip share.")] = None,
     member: Annotated[str, typer.Option(metavar="PATTERN", help="The files of a zip to read, such as *.csv.")] = "",
     encoding: Annotated[str, typer.Option(metavar="NAME", help="The encoding of a text file, such as cp1250.")] = "",
+    spans_files: Annotated[
+        bool, typer.Option("--spans-files", help="An id in two files of a zip is one person.")
+    ] = False,
     keep_previews: Annotated[bool, typer.Option("--keep-previews", help="Keep Qualtrics' previews.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
@@ -114,7 +118,7 @@ def bf(
     from coder.direct import estimated
 
     how = HowToRead(sheet, decimal, None, encoding, footer, member)
-    answers = Declared(missing or (), real or (), "keep" if keep_previews else "exclude", overlap)
+    answers = Declared(missing or (), real or (), "keep" if keep_previews else "exclude", overlap, (), spans_files)
     options = TableOptions(outcome, group or (), participant or (), covariate or (), unequal_variances, how, answers)
     try:
         found = estimated(file, options, model, family.value, coding.value)

@@ -235,5 +235,7 @@ class PlanFields(Record):
     """The batches from first to last, where their names leave that open. Not registered."""
     overlap: Literal["once", "different"] | None = None
     """Whether rows that an earlier file holds too count once, or are different people. Not registered."""
+    spans_files: bool = False
+    """Whether one id in several files is one person, as with a file for each session. Not registered."""
     is_withheld: bool = False
     """Marks a copy in which ids and file names are replaced, such as a bundle's. It cannot be run."""

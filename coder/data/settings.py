@@ -12,7 +12,7 @@ from coder.errors import UserError
 
 __all__ = ["DataDecision", "DataFile", "DataPlan"]
 
-_FOUND_WITH_THE_DATA = ("files", "real_values", "batch_order", "overlap")
+_FOUND_WITH_THE_DATA = ("files", "real_values", "batch_order", "overlap", "spans_files")
 _OF_THE_STUDY = (
     "reading",
     "participant",

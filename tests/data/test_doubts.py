@@ -7,6 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from coder.data import mended
+from coder.data.settings import DataPlan
 from tests.data.helpers import PAIRED, SIMPLE, answered, people, prepared, stop
 
 ROWS = people()
@@ -240,3 +241,16 @@ def test_text_is_not_in_a_list_of_numbers(tmp_path):
     rows = ROWS.assign(check=[19, 20, "7 or more", 20, 3] * 8)
     assert len(prepared(tmp_path, rows, exclude=[{"people": "check not in [19, 20]"}]).scores) == 24
     assert "x in [4]" in stop(tmp_path, rows, exclude=[{"people": "check != 20"}]).remedy
+
+
+def test_one_id_in_two_files_may_be_one_person(tmp_path):
+    content = {"a.csv": ROWS, "b.csv": people(seed=2)}
+    assert len(answered(tmp_path, content, "one person", participant=["id"], trials="mean").scores) == 40
+
+
+def test_a_sheet_that_the_plan_does_not_name_is_a_change():
+    files = [{"path": "d.xlsx", "sheet": "Cleaned"}]
+    assert DataPlan(files=files, reading={"sheet": "Raw"}).file_changes() == [
+        "the sheet 'Cleaned' is read in data file 1"
+    ]
+    assert DataPlan(files=files, reading={"sheet": "Cleaned"}).file_changes() == []

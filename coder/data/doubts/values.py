@@ -83,7 +83,7 @@ def _lies_apart(code: float, others: Floats) -> bool:
         return False
     if abs(code) <= 9:  # only beside a rating scale whose near end is in use
         is_rating = (
-            len(others) >= 20 and span >= 2 and low >= 0 and high <= (7 if code > 0 else 100) and not (others % 1).any()
+            len(others) >= 20 and span >= 3 and low >= 0 and high <= (7 if code > 0 else 100) and not (others % 1).any()
         )
         at_end = np.mean(others == (high if code > 0 else low)) >= 0.05
         only_positive = code < 0 and low > 10 and len(others) >= 10

@@ -65,7 +65,7 @@ def _trials(value: Any, name: str, asked: str, expected: Collection[str]) -> lis
     if (inner := _inner_list(rows[0], name, asked, expected, is_wrapper=is_wrapper) if rows else None) is None:
         return rows
     shared = [{key: value for key, value in row.items() if key != inner} for row in rows]
-    lists = (row[inner] if _is_table(row.get(inner)) else [{}] for row in rows)
+    lists: Iterator[list[_Trial]] = (row[inner] if _is_table(row.get(inner)) else [{}] for row in rows)
     return [outer | trial for outer, trials in zip(shared, lists, strict=True) for trial in trials]
 
 

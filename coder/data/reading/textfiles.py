@@ -63,7 +63,7 @@ def text_rows(content: bytes, encoding: str, name: str, expected: Collection[str
         return found, sum(regular) / len(regular) - start / TOP_ROWS, width > 1
 
     first, second = [*islice(rows(",", strict=False), 2), [], []][:2]
-    is_clear = matches(first, expected) > 2 or len(first) == len(second) > 2 + max(map("".join(first).count, ";\t|"))
+    is_clear = matches(first, expected) > 2 or min(len(first), len(second)) > 2 + max(map("".join(first).count, ";\t|"))
     separator = "," if is_clear else max(_SEPARATORS, key=fit)
     checked = _well_quoted(rows(separator, strict=True), name)
     return RawRows(list(islice(checked, TOP_ROWS)), checked, separator)

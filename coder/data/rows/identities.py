@@ -111,7 +111,9 @@ def check_people(people: People, stack: Stack, rows: Ints) -> None:
     lacking = {"participant": people.nameless, "site": people.sites.places < 0, "batch": people.batches.places < 0}
     for what, marked in lacking.items():
         if len(found := rows[marked[rows]]):
-            raise UserError(f"The {what} is missing.", remedy="Exclude such rows by a rule.", where=stack.place(found))
+            raise UserError(
+                f"The {what} is missing.", remedy="Fill it in, or exclude such rows.", where=stack.place(found)
+            )
     if not people.ids:
         return
     persons = people.of_row[rows]

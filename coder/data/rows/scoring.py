@@ -67,14 +67,17 @@ def check_who(sample: Remaining, rows: Ints) -> None:
     if not recipe.participant:
         used = [*recipe.outcome_names, *(name for source in recipe.sources for name in source.expression.node.names)]
         refuse_repeated_rows(stack, rows, people.sites.places, used, cells)
-    if len(stack.parts) > 1 and people.ids:
+    if len(stack.parts) > 1 and people.ids and not recipe.answers.spans_files:
         in_a_cell = grouping.crossed(people.of_row[rows], cells[rows])
-        if len(pair := rows[grouping.first_varying(in_a_cell, stack.part_of_row[rows])]) and not recipe.needs.repeats:
+        if len(pair := rows[grouping.first_varying(in_a_cell, stack.part_of_row[rows])]):
             raise UserError(
                 f"The {people.name(pair[0])} is in two files.",
-                remedy="If that is one person, exclude their later rows by a rule. If the files are sites, say so.",
+                remedy="Say whether that is one person. If the files are sites, give each its site.",
                 where=stack.place(pair),
-                offers=[Offer("Ids start again in each file", ("data", "participant"), "file", append=True)],
+                offers=[
+                    Offer("Ids start again in each file", ("data", "participant"), "file", append=True),
+                    Offer("It is one person, with rows in both", ("data", "spans_files"), True),
+                ],
             )
 
 

@@ -85,18 +85,18 @@ class Shaper:
             if len(pair := grouping.first_varying(ids, people.of_row)):
                 cause = f"Two sites have a {people.name(pair[0])}, and the join would give both the same rows."
                 raise UserError(cause, remedy="Match by the site too.", where=self.stack.place(pair), place=step.place)
-        theirs = evaluator_of(self._others[fold(step.table)], self._recipe) if step.table else ours
+        theirs = evaluator_of(self._other(step.table), self._recipe) if step.table else ours
         joined, name = join(step, ours, theirs, self._recipe.all_names), step.table or "other rows"
         self._begin()
+        unit: Literal["trials", "people"] = "people" if people.count == len(self.stack) else "trials"
         labels = (f"In {name}", f"Rows of {name} that are used", f"Rows of {name} summarised")
         for label, (before, _), (rows, keys) in zip(
             labels, [(0, 0), *joined.other_sizes], joined.other_sizes, strict=False
         ):
             if step.table and rows != before:
                 self.flow.append(FlowStep(label, "trials", 0, 0, {}, rows, keys, step.table))
-        self._advance(
-            joined.stack, f"Joined to {name}" + f" ({joined.unmatched:,} unmatched)" * bool(joined.unmatched), "trials"
-        )
+        unmatched = f" ({joined.unmatched:,} unmatched)" if joined.unmatched else ""
+        self._advance(joined.stack, f"Joined to {name}{unmatched}", unit)
         counts = {
             "row(s) found no match": joined.unmatched,
             f"row(s) of {step.table or 'the other side'} were not asked for": joined.unused,
@@ -104,6 +104,13 @@ class Shaper:
         }
         if said := [f"{count:,} {what}" for what, count in counts.items() if count]:
             self.stack.found.notes.append(f"In the join to {name}, {'; '.join(said)}.")
+
+    def _other(self, table: str) -> Stack:
+        stack, recipe = self._others[fold(table)], self._recipe
+        if recipe.pilot or recipe.answers.previews == "keep" or not (marked := previews(stack)).any():
+            return stack
+        stack.found.notes.append(f"{marked.sum():,} preview(s) and test(s) in {table} were left out.")
+        return stack.taken(np.flatnonzero(~marked))
 
     def _begin(self) -> None:
         if not self.flow:

@@ -42,7 +42,12 @@ def compile_plan(plan: PlanFields, design: Design, needs: Needs) -> Recipe:
         design.crossing,
         needs,
         Declared(
-            separate_codes(codes[0]), separate_codes(plan.real_values), plan.previews, plan.overlap, plan.batch_order
+            separate_codes(codes[0]),
+            separate_codes(plan.real_values),
+            plan.previews,
+            plan.overlap,
+            plan.batch_order,
+            plan.spans_files,
         ),
         participant=[_identity("participant", text) for text in plan.participant],
         site=_identity("site", plan.site) if plan.site else None,

@@ -169,7 +169,7 @@ class Evaluator(ValueReader):
                 and fold(subject.value) != "status"
                 and len(odd := doubts.of_another_kind(column, node.value, listed, self.stack.part_of_row[rows]))
             ):
-                cause = f"{subject_of(subject)} holds {quoted(column.label(odd[0]))}, but the plan has another kind of value."
+                cause = f"{subject_of(subject)} holds {quoted(column.label(odd[0]))}, unlike the plan."
                 self.refuse(
                     rows[odd], cause, "Name both in a list, as in x in [Agree, 4], or export the file like the others."
                 )

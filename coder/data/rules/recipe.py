@@ -121,6 +121,7 @@ class Declared:
     previews: str = "exclude"
     overlap: str | None = None
     batch_order: Sequence[str] = ()
+    spans_files: bool = False
 
 
 @dataclass(frozen=True)
