@@ -36,7 +36,7 @@ def quarto(tmp_path, monkeypatch):
 def test_the_bundled_engines_take_over_and_say_why(repcoder, tmp_path, quarto, script, mode, cause):
     quarto(script, mode)
     study = make_study(tmp_path / "study")
-    done = repcoder("report", study.path, "--format", "html")
+    done = repcoder("report", study.path, "--to", "html")
     assert done.status == 0
     assert done.err.endswith(f"bundled Pandoc and Typst, and are complete. {cause}")
     assert "<math" in study.file("report/report.html").read_text(encoding="utf-8")
