@@ -30,7 +30,7 @@ class FlowStep:
     people: int
     """The rows and the people that are left."""
     table: str = ""
-    """The table that is counted, if it is one that is joined to the data. Its people are its keys."""
+    """The table that is counted, if it is one that is joined to the data. Its people are 0 unless it is joined by them."""
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,11 @@ class Prepared(Displayed):
         flow = [["Step", "Removed", "Undecided", "Rows", "People", *cells]]
         for step in self.flow:
             removed = f"{step.removed:,} {step.unit}" if step.removed else ""
-            left = [f"{step.rows:,}", f"{step.people:,}", *(str(step.n.get(cell, "")) for cell in cells)]
+            left = [
+                f"{step.rows:,}",
+                f"{step.people:,}" if step.people else "",
+                *(str(step.n.get(cell, "")) for cell in cells),
+            ]
             flow.append([step.label, removed, str(step.undecided or ""), *left])
         ranges = [["Column", "Site", "Min", "Max", "Missing"]]
         for each in self.ranges:

@@ -65,7 +65,8 @@ class DataPlan(PlanFields):
         for number, file in enumerate(self.files, 1):
             own = [f"{name} is read from {other}" for name, other in file.columns.items()]
             own += [f"{name} is taken as missing" for name in file.absent]
-            if file.sheet and file.sheet.casefold() != self.reading.sheet.casefold():
+            registered = {"", self.reading.sheet.casefold(), file.table.casefold()}
+            if file.sheet.casefold() not in registered:
                 own.append(f"the sheet '{file.sheet}' is read" if len(self.files) == 1 else "a chosen sheet is read")
             own += ["only some files of the zip are read"] * (file.member not in {"", self.reading.member})
             changes += [f"{change} in data file {number}" for change in own]

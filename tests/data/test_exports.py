@@ -30,11 +30,41 @@ OF_EACH = [{"id": row["id"], "condition": row["condition"], "trials": [{"score":
         "".join(json.dumps(row | {"view_history": [{"page": 1}, {"page": 2}]}) for row in TRIALS),
         json.dumps({"version": 8, "events": [{"blur": 1}], "trials": TRIALS}),
         json.dumps(OF_EACH),
+        "\n".join(json.dumps({"id": row["id"], "answers": {"data": row}}) for row in OF_EACH),
         "\n".join(map(json.dumps, OF_EACH)),
     ],
 )
 def test_json_as_tools_write_it(tmp_path, content):
     assert scores(prepared(tmp_path, {"results.txt": content}, participant="id")) == CLEAN
+
+
+def assignments(data_of):
+    """One file a worker, as MTurk gives them."""
+    return {f"{row['id']}.json": json.dumps({"id": row["id"], "answers": {"data": data_of(row)}}) for row in TRIALS}
+
+
+def test_json_with_a_list_for_each_column(tmp_path):
+    def columns(row):
+        return {"condition": row["condition"], "score": [row["score"] - 1, row["score"] + 1], "order": [3, 1, 2]}
+
+    plan = {"participant": "id", "trials": "mean"}
+    assert scores(prepared(tmp_path, assignments(columns), **plan)) == CLEAN
+    assert "order (3)" in stop(tmp_path, assignments(columns), outcome="score + order", **plan).cause
+    assert scores(prepared(tmp_path, assignments(columns), outcome="score + answers.data.order.2 - 1", **plan)) == CLEAN
+
+
+def test_json_with_several_lists_takes_the_one_with_all_columns_or_asks(tmp_path):
+    def lists(row, other):
+        return {"main": [{"condition": row["condition"], "score": row["score"]}], "practice": [other]}
+
+    assert scores(prepared(tmp_path, assignments(lambda row: lists(row, {"score": 0})), participant="id")) == CLEAN
+    alike = assignments(lambda row: lists(row, {"condition": "a", "score": 0}))
+    assert "answers.data.main" in stop(tmp_path, alike, participant="id").cause
+    assert scores(prepared(tmp_path, alike, participant="id", reading={"sheet": "main"})) == CLEAN
+
+
+def test_a_list_that_the_plan_joins_by_name_is_no_deviation():
+    assert DataPlan(files=[{"path": "a.json", "sheet": "responses", "table": "responses"}]).file_changes() == []
 
 
 def test_json_that_is_cut_off_names_the_line(tmp_path):

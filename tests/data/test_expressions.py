@@ -40,6 +40,9 @@ def value(tmp_path):
         ("sum(q1, reverse(q3, 1, 7))", [3, 7, NA]),
         ("median(q1 to q3) + min(q1, q3) + max(q1, q3) + sd(q1, q2, 3)", [10, NA, NA]),
         ("count(q1 > 1, q2 > 1, q3 > 5)", [2, 1, 1]),
+        ('shared(replace(picture, "_", ";"), "OLD, f, f, new")', [2, 1, 0]),
+        ("previous(q1 per everyone)", [NA, 1, 4]),
+        ("previous(q3 where q3 != 5 per everyone)", [NA, NA, 6]),
         ("first(q2, q1, 0)", [2, 4, 0]),
         ("if(q1 > 2, q3, 0)", [0, 5, NA]),
         ("1 < q1 <= 4", [0, 1, NA]),
@@ -149,3 +152,19 @@ def test_random_plans_raise_only_user_errors(tmp_path, rounds=300):
             prepared(tmp_path, content, participant="id", trials="mean", **use).estimates()
             finished += 1
     assert finished > rounds / 30
+
+
+def test_previous_sees_trials_that_were_left_out_and_stays_within_a_person(tmp_path):
+    trials = [(1, 1), (0, 20), (1, 300), (1, 4), (0, 50)]
+    rows = [f"{id},{'ab'[id > 1]},{correct},{rt + id}" for correct, rt in trials for id in range(4)]
+    rules = [{"trials": "correct = 0"}, {"trials": "previous(correct per person) = 0"}]
+    content = "\n".join(["id,condition,correct,score", *rows])
+    data = prepared(tmp_path, content, participant="id", trials="sum", exclude=rules)
+    assert data.scores["score"].tolist() == [5, 7, 9, 11]
+
+
+def test_words_typed_on_lines_are_a_list(tmp_path):
+    typed = ["Cat\\ndog\\ncat", "owl, cat\\n", "", "dog", "ant\\nowl\\ndog, cat", "ant"]
+    rows = [f'{{"condition": "{"ab"[at > 2]}", "typed": "{text}"}}' for at, text in enumerate(typed)]
+    data = prepared(tmp_path, {"d.json": "\n".join(rows)}, outcome='shared(typed, "cat,dog,owl")')
+    assert data.scores["score"].tolist() == [2, 2, 0, 1, 3, 0]

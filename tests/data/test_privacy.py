@@ -62,3 +62,8 @@ def test_a_withheld_plan_refuses_to_run(tmp_path):
     plan = DataPlan(files="data.csv", participant="id", outcome="score").withheld()
     with pytest.raises(UserError, match="withheld, so it cannot be run"):
         prepare(tmp_path, plan, DESIGN, NEEDS)
+
+
+def test_separators_and_what_a_summary_per_person_equals_are_shown():
+    plan = DataPlan(participant="id", outcome='part(x2, "_", 2)', exclude=[{"people": "mean(correct per person) = 1"}])
+    assert plan.withheld(DESIGN) == plan

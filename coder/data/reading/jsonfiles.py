@@ -1,4 +1,4 @@
-"""JSON as jsPsych and JATOS write it: a list of trials, an object that holds one, or several of these in a row."""
+"""JSON as jsPsych, JATOS and MTurk write it: a list of trials, an object that holds one, or several of these in a row."""
 
 import json
 import re
@@ -18,7 +18,9 @@ RECORD = "record"
 """The column that numbers the results of a file that holds several. JATOS writes one for each run."""
 STARTS_LIKE_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)*\{\s*["}]')
 _BETWEEN = re.compile(r"[\s,]*")
+_DEEPEST = 6
 _Trial = dict[str, Any]
+_Path = tuple[str, ...]
 
 
 def read_json(text: str, name: str, expected: Collection[str], wanted: Wanted, how: HowToRead) -> DataTable:
@@ -57,34 +59,83 @@ def _is_table(value: Any) -> bool:
 
 
 def _trials(value: Any, name: str, asked: str, expected: Collection[str]) -> list[_Trial]:
-    """What stands beside a list of trials, such as the participant's id, goes to every trial."""
     rows = [value] if isinstance(value, dict) else value
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise UserError("This JSON holds no table.", remedy="Export a list with one object a row.", where=name)
     is_wrapper = isinstance(value, dict) and "trial_type" not in value
-    if (inner := _inner_list(rows[0], name, asked, expected, is_wrapper=is_wrapper) if rows else None) is None:
+    if (path := _inner_list(rows[0], name, asked, expected, is_wrapper=is_wrapper) if rows else None) is None:
         return rows
-    shared = [{key: value for key, value in row.items() if key != inner} for row in rows]
-    lists: Iterator[list[_Trial]] = (row[inner] if _is_table(row.get(inner)) else [{}] for row in rows)
-    return [outer | trial for outer, trials in zip(shared, lists, strict=True) for trial in trials]
+    return [trial for row in rows for trial in _unfolded(row, path, name, expected)]
 
 
-def _inner_list(row: _Trial, name: str, asked: str, expected: Collection[str], *, is_wrapper: bool) -> str | None:
+def _tables(holder: _Trial, path: _Path = ()) -> Iterator[tuple[_Path, set[str]]]:
+    """Where rows could lie, with their columns: a list of objects, or an object with a list for each column."""
+    if path and (columns := _parallel_lists(holder)):
+        yield path, set(map(fold, columns))
+    for key, value in holder.items():
+        if _is_table(value):
+            yield (*path, key), set(map(fold, set().union(*value)))
+        elif isinstance(value, dict) and len(path) < _DEEPEST:
+            yield from _tables(value, (*path, key))
+
+
+def _parallel_lists(holder: _Trial) -> dict[str, list[Any]]:
+    return {key: value for key, value in holder.items() if isinstance(value, list) and not _is_table(value)}
+
+
+def _inner_list(row: _Trial, name: str, asked: str, expected: Collection[str], *, is_wrapper: bool) -> _Path | None:
     """The list that holds the trials, if the columns that are expected stand there and not beside it."""
-    lists = [key for key, value in row.items() if _is_table(value)]
+    tables = {".".join(path): (path, columns) for path, columns in _tables(row)}
     if asked:
-        lists = [key for key in lists if fold(key) == fold(asked)]
-    elif lists and (expected or not is_wrapper):
+        lists = [key for key in tables if f".{fold(key)}".endswith(f".{fold(asked)}")]
+        lists = [key for key in lists if fold(key) == fold(asked)] or lists
+    elif expected or not is_wrapper:
         lacking = set(expected) - set(map(fold, row))
-        lists = [key for key in lists if not lacking.isdisjoint(map(fold, set().union(*row[key])))]
+        found = {key: columns & lacking for key, (_, columns) in tables.items()}
+        lists = [key for key, own in found.items() if own and not any(own < other for other in found.values())]
+    else:
+        lists = list(tables)
     if len(lists) > 1:
         offers = [reading_offer(f"Read the list '{key}'", "sheet", key) for key in lists[:8]]
         cause = f"The rows could be in several lists: {listing(lists)}."
         raise UserError(cause, remedy="Say which to read.", where=name, offers=offers)
-    return lists[0] if lists else None
+    return tables[lists[0]][0] if lists else None
+
+
+def _unfolded(row: _Trial, path: _Path, name: str, expected: Collection[str]) -> list[_Trial]:
+    """What stands beside the trials or above them, such as the participant's id, goes to every trial."""
+    shared: _Trial = {}
+    inner: Any = row
+    for key in path:
+        if not isinstance(inner, dict):
+            break
+        shared |= {other: value for other, value in inner.items() if other != key or isinstance(value, dict)}
+        inner = inner.get(key)
+    if isinstance(inner, dict):
+        shared |= inner
+        inner = _side_by_side(_parallel_lists(inner), name, expected)
+    return [shared | trial for trial in (inner if _is_table(inner) else [{}])]
+
+
+def _side_by_side(lists: dict[str, list[Any]], name: str, expected: Collection[str]) -> list[_Trial]:
+    """Lists of one length are columns. The lists that the plan uses give that length, or else the longest."""
+    used = {key: len(values) for key, values in lists.items() if fold(key) in expected}
+    if len(set(used.values())) > 1:
+        cause = (
+            f"These lists differ in length, so they make no rows: {listing([f'{k} ({n})' for k, n in used.items()])}."
+        )
+        remedy = "Name a list that is not one value a trial by its whole path, such as answers.data.order."
+        raise UserError(cause, remedy=remedy, where=name)
+    length = max(used.values() or map(len, lists.values()), default=0)
+    columns = {key: values for key, values in lists.items() if len(values) == length}
+    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 
 def _column(values: list[Any], notation: Notation) -> DataColumn:
+    # What stands above the trials is the same object in each of them, and may be long.
+    cells = {
+        key: as_cell(value) for key, value in {id(value): value for value in values if type(value) is not str}.items()
+    }
     numbering = Enumerator()
-    codes = numbering([value if type(value) is str else as_cell(value) for value in values])
+    codes = numbering([value if type(value) is str else cells[id(value)] for value in values])
     return DataColumn(codes, ValueSet(list(numbering.seen), notation))

@@ -80,7 +80,8 @@ class Shaper:
     def _join(self, step: Joining) -> None:
         ours, people = identify(self.stack, self._recipe, final=False)
         names = [[name for each in side for name in each.node.names] for side in (step.ours, self._recipe.participant)]
-        if names[0] == names[1] and people.ids and len(people.sites.names) > 1:
+        is_by_person = names[0] == names[1]
+        if is_by_person and people.ids and len(people.sites.names) > 1:
             ids = grouping.crossed(*(column.alike for column in people.ids))
             if len(pair := grouping.first_varying(ids, people.of_row)):
                 cause = f"Two sites have a {people.name(pair[0])}, and the join would give both the same rows."
@@ -94,7 +95,7 @@ class Shaper:
             labels, [(0, 0), *joined.other_sizes], joined.other_sizes, strict=False
         ):
             if step.table and rows != before:
-                self.flow.append(FlowStep(label, "trials", 0, 0, {}, rows, keys, step.table))
+                self.flow.append(FlowStep(label, "trials", 0, 0, {}, rows, keys * is_by_person, step.table))
         unmatched = f" ({joined.unmatched:,} unmatched)" if joined.unmatched else ""
         self._advance(joined.stack, f"Joined to {name}{unmatched}", unit)
         counts = {

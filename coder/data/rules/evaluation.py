@@ -160,7 +160,8 @@ class Evaluator(ValueReader):
         if self.strict and subject.kind == "name" and self.stack.has(subject.value):
             found = ValueSet(node.value).among([*column.vocabulary.texts, *column.vocabulary.labels, ""])
             if absent := np.count_nonzero(~found):
-                self.note(f"No row has {absent} of the value(s) that the plan names for {subject_of(subject)}.")
+                which = "the value" if len(found) == 1 else f"{absent} of the values"
+                self.note(f"No row has {which} that the plan names for {subject_of(subject)}.")
                 self.stack.found.details.append(
                     f"No row has {quoted(node.value[found.argmin()])} in {subject_of(subject)}."
                 )
@@ -220,7 +221,7 @@ class Evaluator(ValueReader):
         columns = [self.text(arg, rows) for arg in node.args]
         distinct = grouping.crossed(*(column.codes for column in columns))
         examples = grouping.first_rows(distinct)
-        absent, if_absent = columns[0].missing, 0 if node.kind in {"length", "items"} else ""
+        absent, if_absent = columns[0].missing, 0 if node.kind in {"length", "items", "shared"} else ""
         if node.kind == "length" and absent.any():
             self.stack.found.mended.append(mended.EMPTY_TEXT)
         literals = [arg.value if arg.kind == "text" else None for arg in node.args]  # " " must keep its space
@@ -248,6 +249,8 @@ class Evaluator(ValueReader):
 
     def _summary(self, node: Node, rows: Ints) -> Value:
         (subject, where, *units), (function, percent) = node.args, node.value
+        if function == "previous":
+            return replace(self, kept=np.arange(len(self.stack)))._previous(node, rows)
         groups = grouping.crossed(np.zeros(len(self.kept), int), *(self.groups(unit, self.kept) for unit in units))
         size, asked = grouping.count_of(groups), groups[self._places(rows)]
         chosen = self.condition(where, self.kept) == 1
@@ -271,6 +274,18 @@ class Evaluator(ValueReader):
         own = np.full(len(rows), np.nan)
         own[inside] = self.numbers(subject, rows[inside])
         return np.asarray((own - mean) / np.where(sd <= 1e-12 * np.abs(mean), np.inf, sd))
+
+    def _previous(self, node: Node, rows: Ints) -> Value:
+        """A trial that a rule has left out still came before the next one, so this runs over all rows."""
+        (subject, where, *units), lenient = node.args, replace(self, strict=False)
+        chosen = np.flatnonzero(lenient.condition(where, self.kept) == 1)
+        groups = grouping.crossed(np.zeros(len(chosen), int), *(lenient.groups(unit, chosen) for unit in units))
+        order = np.argsort(groups, stable=True)
+        follows = np.diff(groups[order]) == 0
+        before = np.full(len(self.stack), -1)
+        before[chosen[order][1:][follows]] = chosen[order][:-1][follows]
+        places = np.flatnonzero(before[rows] >= 0)
+        return _merged(len(rows), [(places, self.value(subject, before[rows][places]))])
 
     def _counted_once(self, node: Node, used: Ints, groups: Ints, values: Floats) -> Ints | slice:
         """A value that belongs to a person, or to a person in a cell, is not weighted by their number of rows."""

@@ -171,6 +171,8 @@ def _summary(function: str, args: tuple[Node, ...], where: Node, per: tuple[Node
     percent = args[1].value if function == "percentile" and args[1].kind == "constant" else None
     if function == "percentile" and (percent is None or not 1 <= percent <= 100):
         raise UserError("percentile() takes a number from 1 to 100, as in percentile(rt, 75 per person)")
+    if function == "previous" and not per:
+        raise UserError("say within what previous() looks back, as in previous(correct per person)")
     units = (unit for unit in per if unit.value.lower() != "everyone")
     return Node("summary", (args[0], where, *units), (function, percent))
 

@@ -1,6 +1,7 @@
 """What the language's operators and functions do to numbers and to text."""
 
 import operator
+import re
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -60,6 +61,8 @@ TEXT: dict[str, Callable[..., object]] = {
     "item": lists.item,
     "items": lambda text: len(lists.items(text)),
     "has": lists.has,
+    "shared": lists.shared,
+    "replace": lambda text, old, new: re.sub(re.escape(old), lambda _: new, text, flags=re.I) if old else text,
     "number_in": lists.number_in,
     "lower": str.lower,
     "length": len,

@@ -25,6 +25,7 @@ FUNCTIONS = (
     RuleFunction("mad", "mad(rt per person)", "The median absolute deviation, scaled by 1.4826.", 1),
     RuleFunction("percentile", "percentile(rt, 75 per person)", "A percentile, by linear interpolation.", 2),
     RuleFunction("occurrence", "occurrence(id) > 1", "1 on the first row with that value, 2 on the second.", 1),
+    RuleFunction("previous", "previous(correct per person and block)", "The value in the row before, in the files.", 1),
     RuleFunction("if", "if(age < 18, 0, 1)", "The second value where the condition holds, else the third.", 3),
     RuleFunction("missing", "missing(age)", "Whether the cell is empty or holds a missing code.", 1),
     RuleFunction("filled", "filled(Q4)", "Whether the cell has a value.", 1),
@@ -43,6 +44,7 @@ FUNCTIONS = (
     RuleFunction("right", "right(picture, 3)", "The last characters.", 2),
     RuleFunction("part", 'part(picture, "_", 2)', "One piece of a text, cut at this separator.", 3),
     RuleFunction("lower", "lower(name)", "The text in small letters.", 1),
+    RuleFunction("replace", 'replace(price, "$", "")', "The text with one piece changed into another.", 3),
     RuleFunction("length", "length(essay) < 250", "The number of characters; 0 for an empty cell.", 1),
     RuleFunction("contains", 'contains(answer, "blue")', "Whether the text holds this piece.", 2),
     RuleFunction("starts_with", 'starts_with(consent, "I agree")', "Whether the text begins like this.", 2),
@@ -50,10 +52,11 @@ FUNCTIONS = (
     RuleFunction("item", "item(order, 3)", "One item of a list such as 4|9|2, a,b or JSON, counted from 1.", 2),
     RuleFunction("items", "items(choices)", "How many items a list has; 0 for an empty cell.", 1),
     RuleFunction("has", 'has(choices, "tea")', "Whether a list, such as a multiple choice, has this item.", 2),
+    RuleFunction("shared", "shared(recalled, studied)", "How many different items two lists have in common.", 2),
 )
 
 ACROSS = frozenset(function.name for function in FUNCTIONS if function.takes is None)
 """Functions that work across the columns of a row."""
-SUMMARIES = ACROSS | {"z", "rank", "mad", "percentile"}
+SUMMARIES = ACROSS | {"z", "rank", "mad", "percentile", "previous"}
 """Functions that work down the rows when they are given `per`."""
 ARITIES = {function.name: function.takes for function in FUNCTIONS if function.takes}

@@ -45,7 +45,7 @@ class Node:
 
 TRUE = Node("constant", value=1.0)
 PERSON, CELL, UNIT = Node("person"), Node("cell"), Node("analysed unit")
-OF_EACH_ROW = frozenset({"z", "rank"})
+OF_EACH_ROW = frozenset({"z", "rank", "previous"})
 """Summaries that give each row a value of its own."""
 
 

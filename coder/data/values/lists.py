@@ -7,7 +7,7 @@ from typing import Any
 
 from coder.data.values.columns import as_text, fold, key
 
-_SEPARATORS = "|;,"
+_SEPARATORS = "\n|;,"
 _NUMBER = re.compile(r"(?:(?<!\S)[-−]|(?<=[(\[])[-−])?(?:\d+(?:[.,]\d+)*|(?<!\w)\.\d+)")
 
 
@@ -59,6 +59,15 @@ def nth(pieces: list[str], place: str) -> str:
 def has(text: str, wanted: str) -> bool:
     """An answer may hold commas itself, as in "Yes, often,At work"."""
     return key(wanted) in map(key, items(text)) or f",{fold(wanted)}," in f",{fold(text)},"
+
+
+def shared(text: str, other: str) -> int:
+    """Typed words may stand on lines and between commas at once. One that is typed twice counts once."""
+
+    def distinct(whole: str) -> set[str]:
+        return {key(piece) for each in items(whole) for piece in re.split(f"[{_SEPARATORS}]", each) if piece.strip()}
+
+    return len(distinct(text) & distinct(other))
 
 
 def number_in(text: str) -> str:

@@ -23,7 +23,7 @@ _MATCHES = frozenset({"=", "!=", "in", "has", "contains", "starts_with", "ends_w
 _FEW = 5  # values that a whole sample shares are no ids
 _MOST_LABELS = 12  # of a rating scale
 _IMPERSONAL = re.compile(
-    r"\W*|\d|-\d{1,4}|9{2,4}|0?\.\d{1,2}|true|false|yes|no|none|other|n/?a|(fe)?male|(in)?correct|left|right|practice"
+    r"[\W_]*|\d|-\d{1,4}|9{2,4}|0?\.\d{1,2}|true|false|yes|no|none|other|n/?a|(fe)?male|(in)?correct|left|right|practice"
     r"|training|test|trial|main|filler|fixation|feedback|instructions?|catch|control|pilot|consent|debrief|timeout"
     r"|(survey )?preview|survey test|spam|approved|returned|rejected|timed-out|complete|response|(pass|fail)(ed)?"
 )
@@ -85,7 +85,7 @@ class Discretion:
         if node.kind in _MATCHES:
             matched = shared is (node.kind != "!=")
             values = node.value if node.kind == "in" else [_written(arg) for arg in node.args if _is_literal(arg)]
-            if values and not self._may_show(values, node.names, shared=matched):
+            if values and not self._may_show(values, _compared(node), shared=matched):
                 if node.kind == "in" and node.span:
                     yield node.span, _counted(values)
                 yield from ((arg.span, f'"{WITHHELD}"') for arg in node.args if _is_literal(arg) and arg.span)
@@ -178,6 +178,11 @@ def _names(text: str) -> list[str]:
     with suppress(UserError):
         return parse(text).names
     return []
+
+
+def _compared(node: Node) -> list[str]:
+    """The columns whose values it compares, without those that a summary runs over, such as the person."""
+    return list(dict.fromkeys(part.value for part in node.walk() if part.kind == "name"))
 
 
 def _is_literal(node: Node) -> bool:
