@@ -5,6 +5,7 @@ import json
 import re
 import runpy
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,10 @@ def run() -> Iterator[Row]:
     for measure, counts in score(scans, labels).items():
         name, theirs = peers.get(measure.split()[0], ("", {}))
         yield Row(measure, note=_share(*counts) + (f"; {name} {_share(*theirs[measure])}" if name else ""))
+    sys.path.append(str(papers))  # the one scorer imports the other
+    score_claims = runpy.run_path(str(papers / "score_claims.py"))["score"]
+    claims = [json.loads(path.read_text("utf-8")) for path in sorted((papers / "claims").glob("*.json"))]
+    yield from (Row(measure, note=_share(*counts)) for measure, counts in score_claims(scans, claims).items())
 
 
 def _share(held: int, total: int) -> str:

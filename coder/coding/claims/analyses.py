@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from coder.coding.claims.cells.people import error_df
 from coder.coding.claims.draft import ClaimModel
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import Report
@@ -10,7 +11,7 @@ from coder.coding.claims.reports import Report
 # Separate patterns, since one that begins with fixed letters is found many times faster.
 _SIGNS = {
     "mixed": (
-        r"mixed(?:[- ]effects?(?! anova)| (?:linear |logit |logistic )?(?:mod|reg)(?!el (?:an[co]|analysis of var)))",
+        r"mixed[- ](?:effect|(?:linear |logit |logistic )?(?:mod|reg))(?![\w, -]{0,30}(?:anc?ova|of variance))",
         *("linear mixed", "logit mixed", "logistic mixed", "multi-?level", "hierarchical linear (?!reg)"),
         *("random (?:intercept|slope|effect)", r"lm(?:ms?\b|er|e4)", r"hlm\b"),
     ),
@@ -59,14 +60,16 @@ def model_of(report: Report, part: Part) -> ClaimModel:
     if test.kind in ("z", "chi2") and (in_percent or (test.n and "mixed" not in near)):
         return "counts"
     if test.kind in ("b", "OR") or (test.kind in ("z", "chi2") and "means" not in near):
-        if "mixed" in near or ("mixed" in anywhere):
+        if "mixed" in near or "mixed" in anywhere:
             return "mixed"
         is_logistic = "counts" in (near or anywhere) or test.effect_name == "odds ratio" or "Wald" in test.text
         return "counts" if test.kind != "b" or is_logistic else "regression"
     said = near or anywhere
-    if "mixed" in said and (near or not ("means" in said or report.means)):
+    counts_trials = (error_df(report) or 0) > 3 * max((size.n for size in part.sizes), default=1000)
+    if "mixed" in said and (near or counts_trials or not ("means" in said or report.means)):
         return "mixed"
-    return "regression" if said == {"regression"} and not report.means else "means"
+    is_a_slope = near == {"regression"} or (said == {"regression"} and test.kind == "t")
+    return "regression" if is_a_slope and not report.means else "means"
 
 
 @lru_cache(maxsize=64)

@@ -1,7 +1,7 @@
 """Drafting each study's claims from what a scan found."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -18,6 +18,8 @@ from coder.coding.findings import Findings
 
 MOST_DRAFTS = 4
 """For each study."""
+SAME_PARAGRAPH = 0.7
+"""A draft loses so much for each better one from its paragraph."""
 MOST_FAMILIES = 400
 _FAILED = re.compile(
     r"(?i)\b(?:contrary|counter|in contrast|opposite) to (?:\w+ ){0,2}(?:hypothes|predict|expect)|\bunexpectedly"
@@ -43,10 +45,22 @@ def _drafts(part: Part) -> Iterator[DraftClaim]:
     families = families_of(part)[:MOST_FAMILIES]
     ranker = Ranker(part, families)
     scores = [weighed(features, "claim") for features in ranker.claim_features()]
-    for place in sorted(range(len(families)), key=lambda place: -scores[place])[:MOST_DRAFTS]:
+    for place in _best(families, scores, part):
         links = {sentence: weighed(features, "link") for sentence, features in ranker.link_features(place).items()}
         expectation = max(links, key=links.__getitem__, default=None)
         yield replace(_draft(families[place], expectation, part), score=round(scores[place], 2))
+
+
+def _best(families: Sequence[Family], scores: Sequence[float], part: Part) -> Iterator[int]:
+    """A second test of one analysis is less use than the first test of another."""
+    paragraphs = [part.sentences[family.key.sentence].paragraph for family in families]
+    left = dict(enumerate(scores))
+    for _ in range(min(MOST_DRAFTS, len(left))):
+        best = max(left, key=left.__getitem__)
+        del left[best]
+        yield best
+        for place in left:
+            left[place] -= SAME_PARAGRAPH * (paragraphs[place] == paragraphs[best])
 
 
 def _draft(family: Family, expectation: int | None, part: Part) -> DraftClaim:

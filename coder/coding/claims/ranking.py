@@ -18,6 +18,7 @@ from coder.coding.claims.part import Part
 from coder.coding.claims.reports import MARGINAL, Family, Report
 from coder.coding.flags.flagging import Flag
 
+WEIGHTS = Path(__file__).with_name("weights.json")
 Features = dict[str, float]
 
 _CHECK = re.compile(
@@ -46,7 +47,7 @@ _OWN = re.compile(r"\b(?:we|i|our)\b(?: \w+){0,3} (?:predict|expect|hypothes|ant
 
 @cache
 def weights(name: str) -> Mapping[str, float]:
-    stored: dict[str, dict[str, float]] = json.loads(Path(__file__).with_name("weights.json").read_bytes())
+    stored: dict[str, dict[str, float]] = json.loads(WEIGHTS.read_bytes())
     return stored[name]
 
 

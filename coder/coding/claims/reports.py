@@ -25,6 +25,7 @@ _EFFECT = re.compile(
 _FOLLOWS_UP = re.compile(
     r"(?i)\b(?:simple|post[- ]?hoc|planned|contrasts?|pairwise|follow[- ]up|specifically|decompos|unpack|th\w+ interac)"
 )
+_LABEL = re.compile(r"[(;] ?([A-Z][^():;]{1,50}): $")  # as in "(Cue: F …; Cue × Load: F …)"
 _ASIDE = re.compile(r"\([^()]*\)")
 _ONLY_A_NAME = re.compile(r"(?i)\W*(?:(?:and|by|subjects?|participants|items?|wilcoxon|signed|rank|sobel|test)\W*)*")
 
@@ -123,6 +124,9 @@ def _reports_of(index: int, tests: Sequence[ReportedTest], part: Part) -> list[R
         inside = earlier and mean.span[0] < earlier[-1].test.span[1]
         owner = earlier[-1] if after or inside else reports[min(len(earlier), len(reports) - 1)]
         owner.means.append(mean)
+    for report in reports:
+        groups = [mean for mean in report.means if not mean.is_difference]
+        report.means = groups if len(groups) > 1 else report.means
     return reports
 
 
@@ -133,6 +137,8 @@ def _restates(test: ReportedTest, clause: str, before: ReportedTest) -> bool:
 
 
 def _effect(clause: str, test: ReportedTest) -> Effect | None:
+    if test.kind == "F" and (label := _LABEL.search(clause)):
+        return "interaction" if re.search(r"[×*]| [xX] |nteraction", label[1]) else "main effect"
     cues = list(_EFFECT.finditer(_ASIDE.sub("", clause)))
     if not cues:
         return None

@@ -56,7 +56,7 @@ _PERCENTAGE = re.compile(
 _A_CRITERION = re.compile(r"(?:than|from|above|below|against|exceed\w*|chance(?: level)?(?: of)?|CI|[<>±]) ?[(\[]?$")
 _COUNT = re.compile(r"(?<![\w.,/])(?P<count>\d{1,5})(?: (?:out )?of (?:the )?|/)(?P<n>\d{1,5})(?![\w/]|[.,]\d)")
 _BEFORE_VERSUS = re.compile(rf"(?<![\w.,)=-])(?<![=<>] )(?=-?\d*\.\d|\d+ ?m?s\b){_VALUE}(?= (?:vs\.?|versus) -?[\d.])")
-_BARE = re.compile(rf"(?<=[a-z°] \(|[a-zA-Z]: )(?=-?\d*\.\d|-?\d+ ?ms){_VALUE}(?=[);,]| [a-z]+\))")
+_BARE = re.compile(rf"(?<=[a-z°] \(|[a-zA-Z]: )(?=[-$£€]?\d*\.\d|-?\d+ ?ms){_VALUE}(?=[);,]| [a-z]+\))")
 _LEFT_OUT = re.compile(r"\b(?:excluded|removed|discarded|trimmed|eliminated|omitted)\b")
 _NEXT = re.compile(
     rf"(?:,? (?:and|&|vs\.?|versus)|,) {_VALUE}(?=[,;)\]]|\.(?!\d)|$| (?:and|for|in|at|across|vs|respectively)\b| \()"

@@ -146,6 +146,10 @@ class Descriptive(Located):
     count: int | None = None
     """For a percentage: how many of the n."""
 
+    @property
+    def is_difference(self) -> bool:
+        return "difference" in (self.group or "")
+
     def __str__(self) -> str:
         mean = f"M = {show_number(self.mean, self.decimals)}" + (f" {self.unit}" if self.unit else "")
         parts = [mean if self.spread is None else f"{mean} ± {show_number(self.spread, self.spread_decimals)}"]

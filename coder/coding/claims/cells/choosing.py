@@ -82,7 +82,8 @@ def _checked(layout: Layout, report: Report, part: Part, within: bool | None) ->
         [people] * len(layout.levels),
     )
     only_paired_fits = between.arithmetic.verdict == "disagrees" and paired.arithmetic.verdict != "disagrees"
-    if within or (only_paired_fits and people.source == "printed" and not between.sizes):
+    only_its_n_is_printed = people.source == "printed" and not between.sizes
+    if within or (only_its_n_is_printed and (only_paired_fits or within is None)):
         return paired
     if within is None:
         return replace(between, arithmetic=paired.arithmetic if only_paired_fits else between.arithmetic, within=())
@@ -114,7 +115,7 @@ def _mixed(layout: Layout, report: Report, part: Part) -> Cells | None:
 def _against_a_value(layout: Layout, report: Report, part: Part) -> Cells:
     mean, people = layout.means[0], people_within(report, part)
     stated = _VALUE.search(plain(report.clause))
-    is_zero = "difference" in (mean.group or "") or "zero" in report.clause
+    is_zero = mean.is_difference or "zero" in report.clause
     value = read_number(stated[1]).value if stated else 0.0 if is_zero else None
     if report.test.kind in ("z", "chi2") and value is not None:
         people = people_of_a_share(mean, value, report, part)

@@ -66,7 +66,7 @@ def factor_name(labels: Sequence[str | None], otherwise: str = "condition") -> s
 
 def one_factor(means: Sequence[Descriptive]) -> Layout:
     labels = [mean.group for mean in means]
-    if len(labels) == 1 and "difference" in (labels[0] or ""):
+    if len(means) == 1 and means[0].is_difference:
         labels = ["difference"]
     names = short_names(labels)
     return Layout((DraftFactor(factor_name(labels), tuple(names)),), tuple((name,) for name in names), tuple(means))

@@ -52,7 +52,7 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
             yield 1, one_factor([mean for (mean,) in effects])
             return
         for prior, means in runs:
-            distinct = means if len(means) == 2 * key.groups else _distinct(means)
+            distinct = means if len(means) == 4 else _distinct(means)
             if len(distinct) == 2 * key.groups:
                 yield prior, _crossed(distinct, part)
         if len(followed) == key.groups and not any(report.means for report in family.follow_ups):
@@ -83,7 +83,7 @@ def _against_a_value(family: Family, means: Sequence[Descriptive]) -> Iterator[t
         return
     tested = means if len(means) == len(family.reports) else key.means[-1:] or means[-1:]
     layout = replace(one_factor(tested), against_a_value=True)
-    if AGAINST_A_VALUE.search(key.clause) or "difference" in (tested[0].group or ""):
+    if AGAINST_A_VALUE.search(key.clause) or tested[0].is_difference:
         yield IN_ITS_CLAUSE - 0.5 * (len(means) > len(tested)), layout
     elif len(key.means) == 1 and key.test.kind in ("t", "F"):
         yield ONLY_IF_IT_AGREES, layout
@@ -130,7 +130,7 @@ def _repeats(mean: Descriptive, other: Descriptive) -> bool:
 def _are_alike(means: Sequence[Descriptive]) -> bool:
     """Groups of one outcome share a unit, and a difference is no group."""
     units = {mean.unit for mean in means} - {None}
-    return len(units) < 2 and len({"difference" in (mean.group or "") for mean in means}) == 1
+    return len(units) < 2 and len({mean.is_difference for mean in means}) == 1
 
 
 def _crossed(means: Sequence[Descriptive], part: Part) -> Layout:
@@ -157,6 +157,8 @@ def _crossed(means: Sequence[Descriptive], part: Part) -> Layout:
 
 def _matched(first: Sequence[Descriptive], second: Sequence[Descriptive]) -> Sequence[Descriptive]:
     """The second run in the order of the first; empty if that cannot be told."""
+    if not any(mean.group for mean in (*first, *second)):
+        return second  # bare numbers, as in "(5 vs. 3) … (4 vs. 4)", can only be in one order
     ours, theirs = ([{stem(word) for word in words_of(mean.group or "")} for mean in run] for run in (first, second))
     ours = [words - set.intersection(*ours) for words in ours]
 
