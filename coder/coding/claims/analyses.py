@@ -59,6 +59,8 @@ def model_of(report: Report, part: Part) -> ClaimModel:
     in_percent = report.means and all(mean.unit == "%" and not mean.sd for mean in report.means)
     if test.kind in ("z", "chi2") and (in_percent or (test.n and "mixed" not in near)):
         return "counts"
+    if test.kind in ("b", "OR") and not anywhere - {"means"}:  # "analysed as in Study 1"
+        anywhere = _methods(" ".join(each.text for each in part.sentences if each.role in ("methods", "results")))
     if test.kind in ("b", "OR") or (test.kind in ("z", "chi2") and "means" not in near):
         if "mixed" in near or "mixed" in anywhere:
             return "mixed"
