@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from coder.bayes import api
-from coder.bayes.estimates import Estimates, GroupEstimates, Posterior
+from coder.bayes.estimates import Estimates, GroupEstimates, Posterior, from_summaries
 from coder.bayes.evaluated import BayesFactors
 from coder.data import adhoc
 from coder.data.crossing import Crossing
 from coder.data.reading.contents import HowToRead
 from coder.data.rules.recipe import Declared
-from coder.data.tidy import Labels, Tidy
 from coder.data.values.columns import as_text, fold, key
 from coder.errors import UserError
 from coder.models.means import fitting
@@ -121,27 +120,27 @@ def group_means(source: "Path | DataFrame", options: adhoc.TableOptions) -> tupl
         return fitting.estimate(design, table), notes
     if options.groups or options.participant or options.covariates:
         raise UserError("The column that holds the scores is not named.", place=("outcome",))
-    plain = None if isinstance(source, Path) else _plain_summaries(source)
-    table, notes = (plain, []) if plain else adhoc.read_summaries(source, fitting.summary_columns(), options)
-    if not np.isnan(table.numbers.get("correlation", np.nan)).all():
+    if not isinstance(source, Path) and (plain := _plain_summaries(source)):
+        return from_summaries(*plain, unequal_variances=options.unequal_variances), []
+    table, notes = adhoc.read_summaries(source, fitting.summary_columns(), options)
+    if "correlation" in table.numbers and not np.isnan(table.numbers["correlation"]).all():
         raise UserError("The table has correlations, and within-subject summaries need a study's design. Use one.")
     design = Crossing({fitting.GROUP: table.labels[fitting.GROUP].levels}, unequal_variances=options.unequal_variances)
     return fitting.estimate(design, table), notes
 
 
-def _plain_summaries(frame: "DataFrame") -> Tidy | None:
-    """A pandas table that is tidy as it stands needs no reading, which would take longer than the Bayes factor."""
+def _plain_summaries(frame: "DataFrame") -> tuple[Sequence[str], list[float], list[float], list[float]] | None:
+    """Names, means, SDs and ns, if a pandas table holds just those. Reading would take longer than the Bayes factor."""
     headers, wanted = [fold(str(label)) for label in frame.columns.tolist()], (fitting.GROUP, *fitting.FIGURES)
     if sorted(header for header in headers if header in {*wanted, "site", "batch", "correlation"}) != sorted(wanted):
         return None
-    groups, *figures = frame.to_numpy().T[[headers.index(name) for name in wanted]].tolist()
+    columns = frame.to_numpy().T.tolist()
+    groups, *figures = (columns[headers.index(name)] for name in wanted)
     names = tuple(as_text(group).strip() for group in groups)
     are_numbers = all(type(value) in (int, float) for values in figures for value in values)
     if not (names and are_numbers and len(set(map(key, names)) - {"", "<na>", "total", "overall"}) == len(names)):
         return None
-    rows = np.arange(len(names))
-    numbers = dict(zip(fitting.FIGURES, np.array(figures, float), strict=True))
-    return Tidy(numbers, {fitting.GROUP: Labels(rows, names)}, rows * 0, summarised=True)
+    return names, figures[0], figures[1], figures[2]
 
 
 def _texts(given: Any) -> list[str]:

@@ -87,7 +87,7 @@ def _lies_apart(code: float, others: Floats) -> bool:
         )
         at_end = np.mean(others == (high if code > 0 else low)) >= 0.05
         only_positive = code < 0 and low > 10 and len(others) >= 10
-        return bool(gap >= 2 and ((is_rating and (at_end or code <= -7)) or only_positive))
+        return bool(gap >= 2 and ((is_rating and (code <= -7 or (at_end and (code > 0 or low > 0)))) or only_positive))
     if 0 < code <= 99 and high > (_RATING_POINTS if code < 99 else _SLIDER_TOP):
         return False
     return bool(gap > span / 2 or code < 0 <= low)
