@@ -159,7 +159,7 @@ def test_other_spellings_of_a_level_are_read_and_announced(tmp_path):
     data = prepared(tmp_path, SIMPLE.replace("2,a", "2, A "), exclude=[{"people": 'condition = "c"'}])
     assert scores(data) == CLEAN
     assert data.notes == [
-        "No row has 1 of the value(s) that the plan names for 'condition'.",
+        "No row has the value that the plan names for 'condition'.",
         "The rule 'condition = \"(withheld)\"' left out nothing.",
     ]
     assert data.details == ["No row has 'c' in 'condition'.", "'A' was read as 'a'."]
