@@ -30,7 +30,7 @@ class FlowStep:
     people: int
     """The rows and the people that are left."""
     table: str = ""
-    """The table that is counted, if it is one that is joined to the data. Its people are 0 unless it is joined by them."""
+    """The joined table that is counted, if any. Its people are 0 unless it is joined by them."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""JSON as jsPsych, JATOS and MTurk write it: a list of trials, an object that holds one, or several of these in a row."""
+"""JSON as jsPsych, JATOS and MTurk write it: a list of trials, an object that holds one, or several in a row."""
 
 import json
 import re
