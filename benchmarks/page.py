@@ -1,4 +1,4 @@
-"""The coding page in Chromium, on a 40-page paper made by repeating the corpus."""
+"""The page in Chromium, on a 30-page paper made by repeating the corpus."""
 
 import shutil
 import statistics
@@ -18,9 +18,11 @@ from coder.demo import run_example
 from coder.files import shipped
 from coder.project import Study
 
-PAGES = 40
+PAGES = 30
 DECISIONS = 60
 STARTS = 5
+CHOOSING_SECONDS = 3
+"""How long a person takes to find the PDF, while the reader loads."""
 
 # From the key press to the first frame after the page has changed, and to the server's confirmation.
 _TIME_A_DECISION = """() => {
@@ -41,8 +43,8 @@ _TIMES = (
     """() => Promise.race([window.timed, new Promise((_, fail) => setTimeout(fail, 10000, "nothing was saved"))])"""
 )
 _FIRST_PAGE = """async () => {
-  while (!document.querySelector("#page-1 img")) await new Promise((resume) => setTimeout(resume, 5));
-  await document.querySelector("#page-1 img").decode();
+  while (!document.querySelector(".sheet img")) await new Promise((resume) => setTimeout(resume, 5));
+  await document.querySelector(".sheet img").decode();
   await new Promise(requestAnimationFrame);
 }"""
 
@@ -63,10 +65,9 @@ def long_paper(folder: Path) -> Path:
 
 
 @contextmanager
-def served(study: Study) -> Iterator[str]:
-    with subprocess.Popen(
-        [*REPCODER, "code", study.path, "--no-browser"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as server:
+def served(*folder: Path, inside: Path | None = None) -> Iterator[str]:
+    command = [*REPCODER, "code", *folder, "--no-browser"]
+    with subprocess.Popen(command, cwd=inside, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             assert server.stdout
             yield server.stdout.readline().strip()
@@ -78,25 +79,37 @@ def served(study: Study) -> Iterator[str]:
 def opened(page: Page, study: Study) -> Iterator[float]:
     """The seconds from starting the command until the paper's first page shows."""
     start = time.perf_counter()
-    with served(study) as address:
+    with served(study.path) as address:
         page.goto(address, wait_until="commit")
         page.evaluate(_FIRST_PAGE)
         yield time.perf_counter() - start
         page.goto("about:blank")
 
 
+def dropped(page: Page, pdf: Path) -> float:
+    """The seconds from dropping a PDF on a home page that has just been started until its first claim shows."""
+    with scratch() as home, served(inside=Path(home)) as address:
+        page.goto(address)
+        page.wait_for_timeout(1000 * CHOOSING_SECONDS)
+        start = time.perf_counter()
+        page.set_input_files("#paper", pdf)
+        page.wait_for_function("() => document.querySelector('.draft')")
+        return time.perf_counter() - start
+
+
 def requests(study: Study, size: str) -> Iterator[Row]:
     """What each step asks of a server that has its libraries loaded."""
     typed = {"name": "New", "formula": study.read().value.hypotheses[0].formula, "support": 10}
-    shown = ("paper", "state", "links", "agreement", "grid", "evidence", "offers", "hypotheses", "registration")
+    shown = ["paper", "state", "drafts", "links", "agreement", "hypotheses", "registration", "plan", "contents"]
+    shown += [f"{name}?claim=0" for name in ("grid", "evidence", "offers")]
     actions = {"pages/1.png": None, **{f"api/{name}": None for name in (*shown, "deviations")}}
-    actions |= {"api/hypothesis": typed, "api/chance": typed}
-    actions |= {f"api/{name}": {} for name in ("table", "cells", "plan", "draft", "report")}
-    with served(study) as address, httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+    actions |= {"api/hypothesis?claim=0": typed, "api/chance?claim=0": typed}
+    actions |= {f"api/{name}": {} for name in ("table", "cells?claim=0", "draft", "report")}
+    with served(study.path) as address, httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
         for path, body in actions.items():
             for _ in range(2):
                 answer = client.request("GET" if body is None else "POST", path, json=body).raise_for_status()
-            yield Row(f"Request `{path}`, {size}", Cost(answer.elapsed.total_seconds()))
+            yield Row(f"Request `{path.partition('?')[0]}`, {size}", Cost(answer.elapsed.total_seconds()))
 
 
 def decide(page: Page, key: str) -> list[float]:
@@ -108,7 +121,7 @@ def decide(page: Page, key: str) -> list[float]:
 def run() -> Iterator[Row]:
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
-        yield Row("The coding page", note="needs chromium on PATH")
+        yield Row("The page", note="needs chromium on PATH")
         return
     with scratch() as folder, sync_playwright() as playwright:
         study = Study.new(long_paper(Path(folder)), Path(folder) / "study")
@@ -120,6 +133,8 @@ def run() -> Iterator[Row]:
             with opened(page, study) as seconds:
                 starts.append(seconds)
         yield Row("From `repcoder code` to the first page", Cost(statistics.median(starts)), note=size)
+        drops = [dropped(page, study.file("paper.pdf")) for _ in range(STARTS)]
+        yield Row("From dropping the PDF to its drafted claims", Cost(statistics.median(drops)), note=size)
         with opened(page, study):
             page.keyboard.press("]")
             shown, saved = zip(*(decide(page, "ar"[n % 2]) for n in range(min(DECISIONS, expectations))), strict=True)

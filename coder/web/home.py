@@ -23,7 +23,7 @@ from coder.web.late import load_soon
 from coder.web.readers import Readers
 
 router = APIRouter(prefix="/api/home")
-DEMO = "repcoder-demo"
+DEMO = "demo-study"
 Result = TypeVar("Result")
 
 

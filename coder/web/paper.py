@@ -29,25 +29,24 @@ def paper(session: AnyCoder) -> Response:
     return JSONResponse(plain(found))
 
 
-def _rests_on(claim: Claim, draft: DraftClaim) -> bool:
+def _rests_on(claim: Claim, test: str, page: int | None) -> bool:
+    """A person may have left out what follows the statistic, such as its effect size."""
+    own = claim.original.result
+    return own.page == page and bool(own.test) and f"{test},".startswith(f"{own.test},")
+
+
+def _as_shown(draft: DraftClaim, claims: list[Claim]) -> dict[str, Any]:
     result = claim_values(draft)["original"]["result"]
-    return (claim.original.result.test, claim.original.result.page) == (result["test"], result.get("page"))
+    became = (at for at, claim in enumerate(claims) if _rests_on(claim, result["test"], result.get("page")))
+    extras = {"test": result["test"], "to_check": left_to_check(draft), "plot": draft_plot(draft)}
+    return draft.to_dict() | extras | {"claim": next(became, None)}
 
 
 @router.get("/api/drafts")
 def drafts(session: MainCoder) -> Any:
     """Each with the index of the claim that it has become, if any."""
     claims = session.study.claims
-    return [
-        plain(draft)
-        | {
-            "test": claim_values(draft)["original"]["result"]["test"],
-            "to_check": left_to_check(draft),
-            "plot": plain(draft_plot(draft)),
-            "claim": next((at for at, claim in enumerate(claims) if draft.tests and _rests_on(claim, draft)), None),
-        }
-        for draft in session.source.scan.claims
-    ]
+    return plain([_as_shown(draft, claims) for draft in session.source.scan.claims])
 
 
 @router.get("/pages/{page}.png")

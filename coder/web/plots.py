@@ -84,7 +84,8 @@ def plot_of(hypothesis: Hypothesis, spans: Mapping[str, Span], *, judged: bool =
     sides = [pair for step in constraints for side in (step.left, step.right) if (pair := _pair(side.weights))]
     lines = [PlotLine(*pair) for pair in sides] + [_line(step, pair, values, judged) for step, pair in steps]
     bounds = [step.constant / w + 0.0 for step in constraints if len(step.weights) == 1 for w in step.weights.values()]
-    caption = "The original's figures" + ", with 95% intervals" * any(one.low is not None for one in spans.values())
+    has_whiskers = any(one.low is not None for one in spans.values()) and not allowed
+    caption = "The original's figures" + ", with 95% intervals" * has_whiskers
     caption += ". Bars: what the hypothesis allows" * bool(allowed)
     caption += ". Dashed marks: what the gap asks for" * any(line.needs is not None for line in lines)
     points = [PlotPoint(name, span, allowed.get(name)) for name, span in spans.items() if name in mentioned]

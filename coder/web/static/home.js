@@ -112,6 +112,11 @@ function ways() {
 
 function checked({ name, title, warnings, checks }) {
   const [wrong, right] = [checks.filter((one) => one.failed), checks.filter((one) => one.verdict === "consistent")];
+  const tally = [
+    [wrong.length, "to look at"],
+    [right.length, "consistent"],
+    [checks.length - wrong.length - right.length, "that cannot be checked"],
+  ];
   const finding = ({ page, text, note, sentence }) =>
     notice("warn", h("b", text), ` (p. ${page}). ${note}`, sentence && h("blockquote.quote", sentence));
   const row = ({ page, text, verdict, note }) => [page, text, [verdict, note && h("span.hint", ` ${note}`)]];
@@ -121,8 +126,14 @@ function checked({ name, title, warnings, checks }) {
     h("h2", title || name),
     h(
       "p",
-      `${counted(checks.length, "result")} found: ${right.length} consistent, ${wrong.length} to look at. Compare these with the paper, since a number may have been misread.`,
+      `${counted(checks.length, "result")}: ${
+        tally
+          .filter(([n]) => n)
+          .map((pair) => pair.join(" "))
+          .join(", ") || "none was found"
+      }.`,
     ),
+    wrong.length > 0 && h("p.hint", "Compare these with the paper first, since a number may have been misread."),
     warnings.map((warning) => notice("info", warning)),
     wrong.map(finding),
     checks.length > 0 && more("All results", false, table(["Page", "As printed", "Check"], checks.map(row))),

@@ -10,21 +10,27 @@ import { showKeys } from "./keys.js";
 import { undo } from "./undoing.js";
 
 const onTheRoad = (steps) => steps.filter((step) => !step.aside);
-const isOpen = (step) => !step.done?.();
+const isOpen = (step) => (step.needs ? store.study.claims.some(step.needs) : !step.done?.());
+
+/** A step opens at the first claim that still needs it. */
+function open(step) {
+  const needy = step.needs ? store.study.claims.findIndex(step.needs) : -1;
+  go(step.name, needy >= 0 && step !== current() ? needy : claimIndex());
+}
 
 function link(step, isCurrent, attributes, ...content) {
   const onclick = (event) => {
     event.preventDefault();
-    go(step.name);
+    open(step);
   };
   return h("a", { href: `#${step.name}`, "aria-current": isCurrent ? "step" : null, onclick, ...attributes }, content);
 }
 
 function stageLink(stage, index) {
   const steps = onTheRoad(stepsOf(stage));
-  const open = steps.find(isOpen);
-  const tick = h("span.tick", { role: "img", "aria-label": open ? "to do:" : "done:" }, open ? index + 1 : "✓");
-  return link(open ?? steps[0], stage.steps.includes(current()), { class: open ? "" : "done" }, tick, stage.label);
+  const todo = steps.find(isOpen);
+  const tick = h("span.tick", { role: "img", "aria-label": todo ? "to do:" : "done:" }, todo ? index + 1 : "✓");
+  return link(todo ?? steps[0], stage.steps.includes(current()), { class: todo ? "" : "done" }, tick, stage.label);
 }
 
 export function header() {
@@ -67,7 +73,7 @@ export function claimChooser(step) {
 export function footer(step) {
   const later = onTheRoad(allSteps().slice(allSteps().indexOf(step) + 1));
   const next = allSteps().find((other) => other.name === step.next) ?? later.find(isOpen) ?? later[0];
-  const onclick = () => go(next.name);
+  const onclick = () => open(next);
   return (
     next &&
     h("footer", h("button", { id: "next", class: isOpen(step) ? "" : "primary", onclick }, `Next: ${next.label}`))

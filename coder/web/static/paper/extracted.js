@@ -10,7 +10,8 @@ import { cursor, foundButton, paper, showPlace } from "./viewer.js";
 const keyTest = () => paper.tests.find((test) => isTest(claim().original.result, test));
 
 /** Whether a setting with a `test` and a `page` holds this test of the paper. */
-export const isTest = ({ test, page }, found) => page === found.page && !!test?.startsWith(found.written);
+export const isTest = ({ test, page }, found) =>
+  page === found.page && !!test && `${found.written},`.startsWith(`${test},`);
 
 /** The sentences that matter most: the one that the reader clicked, the key test's, and the linked reports. */
 const near = () =>

@@ -78,7 +78,7 @@ export function draftCard(draft, action) {
       "div.line",
       h(
         "div.grows",
-        h("h2", draftTitle(draft)),
+        h("h2.clipped", draftTitle(draft)),
         h("span.hint", [MODELS[draft.model], within].filter(Boolean).join(" · ")),
       ),
       action,

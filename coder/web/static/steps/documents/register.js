@@ -76,18 +76,26 @@ function panel() {
 
 function pane() {
   const { value, busy } = standing();
-  if (value?.changed === false)
-    return documentPane(`Registered version ${value.versions.length}`, value.versions.at(-1).files);
   const stale = draft.value?.revision !== store.revision;
   if (justEntered && value && !busy) {
     justEntered = false;
-    if (stale) redraw(() => draft.run());
+    if (stale && !isRegistered()) redraw(() => draft.run());
+  }
+  const update = (label) => jobButton(stale && draft.value ? "button.primary" : "button", draft, label, "Rendering…");
+  if (isRegistered() && (!value.changed || (stale && !draft.error))) {
+    const heading = value.changed && update("Preview the amendment");
+    return documentPane(`Registered version ${value.versions.length}`, value.versions.at(-1).files, heading);
   }
   const heading = [
     stale && draft.value && !draft.busy && h("span.hint", "Changed since this draft"),
-    jobButton(stale && draft.value ? "button.primary" : "button", draft, "Update the draft", "Rendering…"),
+    update("Update the draft"),
   ];
-  return documentPane("Draft", draft.value?.files, heading, failure(draft) || progress("Rendering the draft…"));
+  return documentPane(
+    "Draft",
+    draft.value?.files,
+    heading,
+    failure(draft) || failure(standing()) || progress("Rendering the draft…"),
+  );
 }
 
 export const register = {

@@ -186,7 +186,7 @@ export const design = {
   owns: ["design", "model", "name"],
   ofClaim: true,
   planned: true,
-  done: () => store.study.claims.every((one, index) => one.design.outcome && store.modelled[index]),
+  needs: (one, index) => !(one.design.outcome && store.modelled[index]),
   marks: () => valueMarks(paper.descriptives),
   picked: redraw,
   panel,

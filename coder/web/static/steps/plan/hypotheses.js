@@ -150,7 +150,7 @@ export const hypotheses = {
   owns: ["hypotheses"],
   ofClaim: true,
   planned: true,
-  done: () => store.study.claims.every((one) => one.hypotheses?.length > 0),
+  needs: (one) => !one.hypotheses?.length,
   enter() {
     const source = tested().find((item) => own().some((choice) => choice.statements?.includes(item.label)));
     if (source) show(source);

@@ -22,19 +22,27 @@ const advice = () => view("sampling").value;
 /** Every claim's hypotheses, each with its place. */
 const allChoices = (claims = store.study.claims) =>
   claims.flatMap((one, at) =>
-    (one.hypotheses ?? []).map((choice, index) => ({ ...choice, place: ["claims", at, "hypotheses", index] })),
+    (one.hypotheses ?? []).map((choice, index) => ({
+      ...choice,
+      about: claims.length > 1 && (one.design.outcome || one.name),
+      place: ["claims", at, "hypotheses", index],
+    })),
   );
 
 const isComplete = (claims, sampling) =>
   allChoices(claims).length > 0 && allChoices(claims).every((choice) => choice.support) && !!sampling.first_batch;
 
-function support({ name, place, secondary }) {
+function support({ name, place, secondary, about }) {
   const [reading, chance] = [readings().value?.[name], advice()?.error_probabilities[name]];
   return h(
     "div.support",
     { key: name },
     h("b", name),
-    h("div.grows", reading?.tokens && formula(reading), secondary && h("span.hint", "secondary")),
+    h(
+      "div.grows",
+      reading?.tokens && formula(reading),
+      h("span.hint", [about, secondary && "secondary"].filter(Boolean).join(" · ")),
+    ),
     h("div", input(`Desired support for ${name}`, [...place, "support"], { format: NUMBER, class: "number" })),
     h("span.hint", chance && percent(chance)),
   );
