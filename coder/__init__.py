@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from coder.project import Study
     from coder.study.evidence import evidence
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Study", "UserError", "bayes_factors", "evidence", "scan"]
 
 # Imported on first use, so that a command pays only for the libraries it needs.
