@@ -4,6 +4,7 @@ import importlib
 from pathlib import Path
 from typing import Any
 
+from coder.coding.statistics.reported import Check, Descriptive, ReportedTest
 from coder.project import Study
 
 
@@ -37,9 +38,11 @@ def check(pdf: Path) -> dict[str, Any]:
     from coder.coding.scan import scan
 
     found = scan(pdf)
-    checks = [(test, test.check) for test in (*found.tests, *found.other_results)]
-    checks += [(test, test.effect_check) for test in found.tests if test.effect_check.failed]
-    checks += [(mean, mean.grim) for mean in found.descriptives if mean.grim.failed]
+    checks: list[tuple[ReportedTest | Descriptive, Check]] = [
+        *((test, test.check) for test in (*found.tests, *found.other_results)),
+        *((test, test.effect_check) for test in found.tests if test.effect_check.failed),
+        *((mean, mean.grim) for mean in found.descriptives if mean.grim.failed),
+    ]
     rows = [
         {
             "page": item.page,

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Literal
 
 from coder.coding.scanned import Scan
 from coder.errors import UserError
@@ -13,7 +14,7 @@ from coder.study.storage.folder import PAPER, StudyFolder
 from coder.web import reader_tasks
 from coder.web.readers import Readers
 
-KINDS = ("expectation", "test")
+KINDS: tuple[Literal["expectation", "test"], ...] = ("expectation", "test")
 # A quotation that was typed, or read by another release, stands where this share of its words does.
 SHARED_WORDS = 0.7
 

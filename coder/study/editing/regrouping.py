@@ -8,11 +8,13 @@ from itertools import product
 from typing import Any
 
 from coder.bayes.language import written_name
+from coder.data.settings import DataPlan
 from coder.errors import UserError
-from coder.study.claims.modelled import model_of
+from coder.models.protocol import Brief
 from coder.study.editing.changes import revise
 from coder.study.editing.formulas import followed
 from coder.study.editing.hypotheses import drop_hypotheses
+from coder.study.schema.claim import Claim
 from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder
 
@@ -53,6 +55,13 @@ class Regrouping:
                 found["_".join(cell)] = "_".join([*cell[:at], *cell[at + 1 :]])
         return found
 
+    @property
+    def adds_a_level(self) -> bool:
+        return bool(self.factor) and len(self.levels) > len(self.kept)
+
+    def only_renames(self, old: Mapping[str, list[str]]) -> bool:
+        return [former for former, _ in self.levels] == old.get(self.factor)
+
     def among(self, factors: Sequence[str]) -> list[str]:
         return [self.name if name == self.factor else name for name in factors if self.levels or name != self.factor]
 
@@ -65,50 +74,51 @@ def _renamed(listed: Sequence[str], names: Names) -> list[str]:
     return [names[name] for name in listed if name in names]
 
 
-def _parameters(study: StudyFile, index: int) -> list[str]:
-    with suppress(UserError):
-        return list(model_of(study, index).meanings)
-    return list(study.claims[index].design.cells)
+def _parameters(claim: Values, data: DataPlan) -> list[str]:
+    """Every name that its hypotheses may use: groups, and whatever the model derives from them."""
+    with suppress(ValueError):
+        bare = Claim.model_validate({part: claim[part] for part in ("design", "model")})
+        return list(bare.model.model(Brief(bare.design, data=data)).meanings)
+    return []
 
 
-def _coefficients(names: Sequence[str], change: Regrouping) -> Names:
-    """Names such as `load[high-low]` and `load[high-low]:age` hold the factor and its levels."""
-    found = {}
-    for name in names:
-        own = re.search(rf"(?<![^:]){re.escape(change.factor)}\[(.*?)\]", name)
-        if not own:
-            found[name] = name
-            continue
-        insides = {
-            **change.kept,
-            **{f"{a}-{b}": f"{x}-{y}" for (a, x), (b, y) in product(change.kept.items(), repeat=2)},
-        }
-        if own[1] in insides:
-            found[name] = f"{name[: own.start()]}{change.name}[{insides[own[1]]}]{name[own.end() :]}"
-    return found
+def _follow_tests(tests: Sequence[Values], change: Regrouping, groups: Sequence[str], names: Names) -> list[Values]:
+    """One that compared all groups must not come to mean other groups."""
+    followed_tests = []
+    for test in tests:
+        compared, effect = test["groups"] or groups, change.among(test["effect"])
+        if all(name in names for name in compared) and len(effect) == len(test["effect"]):
+            listed = compared if change.adds_a_level else test["groups"]
+            followed_tests.append(
+                test
+                | {"groups": _renamed(listed, names), "halfway": _renamed(test["halfway"], names), "effect": effect}
+            )
+    return followed_tests
 
 
-def _follow_original(original: Values, change: Regrouping, known: Sequence[str], names: Names) -> list[str]:
-    lost = [
-        f"The original's numbers for {name} were removed." for name in original["descriptives"] if name not in names
-    ]
-    for setting in original.keys() & {"descriptives", "estimates"}:
+def _follow_original(
+    original: Values, change: Regrouping, groups: Sequence[str], known: Sequence[str], names: Names
+) -> list[str]:
+    lost = [name for setting in ("descriptives", "estimates") for name in original[setting] if name not in names]
+    for setting in ("descriptives", "estimates"):
         original[setting] = _rekeyed(original[setting], names)
-    effect = followed(original["result"]["effect"], known, names)
-    original["result"]["effect"] = effect
-    tests = []
-    for test in original["reconstruct"]:
-        # One that compared all groups must not come to mean other groups.
-        compared = test["groups"] or known
-        if all(name in names for name in compared) and len(change.among(test["effect"])) == len(test["effect"]):
-            grew = not test["groups"] and len(change.levels) > len(change.kept) and bool(change.factor)
-            groups = _renamed(compared if grew else test["groups"], names)
-            halfway, effect = _renamed(test["halfway"], names), change.among(test["effect"])
-            tests.append(test | {"groups": groups, "halfway": halfway, "effect": effect})
-        else:
-            lost.append(f"{test['test'] or 'An effect size'} no longer fits the groups, and was removed.")
-    original["reconstruct"] = tests
-    return lost
+    original["result"]["effect"] = followed(original["result"]["effect"], known, names)
+    tests, original["reconstruct"] = (
+        original["reconstruct"],
+        _follow_tests(original["reconstruct"], change, groups, names),
+    )
+    notes = [f"The original's numbers for {', '.join(lost)} were removed."] if lost else []
+    return notes + ["The tests that compared groups which are gone were removed."] * (
+        len(tests) > len(original["reconstruct"])
+    )
+
+
+def _follow_assumptions(planning: Values, change: Regrouping, names: Names) -> None:
+    for setting in ("means", "estimates"):
+        planning[setting] = _rekeyed(planning[setting], names)
+    for grouping in planning["random"].values():
+        grouping["sds"] = {names.get(name, name): sd for name, sd in grouping["sds"].items()}
+        grouping["within"] = change.among(grouping["within"])
 
 
 def _follow_hypotheses(claim: Values, change: Regrouping, known: Sequence[str], names: Names) -> list[str]:
@@ -151,17 +161,24 @@ def _keep_codes(data: Values, change: Regrouping) -> None:
         data["factors"][change.factor], data["group"] = source | {"column": column, "levels": levels}, ""
 
 
-def _follow(claim: Values, change: Regrouping, known: Sequence[str]) -> list[str]:
-    design, planning = claim["design"], claim["planning"]
-    cells = {"_".join(cell) for cell in product(*design["factors"].values())}
-    names = {**_coefficients([name for name in known if name not in cells], change), **change.groups(design["factors"])}
-    design["factors"], design["within"] = change.factors(design["factors"]), change.among(design["within"])
-    for setting in planning.keys() & {"means", "estimates"}:
-        planning[setting] = _rekeyed(planning[setting], names)
-    if change.factor and change.levels and "formula" in claim["model"]:
+def _follow(claim: Values, change: Regrouping, data: DataPlan) -> list[str]:
+    design, model = claim["design"], claim["model"]
+    factors, known = design["factors"], _parameters(claim, data)
+    design["factors"], design["within"] = change.factors(factors), change.among(design["within"])
+    if change.factor and change.levels and "formula" in model:
         word = rf"`{re.escape(change.factor)}`|(?<![\w.`]){re.escape(change.factor)}(?![\w.`(])"
-        claim["model"]["formula"] = re.sub(word, lambda _: written_name(change.name), claim["model"]["formula"])
-    return _follow_original(claim["original"], change, known, names) + _follow_hypotheses(claim, change, known, names)
+        model["formula"] = re.sub(word, lambda _: written_name(change.name), model["formula"])
+    now = _parameters(claim, data)
+    groups = ["_".join(cell) for cell in product(*factors.values())]
+    if change.only_renames(factors) and len(known) == len(now):
+        names = dict(zip(known, now, strict=True))
+    else:
+        reused = {old for old, new in change.kept.items() if old != new}
+        names = {name: name for name in known if name in now and name not in (*groups, *reused)}
+    names |= change.groups(factors)
+    _follow_assumptions(claim["planning"], change, names)
+    notes = _follow_original(claim["original"], change, groups, known, names)
+    return notes + _follow_hypotheses(claim, change, known, names)
 
 
 def _check(factors: Mapping[str, list[str]], change: Regrouping, index: int) -> None:
@@ -191,13 +208,16 @@ def regroup(folder: StudyFolder, change: Regrouping, claim: int = 0) -> list[str
         one_column = isinstance(study.data.with_claim(study.claims[claim].data).outcome, str)
         # A column of whole groups' names can stand for a factor only if there is no other.
         by_factor = not study.data.group or len(factors) == 1
-        if change.factor and one_column and by_factor and any(plan["outcome"] for plan in plans):
+        reads_rows = any(plan["outcome"] for plan in plans) or (
+            "formula" in values["claims"][claim]["model"] and study.data.files
+        )
+        if change.factor and one_column and by_factor and reads_rows:
             _keep_codes(next((plan for plan in plans[1:] if change.factor in plan["factors"]), plans[0]), change)
         others = [level for name, levels in factors.items() if name != change.factor for level in levels]
         for plan in plans:
             _follow_data(plan, change, change.groups(factors), others)
         for index in alike:
-            notes.extend(_follow(values["claims"][index], change, _parameters(study, index)))
+            notes.extend(_follow(values["claims"][index], change, study.data.with_claim(study.claims[index].data)))
 
     revise(folder, revision)
     return notes

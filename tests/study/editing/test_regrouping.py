@@ -6,6 +6,7 @@ from coder.study.editing.formulas import followed
 from coder.study.editing.hypotheses import save_hypothesis
 from coder.study.editing.regrouping import Regrouping, regroup, rename_group
 from coder.study.schema.claim import Choice
+from coder.study.schema.shorthand import add_claim
 from tests.studies import make_study
 
 
@@ -84,3 +85,28 @@ def test_a_former_studys_claims_go_with_it(study):
     choose_study(study, "2")
     (claim,) = study.read().value.claims
     assert (claim.hypotheses, claim.original.result.test, claim.original.descriptives) == ([], "", {})
+
+
+@pytest.mark.parametrize(
+    ("model", "before", "after"),
+    [
+        ("means", "high_a - low_a > high_b - low_b", "top_a - low_a > top_b - low_b"),
+        ("counts", "high_a > low_a", "top_a > low_a"),
+        ("y ~ condition * task + age", "`condition[low-high]` < 0 & age > 0", "`mood[low-top]` < 0 & age > 0"),
+        ("y ~ condition * age + task", "`age@high` > `age@low` & high > low", "`age@top` > `age@low` & top > low"),
+    ],
+)
+def test_what_a_model_derives_from_a_group_follows_too(tmp_path, model, before, after):
+    design = "design: {factors: {condition: [high, low], task: [a, b]}}"
+    study = make_study(
+        tmp_path, f"format: 2\nmodel: {model}\n{design}\nhypotheses: [{{name: H1, formula: '{before}'}}]\n"
+    )
+    assert regroup(study, Regrouping("condition", "mood", [("high", "top"), ("low", "low")])) == []
+    assert study.read().value.hypotheses[0].formula == after
+    assert study.status().next
+
+
+def test_claims_that_share_a_factor_are_renamed_together(study):
+    study.edit(lambda values: add_claim(values, {"design": {"factors": {"condition": ["high", "low"]}}}))
+    rename_group(study, "low", "none", claim=1)
+    assert [list(claim.design.cells) for claim in study.read().value.claims] == [["high", "none"]] * 2

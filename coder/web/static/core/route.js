@@ -21,14 +21,17 @@ export function go(name, claim = opened.claim) {
   route.entered();
 }
 
-/** A place without its claim, as "design factors". A step `owns` the places that start with one of its own. */
-const within = (place) => `${(place[0] === "claims" ? place.slice(2) : place).join(" ")} `;
+/** A place in words, without positions: "hypotheses support". A step `owns` those that start with one of its own. */
+const within = (place) =>
+  `${place
+    .slice(place[0] === "claims" ? 2 : 0)
+    .filter((step) => typeof step === "string")
+    .join(" ")} `;
 
 export function ownerOf(place) {
   const owned = allSteps().flatMap((step) => (step.owns ?? []).map((start) => ({ step, start })));
-  const fits = owned.filter(({ start }) => within(place).startsWith(`${start} `) || start === place.at(-1));
-  const isLast = ({ start }) => (start === place.at(-1) ? 100 : 0);
-  return fits.sort((a, b) => isLast(b) + b.start.length - isLast(a) - a.start.length)[0]?.step;
+  const fits = owned.filter(({ start }) => within(place).startsWith(`${start} `));
+  return fits.sort((a, b) => b.start.length - a.start.length)[0]?.step;
 }
 
 /** The control of the setting, or else of the nearest one that holds it. */

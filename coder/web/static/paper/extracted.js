@@ -4,7 +4,7 @@ import { h, redraw } from "../core/dom.js";
 import { shortened } from "../core/formats.js";
 import { claim } from "../core/store.js";
 import { claimView } from "../core/views.js";
-import { inStudy, linkedSentences } from "./statements.js";
+import { chosenStudy, inStudy, linkedSentences } from "./statements.js";
 import { cursor, foundButton, paper, showPlace } from "./viewer.js";
 
 const keyTest = () => paper.tests.find((test) => isTest(claim().original.result, test));
@@ -39,9 +39,10 @@ export const setPlace = ({ page, items }) => ({ page, boxes: items.flatMap((item
 
 export function setHeading(found) {
   const { title, items } = found;
+  const [{ study }] = items;
   return h(
     "div.line",
-    !inStudy(items[0].study) && h("span.tag.warn", `Study ${items[0].study}`),
+    study && study !== chosenStudy() && paper.studies.length > 1 && h("span.tag.warn", `Study ${study}`),
     h("span.hint.clipped", { title }, shortened(title, 200)),
     h("span.spacer"),
     foundButton(setPlace(found)),

@@ -75,7 +75,16 @@ function claimRow(claim, index) {
   );
 }
 
+/** Whoever leaves the drafts of a study to work by hand means that study. */
+async function keepToBrowsedStudy() {
+  const name = browsedStudy();
+  if (name && !chosenStudy()) await operateOrTell("study", { name }, `Chose Study ${name}`);
+}
+
+const bySentence = () => keepToBrowsedStudy().then(() => go("expectations"));
+
 async function byHand() {
+  await keepToBrowsedStudy();
   if (isBegun(store.study.claims.at(-1))) await operateOrTell("new-claim", {}, "Added a claim");
   go("design", store.study.claims.length - 1);
 }
@@ -136,7 +145,7 @@ function panel() {
     h(
       "p.hint",
       "Is your claim not here? ",
-      h("a", { href: "#expectations" }, "Code the paper sentence by sentence"),
+      h("button.link", { onclick: bySentence }, "Code the paper sentence by sentence"),
       ", or ",
       h("button.link", { onclick: byHand }, "enter a claim yourself"),
       ".",
@@ -149,6 +158,7 @@ export const claims = {
   label: "Drafts",
   title: "Which claim do you replicate?",
   lead: "Compare a draft with the paper. Confirming it fills in its groups, test and hypothesis.",
+  planned: true,
   done: () => store.study.claims.some(isBegun),
   enter: () => (pointedTo = null),
   marks: () => (current() ? draftMarks(current()) : []),

@@ -167,7 +167,7 @@ export const sample = {
   label: "Sample",
   title: "What would convince you?",
   lead: "Fix beforehand the Bayes factor that ends the study, for or against, and how many people you can test.",
-  owns: ["sampling", "planning", "analysis", "comparisons", "support"],
+  owns: ["sampling", "planning", "analysis", "comparisons", "hypotheses support"],
   planned: true,
   done: () => isComplete(store.study.claims, store.study.sampling),
   pane: () => prospectsPane(isComplete(...confirmed("claims", "sampling"))),
