@@ -89,11 +89,11 @@ def outcome_of(report: Report, part: Part) -> str:
     heading = re.sub(r"^[\d. ]+|[.:]$", "", sentence.heading)
     if heading and len(heading.split()) <= 4 and not _NO_OUTCOME.search(heading):
         return heading
-    return _outcome_in([report.clause, sentence.text, part.lead_in(report.sentence)])
+    return _outcome_in([sentence.text if len(report.clause) < 40 else report.clause, part.lead_in(report.sentence, 2)])
 
 
 def _outcome_in(passages: list[str]) -> str:
-    texts = [_ASIDE.sub("", passage) for passage in passages]
+    texts = (_ASIDE.sub("", passage) for passage in passages)
     phrases = (found["outcome"].strip() for text in texts for each in _OUTCOMES if (found := each.search(text)))
     outcome = next((phrase for phrase in phrases if not _NO_OUTCOME.match(phrase)), "")
     return "response time" if outcome in ("faster", "slower") else outcome

@@ -6,7 +6,7 @@ from itertools import combinations, groupby, product
 from math import prod
 from typing import Literal
 
-from coder.bayes.language import written_name
+from coder.bayes.hypotheses.lexer import written_name
 
 Cells = Mapping[str, Mapping[str, str]]
 """Each group's name, with its level of each factor."""

@@ -9,7 +9,12 @@ from coder.coding.findings import Findings
 from coder.coding.flags.flagging import Flag
 from coder.coding.statistics.reported import Descriptive
 
-_ABOUT_PEOPLE = re.compile(r"[nN]\w* ?[=¼]|articipa|ubjects|bservers|ample|ssigned|tudents|ecruited|ondition|group")
+_ABOUT_PEOPLE = ("articipa", "ondition", "group", "ubjects", "bservers", "ample", "ssigned", "tudents", "ecruited")
+_NAMED_N = re.compile(r"\b[nN]\w* ?=")
+
+
+def _may_count_people(text: str) -> bool:
+    return any(map(text.__contains__, _ABOUT_PEOPLE)) or ("=" in text and bool(_NAMED_N.search(text)))
 
 
 class Part:
@@ -61,8 +66,8 @@ class Part:
 
     @cached_property
     def sizes(self) -> list[Size]:
-        about_people = (index for index in self.procedure if _ABOUT_PEOPLE.search(self.sentences[index].text))
-        return [size for index in about_people for size in find_sizes(self.sentences[index].text, index)]
+        texts = ((index, self.sentences[index].text) for index in self.procedure)
+        return [size for index, text in texts if _may_count_people(text) for size in find_sizes(text, index)]
 
     def lead_in(self, index: int, most: int = 6) -> str:
         """The sentences of its paragraph before this one."""

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import repeat
+from operator import mul
 from pathlib import Path
 
 from coder.coding.claims.links import CONFIRMS, hypothesis_labels, terms
@@ -52,7 +53,7 @@ def weights(name: str) -> Mapping[str, float]:
 
 
 def weighed(features: Features, name: str) -> float:
-    return sum(weights(name).get(feature, 0) * value for feature, value in features.items())
+    return float(sum(map(mul, map(weights(name).__getitem__, features), features.values())))
 
 
 class Ranker:

@@ -18,7 +18,7 @@ REACH = 3
 
 _EFFECT = re.compile(
     r"(?P<interaction>(?<![Tt]his )\binteraction\b(?! (?:was (?:driven|due)|reflect|arose))|\binteract(?:ions|ed)\b"
-    r"|\w ?× ?[A-Za-z]|\bmoderat(?:ed|ion)\b|\bqualified by)"
+    r"|× ?[A-Za-z]|\bmoderat(?:ed|ion)\b|\bqualified by)"
     r"|(?P<main>(?<!simple )\bmain effects?\b|(?<!simple )\beffects? (?:of|for)\b|\bANOVA\b)"
     r"|\b(?:than|compared|relative to|simple|contrasts?|comparisons?|post[- ]?hoc|t[- ]tests?)\b",
 )

@@ -57,6 +57,7 @@ _A_CRITERION = re.compile(r"(?:than|from|above|below|against|exceed\w*|chance(?:
 _COUNT = re.compile(r"(?<![\w.,/])(?P<count>\d{1,5})(?: (?:out )?of (?:the )?|/)(?P<n>\d{1,5})(?![\w/]|[.,]\d)")
 _BEFORE_VERSUS = re.compile(rf"(?<![\w.,)=-])(?<![=<>] )(?=-?\d*\.\d|\d+ ?m?s\b){_VALUE}(?= (?:vs\.?|versus) -?[\d.])")
 _BARE = re.compile(rf"(?<=[a-z°] \(|[a-zA-Z]: )(?=[-$£€]?\d*\.\d|-?\d+ ?ms){_VALUE}(?=[);,]| [a-z]+\))")
+_OPENS_A_NUMBER = re.compile(r"[(:] ?[-$£€]?\d*(?:\.\d| ?ms)")
 _LEFT_OUT = re.compile(r"\b(?:excluded|removed|discarded|trimmed|eliminated|omitted)\b")
 _NEXT = re.compile(
     rf"(?:,? (?:and|&|vs\.?|versus)|,) {_VALUE}(?=[,;)\]]|\.(?!\d)|$| (?:and|for|in|at|across|vs|respectively)\b| \()"
@@ -174,11 +175,12 @@ def _heads(text: str, conventions: Conventions | None, in_results: bool) -> Iter
 
 def _bare_heads(text: str) -> Iterator[re.Match[str]]:
     """Beside a test, percentages and numbers in brackets are the groups' results, though nothing says so."""
-    for head in _PERCENTAGE.finditer(text):
+    for head in _PERCENTAGE.finditer(text) if "%" in text or "percent" in text else ():
         if not _A_CRITERION.search(text, max(0, head.start() - 20), head.start()) or _is_uneven(head):
             yield head
-    yield from _BEFORE_VERSUS.finditer(text)
-    bare = list(_BARE.finditer(text))
+    if " vs" in text or " versus" in text:
+        yield from _BEFORE_VERSUS.finditer(text)
+    bare = list(_BARE.finditer(text)) if _OPENS_A_NUMBER.search(text) else []
     yield from bare if len(bare) > 1 else []
 
 

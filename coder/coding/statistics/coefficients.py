@@ -27,7 +27,7 @@ _SE = re.compile(rf"(?:(?<!M)S\.? ?E\.?|\bs\.?e\.?|(?i:standard error)) ?[bBβ]?
 _SE_IN_BRACKETS = re.compile(rf" ?(?:\((?=\d*\.\d+\))|± ?)({UNSIGNED})\)?")
 _BARE_INTERVAL = re.compile(r"(\d,? )\[")
 _TO_STATISTIC = re.compile(r"[\s,;()\[\]]*(?:Wald'?s? )?")
-_MAY_HOLD_ONE = re.compile(rf"[=¼{UNREADABLE}] ?-? ?[\d.]|ndirect|dds|OR")
+_SIGNS_OF_ONE = ("=", "¼", UNREADABLE, "ndirect", "dds", "OR")
 _INDIRECT = re.compile(r"\b(?P<indirect>indirect|mediated effect)|\b(?:direct|total) (?:effect|path)", re.IGNORECASE)
 
 
@@ -46,7 +46,7 @@ def find_coefficients(
 ) -> list[ReportedTest]:
     """`tests` are those of the same text. Unless `bare`, a number needs a p value, an SE, an interval or a test."""
     folded = plain(text)
-    if not _MAY_HOLD_ONE.search(folded):
+    if not any(map(folded.__contains__, _SIGNS_OF_ONE)):
         return []
     found = []
     for result in _results(folded, tests):

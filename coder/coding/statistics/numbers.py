@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 UNREADABLE = "\ufffd"
@@ -23,6 +23,7 @@ UNSIGNED = (
 )
 CURRENCY = r"(?:[A-Z]{0,3}[$£€¥] ?)?"
 SIGNED = rf"(?:[-+{UNREADABLE}][ ]?)?{UNSIGNED}"
+_UNUSUAL = re.compile(r"[^ -~]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 
 
@@ -31,9 +32,10 @@ class Number(NamedTuple):
     decimals: int
 
 
+@lru_cache(maxsize=4096)  # tests, coefficients and means are read from the same sentences
 def plain(text: str) -> str:
     """The text with one spelling for each symbol. Every character keeps its index."""
-    return text if text.isascii() and text.isprintable() else re.sub(r"[^ -~]", lambda found: _plain(found[0]), text)
+    return text if text.isascii() and text.isprintable() else _UNUSUAL.sub(lambda found: _plain(found[0]), text)
 
 
 @cache
