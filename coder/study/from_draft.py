@@ -1,5 +1,6 @@
 """What a drafted claim says, as the settings of a study file. Numbers go as text, to keep their printed decimals."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -119,6 +120,8 @@ def _estimate(draft: DraftClaim) -> str:
 def _about_the_model(draft: DraftClaim, formula: str | None) -> str | None:
     if draft.model == "mediation":  # an indirect effect has no Bayes factor, and its sign does not give its paths'
         return None
+    if formula and _is_counts(draft):  # the model's constants are proportions
+        formula = re.sub(r"(?<=[<>] )[\d.]+", lambda percent: f"{float(percent[0]) / 100:g}", formula)
     return formula and (draft.named(formula) if draft.cells else formula.replace("effect", _estimate(draft)))
 
 

@@ -54,6 +54,7 @@ def test_a_further_claim_has_its_own_design_and_none_is_added_twice(paper):
         "Calm was higher for tea (M = 5.50) than for milk (M = 5.00), t(101) = 2.53, p = .013.",
         "A paired test showed more calm for tea (M = 5.5, SD = 1.0) than for milk (M = 5.0, SD = 1.0), t(24) = 2.50.",
         "More stayed in the tea group (75%, 30/40) than in the milk group (50%, 20/40), χ2(1, N = 80) = 5.33, p = .02.",
+        "Most people (70%, 35/50) chose tea, more than 50%, z = 2.83, p = .005.",
         "Cups predicted calm, b = 0.31, SE = 0.12, p = .01.",
         "Cups predicted leaving, OR = 0.50, 95% CI [0.31, 0.81].",
         "Accuracy (M = 60.0%, SD = 10.0) was higher than 50%, t(24) = 5.00, p < .001.",

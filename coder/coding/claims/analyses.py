@@ -67,11 +67,15 @@ def model_of(report: Report, part: Part) -> ClaimModel:
         is_logistic = "counts" in (near or anywhere) or test.effect_name == "odds ratio" or "Wald" in test.text
         return "counts" if test.kind != "b" or is_logistic else "regression"
     said = near or anywhere
-    counts_trials = (error_df(report) or 0) > 3 * max((size.n for size in part.sizes), default=1000)
-    if "mixed" in said and (near or counts_trials or not ("means" in said or report.means)):
+    if "mixed" in said and (near or _counts_trials(report, part) or not ("means" in said or report.means)):
         return "mixed"
     is_a_slope = near == {"regression"} or (said == {"regression"} and test.kind == "t")
     return "regression" if is_a_slope and not report.means else "means"
+
+
+def _counts_trials(report: Report, part: Part) -> bool:
+    """Whether the test has far more df than the study has people."""
+    return (error_df(report) or 0) > 3 * max((size.n for size in part.sizes), default=1000)
 
 
 @lru_cache(maxsize=64)

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal
 
 from coder.coding.claims.part import Part
+from coder.coding.statistics.coefficients import LONGEST_SENTENCE
 from coder.coding.statistics.reported import Descriptive, ReportedTest
 
 Effect = Literal["interaction", "main effect", "comparison"]
@@ -96,7 +97,8 @@ def families_of(part: Part) -> list[Family]:
 def _reports_in_text(part: Part) -> Iterator[Report]:
     in_text = sorted((test.sentence, test.span, i) for i, test in enumerate(part.results) if test.sentence is not None)
     for index, places in groupby(in_text, key=lambda place: place[0]):
-        yield from _reports_of(index, [part.results[place[2]] for place in places], part)
+        if len(part.sentences[index].text) <= LONGEST_SENTENCE:
+            yield from _reports_of(index, [part.results[place[2]] for place in places], part)
 
 
 def _reports_of(index: int, tests: Sequence[ReportedTest], part: Part) -> list[Report]:

@@ -10,6 +10,9 @@ from coder.coding.statistics.reported import ReportedTest, TestKind
 from coder.coding.statistics.symbols import ANY_OPERATOR
 from coder.coding.statistics.tails import closed, read_tail, with_effect, with_interval, with_p
 
+LONGEST_SENTENCE = 5_000
+"""In characters. Anything longer is no sentence, and is not searched."""
+
 _HEAD = re.compile(
     rf"""(?<![^\W_])(?<!1-)(?<!1\ -\ )
     (?: (?P<OR>a?OR|AOR|(?i:odds[- ]ratio|exp\ ?\([bβ]\))(?:\ [(\[]OR[)\]])?)
@@ -46,7 +49,7 @@ def find_coefficients(
 ) -> list[ReportedTest]:
     """`tests` are those of the same text. Unless `bare`, a number needs a p value, an SE, an interval or a test."""
     folded = plain(text)
-    if not any(map(folded.__contains__, _SIGNS_OF_ONE)):
+    if len(text) > LONGEST_SENTENCE or not any(map(folded.__contains__, _SIGNS_OF_ONE)):
         return []
     found = []
     for result in _results(folded, tests):
