@@ -48,3 +48,8 @@ def related(text: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return " and ".join(names) if len(names) < 3 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row`, `1,200 rows`, `2 people`."""
+    return f"{count:,} {noun if count == 1 else 'people' if noun == 'person' else f'{noun}s'}"

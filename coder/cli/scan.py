@@ -37,9 +37,10 @@ def scan(
       repcoder scan paper.pdf
       repcoder scan papers/ --csv results/
     """
+    from coder.bayes.formatting import counted
     from coder.coding.export import COLUMNS, csv_files
     from coder.coding.parallel import Failure, find_pdfs, scan_files
-    from coder.coding.summary import counted, printable
+    from coder.coding.summary import printable
 
     files = find_pdfs(paths)
     several = len(files) > 1

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Mapping
 
+from coder.bayes.formatting import counted
 from coder.coding.claims.listing import listing
 from coder.coding.findings import Findings
 from coder.coding.statistics.numbers import show_number
@@ -75,10 +76,6 @@ def problems(scan: Findings) -> Iterator[tuple[ReportedTest | Descriptive, str]]
 def printable(text: str) -> str:
     """A paper's text must not steer the terminal."""
     return _CONTROL.sub("\ufffd", text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _expectations(scan: Findings) -> Iterator[tuple[Sentence, str]]:

@@ -15,6 +15,7 @@ import numpy as np
 
 from coder.bayes.errors import TextError
 from coder.bayes.estimates import MAX_ESTIMATES
+from coder.bayes.formatting import counted
 from coder.data.crossing import Crossing
 from coder.data.prepared import Prepared
 from coder.data.reading.contents import HowToRead, Wanted
@@ -174,7 +175,7 @@ def _complete_rows(stack: Stack, names: Sequence[str]) -> Stack:
             )
         if marked.any():
             place = stack.place(np.flatnonzero(marked))
-            stack.found.notes.append(f"Left out {marked.sum():,} row(s) without a value of '{name}' ({place}).")
+            stack.found.notes.append(f"Left out {counted(marked.sum(), 'row')} without a value of '{name}' ({place}).")
     rows = np.flatnonzero(~np.logical_or.reduce([np.zeros(len(stack), bool), *lacking.values()]))
     if not len(rows):
         raise UserError(f"No row has a value in each of {', '.join(names)}.", where=stack.name)

@@ -9,6 +9,7 @@ import numpy as np
 
 from coder.bayes.arrays import Indices
 from coder.bayes.display import Displayed, Table
+from coder.bayes.formatting import counted
 from coder.data.tidy import CELL, SCORE, Labels, Tidy
 from coder.data.values import grouping
 from coder.errors import UserError
@@ -149,7 +150,7 @@ class Prepared(Displayed):
         cells = list(self.flow[-1].n)
         flow = [["Step", "Removed", "Undecided", "Rows", "People", *cells]]
         for step in self.flow:
-            removed = f"{step.removed:,} {step.unit}" if step.removed else ""
+            removed = counted(step.removed, "person" if step.unit == "people" else "trial") if step.removed else ""
             left = [
                 f"{step.rows:,}",
                 f"{step.people:,}" if step.people else "",

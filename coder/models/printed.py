@@ -74,6 +74,8 @@ class PrintedOriginal(Original):
         doubts = [doubt for one in self.known.values() for doubt in one.doubts]
         doubts += [str(one.check) for name, one in self.known.items() if name != self.key and _disagrees(one)]
         doubts += [f"The value of {name} is not known." for name in self.brief.finding.estimates.keys() - self.known]
+        if self.brief.finding.descriptives:
+            doubts.append("This model does not use the original's figures for each group. Give its estimates.")
         if self.brief.finding.result.test and not (self.key or self.brief.finding.result.effect):
             doubts.append("Say which estimate the key test is about, and in which direction it ran.")
         return doubts or ([] if self.known else ["No estimate of the original is known."])

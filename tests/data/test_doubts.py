@@ -194,7 +194,7 @@ def test_undecided_rules(tmp_path):
     rows = ROWS.assign(a=["", *["x" * 200] * 39], b="y" * 100, c=None, d=[None, *[1] * 39])
     data = prepared(tmp_path, rows, exclude=[{"people": "length(a) + length(b) < 250"}])
     assert (data.flow[1].removed, data.mended) == (1, [mended.EMPTY_TEXT])
-    assert "could not decide on 1 people" in prepared(tmp_path, rows, exclude=[{"people": "d > 1"}]).notes[0]
+    assert "could not decide on 1 person" in prepared(tmp_path, rows, exclude=[{"people": "d > 1"}]).notes[0]
     assert answered(tmp_path, rows, "go on", exclude=[{"people": "c > 1"}]).flow[1].undecided == 40
     workbook(tmp_path / "d.xlsx", Data=ROWS.assign(errors="=C2*2"))
     assert "formulas" in stop(tmp_path, {}, files="d.xlsx", exclude=[{"people": "errors > 10"}]).cause

@@ -20,7 +20,7 @@ from tests.data.helpers import PAIRED, TWO_GROUPS
         ({"factors": {"condition": {"levels": {"a": "1", "b": "1"}}}}, "stands for two levels"),
         ({"factors": {"condition": {"when": {"a": "x = 1"}}}}, "no condition for 'b'"),
         ({"factors": {"condition": "x"}, "group": "y"}, "Remove the group"),
-        ({"group": "x > median(x per everyone)"}, "cannot depend on other people"),
+        ({"group": "x > median(x per cell)"}, "cannot depend on the cell"),
         ({"trials": "mean"}, "participant: "),
         ({"participant": "id", "outcome": "count(x per person)", "trials": "sum"}, "already one value"),
         ({"exclude": [{"people": "age - 18"}]}, "item 1: A rule is a condition"),

@@ -260,3 +260,50 @@ def test_a_shifted_scale_shows_and_nothing_personal_does(tmp_path):
     shown = json.dumps(data.to_dict() | {"hashes": list(data.hashes)}, allow_nan=False)
     assert "77" not in shown
     assert tmp_path.name not in shown
+
+
+SPLIT = {"condition": {"when": {"a": "age <= median(age per everyone)", "b": "age > median(age per everyone)"}}}
+
+
+def test_a_median_split_is_of_the_people_who_remain_at_each_look(tmp_path):
+    rows = trials(3).drop(columns="condition").assign(wave=lambda rows: 1 + rows.id // 12)
+    plan = {"participant": "id", "outcome": "rt", "trials": "mean", "batch": "wave", "factors": SPLIT}
+    data = prepared(tmp_path, rows, exclude=[{"people": "age > 45"}, {"people": "outcome < 0"}], **plan)
+    for batch in (1, 2):
+        left = rows[(rows.age <= 45) & (rows.wave <= batch)].groupby("id")[["age", "rt"]].mean()
+        means = left.groupby(left.age > left.age.median()).rt.mean()
+        assert data.estimates(through_batch=str(batch)).values == pytest.approx(means.tolist())
+    assert [sum(step.n.values()) for step in data.flow] == [0, 0, 0, len(left)]
+
+
+@pytest.mark.parametrize("rule", ['condition = "a"', 'cell = "a"', "z(rt per cell) > 3"])
+def test_a_rule_cannot_name_a_level_that_comes_after_it(tmp_path, rule):
+    plan = {"participant": "id", "outcome": "rt", "trials": "mean", "factors": SPLIT, "exclude": [{"trials": rule}]}
+    with pytest.raises(UserError, match="worked out after the exclusions"):
+        prepared(tmp_path, trials(3).drop(columns="condition"), **plan)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "expected"),
+    [
+        ("atanh(correlation(rt, correct per person))", lambda own: np.arctanh(own.rt.corr(own.correct))),
+        ("slope(rt, correct per person)", lambda own: np.polyfit(own.correct, own.rt, 1)[0]),
+        (
+            "correlation(rank(rt per person), rank(row per person) per person)",
+            lambda own: own.rt.corr(own.at_row, "spearman"),
+        ),
+    ],
+)
+def test_each_persons_correlation_or_slope(tmp_path, outcome, expected):
+    rows = trials(4).assign(at_row=lambda rows: rows.index)
+    rows.loc[rows.index % 9 == 0, "correct"] = np.nan
+    found = scores(prepared(tmp_path, rows, participant="id", outcome=outcome))
+    theirs = rows.dropna() if "correct" in outcome else rows
+    for cell, own in theirs.groupby("condition"):
+        assert sorted(found[cell]) == pytest.approx(sorted(expected(one) for _, one in own.groupby("id")))
+
+
+def test_someone_who_never_varies_has_no_correlation(tmp_path):
+    rows = trials(4).assign(rt=lambda rows: rows.rt.where(rows.id > 0, 0.1))
+    data = prepared(tmp_path, rows, participant="id", outcome="correlation(rt, correct per person)")
+    assert (data.flow[-1].label, data.flow[-1].removed) == ("No score", 1)

@@ -39,7 +39,7 @@ def test_trials_joined_to_people_and_items(tmp_path, seed):
     expected = (whole["score"] * whole["letters"]).groupby(whole["id"]).mean()
     np.testing.assert_allclose(sorted(data.scores["score"]), sorted(expected))
     assert left(data)[:2] == [(len(rows), 12), ((rows["id"] != "p000").sum(), 11)]
-    assert "1 row(s) of words were not asked for" in " ".join(data.notes)
+    assert "1 row of words went unused" in " ".join(data.notes)
 
 
 def test_a_join_that_would_multiply_people_stops(tmp_path):

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from coder.bayes.formatting import counted
 from coder.data import mended
 from coder.data.reading.contents import DataTable, reading_offer
 from coder.data.reading.stack import FilePart
@@ -34,7 +35,9 @@ def _without_footer(table: DataTable, answer: str | None, by_numbers: bool) -> D
     if start is None:
         return table
     if answer == "skip":
-        shorter = table.first(start).noting(f"the last {len(table) - start} row(s) hold statistics, and were left out.")
+        shorter = table.first(start).noting(
+            f"the statistics in the last {counted(len(table) - start, 'row')} were left out."
+        )
         return replace(shorter, mended=[*table.mended, mended.FOOTER])
     raise UserError(
         "This looks like a total or an average of the rows above, not a participant.",

@@ -10,7 +10,7 @@ from coder.data.entries import DataFile, FileOptions
 from coder.data.reading.contents import DataTable, HowToRead, Wanted
 from coder.data.reading.datatable import content_of, tables_in
 from coder.data.reading.stack import FilePart
-from coder.data.values.columns import fold, naturally
+from coder.data.values.columns import fold, listing, naturally
 from coder.errors import UserError
 from coder.files import inside
 
@@ -106,5 +106,7 @@ def _as_planned(table: DataTable, entry: DataFile) -> DataTable:
     for name in entry.absent:
         if table.has(name):
             raise UserError(f"{table.name} does have a column '{name}', so it is not absent.", place=("files",))
-        table = table.with_empty(name).noting(f"there is no column '{name}', so it counts as missing.")
+        table = table.with_empty(name)
+    if entry.absent:
+        table = table.noting(f"what is absent counts as missing: {listing(entry.absent, len(entry.absent))}.")
     return table

@@ -8,6 +8,7 @@ from operator import itemgetter
 
 import numpy as np
 
+from coder.bayes.formatting import counted
 from coder.data import mended
 from coder.data.reading.contents import DataTable, Row, Wanted
 from coder.data.values.columns import Collector, Ints, fold, listing, tidy
@@ -94,7 +95,7 @@ def assemble(raw: RawRows, name: str, expected: Collection[str], wanted: Wanted,
         notation = replace(notation, likely_decimal=shown_decimal(cells))
     has_thousands = notation.decimal == "comma" and any(could_be_thousands(cell) for row in raw.top for cell in row)
     short = f"rows with fewer cells than the header were read as ending in empty cells: {listing(body.short)}."
-    repeats = f"the header is repeated {body.repeats:,} time(s), and each one names the rows under it."
+    repeats = f"the header is repeated {counted(body.repeats, 'time')}, and each one names the rows under it."
     return DataTable(
         name,
         [column for column, _ in places] or header,

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from coder.bayes.formatting import counted
 from coder.data.reading.contents import DataTable, no_column
 from coder.data.values import lists
 from coder.data.values.columns import DataColumn, Ints, ValueSet, fold, listing
@@ -114,7 +115,7 @@ class Stack:
     def _without_codes(self, name: str, column: DataColumn) -> DataColumn:
         if not self._missing_codes or self.is_id(name) or not (coded := column.among(self._missing_codes)).any():
             return column
-        self.found.notes.append(f"{coded.sum():,} value(s) of '{name}' are a missing code.")
+        self.found.notes.append(f"A missing code stands in {counted(coded.sum(), 'row')} of '{name}'.")
         return column.blanked(coded)
 
     def _inside(self, name: str) -> DataColumn | None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from coder.bayes.formatting import counted
 from coder.data.rows.identities import People
 from coder.data.rules.evaluation import Evaluator
 from coder.data.rules.recipe import ExclusionRule
@@ -36,9 +37,8 @@ def judge(
     gone = met | ~decided if rule.if_missing == "exclude" else met
     if not decided.all() and rule.if_missing == "keep":
         count = grouping.distinct(people.of_row[reader.kept][~decided]) if rule.unit == "people" else (~decided).sum()
-        reader.note(
-            f"The rule '{rule.label}' could not decide on {count:,} {rule.unit}, for want of a value. They stay."
-        )
+        undecided = counted(count, "person" if rule.unit == "people" else "trial")
+        reader.note(f"The rule '{rule.label}' could not decide on {undecided}, for want of a value. They stay.")
     elif not gone.any():
         reader.note(f"The rule '{rule.label}' left out nothing.")
     return gone, ~decided

@@ -23,6 +23,8 @@ class Placement:
     levels: dict[str, Ints]
     """For each factor that rows carry: each row's place among its levels, MISSING or UNKNOWN."""
     length: int
+    pending: frozenset[str] = frozenset()
+    """Factors whose levels compare people. Until the rules have run, everyone stands at the first level."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -63,14 +65,32 @@ def assign(recipe: Recipe, evaluator: Evaluator, people: People) -> Placement:
     """What cannot be read is no fault yet, since a rule may exclude the row."""
     levels: dict[str, Ints] = {}
     for source in recipe.sources:
-        column = replace(evaluator.of(source.expression), strict=False).text(source.expression.node, evaluator.kept)
-        meant = _meanings(source, column)
-        for factor in source.factors:
-            places = [recipe.design.factors[factor].index(meaning[factor]) for meaning in source.meanings.values()]
-            levels[factor] = np.array([*places, UNKNOWN, MISSING], np.int16)[meant]
-            if factor not in recipe.design.within:
-                _spread(levels[factor], people)
-    return Placement(recipe, levels, len(evaluator.kept))
+        first = dict.fromkeys(source.factors, np.zeros(len(evaluator.stack), np.int16))
+        levels |= first if source.compares_people else _levels(source, recipe, evaluator, people)
+    pending = frozenset(factor for source in recipe.sources if source.compares_people for factor in source.factors)
+    return Placement(recipe, levels, len(evaluator.stack), pending)
+
+
+def settled(cells: Placement, evaluator: Evaluator, people: People) -> Placement:
+    """With the levels that compare people, such as a median split, worked out from the rows that are kept."""
+    levels = dict(cells.levels)
+    for source in cells.recipe.sources:
+        if source.compares_people:
+            levels |= _levels(source, cells.recipe, evaluator, people)
+    return Placement(cells.recipe, levels, cells.length)
+
+
+def _levels(source: LevelSource, recipe: Recipe, evaluator: Evaluator, people: People) -> dict[str, Ints]:
+    column = replace(evaluator.of(source.expression), strict=False).text(source.expression.node, evaluator.kept)
+    meant = np.full(len(evaluator.stack), MISSING)
+    meant[evaluator.kept] = _meanings(source, column)
+    levels: dict[str, Ints] = {}
+    for factor in source.factors:
+        places = [recipe.design.factors[factor].index(meaning[factor]) for meaning in source.meanings.values()]
+        levels[factor] = np.array([*places, UNKNOWN, MISSING], np.int16)[meant]
+        if factor not in recipe.design.within:
+            _spread(levels[factor], people)
+    return levels
 
 
 def _meanings(source: LevelSource, column: DataColumn) -> Ints:
@@ -124,7 +144,7 @@ def _note_spellings(source: LevelSource, reader: Evaluator, column: DataColumn) 
     found = vocabulary.find(codes)
     uses = np.bincount(column.codes, minlength=len(vocabulary))
     for code in np.flatnonzero((found >= 0) & (uses > 0)):
-        if codes[found[code]] not in {vocabulary.texts[code], vocabulary.labels[code]}:
+        if codes[found[code]] not in {vocabulary.texts[code], vocabulary.labels[code], "true", "false"}:
             reader.stack.found.details.append(
                 f"{quoted(vocabulary.labels[code])} was read as {quoted(codes[found[code]])}."
             )

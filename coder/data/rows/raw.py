@@ -71,6 +71,7 @@ def prepare_stack(stack: Stack, others: Mapping[str, Stack], recipe: Recipe) -> 
         sample.remove(
             units.nameless[sample.kept] & (units is not people), f"No {' or '.join(recipe.aggregate)}", "trials"
         )
+        sample.settle_levels()
         tidy, sources = (score if recipe.needs.scores else variables)(sample)
         origin = (Labels(each.places[sources], tuple(each.names)) for each in (people.sites, people.batches))
         return sample, Tabled(tidy, *origin)

@@ -7,11 +7,13 @@ from typing import Literal
 
 import numpy as np
 
+from coder.bayes.formatting import counted
 from coder.data.prepared import FlowStep
 from coder.data.rows.excluding import judge
 from coder.data.rows.identities import People
-from coder.data.rows.placement import Placement, named
+from coder.data.rows.placement import Placement, named, settled
 from coder.data.rows.shaping import START
+from coder.data.rules.compiling import unsettled
 from coder.data.rules.evaluation import Evaluator
 from coder.data.rules.functions import RELATIONS
 from coder.data.rules.interpreting import Value
@@ -26,28 +28,42 @@ class Remaining:
     def __init__(
         self, base: Evaluator, people: People, units: People, cells: Placement, headcount: Callable[[Ints], int]
     ) -> None:
-        self.base, self.people, self.units, self.cells = base, people, units, cells
+        self.base, self.people, self.units = base, people, units
         self.recipe, self.stack, self.kept = cells.recipe, base.stack, base.kept
         self._headcount = headcount
-        self.pairs = grouping.crossed(units.of_row, cells.by_slot[0])
+        self._place(cells)
+        self.flow = [FlowStep(START, "people", 0, 0, *self._left())]
+
+    def _place(self, cells: Placement) -> None:
+        self.cells = cells
+        self.pairs = grouping.crossed(self.units.of_row, cells.by_slot[0])
         """Each row's unit and cell. The slots of a row differ only in levels that all rows share."""
         self._pair_rows = grouping.first_rows(self.pairs)
-        self.flow = [FlowStep(START, "people", 0, 0, *self._left())]
+
+    def settle_levels(self) -> None:
+        if names := " and ".join(sorted(self.cells.pending)):
+            self._place(settled(self.cells, replace(self.base, kept=self.kept), self.units))
+            self.flow.append(FlowStep(f"Split by {names}", "people", 0, 0, *self._left()))
 
     def evaluator(self, slot: int = 0) -> Evaluator:
         cells = self.cells.by_slot[slot]
 
+        def cell(rows: Ints) -> Value:
+            if self.cells.pending:
+                raise unsettled(min(self.cells.pending))
+            return named(cells[rows], self.cells.names)
+
         def level(factor: str, rows: Ints) -> Value:
-            names = [cell[factor] for cell in self.recipe.design.cells.values()]
+            if factor in self.cells.pending:
+                raise unsettled(factor)
+            names = [levels[factor] for levels in self.recipe.design.cells.values()]
             if factor in self.cells.levels:
                 return named(self.cells.levels[factor][rows], self.recipe.design.factors[factor])
             return named(cells[rows], names)
 
         provided: dict[str, Callable[[Ints], Value]] = {
             **{factor.casefold(): partial(level, factor) for factor in self.recipe.design.factors},
-            **dict.fromkeys(
-                ("cell", "group") if self.cells.names else (), lambda rows: named(cells[rows], self.cells.names)
-            ),
+            **dict.fromkeys(("cell", "group") if self.cells.names else (), cell),
         }
         units = {**self.base.units, CELL: cells}
         return replace(
@@ -108,7 +124,7 @@ class Remaining:
         self.kept = self.kept[~gone]
         self.flow.append(FlowStep(label, unit, removed, doubtful, *self._left()))
         if unit == "trials" and (emptied := self.flow[-2].people - self.flow[-1].people):
-            self.base.note(f"{emptied:,} participant(s) have no trials left after '{label}'.")
+            self.base.note(f"After '{label}', {counted(emptied, 'participant')} had no trials left.")
 
     def remove_units(self, gone: Mask, label: str) -> None:
         self.remove(gone, label, "people" if self.units is self.people else "trials")
@@ -125,4 +141,4 @@ class Remaining:
             if self.stack.partner is None
             else self._headcount(self.kept)
         )
-        return dict(zip(self.cells.names, sizes, strict=False)), len(self.kept), people
+        return {} if self.cells.pending else dict(zip(self.cells.names, sizes, strict=False)), len(self.kept), people

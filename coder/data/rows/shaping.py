@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from coder.bayes.formatting import counted
 from coder.data import mended
 from coder.data.doubts.previews import previews
 from coder.data.doubts.repeats import without_overlap
@@ -43,7 +44,9 @@ class Shaper:
             self._advance(once, "In an earlier file too", "trials")
         marked = previews(self.stack) if answers.previews == "exclude" else np.zeros(len(self.stack), bool)
         if marked.any() and self._recipe.pilot:
-            self.stack.found.notes.append(f"{marked.sum():,} preview(s) are kept in this trial, and will not be later.")
+            self.stack.found.notes.append(
+                f"This trial keeps {counted(marked.sum(), 'preview')}, and the analysis will not."
+            )
         elif marked.any():
             self.stack.found.mended.append(mended.PREVIEWS)
             self._advance(self.stack.taken(np.flatnonzero(~marked)), "Previews and tests", "people")
@@ -99,18 +102,18 @@ class Shaper:
         unmatched = f" ({joined.unmatched:,} unmatched)" if joined.unmatched else ""
         self._advance(joined.stack, f"Joined to {name}{unmatched}", unit)
         counts = {
-            "row(s) found no match": joined.unmatched,
-            f"row(s) of {step.table or 'the other side'} were not asked for": joined.unused,
-            "row(s) were added because several matched": joined.multiplied,
+            "found no match": joined.unmatched,
+            f"of {step.table or 'the other side'} went unused": joined.unused,
+            "came from several matches": joined.multiplied,
         }
-        if said := [f"{count:,} {what}" for what, count in counts.items() if count]:
+        if said := [f"{counted(count, 'row')} {what}" for what, count in counts.items() if count]:
             self.stack.found.notes.append(f"In the join to {name}, {'; '.join(said)}.")
 
     def _other(self, table: str) -> Stack:
         stack, recipe = self._others[fold(table)], self._recipe
         if recipe.pilot or recipe.answers.previews == "keep" or not (marked := previews(stack)).any():
             return stack
-        stack.found.notes.append(f"{marked.sum():,} preview(s) and test(s) in {table} were left out.")
+        stack.found.notes.append(f"Left out {counted(marked.sum(), 'row')} of previews and tests in {table}.")
         return stack.taken(np.flatnonzero(~marked))
 
     def _begin(self) -> None:

@@ -277,17 +277,27 @@ def unsaid_participant() -> UserError:
     )
 
 
+def unsettled(factor: str, place: Place = ()) -> UserError:
+    cause = f"The levels of {factor} compare people, so they are worked out after the exclusions."
+    return UserError(cause, remedy="In the rules, name neither that factor nor the cell.", place=place)
+
+
 def _check_scores(recipe: Recipe) -> None:
     if recipe.trials == "sum" and recipe.summarises_trials:
         raise UserError("The outcome is already one value a person, so trials cannot be summed.", place=("trials",))
     for source in recipe.sources:
-        if compares_people(source.expression.node) or CELL in source.expression.node.walk():
-            raise UserError("A level cannot depend on other people, or on the cell.", place=source.expression.place)
+        if CELL in source.expression.node.walk():
+            raise UserError("A level cannot depend on the cell.", place=source.expression.place)
+        for rule in recipe.rules if source.compares_people else ():
+            if CELL in rule.condition.node.walk():
+                raise unsettled(source.factors[0], rule.condition.place)
     if taken := {"person", "cell", "score", "site", "batch"} & set(recipe.covariates):
         remedy = "Compute it under another name."
         raise UserError(f"The name '{taken.pop()}' is taken.", remedy=remedy, place=("covariates",))
     for _, outcome in recipe.outcomes[1:]:
-        if any(part.kind == "summary" and part.value[0] == "rank" for part in outcome.node.walk()):
+        if any(
+            part.kind == "summary" and part.value[0] == "rank" and not part.args[2:] for part in outcome.node.walk()
+        ):
             remedy = "Reshape the columns into one, and rank that."
             raise UserError("Each level would be ranked on its own.", remedy=remedy, place=outcome.place)
     for rule in recipe.rules:

@@ -12,6 +12,7 @@ import numpy as np
 from coder.data import mended
 from coder.data.doubts import values as doubts
 from coder.data.rules.functions import ACROSS_COLUMNS, ARITHMETIC, RELATIONS, TEXT, across, compare
+from coder.data.rules.glossary import OF_PAIRS
 from coder.data.rules.interpreting import DATES, Value, ValueReader, as_column, is_missing, subject_of
 from coder.data.rules.nodes import CELL, OF_EACH_ROW, PERSON, UNIT, Node, loose_parts
 from coder.data.values import grouping
@@ -254,6 +255,8 @@ class Evaluator(ValueReader):
         groups = grouping.crossed(np.zeros(len(self.kept), int), *(self.groups(unit, self.kept) for unit in units))
         size, asked = grouping.count_of(groups), groups[self._places(rows)]
         chosen = self.condition(where, self.kept) == 1
+        if function in OF_PAIRS:
+            return self._of_pairs(node, self.kept[chosen], groups[chosen], size)[asked]
         read = {"first": self.value, "count": self.condition}.get(function, replace(self, watchful=True).numbers)
         value = read(subject, self.kept[chosen])
         filled = ~is_missing(value)
@@ -275,6 +278,14 @@ class Evaluator(ValueReader):
         own[inside] = self.numbers(subject, rows[inside])
         return np.asarray((own - mean) / np.where(sd <= 1e-12 * np.abs(mean), np.inf, sd))
 
+    def _of_pairs(self, node: Node, rows: Ints, groups: Ints, size: int) -> Floats:
+        pairs = np.array([replace(self, watchful=True).numbers(side, rows) for side in node.args[0].args])
+        filled = ~np.isnan(pairs).any(axis=0)
+        rows, groups, pairs = rows[filled], groups[filled], pairs[:, filled]
+        once = self._counted_once(node, rows, groups, np.unique(pairs, axis=1, return_inverse=True)[1].ravel())
+        first, second = pairs[:, once]
+        return grouping.associate(node.value[0], first, second, groups[once], size)
+
     def _previous(self, node: Node, rows: Ints) -> Value:
         """A trial that a rule has left out still came before the next one, so this runs over all rows."""
         (subject, where, *units), lenient = node.args, replace(self, strict=False)
@@ -287,7 +298,7 @@ class Evaluator(ValueReader):
         places = np.flatnonzero(before[rows] >= 0)
         return _merged(len(rows), [(places, self.value(subject, before[rows][places]))])
 
-    def _counted_once(self, node: Node, used: Ints, groups: Ints, values: Floats) -> Ints | slice:
+    def _counted_once(self, node: Node, used: Ints, groups: Ints, values: Floats | Ints) -> Ints | slice:
         """A value that belongs to a person, or to a person in a cell, is not weighted by their number of rows."""
         parts = list(loose_parts(node.args[0]))
         scores = [part for part in parts if self._is_score(part)]

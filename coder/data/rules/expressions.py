@@ -9,7 +9,8 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
-from coder.data.rules.glossary import ACROSS, ARITIES, SUMMARIES
+from coder.bayes.formatting import counted
+from coder.data.rules.glossary import ACROSS, ARITIES, OF_PAIRS, SUMMARIES
 from coder.data.rules.nodes import TRUE, Node
 from coder.errors import UserError
 
@@ -161,7 +162,7 @@ def _check_call(function: str, given: int) -> None:
         )
     if ARITIES.get(function, given) != given:
         example = ", as in reverse(Q3, 1, 7)" if function == "reverse" else ""
-        raise UserError(f"{function}() takes {ARITIES[function]} value(s){example}, but has {given}")
+        raise UserError(f"{function}() takes {counted(ARITIES[function], 'value')}{example}, but has {given}")
 
 
 def _summary(function: str, args: tuple[Node, ...], where: Node, per: tuple[Node, ...]) -> Node:
@@ -174,7 +175,8 @@ def _summary(function: str, args: tuple[Node, ...], where: Node, per: tuple[Node
     if function == "previous" and not per:
         raise UserError("say within what previous() looks back, as in previous(correct per person)")
     units = (unit for unit in per if unit.value.lower() != "everyone")
-    return Node("summary", (args[0], where, *units), (function, percent))
+    subject = Node("pair", args) if function in OF_PAIRS else args[0]
+    return Node("summary", (subject, where, *units), (function, percent))
 
 
 def _run(first: str, last: str) -> list[str]:

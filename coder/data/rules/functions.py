@@ -39,6 +39,7 @@ ARITHMETIC: dict[str, Callable[..., Floats]] = {
     "sqrt": np.sqrt,
     "exp": np.exp,
     "probit": _probit,
+    "atanh": np.arctanh,
     "round": lambda values: np.trunc(values + np.copysign(0.5, values)),
     "number": np.positive,
 }

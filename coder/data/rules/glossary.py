@@ -24,6 +24,8 @@ FUNCTIONS = (
     RuleFunction("rank", "rank(score)", "The place from lowest to highest. Ties share their mean place.", 1),
     RuleFunction("mad", "mad(rt per person)", "The median absolute deviation, scaled by 1.4826.", 1),
     RuleFunction("percentile", "percentile(rt, 75 per person)", "A percentile, by linear interpolation.", 2),
+    RuleFunction("correlation", "correlation(confidence, correct per person)", "Pearson's r down the rows.", 2),
+    RuleFunction("slope", "slope(rt, items per person)", "The least-squares slope of the first on the second.", 2),
     RuleFunction("occurrence", "occurrence(id) > 1", "1 on the first row with that value, 2 on the second.", 1),
     RuleFunction("previous", "previous(correct per person and block)", "The value in the row before, in the files.", 1),
     RuleFunction("if", "if(age < 18, 0, 1)", "The second value where the condition holds, else the third.", 3),
@@ -37,6 +39,7 @@ FUNCTIONS = (
     RuleFunction("log", "log(rt)", "The natural logarithm.", 1),
     RuleFunction("log10", "log10(rt)", "The logarithm to base 10.", 1),
     RuleFunction("probit", "probit(hits) - probit(false_alarms)", "The z value of a proportion.", 1),
+    RuleFunction("atanh", "atanh(r)", "Fisher's z of a correlation.", 1),
     RuleFunction("number", "number(left(code, 2))", "Text read as a number.", 1),
     RuleFunction("number_in", "number_in(Q1)", 'The number inside a label such as "7 - Strongly agree".', 1),
     RuleFunction("date", "date(EndDate) - date(StartDate)", "A date or time, in seconds.", 1),
@@ -57,6 +60,8 @@ FUNCTIONS = (
 
 ACROSS = frozenset(function.name for function in FUNCTIONS if function.takes is None)
 """Functions that work across the columns of a row."""
-SUMMARIES = ACROSS | {"z", "rank", "mad", "percentile", "previous"}
+OF_PAIRS = frozenset({"correlation", "slope"})
+"""Functions that work down two columns at once."""
+SUMMARIES = ACROSS | OF_PAIRS | {"z", "rank", "mad", "percentile", "previous"}
 """Functions that work down the rows when they are given `per`."""
 ARITIES = {function.name: function.takes for function in FUNCTIONS if function.takes}

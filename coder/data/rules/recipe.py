@@ -38,6 +38,10 @@ class LevelSource:
     def factors(self) -> list[str]:
         return list(next(iter(self.meanings.values())))
 
+    @property
+    def compares_people(self) -> bool:
+        return nodes.compares_people(self.expression.node)
+
 
 @dataclass(frozen=True)
 class ExclusionRule:

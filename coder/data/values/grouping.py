@@ -93,6 +93,16 @@ def summarise(function: str, values: Floats, groups: Ints, size: int, percent: f
         return np.where(sizes > 0, _summary(function, values, groups, sizes, percent or 50), np.nan)
 
 
+def associate(function: str, first: Floats, second: Floats, groups: Ints, size: int) -> Floats:
+    """Each group's correlation, or its slope of the first on the second. Missing where what it divides by is 0."""
+    gaps = [values - summarise("mean", values, groups, size)[groups] for values in (first, second)]
+    first_sd, second_sd = (summarise("sd", values, groups, size) for values in (first, second))
+    divisor = second_sd * (second_sd if function == "slope" else first_sd) * (np.bincount(groups, minlength=size) - 1)
+    found = np.bincount(groups, gaps[0] * gaps[1], size) / np.where(divisor > 0, divisor, np.nan)
+    # Rounding error would give a perfect correlation a huge but finite Fisher's z.
+    return found if function == "slope" else found.round(13)
+
+
 def _summary(function: str, values: Floats, groups: Ints, sizes: Ints, percent: float) -> Floats:
     size = len(sizes)
     if function in {"sum", "mean"}:

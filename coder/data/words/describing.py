@@ -111,6 +111,9 @@ def _cells(plan: PlanFields, recipe: Recipe) -> Iterator[DataDecision]:
             yield DataDecision(f"factors.{name}", "cells", sentence)
         else:
             yield from _factor(f"factors.{name}", name, plan.factors.get(name, Factor()))
+        if source.compares_people:
+            sentence = f"The level of {name} is worked out after the exclusions, from the participants who remain."
+            yield DataDecision(f"factors.{name}.after", "cells", sentence)
     for key, column in (("site", plan.site), ("batch", plan.batch)):
         if column:
             yield DataDecision(key, "cells", f"The {key} is read from:", column)

@@ -124,8 +124,8 @@ class RegressionFit(Fit):
         return self.estimates.names[vector.argmax()] if vector[vector != 0].tolist() == [1] else None
 
     def tested_sample(self, effect: Constraint) -> TestedSample:
-        is_mixed = bool(self._equation.formula.random)
-        return TestedSample(None, [self._fitted.people] if is_mixed else None, df_count_people=not is_mixed)
+        repeats = self._equation.repeats
+        return TestedSample(None, [self._fitted.people] if repeats else None, df_count_people=not repeats)
 
     def _to_beta(self, name: str) -> float | None:
         """The SD of the predictor's column over that of the outcome."""

@@ -14,7 +14,7 @@ from coder.bayes.estimates import Estimates, Link, Satterthwaite
 from coder.data.tidy import Tidy
 from coder.models.fixed.basis import orthonormal
 from coder.models.fixed.firth import Binomial, firth, unpenalised
-from coder.models.fixed.ordinary import least_squares
+from coder.models.fixed.ordinary import LeastSquares, clustered_covariance, least_squares
 from coder.models.formula.margins import Margin, MeanAndSd, margins, weights_of
 from coder.models.formula.predictors import Contrasts, FactorLevels, Predictors
 from coder.models.formula.terms import Formula
@@ -26,6 +26,7 @@ from coder.models.mixed.reml import fit_linear
 from coder.models.mixed.structure import Structure, parents_of
 
 Family = Literal["gaussian", "binomial"]
+FEW_CLUSTERS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +37,20 @@ class Equation:
     family: Family = "gaussian"
     levels: FactorLevels = field(default_factory=dict)
     contrasts: Contrasts = "sum"
+    cluster: str = ""
+    """The column within whose groups the errors of a linear regression may go together."""
 
     def __post_init__(self) -> None:
         if self.formula.failures and self.family != "binomial":
             raise UserError("Successes and failures need a logistic model.", remedy="Choose the binomial family.")
+        if self.cluster and (self.formula.random or self.family != "gaussian"):
+            cause = "Only a linear regression without random effects has clustered standard errors."
+            raise UserError(cause, remedy=f"Use a random effect instead, such as (1 | {self.cluster}).")
+
+    @property
+    def repeats(self) -> bool:
+        """Whether it allows for several rows of one participant."""
+        return bool(self.formula.random or self.cluster)
 
     @cached_property
     def predictors(self) -> Predictors:
@@ -97,9 +108,9 @@ def fit_equation(equation: Equation, table: Tidy) -> FittedEquation:
     if len(table) < 2:
         raise UserError(f"The model needs more rows than {len(table)}.", remedy="Check the rules that leave out rows.")
     outcome = _counts(formula, table) if equation.family == "binomial" else formula.outcome.values(table)
-    people = _people(formula, table, outcome)
+    people = _people(equation, table, outcome)
     matrix = predictors.matrix(table)
-    found = _mixed(equation, table, matrix, outcome) if formula.random else _fixed(equation, matrix, outcome)
+    found = (_mixed if formula.random else _fixed)(equation, table, matrix, outcome)
     numeric = [each for each in (formula.outcome, *formula.fixed.variables) if not predictors.is_factor(each)]
     spreads = {each: MeanAndSd(float((own := each.values(table)).mean()), float(own.std(ddof=1))) for each in numeric}
     estimates = Estimates(
@@ -134,11 +145,12 @@ def _counts(formula: Formula, table: Tidy) -> Binomial:
     return counts
 
 
-def _people(formula: Formula, table: Tidy, outcome: Floats | Binomial) -> int:
+def _people(equation: Equation, table: Tidy, outcome: Floats | Binomial) -> int:
     """Their number. Refuses a model that would count one person's trials as so many people."""
     trials = int(np.sum(outcome)) if isinstance(outcome, Binomial) else len(table)
     people = trials if table.summarised else int(np.count_nonzero(np.bincount(table.person)))
-    if trials > people and not any(_alike(groups_of(table, term.grouping), table.person) for term in formula.random):
+    groupings = (groups_of(table, term.grouping) for term in equation.formula.random)
+    if trials > people and not equation.cluster and not any(_alike(each, table.person) for each in groupings):
         raise UserError(
             f"The {trials:,} trials come from {people:,} participants, but the model has no random effect for "
             "participants, so it would count every trial as another person.",
@@ -151,11 +163,12 @@ def _alike(one: Indices, other: Indices) -> bool:
     return parents_of(one, other) is not None and parents_of(other, one) is not None
 
 
-def _fixed(equation: Equation, matrix: Floats, outcome: Floats | Binomial) -> Coefficients:
+def _fixed(equation: Equation, table: Tidy, matrix: Floats, outcome: Floats | Binomial) -> Coefficients:
     names = equation.predictors.names
     if not isinstance(outcome, Binomial):
         fit = least_squares(matrix, outcome, names)
-        return Coefficients(fit.coefficients, fit.covariance, fit.df, equation.formula, fit.residual_sd)
+        found = Coefficients(fit.coefficients, fit.covariance, fit.df, equation.formula, fit.residual_sd)
+        return _clustered(found, fit, matrix, table, equation.cluster) if equation.cluster else found
     separated = unpenalised(orthonormal(matrix, names).columns, outcome)[1]
     notes = []
     if separated.any():
@@ -168,6 +181,25 @@ def _fixed(equation: Equation, matrix: Floats, outcome: Floats | Binomial) -> Co
             "Firth's penalty keeps the estimates finite, but their size, and so the Bayes factor, rests on it."
         )
     return Coefficients(*firth(matrix, outcome, names), math.inf, equation.formula, notes=tuple(notes))
+
+
+def _clustered(found: Coefficients, fit: LeastSquares, matrix: Floats, table: Tidy, column: str) -> Coefficients:
+    clusters = groups_of(table, [column])
+    if parents_of(table.person, clusters) is None:
+        raise UserError(
+            f"A participant's rows lie in several groups of {column}, so those are not independent of each other.",
+            remedy="Cluster by participant, or use a mixed model.",
+        )
+    count, covariance = int(clusters.max()) + 1, np.zeros_like(fit.covariance)
+    if count > len(covariance):
+        covariance = clustered_covariance(matrix, fit, clusters)
+    if np.linalg.eigvals(np.linalg.solve(fit.covariance, covariance)).real.min() < 1e-8:
+        raise UserError(
+            f"The {count} groups of {column} are too few to give every coefficient a clustered standard error.",
+            remedy="Each condition needs several of them. Use fewer predictors, or a mixed model.",
+        )
+    few = f"With only {count} clusters, the standard errors tend to be too small, and the evidence too strong."
+    return replace(found, covariance=covariance, df=count - 1, notes=(few,) if count < FEW_CLUSTERS else ())
 
 
 def _separation(where: str) -> UserError:

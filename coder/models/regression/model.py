@@ -32,11 +32,15 @@ class FormulaSettings(ModelSettings):
     """`binomial` makes the model logistic, for an outcome of 0 and 1 or `cbind(successes, failures)`."""
     coding: Contrasts = "sum"
     """How factors are coded: to sum to zero, or against their first level."""
+    cluster: str = ""
+    """For a linear regression of repeated rows: the column, such as the participant, that clusters its errors."""
 
     def model(self, brief: Brief) -> Model:
         levels = {name: tuple(own) for name, own in brief.design.factors.items()}
         with at("model", "formula"):
-            equation = Equation(parse_formula(self.formula or _UNWRITTEN), self.family, levels, self.coding)
+            equation = Equation(
+                parse_formula(self.formula or _UNWRITTEN), self.family, levels, self.coding, self.cluster
+            )
             _check_formula(equation, brief)
         if brief.data.covariates:
             cause = "A formula names its own covariates."
@@ -58,10 +62,10 @@ def _check_formula(equation: Equation, brief: Brief) -> None:
         if factors and (variable in formula.outcomes or not variable.is_column):
             raise UserError(f"{factors[0]} is a factor of the design, but here it must be a number.")
     repeated = formula.failures or any(each.name in brief.design.within for each in formula.predictors)
-    if repeated and not formula.random:
+    if repeated and not equation.repeats:
         raise UserError(
             "Each participant gives several answers, but the model would count every answer as another person.",
-            remedy="Add a random effect for participants, such as (1 | id).",
+            remedy="Add a random effect for participants, such as (1 | id), or cluster the errors by participant.",
         )
 
 
@@ -76,6 +80,7 @@ class RegressionAnalysis:
     formula: str
     logistic: bool
     mixed: bool
+    cluster: str
     coding: Contrasts
     factors: list[CodedFactor]
     fallbacks: list[str]
@@ -124,8 +129,8 @@ class Regression(Model):
         formula, design = self.equation.formula, self.brief.design
         numbers = (column for column in formula.variable_columns if column not in design.factors)
         factors = (name for name in design.factors if name in formula.variable_columns or name not in design.within)
-        labels = dict.fromkeys((*factors, *formula.grouping_columns))
-        return Needs(numbers=tuple(numbers), labels=tuple(labels), repeats=bool(formula.random))
+        labels = dict.fromkeys((*factors, *formula.grouping_columns, *filter(None, [self.equation.cluster])))
+        return Needs(numbers=tuple(numbers), labels=tuple(labels), repeats=self.equation.repeats)
 
     @cached_property
     def original(self) -> PrintedOriginal:
@@ -133,7 +138,7 @@ class Regression(Model):
         metrics = {name: self._metric(term) for term in predictors.parts for name in predictors.names_of(term)}
         metrics |= {each.name: self._metric((each.slope_of,)) for each in equation.margins if each.slope_of}
         effects = [name for name in predictors.names if name != INTERCEPT]
-        is_least_squares = equation.family == "gaussian" and not equation.formula.random
+        is_least_squares = equation.family == "gaussian" and not equation.repeats
         original = printed_original(
             self.brief,
             metrics if self.is_written else {},
@@ -141,7 +146,7 @@ class Regression(Model):
             df_lost=len(predictors.names) if is_least_squares else None,
             other_names=[name for name in self.meanings if name not in metrics],
         )
-        return replace(original, df_count_people=not equation.formula.random)
+        return replace(original, df_count_people=not equation.repeats)
 
     def _metric(self, term: ModelTerm) -> Metric:
         if self.equation.family == "binomial":
@@ -157,6 +162,7 @@ class Regression(Model):
             formula=str(equation.formula) if self.is_written else "",
             logistic=equation.family == "binomial",
             mixed=bool(equation.formula.random),
+            cluster=equation.cluster,
             coding=equation.contrasts,
             factors=[CodedFactor(each.name, list(equation.levels[each.name])) for each in factors],
             fallbacks=list(map(str, equation.fallbacks)),
@@ -175,6 +181,9 @@ class Regression(Model):
 
     def _assumed_coefficients(self, groups: int) -> Assumed:
         equation, assumed = self.equation, self.brief.assumed
+        if equation.cluster and (assumed.random or assumed.sd or assumed.predictors):
+            cause = "Assumed SDs do not give a clustered standard error."
+            raise CannotPlanError(cause, remedy="Assume the estimate with its standard error.", place=("planning",))
         if assumed.random or assumed.sd or assumed.predictors or unshrinking(equation, self.brief):
             values = self.original.to_simulate()
             try:
@@ -187,7 +196,7 @@ class Regression(Model):
             return Assumed(drawn, sentences, from_original=not assumed.estimates)
         found = self.original.assumed(groups, self._between_coefficients if equation.family == "gaussian" else None)
         rows = "Each participant gives as many trials as in the study behind those standard errors."
-        return replace(found, sentences=[*found.sentences, rows]) if equation.formula.random else found
+        return replace(found, sentences=[*found.sentences, rows]) if equation.repeats else found
 
     @property
     def _between_coefficients(self) -> int:

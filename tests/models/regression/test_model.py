@@ -127,3 +127,24 @@ def test_sites_are_a_floor_and_their_participants_are_not():
     assumed = {"estimates": {"Intercept": 1}, "sd": 2, "trials": 4, "random": random}
     population = model("y ~ (1 | site/id)", factors={}, assumed=assumed).assumed(1).population
     assert covariance_at(population, 100) == pytest.approx(0.5**2 / 10 + (1 + 2**2 / 4) / 100, rel=0.02)
+
+
+@pytest.mark.parametrize("cluster", ["id", "school"])
+def test_clustered_errors_are_those_of_statsmodels(cluster):
+    from statsmodels.formula.api import ols
+
+    rows = trials(2, people=45)
+    theirs = ols("y ~ x * w", rows).fit(cov_type="cluster", cov_kwds={"groups": rows[cluster]}, use_t=True)
+    fit = model("y ~ x * w", factors={}, cluster=cluster).fit(tidy(rows.astype({cluster: str})))
+    assert fit.estimates.covariance == pytest.approx(theirs.cov_params().to_numpy())
+    assert fit.contrast({"x:w": 1}).p == pytest.approx(theirs.pvalues["x:w"])
+    assert (fit.summary.people, bool(fit.notes)) == (45, cluster == "school")
+
+
+@pytest.mark.parametrize(
+    ("formula", "cluster", "cause"),
+    [("y ~ x", "f", "several groups of f"), ("y ~ x", "g", "too few"), ("y ~ x + (1 | id)", "g", "Only a linear")],
+)
+def test_clusters_that_cannot_give_errors_are_refused(formula, cluster, cause):
+    with pytest.raises(UserError, match=cause):
+        model(formula, factors={}, cluster=cluster).fit(tidy(trials(2)))
