@@ -233,10 +233,11 @@ function details(name) {
   return [
     h(
       "div.row",
-      field("SE of the mean", path("se"), { format: NUMBER }),
+      field("SE of the mean", path("se"), { format: NUMBER, changesFor: typedOver(path("se")) }),
       field(`${brief(100 * (given(name).ci_level ?? 0.95))}% CI of the mean`, path("ci"), {
         format: RANGE,
         placeholder: "3.69 to 4.37",
+        changesFor: typedOver(path("ci")),
       }),
       field("Page", path("page"), { format: NUMBER }),
     ),
