@@ -10,7 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 from lark.lexer import Lexer
 
 from coder.bayes.errors import HypothesisError, UserError
-from coder.bayes.hypotheses.chains import Chain, Expression, Side
+from coder.bayes.hypotheses.chains import Chain, Expression, Side, Sums
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.lexer import Lexeme, Scanner, known_names, looks_numeric, written_name
 from coder.bayes.hypotheses.region import ImpossibleError
@@ -93,8 +93,11 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", lexer=_Scanned, transformer=_ChainBuilder())
 
 
-def parse_hypotheses(text: str, names: Sequence[str]) -> tuple[Hypothesis, ...]:
-    """Read hypotheses about the named groups, with `;` or line breaks between them. Refuses impossible ones."""
+def parse_hypotheses(text: str, names: Sequence[str], sums: Sums | None = None) -> tuple[Hypothesis, ...]:
+    """Read hypotheses about the named groups, with `;` or line breaks between them. Refuses impossible ones.
+
+    Names that are in `sums` count as the groups that they stand for.
+    """
     if len(text) > MAX_CHARACTERS:
         raise UserError(f"The hypotheses have {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
     scanner = Scanner(unicodedata.normalize("NFC", text), names)
@@ -104,15 +107,16 @@ def parse_hypotheses(text: str, names: Sequence[str]) -> tuple[Hypothesis, ...]:
         raise UserError(f"The hypothesis is empty. Write one such as a < b. {known_names(names)}")
     if len(written) > MAX_HYPOTHESES:
         raise UserError(f"There are {len(written)} hypotheses. The limit is {MAX_HYPOTHESES} at a time.")
-    return tuple(_hypothesis(scanner, lexemes, names) for lexemes in written)
+    return tuple(_hypothesis(scanner, lexemes, names, sums) for lexemes in written)
 
 
-def _hypothesis(scanner: Scanner, lexemes: list[Lexeme], names: Sequence[str]) -> Hypothesis:
+def _hypothesis(scanner: Scanner, lexemes: list[Lexeme], names: Sequence[str], sums: Sums | None) -> Hypothesis:
     text, start, end = scanner.text, lexemes[0].start, lexemes[-1].end
     bare = [each for each in lexemes if each.is_bare_number]
     if any(map(looks_numeric, names)):
         _check_numbers(text, lexemes, bare, names)
-    hypothesis = Hypothesis(text[start:end], _chains(text, lexemes), scanner.notes(lexemes))
+    chains = tuple(chain.spelled_out(sums) if sums else chain for chain in _chains(text, lexemes))
+    hypothesis = Hypothesis(text[start:end], chains, scanner.notes(lexemes))
     if cause := _size_fault(hypothesis) or _constraint_fault(hypothesis, names):
         raise HypothesisError(cause, text, start, end)
     _check_bare_groups(text, hypothesis, bare)

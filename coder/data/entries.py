@@ -35,6 +35,8 @@ class DataFile(FileOptions):
     """Where the file lies within the study folder. `data/*.csv` takes every file that matches."""
     table: str = ""
     """The table that a join knows this file by. A file that is named like the table needs none."""
+    claim: str = ""
+    """The one claim that reads this file, such as a claim of supplied estimates. That claim reads no other files."""
     site: str = ""
     """The site that collected the whole file."""
     batch: str = ""

@@ -31,7 +31,7 @@ class FlowStep:
     people: int
     """The rows and the people that are left."""
     table: str = ""
-    """The joined table that is counted, if any. Its people are 0 unless it is joined by them."""
+    """The joined table that is counted, if any. Its people may be unknown: 0."""
 
 
 @dataclass(frozen=True)

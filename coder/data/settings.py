@@ -59,6 +59,15 @@ class DataPlan(PlanFields):
     def with_data_of(self, current: "DataPlan") -> Self:
         return self.model_copy(update={setting: getattr(current, setting) for setting in _FOUND_WITH_THE_DATA})
 
+    def for_claim(self, name: str) -> Self:
+        """With the files that are this claim's own or, if there are none, those that are no claim's."""
+        own = [file for file in self.files if file.claim == name]
+        return self.model_copy(update={"files": own or [file for file in self.files if not file.claim]})
+
+    def without_rules(self) -> "DataPlan":
+        """For a table of finished figures, which the study's scoring and exclusions never touch."""
+        return DataPlan(reading=self.reading).with_data_of(self)
+
     def file_changes(self) -> list[str]:
         """How the files' own entries alter the analysis, in words that name no file. They are not registered."""
         changes = []

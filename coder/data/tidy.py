@@ -36,6 +36,11 @@ class Needs:
     """Whether the model allows for several rows of one person. If not, such rows stop the analysis."""
     summaries: SummaryColumns | None = None
 
+    @property
+    def reads_rows(self) -> bool:
+        """Whether the model can take raw data at all."""
+        return bool(self.scores or self.numbers or self.labels)
+
 
 class Labels(NamedTuple):
     codes: Indices

@@ -62,6 +62,8 @@ class Contrast:
     p: float
     """Two-sided."""
     size: EffectSize | None = None
+    test: str = ""
+    """A sentence on its test, where that is not the estimate over its standard error."""
 
 
 def in_signs(weights: Mapping[str, float]) -> str:

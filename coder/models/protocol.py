@@ -7,11 +7,13 @@ are listed in `catalogue.py`.
 import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from coder.bayes.estimates import Estimates, Link
-from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.hypotheses.chains import Constraint, Sums
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.kinds import MinimalDifference
 from coder.bayes.planning import Simulable
 from coder.data.design import Design
 from coder.data.settings import DataPlan
@@ -183,6 +185,8 @@ class Assumed:
     from_original: bool
     left_out: Mapping[str, Weights] = field(default_factory=dict)
     """For a derived name, its part that has no value, such as the intercept in a marginal mean."""
+    covers: Callable[[Hypothesis | MinimalDifference], bool] = lambda hypothesis: True
+    """Whether the population tells how a hypothesis would fare. One that rests on a single test may not."""
 
     def lacking(self, weights: Weights) -> list[str]:
         """The names that keep a contrast from being simulated. What is left out of them may cancel."""
@@ -227,6 +231,11 @@ class Model(ABC):
     @abstractmethod
     def assumed(self, groups: int) -> Assumed:
         """For a study that samples n participants in each of this many groups. Raises CannotPlanError."""
+
+    @property
+    def sums(self) -> Sums:
+        """Those of its names that stand for a weighted sum of others, and that its estimates do not know."""
+        return {}
 
     @property
     def links(self) -> Mapping[str, Link]:

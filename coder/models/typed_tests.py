@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.hypotheses.chains import Constraint, Sums
 from coder.bayes.language import parse_hypotheses
 from coder.coding.statistics.coefficients import find_results
 from coder.coding.statistics.notation import ReportedTest
@@ -116,7 +116,7 @@ def key_test(result: KeyResult) -> ReportedTest | None:
         return read_test(result.test) if result.test else None
 
 
-def key_constraint(result: KeyResult, names: Sequence[str]) -> Constraint | None:
+def key_constraint(result: KeyResult, names: Sequence[str], sums: Sums | None = None) -> Constraint | None:
     """What the study says that the key test compares."""
     with at("original", "result", "effect"):
-        return parse_hypotheses(result.effect, names)[0].constraints[0] if result.effect and names else None
+        return parse_hypotheses(result.effect, names, sums)[0].constraints[0] if result.effect and names else None

@@ -50,7 +50,7 @@ def test_one_sample_is_held_against_its_number_throughout(tmp_path):
     (found,), given = study.analyse().claims[0].contrasts, scores().score
     assert found.contrast.statistic == pytest.approx(stats.ttest_1samp(given, 4).statistic)
     assert found.contrast.size.replication.value == pytest.approx((given.mean() - 4) / given.std())
-    assert "of liking are taken from 4" in report(study)
+    assert "the effect size are of the distance from 4" in report(study)
 
 
 def test_an_equality_in_a_minimal_difference_gets_no_gap(tmp_path):

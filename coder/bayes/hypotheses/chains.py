@@ -8,6 +8,9 @@ from coder.bayes.hypotheses.lexer import written_name
 Token = tuple[str, str]
 """A kind (name, number, operator, relation, and, punctuation) and the text to show."""
 
+Sums = Mapping[str, Mapping[str, float]]
+"""Names that stand for weighted sums of other names."""
+
 _TYPED = str.maketrans("−×", "-*")
 _CANCELLED = 1e-12
 
@@ -31,6 +34,13 @@ class Expression(NamedTuple):
     def scaled(self, factor: float, tokens: tuple[Token, ...]) -> "Expression":
         weights = {name: weight * factor for name, weight in self.weights.items() if factor}
         return Expression(weights, self.constant * factor, tokens)
+
+    def spelled_out(self, sums: Sums) -> "Expression":
+        """With the weights of what each name stands for. It is still shown as it was written."""
+        whole = Expression({}, self.constant, ())
+        for name, weight in self.weights.items():
+            whole = whole.plus(Expression(sums.get(name, {name: 1.0}), 0.0, ()).scaled(weight, ()))
+        return whole._replace(tokens=self.tokens)
 
     def plus(self, other: "Expression", sign: int = 1) -> "Expression":
         weights = dict(self.weights)
@@ -78,6 +88,9 @@ class Chain(NamedTuple):
     @classmethod
     def of(cls, constraint: Constraint) -> "Chain":
         return cls(((constraint.left,), (constraint.right,)), (constraint.relation,))
+
+    def spelled_out(self, sums: Sums) -> "Chain":
+        return self._replace(sides=tuple(tuple(member.spelled_out(sums) for member in side) for side in self.sides))
 
     def links(self) -> Iterator[tuple[Side, str, Side]]:
         return zip(self.sides, self.relations, self.sides[1:], strict=False)

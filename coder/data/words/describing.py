@@ -56,7 +56,7 @@ def _people(plan: PlanFields) -> Iterator[DataDecision]:
     else:
         yield DataDecision("participant", "cells", "Participants are identified by:", ", ".join(plan.participant))
     if plan.reading.sheet:
-        yield DataDecision("reading.sheet", "cells", "Workbooks are read from the sheet:", plan.reading.sheet)
+        yield DataDecision("reading.sheet", "cells", "The rows are read from the sheet or list:", plan.reading.sheet)
     if plan.previews == "keep":
         yield DataDecision("previews", "exclusion", "Responses that are marked as previews or tests are kept.")
 

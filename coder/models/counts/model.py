@@ -19,7 +19,16 @@ from coder.models.charts import DotChart, DotRow
 from coder.models.contrasts import Contrast, EffectSize, Span, contrast, in_signs
 from coder.models.counts.original import OriginalCounts, original_counts
 from coder.models.counts.simulation import Chances
-from coder.models.counts.tables import Association, association, chi_squared, from_counts, odds_ratio, twin, wilson
+from coder.models.counts.tables import (
+    Association,
+    association,
+    binomial_p,
+    chi_squared,
+    from_counts,
+    odds_ratio,
+    twin,
+    wilson,
+)
 from coder.models.means.fitted import usual_pairs
 from coder.models.means.model import equalities, no_groups_yet
 from coder.models.means.original.descriptives import check_groups
@@ -38,6 +47,8 @@ from coder.models.protocol import (
 )
 
 _GROUP = "group"
+_EXACT = "The p of one proportion is that of the exact binomial test."
+_PEARSON = "The z of two groups is the root of Pearson's χ², which can disagree with the intervals for small counts."
 _USE_MIXED = (
     "Use a logistic mixed model, with a formula such as correct ~ condition + (1 | id) and the binomial family."
 )
@@ -200,20 +211,22 @@ class CountsFit(Fit):
         return usual_pairs(self._model.brief.design)
 
     def contrast(self, weights: Weights, against: float = 0) -> Contrast:
-        """One proportion, or two, have the test whose square is Pearson's χ². Other contrasts have Wald's."""
+        """One proportion, or two, have the z whose square is Pearson's χ². Other contrasts have Wald's."""
         found, vector = contrast(self.estimates, weights, against), self.estimates.vector(weights)
         used = np.flatnonzero(vector)
         counts, ns, named = self._counts[used], self._ns[used], {self._model.groups[i]: float(vector[i]) for i in used}
         if len(used) == 1 and weights == named == {found.label: 1}:
             chance = found.against
             z = (counts[0] - ns[0] * chance) / math.sqrt(ns[0] * chance * (1 - chance))
-            return _tested(replace(found, estimate=wilson(counts[0], ns[0])), z)
+            exact = binomial_p(counts[0], ns[0], chance)
+            return replace(found, estimate=wilson(counts[0], ns[0]), statistic=float(z), p=exact, test=_EXACT)
         found = replace(found, label=f"{in_signs(named)} in log odds")
         if set(map(abs, named.values())) != {1} or vector.sum():
             return found
         if len(used) == 2 and not against:
             direction = float(vector[used] @ (counts / ns))
-            found = _tested(found, math.copysign(math.sqrt(chi_squared(counts, ns)), direction))
+            z = math.copysign(math.sqrt(chi_squared(counts, ns)), direction)
+            found = replace(found, statistic=z, p=float(2 * ndtr(-abs(z))), test=_PEARSON)
         what = "the odds ratio" if len(used) == 2 else "the ratio of odds ratios"
         definition = f"{what} of the plain counts, with ½ added only where one is zero; log odds always have ½ added"
         ours, theirs = odds_ratio(counts, ns, vector[used]), self._model.original.odds_ratio(named)
@@ -221,7 +234,3 @@ class CountsFit(Fit):
 
     def tested_sample(self, effect: Constraint) -> TestedSample:
         return sample_of(self._model.brief.design, effect, dict(zip(self._model.groups, self.sizes, strict=True)))
-
-
-def _tested(found: Contrast, z: float) -> Contrast:
-    return replace(found, statistic=float(z), p=float(2 * ndtr(-abs(z))))

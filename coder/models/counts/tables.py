@@ -38,6 +38,13 @@ def chi_squared(counts: Floats, ns: Floats, *, yates: bool = False) -> float:
     return float((gaps**2 / ns).sum() / (share * (1 - share))) if 0 < share < 1 else 0.0
 
 
+def binomial_p(count: float, n: float, chance: float) -> float:
+    """Of the exact two-sided test."""
+    from scipy.stats import binomtest
+
+    return float(binomtest(int(count), int(n), chance).pvalue)
+
+
 def odds_ratio(counts: Floats, ns: Floats, weights: Floats) -> Span:
     """As papers print it, with Woolf's interval: ½ is added to the counts only if one of them is zero."""
     cells = np.array([counts, ns - counts])

@@ -9,8 +9,9 @@ from coder.bayes.hypotheses.chains import Constraint
 from coder.data.design import Design
 from coder.data.tidy import CELL, SCORE, Tidy
 from coder.models.charts import DotChart, DotRow, outline
-from coder.models.contrasts import Contrast, Span, contrast
+from coder.models.contrasts import Contrast, Span, contrast, in_signs
 from coder.models.means.classical import FTest, omnibus
+from coder.models.means.marginal import in_marginal_means
 from coder.models.means.measures import effect_size
 from coder.models.means.original.means import OriginalMeans, sample_of
 from coder.models.protocol import (
@@ -86,7 +87,8 @@ class MeansFit(Fit):
         found = contrast(self.estimates, weights, against)
         if not weights.keys() <= self._ns.keys():
             return found
-        return replace(found, size=effect_size(self._original, self.estimates, weights, found))
+        label = in_signs(in_marginal_means(self._design, weights))
+        return replace(found, label=label, size=effect_size(self._original, self.estimates, weights, found))
 
     def tested_sample(self, effect: Constraint) -> TestedSample:
         return sample_of(self._design, effect, self._ns)

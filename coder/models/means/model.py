@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from coder.bayes.formatting import number
+from coder.bayes.hypotheses.chains import Sums
 from coder.bayes.hypotheses.lexer import written_name
 from coder.bayes.planning import Population
 from coder.data.design import Design
@@ -14,9 +15,10 @@ from coder.errors import UserError, at
 from coder.models.finding import Reconstruction
 from coder.models.means import fitting
 from coder.models.means.fitted import MeansFit
+from coder.models.means.from_key_test import assumed_from_key_test
 from coder.models.means.original.descriptives import check_groups
 from coder.models.means.original.effects import effects, with_factors
-from coder.models.means.original.means import OriginalMeans, slope_names
+from coder.models.means.original.means import OriginalMeans, slope_names, sums_of
 from coder.models.means.original.reconstruct import complete
 from coder.models.printed import check_names
 from coder.models.protocol import (
@@ -52,8 +54,12 @@ class Means(Model):
 
     @property
     def meanings(self) -> dict[str, Meaning]:
-        means = {name: Meaning("μ", name, f"the mean of {name}") for name in self.brief.design.cells}
+        means = {name: Meaning("μ", name, f"the mean of {name}") for name in (*self.brief.design.cells, *self.sums)}
         return means | {name: Meaning("b", name, f"the slope of {name}") for name in slope_names(self.brief)}
+
+    @cached_property
+    def sums(self) -> Sums:
+        return sums_of(self.brief)
 
     @property
     def lacking(self) -> UserError | None:
@@ -95,6 +101,9 @@ class Means(Model):
             raise CannotPlanError("The design analysis needs the same groups of participants in every claim of means.")
         means = {name: assumed.means.get(name, group.mean) for name, group in original.groups.items()}
         sds = {name: assumed.sd or group.sd for name, group in original.groups.items()}
+        is_incomplete = None in (*means.values(), *sds.values()) and not (assumed.means or assumed.sd)
+        if is_incomplete and (from_test := assumed_from_key_test(self.original)):
+            return from_test
         known_means, known_sds = _all_known(means, "mean", "means"), _all_known(sds, "SD", "sd")
         # With an assumed SD, the correlation follows from the original's paired test as it does with a printed one.
         spread = replace(original, groups={name: replace(one, sd=sds[name]) for name, one in original.groups.items()})

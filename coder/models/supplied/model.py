@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -52,7 +52,7 @@ class SuppliedSettings(ModelSettings):
         return self
 
     def model(self, brief: Brief) -> Model:
-        return SuppliedEstimates(brief, self)
+        return SuppliedEstimates(replace(brief, data=brief.data.without_rules()), self)
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,13 @@ def premise(one: ModelledClaim) -> Premise:
 
 
 def _check_known(one: ModelledClaim, assumed: Assumed) -> None:
+    for name, specified in one.hypotheses.items():
+        if not assumed.covers(specified.rule):
+            raise CannotPlanError(
+                f"The design analysis needs means and SDs, since the original's test is not enough for {name}.",
+                remedy="Give the original's, or assume them.",
+                place=("planning", "sd"),
+            )
     for constraint in (each for specified in one.hypotheses.values() for each in specified.hypothesis.constraints):
         if lacking := assumed.lacking(constraint.weights):
             raise CannotPlanError(

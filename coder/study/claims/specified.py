@@ -1,7 +1,7 @@
 """A person's choices become hypotheses that the engine can evaluate."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from coder.bayes.estimates import Estimates
@@ -52,7 +52,7 @@ class Specified:
 
 
 def parse_one(formula: str, model: Model) -> Hypothesis:
-    first, *others = parse_hypotheses(formula, _names(model))
+    first, *others = parse_hypotheses(formula, _names(model), model.sums)
     if others:
         raise UserError(
             "';' and line breaks separate hypotheses.", remedy="Give each its own entry, or join their parts with '&'."
@@ -121,10 +121,12 @@ def _restated(step: Constraint, model: Model) -> Constraint:
 def _intervals(choice: Choice, model: Model, frozen: Sequence[Term]) -> Specified:
     terms = list(frozen)
     for weights in () if frozen else _interval_weights(choice, model):
-        centre, se = model.original.term(weights)
+        centre, se = model.original.term(Expression(weights, 0, ()).spelled_out(model.sums).weights)
         terms.append(Term(weights=_unlinked(weights, model), centre=centre, se=se))
     around = [(term.weights, term.centre, term.se) for term in terms]
-    return Specified(choice, intervals(around, _names(model), choice.level / 100, model.links), tuple(terms))
+    limits = intervals(around, _names(model), choice.level / 100, model.links)
+    chains = tuple(chain.spelled_out(model.sums) for chain in limits.chains)
+    return Specified(choice, replace(limits, chains=chains), tuple(terms))
 
 
 def _original_margin(step: Constraint, model: Model) -> Term:

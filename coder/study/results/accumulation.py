@@ -45,11 +45,11 @@ def whole(observed: Sequence[Observed]) -> Subset:
     return _subset("all", observed[0].claim.study, fits, outcomes, [])
 
 
-def _alone(label: str, observed: Sequence[Observed], by: str) -> Subset:
+def _alone(label: str, observed: Sequence[Observed], **part: str) -> Subset:
     fits, outcomes, failures = [], [], []
     for one in observed:
         try:
-            fit = one.fitted(**{by: label})
+            fit = one.fitted(**part)
             outcomes.append(evaluate_claim(one.claim, fit.estimates))
             fits.append(fit)
         except UserError as error:
@@ -59,12 +59,15 @@ def _alone(label: str, observed: Sequence[Observed], by: str) -> Subset:
 
 
 def by_batch(observed: Sequence[Observed]) -> list[Subset]:
-    return [_alone(batch, observed, "through_batch") for batch in observed[0].data.batches]
+    """The last batch holds everything, even of a claim whose own files have no batches."""
+    batches = max((one.data.batches for one in observed), key=len)
+    earlier = [_alone(batch, observed, through_batch=batch) for batch in batches[:-1]]
+    return [*earlier, *(_alone(last, observed) for last in batches[-1:])]
 
 
 def by_site(observed: Sequence[Observed]) -> list[Subset]:
     sites = list(dict.fromkeys(site for one in observed for site in one.data.sites))
-    return [_alone(site, observed, "site") for site in sites] if len(sites) > 1 else []
+    return [_alone(site, observed, site=site) for site in sites] if len(sites) > 1 else []
 
 
 def product_over(sites: list[Subset], study: StudyFile) -> dict[str, Judgement]:

@@ -40,19 +40,39 @@ def observe(claims: list[ModelledClaim], folder: Path, current: DataPlan) -> lis
             remedy=f"Copy the file into {folder} and name it, as in files: [data.csv]",
             place=("data", "files"),
         )
+    _check_claims_of_files(claims, current)
     observed = []
     for claim in claims:
-        brief = claim.model.brief
+        brief, own = claim.model.brief, current.for_claim(claim.claim.name)
         with claim.in_data():
-            data = prepare(folder, brief.data.with_data_of(current), brief.design, claim.model.needs)
+            data = prepare(folder, brief.data.with_data_of(own), brief.design, claim.model.needs)
         observed.append(Observed(claim, data))
     return observed
 
 
+def _check_claims_of_files(claims: list[ModelledClaim], plan: DataPlan) -> None:
+    names = [one.claim.name for one in claims]
+    for index, file in enumerate(plan.files):
+        if file.claim and file.claim not in names:
+            remedy = f"The claims are: {', '.join(names)}." if any(names) else "With one claim, leave this empty."
+            raise UserError(
+                f"There is no claim '{file.claim}'.", remedy=remedy, place=("data", "files", index, "claim")
+            )
+    reads_rows = any(one.model.needs.reads_rows for one in claims)
+    for one in claims:
+        is_named = any(file.claim == one.claim.name for file in plan.files)
+        if not plan.for_claim(one.claim.name).files or (reads_rows and not (one.model.needs.reads_rows or is_named)):
+            raise UserError(
+                f"The claim '{one.claim.name}' has no data file.",
+                remedy="Add its file, and give that file the claim's name.",
+                place=("data", "files"),
+            )
+
+
 def observe_pilot(claims: list[ModelledClaim], path: Path) -> list[Observed]:
-    """The user names this file themselves, so it may lie anywhere."""
+    """The user names this file themselves, so it may lie anywhere. Beside raw data, it holds no supplied estimates."""
     observed = []
-    for claim in claims:
+    for claim in [one for one in claims if one.model.needs.reads_rows] or claims:
         brief = claim.model.brief
         with claim.in_data():
             observed.append(Observed(claim, prepare_pilot(path, brief.data, brief.design, claim.model.needs)))

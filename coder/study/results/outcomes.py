@@ -10,6 +10,8 @@ from coder.bayes.estimates import Estimates
 from coder.bayes.evaluated import BayesFactors
 from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
+from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.hypotheses.region import ImpossibleError
 from coder.errors import UserError
 from coder.models.protocol import Model
 from coder.study.claims.modelled import ModelledClaim
@@ -178,6 +180,14 @@ def _can_meet(pair: Sequence[Specified], model: Model) -> bool:
     return True
 
 
+def _can_both_hold(pair: Sequence[Specified]) -> bool:
+    try:
+        Hypothesis.of_chains([chain for one in pair for chain in one.hypothesis.chains]).region  # noqa: B018
+    except ImpossibleError:
+        return False
+    return True
+
+
 def standings(one: ModelledClaim, estimates: Estimates, outcomes: Outcomes) -> list[Standing]:
     """The strongest such hypothesis against each of the others."""
     favoured = [found for found in outcomes.hypotheses.values() if found.against_complement.log10_bf > 0]
@@ -187,5 +197,6 @@ def standings(one: ModelledClaim, estimates: Estimates, outcomes: Outcomes) -> l
         pair = [one.hypotheses[names[0]], one.hypotheses[other]]
         if other not in one.claim.evaluated_with(names[0]) and _can_meet(pair, one.model):
             matrix = evaluate_together(pair, one.model, estimates, one.study.analysis)[0].log10_matrix
-            standing.append(Standing(names[0], other, matrix[0][1] if matrix else None))
+            if matrix or not _can_both_hold(pair):
+                standing.append(Standing(names[0], other, matrix[0][1] if matrix else None))
     return standing

@@ -8,7 +8,7 @@ from scipy import stats
 
 from coder.errors import UserError
 from coder.study.claims.key_result import original_evidence
-from coder.study.claims.modelled import model_of
+from coder.study.claims.modelled import model_of, modelled
 from coder.study.registry.registration import registrations
 from tests.models.examples import bf, example, study_of
 from tests.studies import register, rewrite, scores
@@ -145,3 +145,80 @@ def test_the_documents_say_what_was_measured_off_a_figure(tmp_path):
     text = made.prereg(draft=True, formats=["html"])[0].with_name("preregistration.qmd").read_text(encoding="utf-8")
     assert "Measured off a figure on p. 4" in text
     assert "for high were measured off a figure" in text
+
+
+FACTORIAL = """\
+design:
+  outcome: Accuracy
+  factors: {age: [young, old], cue: [valid, invalid], delay: [10, 20, 30]}
+  within: [cue, delay]
+original: {result: {test: "F(1, 38) = 9.00", effect: valid > invalid}}
+hypotheses: [{name: H1, formula: valid > invalid, support: 10}]
+sampling: {first_batch: 20}
+data: {files: [data.csv], participant: who, outcome: score}
+"""
+
+
+def factorial(folder, plan=FACTORIAL):
+    levels = {"who": range(24), "cue": ["valid", "invalid"], "delay": [10, 20, 30]}
+    rows = pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
+    rows["age"] = np.where(rows.who < 12, "young", "old")
+    rows["score"] = np.random.default_rng(1).normal(0.3 * (rows.cue == "valid"))
+    return study_of(folder, plan, rows), rows
+
+
+def test_a_level_stands_for_its_marginal_mean(tmp_path):
+    made, rows = factorial(tmp_path)
+    each = rows.pivot_table("score", ["who", "age"], "cue").eval("gain = valid - invalid").reset_index()
+    expected = smf.ols("gain ~ C(age, Sum)", each).fit()
+    results = made.analyse()
+    found = results.claims[0].contrasts[0].contrast
+    assert found.label == "valid − invalid"
+    assert (found.estimate.value, found.statistic) == pytest.approx((each.gain.mean(), expected.tvalues["Intercept"]))
+    assert results.outcomes.hypotheses["H1"].reading.words == "the mean of valid is higher than the mean of invalid"
+
+
+def test_marginal_means_of_numbers_and_of_pairs_of_factors(tmp_path):
+    made, rows = factorial(tmp_path, FACTORIAL.replace("formula: valid > invalid", "formula: delay_10 > old_valid"))
+    found = next(one.contrast for one in made.analyse().claims[0].contrasts if one.hypotheses)
+    expected = rows.query("delay == 10").score.mean() - rows.query("age == 'old' and cue == 'valid'").score.mean()
+    assert found.estimate.value == pytest.approx(expected)
+    impossible = "formula: valid > invalid & young_valid < young_invalid & old_valid < old_invalid"
+    with pytest.raises(UserError, match=r"contradict|cannot|can't"):
+        factorial(tmp_path, FACTORIAL.replace("formula: valid > invalid", impossible))[0].analyse()
+
+
+def test_the_interval_of_a_main_effect(tmp_path):
+    plan = """\
+design: {outcome: Liking, factors: {x: [a, b], y: [c, d]}}
+original:
+  descriptives:
+    a_c: {mean: 6, sd: 2, n: 16}
+    a_d: {mean: 4, sd: 2, n: 16}
+    b_c: {mean: 3, sd: 2, n: 16}
+    b_d: {mean: 3, sd: 2, n: 16}
+hypotheses: [{name: H1, kind: difference intervals, pairs: [[a, b]], support: 10}]
+"""
+    (claim,) = modelled(study_of(tmp_path, plan).read().value)
+    ((weights, low, high),) = claim.hypotheses["H1"].hypothesis.intervals
+    assert np.divide([low, high], 2 * weights["a_c"]) == pytest.approx([2 - 0.98, 2 + 0.98], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("design", "original", "n", "df"),
+    [
+        ("factors: {x: [a, b]}", 'result: {test: "t(38) = 3.00", effect: a > b}', 20, 38),
+        ("factors: {x: [a]}", 'result: {test: "t(19) = 3.00", effect: a > 0.5}', 20, 19),
+        ("factors: {x: [a, b]}, within: [x]", 'result: {test: "t(19) = 3.00"}, descriptives: MEANS', 20, 19),
+        ("factors: {x: [a, b], y: [c, d]}, within: [x]", 'result: {test: "F(1, 38) = 9.00", effect: a > b}', 20, 38),
+    ],
+)
+def test_a_design_analysis_from_the_key_test_alone_has_the_power_of_that_test(tmp_path, design, original, n, df):
+    formula = "a > 0.5" if "0.5" in original else "a > b"
+    plan = f"design: {{outcome: Liking, {design}}}\nsampling: {{first_batch: {n}}}\nplanning: {{simulations: 4000}}\n"
+    plan += f"original: {{{original.replace('MEANS', '{a: {mean: 55}, b: {mean: 45}}')}}}\n"
+    plan += f"hypotheses: [{{name: H1, formula: {formula}, support: 99}}]\n"
+    chance = study_of(tmp_path, plan).plan().prospects["H1"][0].simulated.supported.value
+    assert chance == pytest.approx(stats.nct.sf(stats.t.ppf(0.99, df), df, 3), abs=0.025)
+    with pytest.raises(UserError, match="test is not enough for H1"):
+        study_of(tmp_path, plan.replace(f"formula: {formula}", "formula: a > 0.7")).plan()

@@ -2,8 +2,8 @@ import pytest
 from scipy import stats
 
 from coder.errors import UserError
-from tests.models.examples import bf, example
-from tests.studies import register
+from tests.models.examples import bf, example, study_of
+from tests.studies import register, scores
 
 TWO = ("{gain: the extra growth per year with tutoring}", "[gain, loss]", 'z = 2.57"', 'z = 2.57", effect: gain > 0')
 JOINT = (*TWO, "formula: gain > 0", "formula: gain > loss")
@@ -66,3 +66,46 @@ def test_the_script_is_frozen_and_a_change_is_a_deviation(tmp_path):
 def test_a_table_that_no_analysis_gives_is_refused(tmp_path, table, changes, message):
     with pytest.raises(UserError, match=message):
         analysed(tmp_path, table, *changes)
+
+
+BESIDE = """\
+claims:
+  - name: liking
+    design: {outcome: Liking, factors: {condition: [high, low]}}
+    hypotheses: [{name: H1, formula: high > low, support: 10}]
+  - name: growth
+    design: {outcome: Growth}
+    model: {kind: supplied, estimates: [gain]}
+    hypotheses: [{name: H2, formula: gain > 0, support: 10}]
+sampling: {first_batch: 10, batch_size: 10, maximum: 20}
+data:
+  files: [data.csv, {path: estimates.csv, claim: growth}]
+  participant: id
+  batch: wave
+  factors: {condition: condition}
+  outcome: score
+  exclude: [{people: score > 1000}]
+"""
+
+
+def beside(folder, plan=BESIDE):
+    (folder / "estimates.csv").write_text("name,estimate,se,n\ngain,1.2,0.5,40\n", encoding="utf-8")
+    rows = scores().drop(columns="id")
+    return study_of(folder, plan, rows.assign(wave=1 + (rows.index >= 20))), rows
+
+
+def test_supplied_estimates_stand_beside_a_claim_on_raw_data(tmp_path):
+    study, rows = beside(tmp_path)
+    register(study)
+    results, test = study.analyse(), stats.ttest_ind(rows.score[::2], rows.score[1::2])
+    assert (bf(results), bf(results, "H2")) == pytest.approx((odds(test.statistic, test.df), odds(2.4)), rel=1e-5)
+    assert [list(batch.judgements) for batch in results.batches] == [["H1"], ["H1", "H2"]]
+    assert [list(claim.data.hashes) for claim in results.claims] == [["data.csv"], ["estimates.csv"]]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [("", "'growth' has no data file"), (", claim: grow", "There is no claim 'grow'")]
+)
+def test_the_table_must_be_given_to_its_claim(tmp_path, change, cause):
+    with pytest.raises(UserError, match=cause):
+        beside(tmp_path, BESIDE.replace(", claim: growth", change))[0].analyse()

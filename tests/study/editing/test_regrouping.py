@@ -91,6 +91,7 @@ def test_a_former_studys_claims_go_with_it(study):
     ("model", "before", "after"),
     [
         ("means", "high_a - low_a > high_b - low_b", "top_a - low_a > top_b - low_b"),
+        ("means", "high > low & high_a > b", "top > low & top_a > b"),
         ("counts", "high_a > low_a", "top_a > low_a"),
         ("y ~ condition * task + age", "`condition[low-high]` < 0 & age > 0", "`mood[low-top]` < 0 & age > 0"),
         ("y ~ condition * age + task", "`age@high` > `age@low` & high > low", "`age@top` > `age@low` & top > low"),

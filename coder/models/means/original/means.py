@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from coder.bayes.estimates import GroupEstimates, from_summaries
-from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.formatting import listed
+from coder.bayes.hypotheses.chains import Constraint, Sums
 from coder.bayes.hypotheses.lexer import written_name
 from coder.data.design import Design
 from coder.errors import UserError
 from coder.models.charts import DotChart, DotRow
 from coder.models.contrasts import Span
 from coder.models.finding import Reconstruction
+from coder.models.means.marginal import marginal_means
 from coder.models.means.original.descriptives import OriginalGroups, check_groups
 from coder.models.means.original.reproduce import reproduce
 from coder.models.protocol import (
@@ -30,6 +32,11 @@ def slope_names(brief: Brief) -> list[str]:
     """The covariates that are plain columns. One has a single slope only where each participant has one score."""
     columns = [text.strip("`") for text in brief.data.covariates if re.fullmatch(r"[\w.]+|`[^`]+`", text)]
     return [] if brief.design.within else [name for name in columns if name not in brief.design.cells]
+
+
+def sums_of(brief: Brief) -> Sums:
+    slopes = slope_names(brief)
+    return {name: weights for name, weights in marginal_means(brief.design).items() if name not in slopes}
 
 
 def sample_of(design: Design, effect: Constraint | None, sizes: Mapping[str, float | None]) -> TestedSample:
@@ -72,7 +79,8 @@ class OriginalMeans(Original):
     def key_effect(self) -> Constraint | None:
         result = self.brief.finding.result
         effect = result.model_copy(update={"effect": result.effect or self.obvious_effect})
-        return key_constraint(effect, [*self.groups.groups, *slope_names(self.brief)])
+        sums = sums_of(self.brief)
+        return key_constraint(effect, [*self.groups.groups, *sums, *slope_names(self.brief)], sums)
 
     def key_reconstruction(self) -> Reconstruction | None:
         """The key test as a source of what is still missing, where it is plain which error term it had."""
@@ -97,9 +105,13 @@ class OriginalMeans(Original):
     @property
     def doubts(self) -> list[str]:
         low, high = self.brief.design.scale or (-math.inf, math.inf)
-        partial = [name for name, one in self.groups.groups.items() if None in (one.mean, one.sd, one.n)]
+        groups, unknown = self.groups.groups, []
+        for quantity, word in (("mean", "mean"), ("sd", "SD"), ("n", "n")):
+            if names := [name for name, one in groups.items() if getattr(one, quantity) is None]:
+                whose = "any group" if len(names) == len(groups) > 1 else listed(names)
+                unknown.append(f"The {word} is not known for {whose}.")
         return [
-            *(f"The mean, SD or n of {name} is not known." for name in partial),
+            *unknown,
             *(
                 f"Check {name}: its mean of {mean:g} lies outside the scale."
                 for name, mean in self.values.items()

@@ -146,7 +146,7 @@ def _split(grid: Filling, blocks: list[list[str]], total: float, given: str) -> 
     if not lacking:
         if abs(known - total) > 0.5:
             names = [name for block in blocks for name in block]
-            grid.notes.append(f"{given}, but the grid has {count(known)} in {listed(names)}. The grid's n is used.")
+            grid.notes.append(f"{given}, but there are {count(known)} in {listed(names)}. That n is used.")
         return
     n = (total - known) / len(lacking)
     names = [name for block in lacking for name in block]

@@ -53,7 +53,7 @@ def reproduce(
         return _check(original, design, reported, groups, candidates, against)
     except _UnknownError as reason:
         text = written(reported)
-        return Reproduction(text, None, f"The grid cannot be checked against {text}: {reason}.", reported.value)
+        return Reproduction(text, None, f"The descriptives cannot be checked against {text}: {reason}.", reported.value)
 
 
 def _check(
@@ -132,7 +132,7 @@ def _inputs(
         if pair:
             values["se", block[0]], rounding["se", block[0]] = pair.se, pair.rounding
         elif len(block) > 1:
-            raise _UnknownError("with repeated measures it depends on correlations that the grid does not hold")
+            raise _UnknownError("with repeated measures it depends on correlations that they do not hold")
     names = [name for block in blocks for name in block]
     for quantity in ["mean"] * needs_mean + ["n"] + ["sd"] * needs_sd:
         if lacking := [name for name in names if getattr(original.groups[name], quantity) is None]:
@@ -176,7 +176,7 @@ def _verdict(original: OriginalGroups, test: ReportedTest, best: _Reading, df: f
     text, groups = written(test), best.effect.groups
     computed = math.copysign(from_t(test.kind, best.t, best.df), test.value)
     dfs = f"{best.effect.df}, " * (test.kind == "F") + f"{round(best.df, 2):.10g}"
-    gives = f"For {best.effect.name}{best.variant} the grid gives {test.kind}({dfs}) = {number(computed)}"
+    gives = f"For {best.effect.name}{best.variant} the descriptives give {test.kind}({dfs}) = {number(computed)}"
     fits, df_fits = _miss(best, test, df) == 0, _df_fits(best, df)
     circular = any(original.groups[name].sd_from_test == text for name in groups) or any(
         pair.test == text and set(pair.groups) == set(groups) for pair in original.paired
@@ -188,7 +188,7 @@ def _verdict(original: OriginalGroups, test: ReportedTest, best: _Reading, df: f
     elif not df_fits:
         message = f"{gives}. The paper's {text} has that value but other degrees of freedom. Check n."
     elif circular:
-        message = f"{gives}, as it must: it was reconstructed from {text}."
+        message = f"{gives}, as they must: they were reconstructed from {text}."
     else:
         message = f"{gives}, which agrees with the reported {text} within rounding."
     printed = abs(as_t(test.kind, test.value, df) or 0)
