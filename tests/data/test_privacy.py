@@ -67,3 +67,9 @@ def test_a_withheld_plan_refuses_to_run(tmp_path):
 def test_separators_and_what_a_summary_per_person_equals_are_shown():
     plan = DataPlan(participant="id", outcome='part(x2, "_", 2)', exclude=[{"people": "mean(correct per person) = 1"}])
     assert plan.withheld(DESIGN) == plan
+
+
+def test_an_answer_key_is_shown_once_its_column_is_public():
+    scoring = {"participant": "id", "outcome": 'shared(replace(typed, "mice", "mouse"), "cat, mouse") / 2'}
+    assert DataPlan(**scoring).withheld_columns(DESIGN) == ["typed"]
+    assert DataPlan(**scoring, public_columns=["typed"]).withheld(DESIGN).outcome == scoring["outcome"]

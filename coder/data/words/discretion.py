@@ -19,7 +19,7 @@ from coder.data.values.ids import is_personal
 from coder.errors import UserError
 
 WITHHELD = "(withheld)"
-_MATCHES = frozenset({"=", "!=", "in", "has", "contains", "starts_with", "ends_with"})
+_MATCHES = frozenset({"=", "!=", "in", "has", "shared", "replace", "contains", "starts_with", "ends_with"})
 _FEW = 5  # values that a whole sample shares are no ids
 _MOST_LABELS = 12  # of a rating scale
 _IMPERSONAL = re.compile(

@@ -11,7 +11,7 @@ from coder.data.tidy import CELL, SCORE, Tidy
 from coder.models.charts import DotChart, DotRow, outline
 from coder.models.contrasts import Contrast, Span, contrast, in_signs
 from coder.models.means.classical import FTest, omnibus
-from coder.models.means.marginal import in_marginal_means
+from coder.models.means.marginal import in_marginal_means, neighbouring_levels
 from coder.models.means.measures import effect_size
 from coder.models.means.original.means import OriginalMeans, sample_of
 from coder.models.protocol import (
@@ -22,6 +22,8 @@ from coder.models.protocol import (
 
 # With more groups than this, only neighbours are compared.
 ALL_PAIRS_UP_TO = 4
+# With more groups than this, a factorial design compares its levels instead.
+PAIRS_OF_CELLS_UP_TO = 8
 
 
 def usual_pairs(design: Design) -> list[Weights]:
@@ -81,7 +83,8 @@ class MeansFit(Fit):
 
     @property
     def usual_contrasts(self) -> list[Weights]:
-        return usual_pairs(self._design)
+        levels = neighbouring_levels(self._design) if len(self._ns) > PAIRS_OF_CELLS_UP_TO else []
+        return levels or usual_pairs(self._design)
 
     def contrast(self, weights: Weights, against: float = 0) -> Contrast:
         found = contrast(self.estimates, weights, against)

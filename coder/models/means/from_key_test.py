@@ -37,7 +37,7 @@ def assumed_from_key_test(original: OriginalMeans) -> Assumed | None:
     if in_units:
         sd = effect.margin(original.values) / margin_in_sds
         means = np.array([original.values.get(name, np.mean(list(original.values.values()))) for name in names])
-        unknown = f"SDs, so the SD is the one ({amount(sd)}) at which its means give"
+        unknown = f"SDs, so the SD is taken to be {amount(sd)}, at which its means give"
     else:
         sd, means = 1.0, weights * (effect.constant + margin_in_sds) / (weights @ weights)
         unknown = "means, so scores are in SDs, with the effect that gives"

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 from coder.bayes.hypotheses.chains import Sums
 from coder.bayes.hypotheses.lexer import looks_numeric
@@ -41,6 +41,13 @@ def _by_factors(design: Design) -> list[Sums]:
 
 def marginal_means(design: Design) -> Sums:
     return {name: weights for means in _by_factors(design) for name, weights in means.items()}
+
+
+def neighbouring_levels(design: Design) -> list[Weights]:
+    """For each factor, every level's marginal mean less the next one's."""
+    factors = sum(len(levels) > 1 for levels in design.factors.values())
+    pairs = (pair for means in _by_factors(design)[:factors] for pair in pairwise(means.values()))
+    return [{**first, **{cell: -share for cell, share in second.items()}} for first, second in pairs]
 
 
 def in_marginal_means(design: Design, weights: Weights) -> Weights:

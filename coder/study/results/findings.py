@@ -11,7 +11,7 @@ from coder.data.prepared import Prepared
 from coder.errors import UserError
 from coder.models.charts import Chart
 from coder.models.contrasts import Contrast
-from coder.models.protocol import Fit
+from coder.models.protocol import Fit, Weights
 from coder.study.bias.weighed import Pair
 from coder.study.claims.key_result import both_attempts
 from coder.study.claims.specified import Specified, key_effect
@@ -52,9 +52,9 @@ class Estimated:
     """Whether it is what the original's key test compares."""
 
 
-def _direction(constraint: Constraint, twins: Mapping[str, str]) -> frozenset[tuple[str, float]]:
+def _direction(typed: Weights, twins: Mapping[str, str]) -> frozenset[tuple[str, float]]:
     """The same for a contrast and its multiples, on either scale."""
-    weights = {twins.get(name, name): weight for name, weight in constraint.weights.items()}
+    weights = {twins.get(name, name): weight for name, weight in typed.items()}
     unit = weights[min(weights)]
     return frozenset((name, round(weight / unit, 9)) for name, weight in weights.items())
 
@@ -72,19 +72,18 @@ def _estimated(observed: Observed, groups: list[str]) -> Iterator[Estimated]:
     """The key contrast, those of the hypotheses, and those that readers expect, each once."""
     fit, key = observed.fit, key_effect(observed.claim.model)
     twins = observed.claim.model.unlinked
-    constraints = {_direction(key, twins): key} if key else {}
+    constraints = {_direction(key.weights, twins): key} if key else {}
     users: dict[object, list[str]] = {}
     for name, one in observed.claim.hypotheses.items():
         for constraint in _tested(one, groups):
-            constraints.setdefault(_direction(constraint, twins), constraint)
-            users.setdefault(_direction(constraint, twins), []).append(name)
+            constraints.setdefault(_direction(constraint.weights, twins), constraint)
+            users.setdefault(_direction(constraint.weights, twins), []).append(name)
     for direction, constraint in constraints.items():
         with suppress(UserError):
             named = list(dict.fromkeys(users.get(direction, [])))
             yield Estimated(fit.contrast_in(constraint)[0], named, constraint is key)
-    shown = [{name for name, _ in direction} for direction in constraints]
     for weights in fit.usual_contrasts:
-        if {twins.get(name, name) for name in weights} not in shown:
+        if _direction(weights, twins) not in constraints:
             with suppress(UserError):
                 yield Estimated(fit.contrast(weights), [], is_key=False)
 

@@ -173,7 +173,8 @@ def test_a_level_stands_for_its_marginal_mean(tmp_path):
     expected = smf.ols("gain ~ C(age, Sum)", each).fit()
     results = made.analyse()
     found = results.claims[0].contrasts[0].contrast
-    assert found.label == "valid − invalid"
+    labels = [one.contrast.label for one in results.claims[0].contrasts]
+    assert labels == ["valid − invalid", "young − old", "delay_10 − delay_20", "delay_20 − delay_30"]
     assert (found.estimate.value, found.statistic) == pytest.approx((each.gain.mean(), expected.tvalues["Intercept"]))
     assert results.outcomes.hypotheses["H1"].reading.words == "the mean of valid is higher than the mean of invalid"
 
