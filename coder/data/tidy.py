@@ -20,6 +20,8 @@ class SummaryColumns:
     levels: tuple[str, ...]
     numbers: tuple[str, ...]
     optional: tuple[str, ...] = ()
+    samples: tuple[tuple[str, ...], ...] = ()
+    """The levels that describe the same people. By default each has its own."""
 
 
 @dataclass(frozen=True)

@@ -307,3 +307,9 @@ def test_someone_who_never_varies_has_no_correlation(tmp_path):
     rows = trials(4).assign(rt=lambda rows: rows.rt.where(rows.id > 0, 0.1))
     data = prepared(tmp_path, rows, participant="id", outcome="correlation(rt, correct per person)")
     assert (data.flow[-1].label, data.flow[-1].removed) == ("No score", 1)
+
+
+def test_a_column_of_mostly_text_has_no_range(tmp_path):
+    content = SIMPLE.replace(",a,", ",a,$").replace("b,9", "b,$9")
+    found = prepared(tmp_path, content, participant="id", outcome="number_in(score)").ranges
+    assert [(one.min, one.max) for one in found] == [(None, None)] * 2

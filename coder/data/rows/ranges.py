@@ -25,7 +25,9 @@ def ranges(stack: Stack, recipe: Recipe, sites: Origins) -> list[ColumnRange]:
     for name in used:
         column = stack.column(name).take(known)
         missing = np.bincount(places[column.missing], minlength=size)
-        numbers = column.numbers
+        # The few plain numbers among amounts such as "$12" would pass for the column's range.
+        is_mostly_text = np.count_nonzero(column.unread) > np.count_nonzero(~np.isnan(column.numbers))
+        numbers = np.full(len(places), np.nan) if is_mostly_text else column.numbers
         lows, highs = (grouping.summarise(end, numbers, places, size).tolist() for end in ("min", "max"))
         for index, site in enumerate(sites.names):
             low, high = (None if np.isnan(end[index]) else end[index] for end in (lows, highs))

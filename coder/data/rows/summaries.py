@@ -60,6 +60,7 @@ def prepare_summaries(
     )
     sizes = np.bincount(labels.codes, numbers.get("n", np.zeros(len(rows))), len(labels.levels))
     n = dict(zip(labels.levels, np.nan_to_num(sizes).astype(int).tolist(), strict=True))
+    people = sum(max(n[level] for level in own) for own in columns.samples) or sum(n.values())
     whole = Tabled(tidy, Labels(sites.places, tuple(sites.names)), Labels(batches.places, tuple(batches.names)))
     first = columns.numbers[0]
     at_sites = {site: numbers[first][sites.places == place] for place, site in enumerate(sites.names)}
@@ -67,7 +68,7 @@ def prepare_summaries(
         stack.parts,
         [FEWEST_PEOPLE] * len(stack.parts),
         stack.found,
-        [FlowStep("In the summaries", "people", 0, 0, n, len(rows), sum(n.values()))],
+        [FlowStep("In the summaries", "people", 0, 0, n, len(rows), people)],
         [ColumnRange(site, first, float(own.min()), float(own.max()), 0, len(own)) for site, own in at_sites.items()],
         whole,
         partial(Tabled.through, whole),

@@ -93,5 +93,13 @@ class MeansFit(Fit):
         label = in_signs(in_marginal_means(self._design, weights))
         return replace(found, label=label, size=effect_size(self._original, self.estimates, weights, found))
 
+    def contrast_in(self, constraint: Constraint) -> tuple[Contrast, float]:
+        """A main effect that is typed as `a + b > c + d` is the difference of two means, not of two sums."""
+        share = 2 / sum(map(abs, constraint.weights.values()))
+        averaged = {name: weight * share for name, weight in constraint.weights.items()}
+        if len(averaged) > 2 and sorted(in_marginal_means(self._design, averaged).values()) == [-1, 1]:
+            constraint = constraint._replace(weights=averaged, constant=constraint.constant * share)
+        return super().contrast_in(constraint)
+
     def tested_sample(self, effect: Constraint) -> TestedSample:
         return sample_of(self._design, effect, self._ns)

@@ -1,6 +1,7 @@
 """Cell means from a tidy table: of participants' scores, or of each group's mean, SD and n."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,8 @@ def summary_columns(groups: tuple[str, ...] = ()) -> SummaryColumns:
 
 
 def needs(design: CellLayout) -> Needs:
-    return Needs(scores=True, summaries=summary_columns(tuple(design.cells)))
+    samples = tuple(map(tuple, design.blocks)) if design.cells else ()
+    return Needs(scores=True, summaries=replace(summary_columns(tuple(design.cells)), samples=samples))
 
 
 def estimate(design: CellLayout, table: Tidy, correlation: float | None = None) -> GroupEstimates:

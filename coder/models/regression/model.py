@@ -85,6 +85,8 @@ class RegressionAnalysis:
     factors: list[CodedFactor]
     fallbacks: list[str]
     has_interactions: bool
+    has_numbers: bool
+    """Whether any predictor is numeric."""
     has_margins: bool
     """Whether a marginal mean or a simple slope averages over anything, or holds it fixed."""
 
@@ -167,6 +169,7 @@ class Regression(Model):
             factors=[CodedFactor(each.name, list(equation.levels[each.name])) for each in factors],
             fallbacks=list(map(str, equation.fallbacks)),
             has_interactions=any(len(term) > 1 for term in equation.formula.fixed.terms),
+            has_numbers=not all(map(equation.predictors.is_factor, equation.formula.fixed.variables)),
             has_margins=bool(equation.margins) and len(equation.formula.fixed.variables) > 1,
         )
 

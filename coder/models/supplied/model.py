@@ -87,7 +87,9 @@ class SuppliedEstimates(Model):
     def needs(self) -> Needs:
         names = tuple(self.settings.estimates)
         numbers, optional = (names, ("se", "df")) if self.settings.covariances else (("se",), ("df",))
-        return Needs(summaries=SummaryColumns(LABEL, names, ("estimate", "n", *numbers), optional))
+        return Needs(
+            summaries=SummaryColumns(LABEL, names, ("estimate", "n", *numbers), optional, (names,) if names else ())
+        )
 
     @cached_property
     def original(self) -> PrintedOriginal:

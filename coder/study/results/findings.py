@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
-from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.hypotheses.chains import Chain, Constraint
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.data.prepared import Prepared
 from coder.errors import UserError
@@ -59,10 +59,19 @@ def _direction(typed: Weights, twins: Mapping[str, str]) -> frozenset[tuple[str,
     return frozenset((name, round(weight / unit, 9)) for name, weight in weights.items())
 
 
+def _pinned(chain: Chain) -> Iterator[Constraint]:
+    """`a = b = 0` is about each of the two, and not about their difference."""
+    members = [member for side in chain.sides for member in side]
+    numbers = tuple(member for member in members if not member.weights)
+    if set(chain.relations) == {"="} and numbers:
+        chain = Chain((tuple(member for member in members if member.weights), numbers[:1]), ("=",))
+    return chain.constraints()
+
+
 def _tested(one: Specified, groups: list[str]) -> Iterator[Constraint]:
     """The limits of a hypothesis are no null values: an effect is tested against none, and a level not at all."""
     has_limits = bool(one.terms or one.hypothesis.intervals)
-    for constraint in one.hypothesis.constraints[:MOST_CONTRASTS]:
+    for constraint in [each for chain in one.hypothesis.chains for each in _pinned(chain)][:MOST_CONTRASTS]:
         is_level = constraint.weights.keys() <= set(groups) and abs(sum(constraint.weights.values())) > 1e-9
         if not (has_limits and is_level):
             yield constraint._replace(constant=0.0) if has_limits else constraint

@@ -223,3 +223,17 @@ def test_a_design_analysis_from_the_key_test_alone_has_the_power_of_that_test(tm
     assert chance == pytest.approx(stats.nct.sf(stats.t.ppf(0.99, df), df, 3), abs=0.025)
     with pytest.raises(UserError, match="test is not enough for H1"):
         study_of(tmp_path, plan.replace(f"formula: {formula}", "formula: a > 0.7")).plan()
+
+
+def test_a_main_effect_typed_as_sums_is_a_difference_of_means_but_an_interaction_is_not_halved(tmp_path):
+    plan = """\
+design: {outcome: Liking, factors: {x: [a, b], y: [c, d]}}
+hypotheses:
+  - {name: H1, formula: a_c + a_d > b_c + b_d + 1}
+  - {name: H2, formula: a_c - a_d > b_c - b_d}
+data: {files: [data.csv]}
+"""
+    rows = pd.DataFrame({"group": ["a_c", "a_d", "b_c", "b_d"], "mean": [7, 4, 3, 2], "sd": 2, "n": 16})
+    main, interaction = (one.contrast for one in study_of(tmp_path, plan, rows).analyse().claims[0].contrasts[:2])
+    assert (main.label, main.estimate.value, main.against, main.statistic) == ("a − b", 3, 0.5, 5)
+    assert interaction.estimate.value == 2

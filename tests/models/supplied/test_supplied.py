@@ -109,3 +109,11 @@ def test_supplied_estimates_stand_beside_a_claim_on_raw_data(tmp_path):
 def test_the_table_must_be_given_to_its_claim(tmp_path, change, cause):
     with pytest.raises(UserError, match=cause):
         beside(tmp_path, BESIDE.replace(", claim: growth", change))[0].analyse()
+
+
+def test_estimates_that_all_equal_a_number_are_each_shown_and_share_their_participants(tmp_path):
+    table = "name,estimate,n,loss,gain\nloss,0.4,90,0.09,0.05\ngain,1.2,90,0.05,0.25\n"
+    changes = (*COVARIANCES, "ordering, formula: gain > loss", "free, formula: gain = loss = 0")
+    (claim,) = analysed(tmp_path, table, *changes).claims
+    assert [one.contrast.label for one in claim.contrasts if "H1" in one.hypotheses] == ["gain", "loss"]
+    assert claim.data.flow[0].people == 90
