@@ -112,6 +112,17 @@ def test_an_interaction_takes_its_simple_effects_in_whatever_order_they_name_the
     assert (claim.arithmetic.verdict, claim.compared) == ("agrees", ((), (0, 1), (3, 2)))
 
 
+def test_in_a_mixed_design_no_group_holds_all_the_people():
+    claim = first(
+        """A mixed ANOVA showed a Drink × Age interaction, F(1, 48) = 40.00, p < .001.
+        Among children, calm was more for tea (M = 5.10, SD = 1.00) than for milk (M = 4.00, SD = 1.00), t(24) = 5.50.
+        Among adults, calm was more for milk (M = 6.00, SD = 1.00) than for tea (M = 5.00, SD = 1.00), t(24) = 5.00.""",
+        "We recruited 50 people.",
+    )
+    assert [factor.within for factor in claim.factors] == [False, True]
+    assert [n for _, _, n in cells(claim)] == [None] * 4
+
+
 def test_a_table_gives_the_slice_whose_outcome_is_named():
     means = table(
         "Table 1. Means by drink",

@@ -8,6 +8,7 @@ from coder.coding.claims.cells import arithmetic
 from coder.coding.claims.cells.naming import Layout
 from coder.coding.claims.cells.nearby import layouts_in_text
 from coder.coding.claims.cells.people import (
+    is_called_mixed,
     people_between,
     people_of_a_share,
     people_within,
@@ -109,6 +110,9 @@ def _mixed(layout: Layout, report: Report, part: Part) -> Cells | None:
             within = tuple(other != place for other in range(len(layout.factors)))
             by_cell = [sizes[factor.levels.index(levels[place])] for levels in layout.levels]
             return Cells(layout, arithmetic.NEEDS_CORRELATIONS, within, by_cell)
+    if len(layout.factors) > 1 and is_called_mixed(report, part):
+        # Papers report the simple effect within people for each group. A table does not show which factor is which.
+        return Cells(layout, arithmetic.NEEDS_CORRELATIONS, (False, True) if layout.by_simple_effects else ())
     return None
 
 

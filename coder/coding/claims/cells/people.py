@@ -22,6 +22,7 @@ MOST_TERMS = 12
 _FINAL = re.compile(r"^[^\d]*(?:[Ff]inal|[Aa]nalytic\w*) sample")
 _SAMPLE = re.compile(r"sample|recruited|participated|took part|completed|[Pp]articipants were \d")
 _PLANNED = re.compile(r"power|aim|plan|target|pilot|pretest|additional")
+_MIXED_ANOVA = re.compile(r"mixed[\w, -]{0,40}(?:ANC?OVA|of variance)")
 _EACH = re.compile(r"\b(?:each|per|equal(?:ly)?|half)\b")
 _BETWEEN_PEOPLE = re.compile(r"etween[- ](?:[Ss]ubj|[Pp]artic|[Gg]roup)")
 # Separate patterns, since one that begins with fixed letters is found many times faster.
@@ -104,6 +105,10 @@ def seems_within(report: Report, part: Part) -> bool | None:
 @lru_cache(maxsize=64)
 def _says_within(text: str) -> int:
     return any(each.search(text) for each in _WITHIN) - any(each.search(text) for each in _BETWEEN)
+
+
+def is_called_mixed(report: Report, part: Part) -> bool:
+    return bool(_MIXED_ANOVA.search(f"{part.lead_in(report.sentence)} {part.sentences[report.sentence].text}"))
 
 
 def _may_be_mixed(part: Part) -> bool:
