@@ -9,7 +9,7 @@ from coder.coding.statistics.numbers import show_number
 from coder.coding.statistics.reported import Descriptive, ReportedTest
 
 Values = dict[str, Any]
-_KEPT_SIZES = ("d", "dz", "g", "partial eta squared", "eta squared")
+_KEPT_SIZES = ("d", "dz", "g", "partial eta squared", "eta squared", "r", "V", "phi")
 _RANK_TESTS = ("U", "W", "H")
 
 
