@@ -6,19 +6,14 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from coder.data.values.columns import DataColumn, Ints, Mask, ValueSet, quoted
-from coder.data.values.numerals import Floats, could_be_choices, could_be_thousands
+from coder.data.values.numerals import could_be_choices, could_be_thousands
 from coder.errors import Offer, UserError
 
-_ABOVE = (9, 77, 88, 97, 98, 99, 666, 777, 888, 997, 998, 999, 8888, 9998, 9999, 99_999, 999_999)
-_BELOW = (-1, -2, -7, -8, -9, -66, -77, -88, -97, -98, -99, -888, -998, -999, -9999, -99_999)
-_CODES = np.array([*_ABOVE, *_BELOW], float)
 _NO_ANSWER = re.compile(
     r"\b(no (answer|response|data)|not (answered|applicable|asked)|missing|refus\w+|declined?|skipped|n/?a|prefer not"
     r"|(do not|don.?t) know|keine angabe|weiß nicht|fehlend\w*|weet niet|geen antwoord|no sabe|sans réponse)\b",
     re.IGNORECASE,
 )
-_RATING_POINTS = 12
-_SLIDER_TOP = 75  # beside values above this, 99 is an answer on a scale to 100
 _FEWEST_TO_TELL = 5
 
 
@@ -60,45 +55,6 @@ def labelled_as_no_answer(column: DataColumn, real: Collection[float]) -> Mask:
     pairs = zip(values.labels, values.texts, strict=True)
     coded = np.array([label != text and bool(_NO_ANSWER.search(label)) for label, text in pairs])
     return np.asarray((coded & ~np.isin(values.numbers, list(real)))[column.codes])
-
-
-def likely_code(values: Floats, real: Collection[float]) -> float | None:
-    """A customary code for "no answer" that lies apart from the other values, or is far commoner than any."""
-    present = [code for code in np.intersect1d(values[values == np.rint(values)], _CODES).tolist() if code not in real]
-    if not present:
-        return None
-    values = values[~np.isnan(values)]
-    for code in sorted(present, key=abs, reverse=True):
-        neighbours = [other for other in present if abs(other - code) <= max(2, abs(code) / 4) and not -7 < other <= 9]
-        others = values[~np.isin(values, [code, *neighbours])]
-        if len(others) >= 3 and (_lies_apart(code, others) or _is_spike(code, values, others)):
-            return float(code)
-    return None
-
-
-def _lies_apart(code: float, others: Floats) -> bool:
-    low, high = others.min(), others.max()
-    gap, span = (low - code if code < 0 else code - high), high - low
-    if gap <= 0:
-        return False
-    if abs(code) <= 9:  # only beside a rating scale whose near end is in use
-        is_rating = (
-            len(others) >= 20 and span >= 3 and low >= 0 and high <= (7 if code > 0 else 100) and not (others % 1).any()
-        )
-        at_end = np.mean(others == (high if code > 0 else low)) >= 0.05
-        only_positive = code < 0 and low > 10 and len(others) >= 10
-        return bool(gap >= 2 and ((is_rating and (code <= -7 or (at_end and (code > 0 or low > 0)))) or only_positive))
-    if 0 < code <= 99 and high > (_RATING_POINTS if code < 99 else _SLIDER_TOP):
-        return False
-    return bool(gap > span / 2 or code < 0 <= low)
-
-
-def _is_spike(code: float, values: Floats, others: Floats) -> bool:
-    count = np.count_nonzero(values == code)
-    if abs(code) < 99 or count < max(4, len(values) / 200):
-        return False
-    sizes = np.unique(others, return_counts=True)[1]
-    return bool(len(sizes) > 20 and count > 3 * sizes.max())
 
 
 def of_another_kind(column: DataColumn, named: Sequence[str], listed: Mask, files: Ints) -> Ints:

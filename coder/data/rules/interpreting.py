@@ -9,6 +9,7 @@ import numpy as np
 
 from coder.data import mended
 from coder.data.doubts import values as doubts
+from coder.data.doubts.codes import likely_code
 from coder.data.reading.stack import Stack
 from coder.data.rules.nodes import CELL, PERSON, UNIT, Node
 from coder.data.rules.recipe import Compiled
@@ -97,7 +98,7 @@ class ValueReader(ABC):
             if coded.any():
                 label, coded = value.label(coded.argmax()), numbers == numbers[coded.argmax()]
             elif not self.vouched.issuperset(map(fold, node.names)):
-                coded = numbers == doubts.likely_code(numbers, self.real)
+                coded = numbers == likely_code(numbers, self.real, name)
             if coded.any():
                 where, own = self.stack.place(rows[coded], name), name if node.kind == "name" else ""
                 self._raise(doubts.undeclared_code(subject_of(node), own, numbers[coded][0], label, where))
