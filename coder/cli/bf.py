@@ -87,7 +87,7 @@ def bf(
     sheet: Annotated[str, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = "",
     decimal: Annotated[Decimal | None, typer.Option(help="The decimal mark, if 1,234 leaves it open.")] = None,
     missing: Annotated[
-        list[str] | None, typer.Option(metavar="CODE", help='A code for "no answer". Repeatable.')
+        list[str] | None, typer.Option(metavar="CODE", help='A code for "no answer": 99, or age=99. Repeatable.')
     ] = None,
     real: Annotated[list[str] | None, typer.Option(metavar="VALUE", help="A value that only looks like one.")] = None,
     footer: Annotated[Footer | None, typer.Option(help="For last rows that look like means or totals.")] = None,

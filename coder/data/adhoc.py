@@ -37,6 +37,8 @@ from coder.errors import UserError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_MANY_NUMBERS = 5  # more than are the levels of a factor that also has words
+
 
 @dataclass(frozen=True)
 class TableOptions:
@@ -122,7 +124,7 @@ def in_terms_of(error: UserError, options: Mapping[str, str], outcome_remedy: st
     for offer in error.offers:
         setting, value, label = str(offer.place[-1]), offer.value, offer.label
         if setting == "recode":
-            setting, value = "missing_codes", value["missing"][0]
+            setting, value = "missing_codes", f"{value['columns'].strip('`')}={value['missing'][0]}"
         elif setting == "site" or (setting == "participant" and offer.append):
             setting, label = "participant", f"{label}, so name it beside the id"
         if form := options.get(setting):
@@ -137,11 +139,11 @@ def _named(name: str) -> Compiled:
 
 
 def _is_text(found: DataColumn) -> bool:
-    """A few words among numbers are a fault, and so are numbers that cannot be read. Neither makes a factor."""
+    """Words among numbers are a fault, and so are numbers that cannot be read. Neither makes a factor."""
     if not found.unread.any():
         return False
     like_numbers = np.array([bool(re.fullmatch(r"[-+−]?[\d.,]+", text)) for text in found.vocabulary.texts])
-    return bool(like_numbers[found.codes][~found.missing].mean() <= 0.5)
+    return bool(like_numbers[found.codes][~found.missing].mean() <= 0.5 and like_numbers.sum() < _MANY_NUMBERS)
 
 
 def _recipe(needs: Needs, options: TableOptions) -> Recipe:

@@ -1,17 +1,16 @@
 """Numbers that are customary for "no answer", where the other values give them away."""
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from coder.data.values.columns import Ints
+from coder.data.values.ids import is_age
 from coder.data.values.numerals import Floats
 
 _LONG = (66, 77, 88, 97, 98, 99, 555, 666, 777, 888, 997, 998, 999, 6666, 7777, 8888, 9997, 9998, 9999, 99_999, 999_999)
-_CODES = np.array([0, 8, 9, -1, -2, -7, -8, -9, *_LONG, *(-code for code in _LONG)], float)
-_AGE = re.compile(r"(.*[\W_])?(age|alter|leeftijd|edad|âge|età|idade|wiek)([\W_]*(in_?)?(years?|yrs))?", re.IGNORECASE)
+_CODES = np.sort([0.0, 8, 9, -1, -2, -7, -8, -9, *_LONG, *(-code for code in _LONG)])
 _NEIGHBOURS = 6
 
 
@@ -34,18 +33,18 @@ class _Suspect(NamedTuple):
 def likely_code(values: Floats, real: Collection[float], name: str = "") -> float | None:
     """A customary code that lies apart from the other values, or is far commoner than those near it."""
     points, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    customary = np.isin(points, _CODES) & ~np.isin(points, list(real))
-    for code in sorted(points[customary].tolist(), key=abs, reverse=True):
+    customary = _CODES[np.searchsorted(_CODES[:-1], points)] == points
+    for code in sorted(set(points[customary].tolist()).difference(real), key=abs, reverse=True):
         # Codes come in sets, such as 98 and 99, and one that lies further out must not vouch for this one.
         is_other = (points != code) & ~(customary & (points * code > code**2))
         suspect = _Suspect(code, int(counts[points == code][0]), points[is_other], counts[is_other])
-        if suspect.sizes.sum() >= 3 and _stands_out(suspect, is_age=bool(_AGE.fullmatch(name))):
+        if suspect.sizes.sum() >= 3 and _stands_out(suspect, of_ages=is_age(name)):
             return float(code)
     return None
 
 
-def _stands_out(suspect: _Suspect, *, is_age: bool) -> bool:
-    if is_age and suspect.gap >= 10:
+def _stands_out(suspect: _Suspect, *, of_ages: bool) -> bool:
+    if of_ages and suspect.gap >= 10:
         return True
     if abs(suspect.code) > 9:
         return _lies_apart(suspect) or _is_spike(suspect)
@@ -88,7 +87,7 @@ def _is_below_the_scale(suspect: _Suspect) -> bool:
     low, high = others[0], others[-1]
     if code > low or low < 0:
         return code <= -7 and low - code > 0.7 * suspect.span
-    if code <= -7 or low > 10 or np.mean(others % 1 > 0) > 0.5 and suspect.gap > suspect.span / 4:
+    if code <= -7 or low > 10 or (np.mean(others % 1 > 0) > 0.5 and suspect.gap > suspect.span / 4):
         return True
     is_yes_or_no = len(others) == 2 and suspect.span == 1 and rows < sizes.min() / 3
     is_rating = (low > 0 and 4 <= high <= 10) or high == 10 or (code == -1 and 50 <= high <= 100)

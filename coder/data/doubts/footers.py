@@ -11,17 +11,20 @@ from coder.data import mended
 from coder.data.reading.contents import DataTable, reading_offer
 from coder.data.reading.stack import FilePart
 from coder.data.values.columns import fold
+from coder.data.values.ids import is_id
 from coder.data.values.numerals import Floats
 from coder.errors import UserError
 
 _MOST_ROWS = 10
-_FEWEST_ABOVE = 4
+_FEWEST_ABOVE, _FEWEST_WHOLE = 4, 12
+_MOST_BY_HAND = 5000
 _MOST_FILES, _MOST_CELLS = 50, 2_000_000  # nobody adds unlabelled statistics by hand to more than that
 _SURE = re.compile(
     r"(grand |overall )?(totals?|sum|means?|averages?|avg|overall|median|st\.? ?dev\w*|std\w*"
-    r"|standard (deviation|error)|mittelwert|summe|gesamt|gemiddelde|totaal|moyenne)( \(?\w+\)?)?"
+    r"|standard (deviation|error)|mittelwert|summe|gesamt|gemiddelde|totaal|moyenne"
+    r"|durchschnitt|standardabweichung|promedio|média|écart-type|średnia|medelvärde)( \(?\w+\)?)?"
 )
-_LIKELY = re.compile(r"m|n|sd|se|sem|min|max|minimum|maximum|count|var|variance|mdn|mw")
+_LIKELY = re.compile(r"m|n|sd|se|sem|min|max|minimum|maximum|count|var|variance|mdn|mw|media|ø")
 _TELLING = frozenset({"mean", "sd", "population sd", "sum"})
 """Statistics that no participant's own value is bound to equal."""
 
@@ -31,18 +34,19 @@ def without_footers(parts: list[FilePart]) -> list[FilePart]:
 
 
 def _without_footer(table: DataTable, answer: str | None, by_numbers: bool) -> DataTable:
-    start = None if answer == "keep" else footer_start(table, by_numbers=by_numbers)
-    if start is None:
+    if answer == "keep":
+        return table
+    start = footer_start(table, by_numbers=by_numbers) or len(table)
+    found = [row for row in (_labelled_rows(table) if by_numbers else []) if row < start]
+    if not (found := [*found, *range(start, len(table))]):
         return table
     if answer == "skip":
-        shorter = table.first(start).noting(
-            f"the statistics in the last {counted(len(table) - start, 'row')} were left out."
-        )
-        return replace(shorter, mended=[*table.mended, mended.FOOTER])
+        note = f"{counted(len(found), 'row')} of statistics {'was' if len(found) == 1 else 'were'} left out."
+        return replace(table.without(np.array(found)).noting(note), mended=[*table.mended, mended.FOOTER])
     raise UserError(
-        "This looks like a total or an average of the rows above, not a participant.",
-        remedy="Say whether the rows from here on are data.",
-        where=table.place(np.arange(start, len(table))),
+        "This looks like a total or an average of other rows, not a participant.",
+        remedy="Say whether these rows are data.",
+        where=table.place(np.array(found)),
         offers=[
             reading_offer("They are statistics: leave them out", "footer", "skip"),
             reading_offer("They are data", "footer", "keep"),
@@ -50,22 +54,69 @@ def _without_footer(table: DataTable, answer: str | None, by_numbers: bool) -> D
     )
 
 
+def _labelled_rows(table: DataTable) -> list[int]:
+    """Rows anywhere, such as under each group, that have a statistic's name where the others have an id."""
+    for at, column in table.read.items() if len(table) <= _MOST_BY_HAND else ():
+        holds_ids = is_id(table.columns[at]) or (at == 0 and column.unread.mean() < 0.3)
+        if holds_ids and len(worded := np.flatnonzero(column.unread)):
+            words = {row: _word(column.label(row)) for row in worded.tolist()}
+            if any(map(_SURE.fullmatch, words.values())):
+                return [row for row, word in words.items() if _SURE.fullmatch(word) or _LIKELY.fullmatch(word)]
+    return []
+
+
 def footer_start(table: DataTable, *, by_numbers: bool = True) -> int | None:
-    """The place of the first row of statistics, if there are any."""
-    by_numbers = by_numbers and len(table) * len(table.read) <= _MOST_CELLS
-    numeric = [column for column in table.read.values() if by_numbers and np.mean(~np.isnan(column.numbers)) > 0.5]
-    numbers = np.array([column.numbers for column in numeric]).reshape(len(numeric), len(table))
-    for start in range(max(len(table) - _MOST_ROWS, 2), len(table)):
-        label = _label(table, start)
-        if _SURE.fullmatch(label):
-            return start
-        if (
-            start >= _FEWEST_ABOVE
-            and len(numeric)
-            and _holds_statistics(table, numbers, start, bool(_LIKELY.fullmatch(label)))
-        ):
-            return start
-    return None
+    """The place of the first row of statistics under the data, if there are any."""
+    starts = range(max(len(table) - _MOST_ROWS, 2), len(table))
+    labels = {start: _label(table, start) for start in starts}
+    sure = [start for start in starts if _SURE.fullmatch(labels[start])]
+    if by_numbers and len(table) * len(table.read) <= _MOST_CELLS and len(table) > _FEWEST_ABOVE:
+        numbers = np.array([column.numbers for column in table.read.values()]).reshape(-1, len(table))
+        numbers = numbers[np.isnan(numbers).mean(axis=1) < 0.5]
+        set_apart, is_near = _set_apart(table), _is_near_a_statistic(numbers, starts)
+        for start in range(max(starts.start, _FEWEST_ABOVE), min(sure, default=len(table))):
+            is_labelled, is_apart = bool(labels[start]), start in set_apart
+            if (is_labelled or is_apart or is_near) and _holds_statistics(table, numbers, start, is_labelled, is_apart):
+                return start
+        sure += _first_fractions(numbers)
+    return min(sure, default=None)
+
+
+def _set_apart(table: DataTable) -> set[int]:
+    """Rows after an empty line, and the first that lack a value, or a number, which all above them have."""
+    places = set((np.flatnonzero(np.diff(table.rows) > 1) + 1).tolist())
+    for column in table.read.values():
+        places |= {int(column.missing.argmax()), int(np.isnan(column.numbers).argmax())}
+    return places
+
+
+def _is_near_a_statistic(numbers: Floats, starts: range) -> bool:
+    """A quick look at all last rows at once, which spares most files the search."""
+    last, above = numbers[:, starts.start :], slice(starts.start - 1, -1)
+    filled = ~np.isnan(numbers)
+    values = np.where(filled, numbers, 0)
+    n, total, squares = (np.cumsum(each, axis=1)[:, above] for each in (filled, values, values**2))
+    with np.errstate(all="ignore"):
+        spread = squares - total**2 / n
+        telling = np.hstack([total, total / n, np.sqrt(spread / (n - 1)), np.sqrt(spread / n)])
+        slack = np.select([last.round(places) == last for places in range(3)], [0.501, 0.0501, 0.00501], 0.000501)
+        is_near = (np.abs(last[:, :, None] - telling[:, None]) <= slack[:, :, None]).any(axis=2)
+    return bool((is_near & ~(last[:, :, None] == numbers[:, None, : starts.start]).any(axis=2)).any())
+
+
+def _first_fractions(numbers: Floats) -> list[int]:
+    """Where columns of whole numbers turn into fractions for their last rows, as the means of groups do."""
+    broken = numbers % 1 > 0
+    first = np.where(broken.any(axis=1), broken.argmax(axis=1), 0)
+    late = [at for at, start in enumerate(first.tolist()) if start >= max(numbers.shape[1] - _MOST_ROWS, _FEWEST_WHOLE)]
+    if not (late := [at for at in late if np.nanmin(numbers[at]) < np.nanmax(numbers[at, : first[at]])]):
+        return []
+    start = int(first[late].min())
+    return [start] if broken[late, start:].any(axis=0).mean() > 0.5 else []
+
+
+def _word(cell: str) -> str:
+    return fold(cell[:30]).rstrip(":=. ")
 
 
 def _label(table: DataTable, position: int) -> str:
@@ -74,21 +125,19 @@ def _label(table: DataTable, position: int) -> str:
     if back > len(table.tail):
         return ""
     for at, cell in enumerate(table.tail[-back][:3]):
-        if (word := fold(cell[:30]).rstrip(":=. ")) and (_SURE.fullmatch(word) or _LIKELY.fullmatch(word)):
-            above = (fold(row[at][:30]).rstrip(":=. ") for row in table.tail[:-back] if len(row) > at)
+        if (word := _word(cell)) and (_SURE.fullmatch(word) or _LIKELY.fullmatch(word)):
+            above = (_word(row[at]) for row in table.tail[:-back] if len(row) > at)
             others_empty = not any(map(str.strip, table.tail[-back][:at]))
             return word if word not in above and (others_empty or not _SURE.fullmatch(word)) else ""
     return ""
 
 
-def _holds_statistics(table: DataTable, numbers: Floats, start: int, is_labelled: bool) -> bool:
-    matched = _matched(numbers, start, start)
+def _holds_statistics(table: DataTable, numbers: Floats, start: int, is_labelled: bool, set_apart: bool) -> bool:
+    matched = _matched(numbers, start, start) or (_matched_in_a_group(table, numbers, start) if set_apart else {})
     if not matched:
         return False
     if is_labelled:
         return True
-    always_filled = [column for column in table.read.values() if not column.missing[:start].any()]
-    set_apart = table.rows[start] - table.rows[start - 1] > 1 or any(column.missing[start] for column in always_filled)
     below = []
     for row in range(start + 1, len(table)):
         below.append(_matched(numbers, start, row))
@@ -97,6 +146,15 @@ def _holds_statistics(table: DataTable, numbers: Floats, start: int, is_labelled
     telling = {name: digits for row in (matched, *below) for name, digits in row.items() if name in _TELLING}
     digits = sum(digits for name, digits in telling.items() if name != "population sd" or "sd" not in telling)
     return digits >= (3 if set_apart else 6)
+
+
+def _matched_in_a_group(table: DataTable, numbers: Floats, start: int) -> dict[str, int]:
+    """The same among the rows above that share a label with this one."""
+    for column in table.read.values():
+        rows = np.flatnonzero(column.codes[: start + 1] == column.codes[start]) if column.unread[start] else []
+        if len(rows) > _FEWEST_ABOVE and (matched := _matched(numbers[:, rows], len(rows) - 1, len(rows) - 1)):
+            return matched
+    return {}
 
 
 def _matched(numbers: Floats, start: int, row: int) -> dict[str, int]:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import partial
 
 import numpy as np
 
 from coder.data import mended
 from coder.data.reading.stack import Stack
 from coder.data.values import grouping
-from coder.data.values.columns import DataColumn, Ints, fold, quoted
-from coder.data.values.ids import is_id, is_site
+from coder.data.values.columns import DataColumn, Ints, NumberSet, fold, quoted
+from coder.data.values.ids import is_age, is_gathering, is_id, is_site, is_trial_number
+from coder.data.values.numerals import Floats
 from coder.errors import Offer, UserError
 
 _ENOUGH_ROWS = 20_000  # to see how a file is built
@@ -20,26 +22,81 @@ _TOKEN = re.compile(r"R_\w{10,}")
 
 def refuse_repeated_rows(stack: Stack, rows: Ints, sites: Ints, used: Collection[str], cells: Ints) -> None:
     """Where rows are taken as people although an id column, or the way in which the rows repeat, says otherwise."""
-    for name in filter(is_id, stack.shared_columns):
+    ids = list(filter(is_id, stack.shared_columns))
+    for name in ids:
         column = stack.column(name).take(rows)
         if not _all_differ(column):
             filled = rows[~column.missing]
             people = grouping.crossed(sites[filled], column.alike[~column.missing])
             if len(pair := filled[grouping.first_varying(people, filled)]):
                 raise _rows_repeat(stack, name, pair)
-    rows, taken = rows[:_ENOUGH_ROWS], set(map(fold, used))
+    rows = rows[:_ENOUGH_ROWS]
     columns = {name: stack.column(name).take(rows) for name in stack.shared_columns if not is_site(name)}
-    values = {name: _codes(column) for name, column in columns.items() if fold(name) not in taken}
-    repeating = {name: codes for name, codes in values.items() if 1 < grouping.count_of(codes) <= len(rows) / 1.8}
-    scored = {
-        name: _signs_of_people(
-            codes, columns[name], [other for key, other in repeating.items() if key != name], cells[rows]
-        )
-        for name, codes in repeating.items()
-        if grouping.count_of(codes) >= _FEWEST_PEOPLE and columns[name].missing.mean() < 0.1
-    }
-    if scored and scored[name := max(scored, key=lambda name: scored[name])] >= 3:
+    values = {name: _codes(column) for name, column in columns.items()}
+    no_people = {*map(fold, used), *(fold(name) for name in columns if ids and is_gathering(name))}
+    if name := _column_of_people(columns, values, no_people, cells[rows]):
         raise _rows_repeat(stack, name, rows[grouping.first_varying(values[name], rows)])
+    for name, codes in values.items():
+        marks_trials = (is_trial_number(name) and _repeats(codes)) or (is_age(name) and _in_runs(columns[name]))
+        if marks_trials and grouping.count_of(codes) >= _FEWEST_PEOPLE:
+            cause = f"These rows have the same '{name}', and look like trials, but each is taken as a person."
+            remedy = "Name the column that tells participants apart, or say that each file is one person."
+            raise _no_people(cause, remedy, stack.place(rows[grouping.first_varying(codes, rows)]))
+    if not ids and (alike := _copies(list(values.values()), list(columns.values()))):
+        cause = "These rows are the same in every column, so one response would count twice."
+        remedy = "Remove the repeats, or leave them out by a rule with occurrence()."
+        raise _no_people(cause, remedy, stack.place(rows[alike]))
+
+
+def _repeats(codes: Ints) -> bool:
+    return 1 < grouping.count_of(codes) <= len(codes) / 1.8
+
+
+def _column_of_people(columns: dict[str, DataColumn], values: dict[str, Ints], taken: set[str], cells: Ints) -> str:
+    """The column whose values behave most like people with several rows each, if any does."""
+    repeating = {name: codes for name, codes in values.items() if fold(name) not in taken and _repeats(codes)}
+    ages = [column.numbers for name, column in columns.items() if is_age(name)][:1]
+    signs = {
+        name: sum(_signs_in_ages(codes, columns[name], each) for each in ages)
+        + _signs_of_people(codes, columns[name], [other for key, other in repeating.items() if key != name], cells)
+        for name, codes in repeating.items()
+        if grouping.count_of(codes) >= _FEWEST_PEOPLE and not is_age(name) and columns[name].missing.mean() < 0.1
+    }
+    likeliest = max(signs, key=signs.__getitem__, default="")
+    return likeliest if signs.get(likeliest, 0) >= 3 else ""
+
+
+def _in_runs(ages: DataColumn) -> bool:
+    """Most rows have the age of the row above, although the file is not sorted by age."""
+    steps = np.diff(ages.numbers)
+    return bool(np.mean(steps == 0) > 0.7 and min(np.sum(steps > 0), np.sum(steps < 0)) > np.sum(steps != 0) / 4)
+
+
+def _copies(codes: list[Ints], columns: list[DataColumn]) -> list[int]:
+    """Two rows of one response, if there are any."""
+    if len(codes) < 3:
+        return []
+    alike = grouping.crossed(*codes)
+    pair = grouping.first_varying(alike, np.arange(len(alike)))
+    return pair.tolist() if len(pair) and any(map(partial(_tells_apart, alike), codes, columns)) else []
+
+
+def _tells_apart(alike: Ints, codes: Ints, column: DataColumn) -> bool:
+    """Whether a column, such as a time, repeats only where whole rows do. Numbers may agree once or twice by chance."""
+    count = grouping.count_of(alike)
+    fewest = 1 if column.unread.all() else 3
+    return count >= 2 * _FEWEST_ROWS and len(alike) - count >= fewest and grouping.distinct(codes) == count
+
+
+def _signs_in_ages(codes: Ints, column: DataColumn, ages: Floats) -> int:
+    """A person has one age. So has a year of birth or a school year, but there the ages come in order."""
+    codes, numbers, ages = (each[~np.isnan(ages)] for each in (codes, column.numbers, ages))
+    if len(np.unique(ages)) < _FEWEST_PEOPLE:
+        return 0
+    if np.any(differs := ages != ages[grouping.first_rows(codes)[codes]]):
+        return -2 * int(differs.mean() > 0.3)
+    steps = np.diff(ages[np.argsort(numbers, stable=True)])
+    return 3 * int((steps > 0).any() and (steps < 0).any())
 
 
 def _all_differ(column: DataColumn) -> bool:
@@ -51,6 +108,8 @@ def _all_differ(column: DataColumn) -> bool:
 
 def _codes(column: DataColumn) -> Ints:
     """Equal values share a code, also across files."""
+    if isinstance(column.vocabulary, NumberSet):
+        return grouping.crossed(column.codes)
     used, codes = np.unique(column.codes, return_inverse=True)
     return DataColumn.of(map(column.vocabulary.texts.__getitem__, used.tolist())).codes[codes]
 
@@ -58,8 +117,10 @@ def _codes(column: DataColumn) -> Ints:
 def _signs_of_people(codes: Ints, column: DataColumn, others: list[Ints], cells: Ints) -> float:
     """How much a column's values behave like people with several rows each. Ages, dates and lists show one sign."""
     sizes, count = np.bincount(codes), grouping.count_of(codes)
+    if np.mean(sizes > 1) < 0.8:
+        return 0
     texts = [column.label(row) for row in grouping.first_rows(codes)[:20]]
-    if np.mean(sizes > 1) < 0.8 or any(re.search(r"\d[-/:]\d", text) and len(text) < 30 for text in texts):
+    if any(re.search(r"\d[-/:]\d", text) and len(text) < 30 for text in texts):
         return 0
     in_runs = np.count_nonzero(np.diff(codes)) < 1.1 * count
     balanced = np.bincount(sizes).max() >= 0.8 * count or (in_runs and sizes.std() < sizes.mean() / 3)
@@ -87,18 +148,18 @@ def _once_each(people: Ints, trials: Ints) -> bool:
 
 
 def _rows_repeat(stack: Stack, name: str, pair: Ints) -> UserError:
-    written = name if name.isidentifier() else f"`{name}`"
-    return UserError(
+    cause = (
         f"These rows both have {quoted(stack.column(name).label(pair[0]))} in '{name}', which looks like a "
-        "participant's id, but each row is taken as a person.",
-        remedy="Say what a participant is.",
-        where=stack.place(pair),
-        place=("participant",),
-        offers=[
-            Offer(f"'{name}' tells participants apart", ("data", "participant"), written),
-            Offer("Each row is a different person", ("data", "participant"), "row"),
-        ],
+        "participant's id, but each row is taken as a person."
     )
+    written = name if name.isidentifier() else f"`{name}`"
+    by_id = Offer(f"'{name}' tells participants apart", ("data", "participant"), written)
+    return _no_people(cause, "Say what a participant is.", stack.place(pair), by_id)
+
+
+def _no_people(cause: str, remedy: str, where: str, *offers: Offer) -> UserError:
+    by_row = Offer("Each row is a different person", ("data", "participant"), "row")
+    return UserError(cause, remedy=remedy, where=where, place=("participant",), offers=[*offers, by_row])
 
 
 class OverlapError(UserError):
@@ -149,7 +210,11 @@ def _responses(stack: Stack, outcomes: Collection[str]) -> Iterator[tuple[Ints, 
     for name, column in columns.items():
         if fold(name) == "responseid" and _TOKEN.fullmatch(column.label(0)) and not column.missing.any():
             yield column.alike, None
-    yield _agreeing(stack, list(columns.values())), _FEWEST_ROWS
+    whole = _agreeing(stack, list(columns.values()))
+    has_repeats = len(grouping.first_varying(whole, stack.part_of_row)) > 0
+    if has_repeats and len(columns) > 2 and any(_tells_apart(whole, each.alike, each) for each in columns.values()):
+        yield whole, None
+    yield whole, _FEWEST_ROWS
     ids = [column for name, column in columns.items() if is_id(name) or stack.is_id(name)]
     scores = [column for name, column in columns.items() if fold(name) in set(map(fold, outcomes))]
     if (

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from coder.data.values.columns import DataColumn, Ints, Mask, ValueSet, quoted
+from coder.data.values.columns import DataColumn, Ints, Mask, ValueSet, fold, quoted
 from coder.data.values.numerals import could_be_choices, could_be_thousands
 from coder.errors import Offer, UserError
 
@@ -18,9 +18,9 @@ _FEWEST_TO_TELL = 5
 
 
 def missing_offer(value: str, column: str = "") -> Offer:
-    """A negative code cannot be meant otherwise in another column, but 99 can be an age."""
+    """-99 is hardly meant otherwise in another column, but 99 can be an age and -1 a rating."""
     label = f'{value} means "no answer"'
-    if column and not value.startswith("-"):
+    if column and not re.fullmatch(r"-\d{2,}", value):
         name = column if column.isidentifier() else f"`{column}`"
         return Offer(f"{label} in {column}", ("data", "recode"), {"columns": name, "missing": [value]}, append=True)
     return Offer(label, ("data", "missing_codes"), value, append=True)
@@ -71,14 +71,20 @@ def of_another_kind(column: DataColumn, named: Sequence[str], listed: Mask, file
     return np.flatnonzero(foreign[files] & filled)
 
 
-def real_numbers(written: Sequence[str]) -> list[float]:
-    return [float(number) for number in ValueSet(written).numbers]
+def codes_in(column: str, written: Sequence[str]) -> list[str]:
+    """`99` holds for every column, and `age=99` for one."""
+    parts = ((code, *code.rpartition("=")) for code in written)
+    return [value.strip() if name and fold(name) == fold(column) else code for code, name, _, value in parts]
+
+
+def real_numbers(column: str, written: Sequence[str]) -> list[float]:
+    return ValueSet(codes_in(column, written)).numbers.tolist() if written else []
 
 
 def undeclared_code(subject: str, column: str, code: float, label: str, where: str) -> UserError:
     value = f"{code:.15g}"
     why = f"labelled {quoted(label)}" if label else "unlike the other values"
-    real = Offer(f"{value} is a real value", ("data", "real_values"), value, append=True)
+    real = Offer(f"{value} is a real value", ("data", "real_values"), f"{column}={value}".lstrip("="), append=True)
     return UserError(
         f'{subject} holds {value}, which is {why} and looks like a code for "no answer".',
         remedy="Say whether it is missing or real.",

@@ -115,9 +115,10 @@ class DataTable:
     def noting(self, *notes: str) -> "DataTable":
         return replace(self, notes=[*self.notes, *notes])
 
-    def first(self, count: int) -> "DataTable":
-        read = {index: column.take(np.arange(count)) for index, column in self.read.items()}
-        return replace(self, rows=self.rows[:count], read=read, tail=self.tail[: count - len(self)])
+    def without(self, positions: Ints) -> "DataTable":
+        kept = np.delete(np.arange(len(self)), positions)
+        read = {index: column.take(kept) for index, column in self.read.items()}
+        return replace(self, rows=self.rows[kept], read=read, tail=[])
 
     def place(self, positions: Ints) -> str:
         return f"{self.name}, row{'s' * (len(positions) > 1)} {listing(self.rows[positions].tolist())}"

@@ -37,15 +37,15 @@ def of_frame(
 ) -> DataTable:
     columns = [tidy(str(column)) for column in frame.columns]
     read = {
-        index: _column(frame.iloc[:, index], (labels or {}).get(column, {}))
-        for index, column in enumerate(columns)
+        index: _column(series.array, (labels or {}).get(column, {}))
+        for index, (column, (_, series)) in enumerate(zip(columns, frame.items(), strict=True))
         if wanted(column)
     }
     return DataTable(name, columns, np.arange(1, len(frame) + 1), read)
 
 
-def _column(series: "pd.Series[Any]", labels: Mapping[object, str]) -> DataColumn:
-    codes, values = series.factorize()
+def _column(cells: "pd.api.extensions.ExtensionArray", labels: Mapping[object, str]) -> DataColumn:
+    codes, values = cells.factorize()
     value_labels = {tidy(as_text(code)): tidy(label) for code, label in labels.items()}
     distinct = np.asarray(values)
     if distinct.dtype == np.float32:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from coder.bayes.formatting import counted
+from coder.data.doubts.values import codes_in
 from coder.data.reading.contents import DataTable, no_column
 from coder.data.values import lists
 from coder.data.values.columns import DataColumn, Ints, ValueSet, fold, listing
@@ -113,7 +114,8 @@ class Stack:
         return DataColumn.stacked([own(part.table) for part in self.parts])
 
     def _without_codes(self, name: str, column: DataColumn) -> DataColumn:
-        if not self._missing_codes or self.is_id(name) or not (coded := column.among(self._missing_codes)).any():
+        codes = codes_in(name, self._missing_codes)
+        if not codes or self.is_id(name) or not (coded := column.among(codes)).any():
             return column
         self.found.notes.append(f"A missing code stands in {counted(coded.sum(), 'row')} of '{name}'.")
         return column.blanked(coded)

@@ -7,7 +7,6 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from coder.data.doubts.values import real_numbers
 from coder.data.reading.stack import Stack
 from coder.data.rows.origins import Origins, origins
 from coder.data.rules.evaluation import Evaluator
@@ -53,9 +52,7 @@ def evaluator_of(stack: Stack, recipe: Recipe) -> Evaluator:
     on_scale = [item for _, outcome in recipe.outcomes for item in items_of(outcome.node) if recipe.design.scale]
     bounded = [*(on_scale if recipe.trials != "sum" else ()), *(scale.node for scale in recipe.scales)]
     vouched = frozenset(fold(name) for node in bounded for name in node.names)
-    return Evaluator(
-        stack, np.arange(len(stack)), provided, real=real_numbers(recipe.answers.real_values), vouched=vouched
-    )
+    return Evaluator(stack, np.arange(len(stack)), provided, real=recipe.answers.real_values, vouched=vouched)
 
 
 def identify(stack: Stack, recipe: Recipe, *, final: bool = True) -> tuple[Evaluator, People]:

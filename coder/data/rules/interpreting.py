@@ -1,7 +1,7 @@
 """Values as text, numbers, conditions and dates, with a stop at whatever cannot be read for certain."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -50,7 +50,7 @@ class ValueReader(ABC):
     """Otherwise, what cannot be read is missing. That serves to count rows that a rule may yet exclude."""
     watchful: bool = False
     """Whether a number that looks like a missing code stops the analysis."""
-    real: Collection[float] = ()
+    real: Sequence[str] = ()
     vouched: frozenset[str] = frozenset()
     """Numbers that are declared real, and columns whose declared scale says which are."""
     place: Place = ()
@@ -94,11 +94,12 @@ class ValueReader(ABC):
                 doubts.not_a_number(subject_of(node), value.label(unread[0]), self.stack.place(rows[unread], name))
             )
         if self.strict and self.watchful and any(map(self.stack.has, node.names)):
-            coded, label = doubts.labelled_as_no_answer(value, self.real), ""
+            real = doubts.real_numbers(name, self.real)
+            coded, label = doubts.labelled_as_no_answer(value, real), ""
             if coded.any():
                 label, coded = value.label(coded.argmax()), numbers == numbers[coded.argmax()]
             elif not self.vouched.issuperset(map(fold, node.names)):
-                coded = numbers == likely_code(numbers, self.real, name)
+                coded = numbers == likely_code(numbers, real, name)
             if coded.any():
                 where, own = self.stack.place(rows[coded], name), name if node.kind == "name" else ""
                 self._raise(doubts.undeclared_code(subject_of(node), own, numbers[coded][0], label, where))
