@@ -196,6 +196,8 @@ class PlanFields(Record):
     """The columns that tell people apart within a site; or `row` or `file`, if each of those is one person."""
     assume_rows: bool = False
     """For studies of format 1 that name no participant: rows are people unless the data look otherwise."""
+    optional_columns: Texts = Field(default_factory=list)
+    """Columns that only some files will have, as with one export a condition. They are missing in the others."""
     previews: Literal["exclude", "keep"] = "exclude"
     """Whether responses that Qualtrics marks as previews or tests are left out and counted."""
     steps: list[DataStep] = Field(default_factory=list)

@@ -17,6 +17,7 @@ _OF_THE_STUDY = (
     "reading",
     "participant",
     "assume_rows",
+    "optional_columns",
     "previews",
     "site",
     "batch",
@@ -73,9 +74,7 @@ class DataPlan(PlanFields):
         changes = []
         for number, file in enumerate(self.files, 1):
             own = [f"{name} is read from {other}" for name, other in file.columns.items()]
-            own += [f"{', '.join(file.absent)} {'are' if file.absent[1:] else 'is'} taken as missing"] * bool(
-                file.absent
-            )
+            own += [f"{name} is taken as missing" for name in file.absent]
             registered = {"", self.reading.sheet.casefold(), file.table.casefold()}
             if file.sheet.casefold() not in registered:
                 own.append(f"the sheet '{file.sheet}' is read" if len(self.files) == 1 else "a chosen sheet is read")

@@ -313,3 +313,11 @@ def test_a_column_of_mostly_text_has_no_range(tmp_path):
     content = SIMPLE.replace(",a,", ",a,$").replace("b,9", "b,$9")
     found = prepared(tmp_path, content, participant="id", outcome="number_in(score)").ranges
     assert [(one.min, one.max) for one in found] == [(None, None)] * 2
+
+
+def test_one_export_a_condition_is_planned_with_optional_columns(tmp_path):
+    files = {"first.csv": "id,Q1\n1,1\n2,2\n3,6\n", "second.csv": "id,Q2\n4,4\n5,5\n6,9\n"}
+    plan = {"participant": "id", "optional_columns": ["Q1 to Q3"]}
+    assert scores(prepared(tmp_path, files, outcome={"a": "Q1", "b": "Q2"}, **plan)) == CLEAN
+    with pytest.raises(UserError, match="no column 'Q3'"):
+        prepared(tmp_path, files, outcome={"a": "Q1", "b": "first(Q2, Q3)"}, **plan)

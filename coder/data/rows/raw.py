@@ -48,7 +48,17 @@ def stacks(parts: list[FilePart], recipe: Recipe) -> tuple[Stack, dict[str, Stac
         others[role] = make(own)
     if not (own := [part for part in parts if part.role not in joins]):
         raise UserError("Every data file is a table to join.", remedy="Add the file to join them to.", place=("files",))
-    return make(own), others
+    return make(_with_optional_columns(own, recipe)), others
+
+
+def _with_optional_columns(parts: list[FilePart], recipe: Recipe) -> list[FilePart]:
+    """A column that no file has is a slip, except in a pilot, which may be of one condition."""
+    for name in recipe.optional_columns:
+        if recipe.pilot or any(part.table.has(name) for part in parts):
+            parts = [
+                part if part.table.has(name) else replace(part, table=part.table.with_empty(name)) for part in parts
+            ]
+    return parts
 
 
 def prepare_stack(stack: Stack, others: Mapping[str, Stack], recipe: Recipe) -> Prepared:

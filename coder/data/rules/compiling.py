@@ -52,6 +52,7 @@ def compile_plan(plan: PlanFields, design: Design, needs: Needs) -> Recipe:
         participant=[_identity("participant", text) for text in plan.participant],
         site=_identity("site", plan.site) if plan.site else None,
         batch=_identity("batch", plan.batch) if plan.batch else None,
+        optional_columns=_optional_columns(plan),
         steps=[_step(("steps", index), step, names, public) for index, step in enumerate(plan.steps)],
         sources=sources,
         outcomes=outcomes,
@@ -78,6 +79,11 @@ def compile_plan(plan: PlanFields, design: Design, needs: Needs) -> Recipe:
         _check_people(plan, recipe)
         _check_scores(recipe)
     return recipe
+
+
+def _optional_columns(plan: PlanFields) -> list[str]:
+    with reading("optional_columns"):
+        return [name for listed in plan.optional_columns for name in parse_columns(listed)]
 
 
 def _identity(setting: str, text: str) -> Compiled:

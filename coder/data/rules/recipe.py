@@ -136,6 +136,7 @@ class Recipe:
     participant: Sequence[Compiled] = ()
     site: Compiled | None = None
     batch: Compiled | None = None
+    optional_columns: Sequence[str] = ()
     steps: Sequence[Shaping] = ()
     sources: Sequence[LevelSource] = ()
     outcomes: Sequence[tuple[Levels, Compiled]] = ()

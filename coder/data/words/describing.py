@@ -57,6 +57,9 @@ def _people(plan: PlanFields) -> Iterator[DataDecision]:
         yield DataDecision("participant", "cells", "Participants are identified by:", ", ".join(plan.participant))
     if plan.reading.sheet:
         yield DataDecision("reading.sheet", "cells", "The rows are read from the sheet or list:", plan.reading.sheet)
+    if plan.optional_columns:
+        sentence = "Where a data file lacks one of these columns, it counts as missing:"
+        yield DataDecision("optional_columns", "missing", sentence, ", ".join(plan.optional_columns))
     if plan.previews == "keep":
         yield DataDecision("previews", "exclusion", "Responses that are marked as previews or tests are kept.")
 

@@ -37,6 +37,7 @@ _NAMES = {
     "analysis.posterior": "The posterior",
     "data.reading": "Reading the data files",
     "data.participant": "Telling participants apart",
+    "data.optional_columns": "Columns that only some files have",
     "data.previews": "Previews and test responses",
     "data.steps": "Joining and reshaping the data",
     "data.group": "Assigning rows to groups",
