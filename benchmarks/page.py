@@ -104,7 +104,7 @@ def requests(study: Study, size: str) -> Iterator[Row]:
     shown += [f"{name}?claim=0" for name in ("grid", "evidence", "offers")]
     actions = {"pages/1.png": None, **{f"api/{name}": None for name in (*shown, "deviations")}}
     actions |= {"api/hypothesis?claim=0": typed, "api/chance?claim=0": typed}
-    actions |= {f"api/{name}": {} for name in ("table", "cells?claim=0", "draft", "report")}
+    actions |= {f"api/{name}": {} for name in ("previews?claim=0", "cells?claim=0", "draft", "report")}
     with served(study.path) as address, httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
         for path, body in actions.items():
             for _ in range(2):

@@ -27,7 +27,7 @@ from coder.errors import Offer, UserError
 
 def prepare(folder: Path, plan: DataPlan, design: Design, needs: Needs) -> Prepared:
     """Read, score and exclude as the plan says. The files are only read."""
-    with _offers_for_one_file(plan.files):
+    with offers_for_one_file(plan.files):
         return _prepare(folder, plan, compile_plan(plan, design, needs))
 
 
@@ -36,11 +36,16 @@ def prepare_pilot(path: Path, plan: DataPlan, design: Design, needs: Needs) -> P
 
     It is read as the plan says for all files. A table to join lies beside it, under that table's name.
     """
+    plan = on_pilot(path, plan)
+    return _prepare(path.parent, plan, replace(compile_plan(plan, design, needs), pilot=True))
+
+
+def on_pilot(path: Path, plan: DataPlan) -> DataPlan:
+    """The plan with the files of the pilot's own folder."""
     tables = {step.join.table for step in plan.steps if step.join and step.join.table}
     beside = (path.with_name(Path(table).name + suffix) for table in sorted(tables) for suffix in SUFFIXES)
     files = [DataFile(path=file.name) for file in dict.fromkeys([path, *filter(Path.is_file, beside)])]
-    plan = plan.model_copy(update={"files": files})
-    return _prepare(path.parent, plan, replace(compile_plan(plan, design, needs), pilot=True))
+    return plan.model_copy(update={"files": files})
 
 
 def _prepare(folder: Path, plan: DataPlan, recipe: Recipe) -> Prepared:
@@ -93,7 +98,7 @@ def _prepare_summaries(stack: Stack, plan: DataPlan, recipe: Recipe, columns: Su
 
 
 @contextmanager
-def _offers_for_one_file(files: list[DataFile]) -> Iterator[None]:
+def offers_for_one_file(files: list[DataFile]) -> Iterator[None]:
     """How to read a file is best answered in its own entry, which is no part of the registration."""
     try:
         yield

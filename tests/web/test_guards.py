@@ -82,10 +82,10 @@ def test_no_script_of_a_strangers_document_runs(client, study, address, tabs):
 
 def test_data_are_read_only_inside_the_folder(client, study, tmp_path):
     (tmp_path / "outside.csv").write_text("secret,b\n1,2\n", encoding="utf-8")
-    for route in ("api/table", "api/cells?claim=0"):
+    for route in ("api/previews?claim=0", "api/cells?claim=0"):
         assert "outside the study folder" in client.post(route, json={"pilot": "../outside.csv"}).text
     study.edit(lambda values: values["data"].update(files=["../*.csv"]))
-    assert "outside the study folder" in client.post("api/table", json={}).text
+    assert "outside the study folder" in client.post("api/previews?claim=0", json={}).text
 
 
 def test_an_upload_stays_in_the_folder_and_overwrites_nothing(client, study):

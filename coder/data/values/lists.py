@@ -27,6 +27,10 @@ def inside(text: str, path: str) -> str | None:
     return _descend(_parsed(text), fold(path))
 
 
+def keys(text: str) -> list[str]:
+    return list(parsed) if isinstance(parsed := _parsed(text), dict) else []
+
+
 def _descend(value: Any, path: str) -> str | None:
     entries = value.items() if isinstance(value, dict) else enumerate(value, 1) if isinstance(value, list) else ()
     for name, inner in entries:

@@ -13,11 +13,16 @@ import { citation } from "./steps/claims/citation.js";
 import { claims } from "./steps/claims/claims.js";
 import { decidingStep } from "./steps/claims/deciding.js";
 import { links } from "./steps/claims/links.js";
-import { data } from "./steps/data/data.js";
+import { exclusions } from "./steps/data/exclusions.js";
+import { files } from "./steps/data/files.js";
+import { scores } from "./steps/data/scores.js";
+import { shape } from "./steps/data/shape.js";
 import { register } from "./steps/documents/register.js";
 import { report } from "./steps/documents/report.js";
 import { design } from "./steps/original/design.js";
+import { estimates } from "./steps/original/estimates.js";
 import { evidence } from "./steps/original/evidence.js";
+import { figure } from "./steps/original/figure.js";
 import { means } from "./steps/original/means.js";
 import { hypotheses } from "./steps/plan/hypotheses.js";
 import { sample } from "./steps/plan/sample.js";
@@ -26,9 +31,9 @@ const [expectations, tests] = ["expectation", "test"].map(decidingStep);
 
 export const MAIN_STAGES = [
   { label: "Claims", steps: [claims, expectations, tests, links, agreement, citation] },
-  { label: "Original", steps: [design, means, evidence] },
+  { label: "Original", steps: [design, means, estimates, figure, evidence] },
   { label: "Plan", steps: [hypotheses, sample] },
-  { label: "Data", steps: [data] },
+  { label: "Data", steps: [files, shape, scores, exclusions] },
   { label: "Register", steps: [register] },
   { label: "Report", steps: [report] },
 ];

@@ -1,78 +1,87 @@
 """Data files in the study folder: finding them, showing their first rows, and taking in new ones."""
 
-import glob
 import hashlib
 import re
+from contextlib import suppress
 from itertools import count
-from pathlib import PureWindowsPath
-from typing import Annotated, Any
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request
 from starlette.concurrency import run_in_threadpool
 
-from coder.data.reading.datatable import SUFFIXES, DataTable, read_table
+from coder.data.prepare import offers_for_one_file, on_pilot
+from coder.data.preview import ROWS_SHOWN, previews
+from coder.data.reading.datatable import SUFFIXES
 from coder.data.rules.expressions import written_column
-from coder.data.settings import DataFile
+from coder.data.tidy import Needs
+from coder.data.tools import proposals
 from coder.errors import UserError
 from coder.files import sha256, write_atomically
 from coder.study.claims.modelled import ModelledClaim
+from coder.study.plain import plain
+from coder.study.registry.trying import remember_pilot
 from coder.study.storage.folder import StudyFolder
-from coder.web.session import MainCoder
+from coder.web.session import MainCoder, Session
 
 router = APIRouter()
-DATA, PILOT = "data", "pilot"
-ROWS_SHOWN = 30
-COLUMNS_SHOWN = 200
-VALUES_SHOWN = 20
+Shelf = Literal["data", "pilot", "scripts"]
+Pilot = Annotated[str, Body(embed=True)]
+SCRIPT_SUFFIXES = (".r", ".rmd", ".qmd", ".py", ".ipynb", ".jl", ".m", ".sps", ".do", ".sas", ".inp", ".stan", ".txt")
+DEEPEST = 3
+"""How many of a dropped file's folders are kept."""
 
 
 @router.get("/tables")
 def tables(session: MainCoder) -> Any:
     folder = session.folder
-    found = (path for part in ("*", f"{DATA}/*", f"{PILOT}/*") for path in folder.path.glob(part))
+    found = (path for part in ("*", "data/**/*", "pilot/**/*") for path in folder.path.glob(part))
     names = [path.relative_to(folder.path).as_posix() for path in found if path.suffix.lower() in SUFFIXES]
-    return {"paths": sorted(names), "suffixes": SUFFIXES}
+    return {"paths": sorted(names), "suffixes": SUFFIXES, "script_suffixes": SCRIPT_SUFFIXES}
 
 
-def _column(table: DataTable, name: str) -> dict[str, Any]:
-    values = table.text(name).fillna("")
-    distinct = [value for value in values.unique()[: VALUES_SHOWN + 2] if value]
-    return {
-        "name": name,
-        "first": [value[:60] for value in values.head(ROWS_SHOWN)],
-        "values": sorted(distinct) if len(distinct) <= VALUES_SHOWN else [],
-    }
+def _pilot(session: Session, name: str) -> Path | None:
+    return session.folder.file(name) if name else None
 
 
-@router.post("/table")
-def first_rows(session: MainCoder, pilot: Annotated[str, Body(embed=True)] = "") -> Any:
-    """Of the pilot file, or else of the study's first data file."""
-    folder = session.folder
-    files = [DataFile(path=pilot)] if pilot else folder.read().value.data.files
-    if not files:
-        raise UserError("The study names no data file yet.")
-    file = files[0]
-    name = file.path
-    if not folder.file(name).exists():
-        name = min(glob.glob(name, root_dir=folder.path), default=name)  # noqa: PTH207 - pathlib refuses some patterns
-    table = read_table(folder.file(name), name=name, sheet=file.sheet, decimal=file.decimal, dates=file.dates)
-    names = [column for column in table.columns if column and table.columns.count(column) == 1]
-    return {
-        "path": name,
-        "count": len(table),
-        "names": {column: written_column(column) for column in names},
-        "rows": table.rows[:ROWS_SHOWN].tolist(),
-        "columns": [_column(table, column) for column in names[:COLUMNS_SHOWN]],
-    }
+@router.post("/previews")
+def first_rows(session: MainCoder, claim: int, pilot: Pilot = "") -> Any:
+    """Of the pilot file, or else of the study's data. The model need not be complete."""
+    session.check_claim(claim)
+    study, path = session.study, _pilot(session, pilot)
+    own = study.claims[claim]
+    plan, needs = study.data.with_claim(own.data), Needs(scores=True)
+    with suppress(UserError):
+        needs = session.model(claim).needs
+    plan = on_pilot(path, plan) if path else plan
+    with offers_for_one_file([] if path else plan.files):
+        found = previews(path.parent if path else session.folder.path, plan, own.design, needs)
+    shaped = found.shaped.names if found.shaped else []
+    names = dict.fromkeys([*shaped, *(name for each in found.files for name in each.names), *found.coming])
+    return plain(found) | {"names": {name: written_column(name) for name in names}}
 
 
-def keep(folder: StudyFolder, name: str, content: bytes, *, pilot: bool) -> str:
-    """Copy a file into the study under a name that is free, and give its path there. Nothing is overwritten."""
+@router.post("/proposals")
+def proposed(session: MainCoder, pilot: Pilot = "") -> Any:
+    return plain(proposals(session.folder.path, session.study.data, _pilot(session, pilot)))
+
+
+def _safe(part: str) -> str:
+    return re.sub(r"[^\w .,()-]", "_", part).strip(" .")[:60] or "data"
+
+
+def keep(folder: StudyFolder, name: str, content: bytes, into: Shelf, within: str = "") -> str:
+    """Copy a file into the study under a name that is free, and give its path there. Nothing is overwritten.
+
+    `within` names the folders that it was dropped in.
+    """
     given = PureWindowsPath(name)
-    if given.suffix.lower() not in SUFFIXES:
-        raise UserError(f"{given.name} is not a kind of data file that can be read. Use one of: {', '.join(SUFFIXES)}.")
-    stem = re.sub(r"[^\w .,()-]", "_", given.stem).strip(" .")[:60] or "data"
-    paths = (f"{PILOT if pilot else DATA}/{stem}{f'-{n}' if n > 1 else ''}{given.suffix.lower()}" for n in count(1))
+    suffix = given.suffix.lower()
+    what, allowed = ("script", SCRIPT_SUFFIXES) if into == "scripts" else ("data file", SUFFIXES)
+    if suffix not in allowed:
+        raise UserError(f"{given.name} is not a kind of {what} that fits.", remedy=f"Use one of: {', '.join(allowed)}.")
+    stem = "/".join(map(_safe, (*PureWindowsPath(within).parts[-DEEPEST:], given.stem)))
+    paths = (f"{into}/{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     digest = hashlib.sha256(content).hexdigest()
     with folder.locked():
         path = next(path for path in paths if not folder.file(path).exists() or sha256(folder.file(path)) == digest)
@@ -82,15 +91,23 @@ def keep(folder: StudyFolder, name: str, content: bytes, *, pilot: bool) -> str:
 
 
 @router.post("/upload")
-async def upload(session: MainCoder, request: Request, name: str, pilot: bool = False) -> Any:
-    return {"path": await run_in_threadpool(keep, session.folder, name, await request.body(), pilot=pilot)}
+async def upload(session: MainCoder, request: Request, name: str, into: Shelf = "data", within: str = "") -> Any:
+    return {"path": await run_in_threadpool(keep, session.folder, name, await request.body(), into, within)}
 
 
 @router.post("/cells")
-def cells(session: MainCoder, claim: int, pilot: Annotated[str, Body(embed=True)] = "") -> Any:
+def cells(session: MainCoder, claim: int, pilot: Pilot = "") -> Any:
+    """The flow of people and rows, and the first rows of what the model gets."""
     session.check_claim(claim)
-    data = session.folder.data(session.folder.file(pilot) if pilot else None, claim=session.study.claims[claim].name)
-    return data.to_dict(private=True)
+    path = _pilot(session, pilot)
+    data = session.folder.data(path, claim=session.study.claims[claim].name)
+    if path:
+        remember_pilot(session.folder, path)
+    if (scores := data.scores) is None:
+        return data.to_dict(private=True)
+    shown = scores.drop(columns=[name for name, used in (("site", data.sites), ("batch", data.batches)) if not used])
+    columns = [{"name": name, "first": values.tolist()} for name, values in shown.head(ROWS_SHOWN).items()]
+    return data.to_dict(private=True) | {"scores": {"count": len(scores), "columns": columns}}
 
 
 @router.get("/scoring")
@@ -100,4 +117,8 @@ def scoring(session: MainCoder, claim: int) -> Any:
     brief = model.brief
     with ModelledClaim(session.study, claim, model, {}).in_data():
         brief.data.check(brief.design, model.needs)
-    return [{"sentence": step.sentence, "rule": step.rule} for step in brief.data.describe(brief.design, model.needs)]
+    steps = brief.data.describe(brief.design, model.needs)
+    return {
+        "steps": [{"sentence": step.sentence, "rule": step.rule} for step in steps],
+        "withheld": list(brief.data.withheld_columns(brief.design)),
+    }

@@ -23,6 +23,7 @@ def _offered(found: MeanSet, groups: list[str]) -> dict[str, Any]:
     items = [
         item.to_dict()
         | {"written": str(item), "values": descriptive_values(item), "names": named.get(id(item)), "as_group": name}
+        | {"as_share": descriptive_values(item, counts=True) if item.unit == "%" else None}
         for item, name in zip(found.items, names or [""] * len(found.items), strict=True)
     ]
     factors = {factor.name: factor.levels for factor in found.factors} if all(names) and len({*names}) > 1 else {}

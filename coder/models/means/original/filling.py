@@ -23,6 +23,9 @@ from coder.models.precision import half_unit
 
 QUANTITIES: tuple[Quantity, ...] = ("mean", "sd", "n")
 
+_MEASURING = 4
+"""A value that was measured off a figure may be this many times further off than a rounded one."""
+
 
 class Filling:
     """A number that is in the grid is never replaced, and none is added without a sentence that accounts for it."""
@@ -75,9 +78,8 @@ class Filling:
 def _as_given(given: Descriptive, rounding: dict[str, float]) -> Group:
     source: Source = "read" if given.page else "typed"
     sources: dict[str, Source] = {quantity: source for quantity in QUANTITIES if getattr(given, quantity) is not None}
-    return Group(
-        given.mean, given.sd, given.n, sources, given.page, rounding=dict(rounding), from_figure=given.from_figure
-    )
+    slack = {quantity: step * (_MEASURING if given.from_figure else 1) for quantity, step in rounding.items()}
+    return Group(given.mean, given.sd, given.n, sources, given.page, rounding=slack, from_figure=given.from_figure)
 
 
 def collapse(grid: Filling, name: str) -> None:

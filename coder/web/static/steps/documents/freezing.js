@@ -10,7 +10,7 @@ import { labelled, scratchField, select } from "../../parts/fields.js";
 import { jobButton, notice } from "../../parts/pieces.js";
 import { failure, offerButtons, placeLink, problemNotice, takeOffer } from "../../parts/problems.js";
 import { trying } from "../data/pilot.js";
-import { hasUnaddedRule } from "../data/scoring.js";
+import { hasUnaddedRule } from "../data/rules.js";
 import { writing } from "../plan/draft.js";
 import { doubtful, readings } from "../plan/reading.js";
 

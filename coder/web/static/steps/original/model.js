@@ -1,8 +1,112 @@
-// How a claim's data become estimates.
+// How a claim's data become estimates. A model that is not described here gets its controls from its schema alone.
 
+import { job } from "../../core/api.js";
+import { h } from "../../core/dom.js";
+import { operate, operateOrTell } from "../../core/operations.js";
+import { fieldId } from "../../core/route.js";
 import { claim, inClaim } from "../../core/store.js";
-import { field } from "../../parts/fields.js";
+import { claimView, original, view } from "../../core/views.js";
+import { labelled, select } from "../../parts/fields.js";
+import { section } from "../../parts/pieces.js";
+import { failure } from "../../parts/problems.js";
+import { due, forms, helpText, setting } from "../../parts/settings.js";
+import { fileButton, upload } from "../../parts/uploading.js";
+import { columnLists, hasFile } from "../data/columns.js";
+import { formulaBuilder } from "./formula.js";
+
+const KINDS = {
+  means: "Means of groups (t test, ANOVA)",
+  formula: "Regression or mixed model",
+  correlation: "Correlation",
+  counts: "Counts of yes and no (χ², odds ratio)",
+  mediation: "Mediation",
+  ranks: "Ranks (Mann–Whitney, Wilcoxon)",
+  supplied: "Estimates from other software",
+};
+
+const between = () => Object.keys(claim().design.factors).filter((name) => !claim().design.within.includes(name));
+
+const wordings = () => ({
+  family: {
+    label: "The outcome is",
+    help: "",
+    options: { gaussian: "A number (linear)", binomial: "Yes or no, as 1 or 0 (logistic)" },
+  },
+  coding: {
+    label: "Factors are coded",
+    help: "",
+    options: { sum: "To sum to zero (as in ANOVA)", treatment: "Against their first level (as in R)" },
+  },
+  method: { help: "", options: { pearson: "Pearson's", spearman: "Spearman's, of the ranks" } },
+  partial: { label: "Partial out", help: "" },
+  by: {
+    label: "Separately for each",
+    help: "",
+    control: "choice",
+    options: [["", "No: all together"], ...between()],
+  },
+  estimates: { help: "", optional: true, link: "is", examples: ["slope", "the growth per year"] },
+  description: { list: null },
+  script: { list: null, add: "A file in the study folder…" },
+  scale: { label: "The estimates are in", help: "" },
+});
+
+/** What the model takes from the original and from the data. */
+export const outline = () => claimView("outline");
+
+const change = (name, about) => (value) => operate("model", () => ({ settings: { [name]: due(value) } }), about);
+
+const addScript = job(async (chosen) => {
+  const paths = await Promise.all(chosen.map(({ file }) => upload(file, "scripts")));
+  await change("script", "Added the script")(() => [...new Set([...claim().model.script, ...paths])]);
+});
+
+function scriptButton() {
+  const accept = view("tables").value?.script_suffixes.join();
+  const button = fileButton("script-file", "Add a script…", addScript.run, { multiple: true, accept });
+  return [h("div", button), failure(addScript)];
+}
+
+function settingControls(described) {
+  const own = wordings();
+  const control = (name) => {
+    const { label } = { ...described[name], ...own[name] };
+    const save = change(name, `The model: ${label.toLowerCase()}`);
+    return setting(inClaim("model", name), described[name], { list: "column-names", ...own[name], save });
+  };
+  const names = Object.keys(described).filter((name) => name !== "formula");
+  const isChoice = (name) => (own[name]?.control ?? described[name].control) === "choice";
+  return [
+    described.formula && formulaBuilder(),
+    names.filter((name) => !isChoice(name)).map((name) => [control(name), name === "script" && scriptButton()]),
+    h("div.row", names.filter(isChoice).map(control)),
+  ];
+}
 
 export function modelControls() {
-  return claim().model?.kind === "formula" && field("Model", inClaim("model", "formula"), { class: "code" });
+  const [{ kind }, models, id] = [claim().model, forms()?.models ?? {}, fieldId(inClaim("model", "kind"))];
+  const { help = "", settings = {} } = models[kind] ?? {};
+  const kinds = Object.keys({ ...KINDS, ...models }).map((name) => [name, KINDS[name] ?? name]);
+  const choose = (chosen) => operateOrTell("model", { settings: { kind: chosen } }, "Chose another model");
+  const chooser = labelled(
+    "Model",
+    id,
+    select("Model", kind, kinds, choose, { id }),
+    kind !== "means" && helpText(help),
+  );
+  const { error } = original();
+  const fault = error && !error.place?.includes("original") && failure({ error }, { tone: "warn", linked: false });
+  if (!Object.keys(settings).length) return [chooser, fault];
+  const noColumns = !hasFile() && kind !== "supplied";
+  return [
+    chooser,
+    section(
+      "Variables",
+      columnLists(),
+      noColumns &&
+        h("p.hint", "Type your columns' names, or ", h("a", { href: "#data" }, "add a pilot file"), " to pick them."),
+      settingControls(settings),
+      fault,
+    ),
+  ];
 }

@@ -2,14 +2,24 @@
 
 import { h } from "../../core/dom.js";
 import { NUMBER } from "../../core/formats.js";
-import { cells, claim, inClaim } from "../../core/store.js";
+import { fieldId } from "../../core/route.js";
+import { at, cells, claim, inClaim, set, store } from "../../core/store.js";
 import { original } from "../../core/views.js";
-import { field } from "../../parts/fields.js";
+import { checkboxes, field, input, remove } from "../../parts/fields.js";
+import { removeButton, table } from "../../parts/pieces.js";
+import { outline } from "../original/model.js";
 
-const number = (label, ...path) => field(label, inClaim("planning", ...path), { format: NUMBER });
+const place = (...path) => inClaim("planning", ...path);
+const number = (label, ...path) => field(label, place(...path), { format: NUMBER });
+const cell = (label, ...path) => input(label, place(...path), { format: NUMBER, class: "number" });
 
-/** A name that is no longer the model's still shows, so that its value can be emptied. */
-const withStrays = (names, setting) => [...new Set([...names, ...Object.keys(claim().planning?.[setting] ?? {})])];
+/** A name that is no longer the model's still shows, so that it can be removed. */
+const withStrays = (names, ...path) => [...new Set([...names, ...Object.keys(at(store.study, place(...path)) ?? {})])];
+
+const removal = (name, ...path) =>
+  at(store.study, place(...path, name))
+    ? removeButton(`what is assumed of ${name}`, () => remove(place(...path, name), name))
+    : "";
 
 function ofMeans() {
   return [
@@ -26,15 +36,71 @@ function ofMeans() {
   ];
 }
 
-function ofEstimates() {
-  const row = (name) =>
-    h(
-      "div.row",
-      number(`Value of ${name}`, "estimates", name, "value"),
-      number(`n behind ${name}`, "estimates", name, "n"),
-      number(`SE of ${name}`, "estimates", name, "se"),
-    );
-  return withStrays(Object.keys(original().value?.names ?? {}), "estimates").map(row);
+/** A row of numbers for each name. `columns` maps each setting to its heading. */
+function grid(title, setting, names, columns) {
+  const row = (name) => [
+    name,
+    ...Object.entries(columns).map(([part, label]) => cell(`${label} of ${name}`, setting, name, part)),
+    removal(name, setting),
+  ];
+  const rows = withStrays(names, setting).map(row);
+  const attributes = { class: "assumed", id: fieldId(place(setting)) };
+  return rows.length > 0 && table([title, ...Object.values(columns), ""], rows, attributes);
 }
 
-export const assumptionControls = () => (original().value?.has_pooled_sd ? ofMeans() : ofEstimates());
+function grouping(name, { random_effects, predictors }) {
+  const path = place("random", name, "within");
+  const choose = (chosen) => set(path, chosen, { about: `What varies within ${name}` });
+  const effects = withStrays(random_effects[name] ?? [], "random", name, "sds");
+  return h(
+    "div.card",
+    { role: "group", "aria-label": `Random effects of ${name}` },
+    h("div.line.heading", h("b.grows", `Random effects of ${name}`), removal(name, "random")),
+    h(
+      "div.row.wraps",
+      effects.map((effect) => number(`SD of ${effect}`, "random", name, "sds", effect)),
+      Object.keys(random_effects).length > 1 &&
+        number("How many (unless they are the participants)", "random", name, "groups"),
+    ),
+    predictors.length > 0 &&
+      checkboxes("Each has every value of", predictors, at(store.study, path) ?? [], choose, { id: fieldId(path) }),
+  );
+}
+
+function ofVariances(model) {
+  const groupings = withStrays(Object.keys(model.random_effects), "random");
+  return [
+    h(
+      "p.hint",
+      "Or let the standard errors follow from SDs, from the original's table or a pilot. A model with items needs these.",
+    ),
+    h(
+      "div.row",
+      claim().model.family !== "binomial" && number("Residual SD", "sd"),
+      groupings.length > 0 && number("Trials of each participant", "trials"),
+    ),
+    h(
+      "div.stack",
+      { id: fieldId(place("random")) },
+      groupings.map((name) => grouping(name, model)),
+    ),
+    grid("Predictor", "predictors", model.numeric_predictors, { sd: "SD", mean: "Mean" }),
+  ];
+}
+
+function ofEstimates(model) {
+  const hasError = model.measures.includes("b") || model.measures.includes("beta");
+  const title = model.measures.includes("percent") ? "Proportion, from 0 to 1" : "Estimate";
+  return [
+    grid(
+      title,
+      "estimates",
+      model.names,
+      hasError ? { value: "Value", n: "n", se: "SE at that n" } : { value: "Value" },
+    ),
+    "formula" in claim().model && ofVariances(model),
+  ];
+}
+
+export const assumptionControls = () =>
+  original().value?.has_pooled_sd ? ofMeans() : outline().value && ofEstimates(outline().value);

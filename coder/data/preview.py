@@ -1,0 +1,137 @@
+"""The first rows of the data on their way through a plan that may be half written. For the page alone."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from coder.data.design import Design
+from coder.data.reading.gathering import read_parts
+from coder.data.reading.stack import Stack
+from coder.data.rows.identities import identify, units_of
+from coder.data.rows.raw import stacks
+from coder.data.rows.shaping import Shaper
+from coder.data.rules.compiling import compile_plan
+from coder.data.rules.nodes import UNIT
+from coder.data.rules.recipe import KEPT_NAME, Joining, Recipe, Reshaping
+from coder.data.settings import DataPlan
+from coder.data.tidy import Needs
+from coder.data.values import lists
+from coder.data.values.columns import DataColumn, fold
+from coder.errors import UserError
+
+ROWS_SHOWN = 40
+COLUMNS_SHOWN = 200
+VALUES_SHOWN = 20
+_LETTERS_SHOWN = 80
+_CELLS_SEARCHED = 300
+
+
+@dataclass(frozen=True)
+class ShownColumn:
+    name: str
+    first: list[str]
+    values: list[str]
+    """All that it holds, if those are few."""
+    is_new: bool = False
+
+
+@dataclass(frozen=True)
+class Preview:
+    title: str
+    count: int
+    columns: list[ShownColumn]
+    names: list[str]
+    """All that an expression can name, with the keys of JSON cells."""
+    table: str = ""
+    """What a join calls it."""
+
+
+@dataclass(frozen=True)
+class Previews:
+    files: list[Preview]
+    """Files with the same columns are shown as one."""
+    shaped: Preview | None = None
+    """After the steps, with recoded and computed columns, and before the exclusions."""
+    coming: list[str] = field(default_factory=list)
+    """Names that a join or a reshape brings as soon as the plan uses them."""
+
+
+def _shown(name: str, column: DataColumn, *, is_new: bool = False) -> ShownColumn:
+    labels, absent = column.vocabulary.labels, column.vocabulary.missing
+    used = np.unique(column.codes)
+    values = sorted({labels[code] for code in used if not absent[code]}) if len(used) <= VALUES_SHOWN + 1 else []
+    first = ["" if absent[code] else labels[code][:_LETTERS_SHOWN] for code in column.codes[:ROWS_SHOWN]]
+    return ShownColumn(name, first, values, is_new)
+
+
+def _preview(title: str, stack: Stack, new: Mapping[str, DataColumn], table: str = "") -> Preview:
+    columns, names, taken = [_shown(name, each, is_new=True) for name, each in new.items()], [*new], set(map(fold, new))
+    for name in (name for name in stack.columns if fold(name) not in taken):
+        names.append(name)
+        with suppress(UserError):  # only some files have it, or two columns share its name
+            if len(columns) < COLUMNS_SHOWN:
+                column = stack.column(name)
+                columns.append(_shown(name, column))
+                keys = (key for text in column.vocabulary.texts[:_CELLS_SEARCHED] for key in lists.keys(text))
+                names += [f"{name}.{key}" for key in dict.fromkeys(keys)][:COLUMNS_SHOWN]
+    return Preview(title, len(stack), columns, names, table)
+
+
+def previews(folder: Path, plan: DataPlan, design: Design, needs: Needs) -> Previews:
+    """Only a file that cannot be read raises. What is wrong with the plan is for `prepare` to say."""
+    recipe = None
+    with suppress(UserError):
+        lenient = plan.model_copy(update={"participant": plan.participant or ["row"]})
+        recipe = replace(compile_plan(lenient, design, needs), pilot=True)
+    parts = read_parts(folder, plan.files, plan.reading, recipe.expected if recipe else (), lambda _: True)
+    joined = {fold(step.join.table) for step in plan.steps if step.join}
+    alike: dict[object, list[int]] = {}
+    for at, part in enumerate(parts):
+        alike.setdefault(part.role if part.role in joined else frozenset(map(fold, part.table.columns)), []).append(at)
+    files = []
+    for first, *others in alike.values():
+        title = parts[first].table.name + f" and {len(others)} more like it" * bool(others)
+        files.append(_preview(title, Stack([parts[at] for at in (first, *others)]), {}, parts[first].role))
+    if recipe is None:
+        return Previews(files)
+    coming, shaped = list(_coming(recipe, files)), None
+    with suppress(UserError):
+        stack, tables = stacks(parts, recipe)
+        shaper = Shaper(stack, tables, recipe)
+        shaper.run()
+        added = {name: shaper.stack.column(name) for name in shaper.stack.columns if name not in stack.columns}
+        new = added | dict(_computed(shaper.stack, recipe))
+        shaped = _preview("After the steps", shaper.stack, new) if new else None
+    return Previews(files, shaped, coming)
+
+
+def _computed(stack: Stack, recipe: Recipe) -> Iterator[tuple[str, DataColumn]]:
+    evaluator, people = identify(stack, recipe, final=False)
+    with suppress(UserError):
+        evaluator = replace(evaluator, units={**evaluator.units, UNIT: units_of(evaluator, people, recipe).of_row})
+    lenient = replace(evaluator, strict=False)
+    named = [(after.node.value, after) for _, after in recipe.recodes] + [
+        (each.place[1], each) for each in recipe.computed
+    ]
+    for name, expression in named:
+        with suppress(UserError):  # it may rest on the groups, which are not known yet
+            yield name, lenient.of(expression).text(expression.node, lenient.kept)
+
+
+def _coming(recipe: Recipe, files: list[Preview]) -> Iterator[str]:
+    for step in recipe.steps:
+        if isinstance(step, Joining):
+            theirs = next((each for each in files if each.table == fold(step.table)), files[0])
+            yield from (step.prefix + name for name in step.take or theirs.names)
+        elif isinstance(step, Reshaping):
+            yield from step.parts
+            if not step.keeps_names:
+                yield step.into
+                continue
+            # With the kept name as one more part, a match tells it.
+            every = replace(step, pattern=step.pattern.replace(f"<{KEPT_NAME}>", "<*>"))
+            matches = (every.matcher(None).fullmatch(fold(name)) for name in files[0].names)
+            yield from (match[every.parts.index("*") + 1] for match in matches if match)

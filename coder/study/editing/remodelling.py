@@ -1,0 +1,119 @@
+"""Changing a claim's model, with everything that names its estimates."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from coder.data.design import Design
+from coder.errors import UserError, at
+from coder.models.formula.terms import parse_formula
+from coder.models.outline import Outline, outline
+from coder.models.protocol import Brief
+from coder.study.editing.changes import revise
+from coder.study.editing.formulas import followed
+from coder.study.schema.claim import Claim
+from coder.study.storage.folder import StudyFolder
+from coder.study.storage.yamlfile import first_fault
+
+Values = dict[str, Any]
+_NOTHING = Outline("estimates", [], [], False, [])
+
+
+def _checked(values: Values) -> Claim:
+    try:
+        claim = Claim.model_validate(values)
+    except ValidationError as error:
+        raise first_fault(error, Claim) from None
+    if formula := values["model"].get("formula"):
+        with at("model", "formula"):
+            parse_formula(formula)
+    return claim
+
+
+def _outline(claim: Claim) -> Outline:
+    with suppress(UserError):
+        return outline(claim.model, claim.design)
+    return _NOTHING
+
+
+def _replacements(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    """Names follow only where each that went has one that came in its place."""
+    gone, fresh = [name for name in old if name not in new], [name for name in new if name not in old]
+    return dict(zip(gone, fresh, strict=True)) if len(gone) == len(fresh) else {}
+
+
+def _rekeyed(entries: Values, names: Mapping[str, str]) -> Values:
+    return {names.get(name, name): value for name, value in entries.items()}
+
+
+def _follow_estimates(values: Values, old: Claim, names: Mapping[str, str]) -> list[str]:
+    known = list(old.model.model(Brief(Design(factors=old.design.factors))).meanings)
+    every = {name: names.get(name, name) for name in known}
+    original, planning = values["original"], values["planning"]
+    before = repr([original, values["hypotheses"]])
+    original["estimates"], planning["estimates"] = (_rekeyed(each["estimates"], names) for each in (original, planning))
+    original["result"]["effect"] = followed(original["result"]["effect"], known, every)
+    for choice in values["hypotheses"]:
+        choice["formula"] = followed(choice["formula"], known, every)
+        choice["groups"] = [names.get(name, name) for name in choice["groups"]]
+        choice["pairs"] = [[names.get(name, name) for name in pair] for pair in choice["pairs"]]
+    if before == repr([original, values["hypotheses"]]):
+        return []
+    moved = "; ".join(f"{name} is now {new}" for name, new in names.items())
+    return [f"In the hypotheses and the original's figures, {moved}. Check that the directions still hold."]
+
+
+def _follow_assumptions(planning: Values, old: Outline, new: Outline) -> None:
+    groupings = _replacements(list(old.random_effects), list(new.random_effects))
+    predictors = _replacements(old.predictors, new.predictors)
+    planning["predictors"] = _rekeyed(planning["predictors"], predictors)
+    planning["random"] = _rekeyed(planning["random"], groupings)
+    for name, effects in old.random_effects.items():
+        now = groupings.get(name, name)
+        if assumed := planning["random"].get(now):
+            assumed["sds"] = _rekeyed(assumed["sds"], _replacements(effects, new.random_effects.get(now, [])))
+            assumed["within"] = [predictors.get(each, each) for each in assumed["within"]]
+
+
+def _clear(values: Values, old: Claim, new: Outline) -> list[str]:
+    """Another kind of model measures other things."""
+    original = values["original"]
+    lost = bool(original["estimates"] or old.planning.model_dump(exclude_defaults=True))
+    original["estimates"], values["planning"] = {}, {}
+    if ("percent" in new.measures) != ("percent" in _outline(old).measures) and new.section == "descriptives":
+        lost |= any(
+            one.model_dump(exclude_defaults=True, exclude={"n", "page"}) for one in old.original.descriptives.values()
+        )
+        original["descriptives"] = {
+            name: {"n": one["n"], "page": one["page"]} for name, one in original["descriptives"].items() if one["n"]
+        }
+    return ["Figures and assumed values that fit only the earlier model were removed."] * lost
+
+
+def remodel(folder: StudyFolder, settings: Values, claim: int = 0) -> list[str]:
+    """Change these settings of the model; with another `kind`, start afresh. Returns what changed besides."""
+    notes: list[str] = []
+
+    def revision(study: Values) -> None:
+        values = study["claims"][claim]
+        with at("claims", claim):
+            old, earlier = Claim.model_validate(values), values["model"]
+            is_another_kind = settings.get("kind", earlier["kind"]) != earlier["kind"]
+            values["model"] = settings if is_another_kind else earlier | settings
+            new = _checked(values)
+        values["model"] = new.model.model_dump(mode="json")
+        before, after = _outline(old), _outline(new)
+        names = _replacements(before.names, after.names)
+        if is_another_kind:
+            notes[:] = _clear(values, old, after)
+        else:
+            notes[:] = _follow_estimates(values, old, names) if names else []
+            _follow_assumptions(values["planning"], before, after)
+        # The user vouched for the units of the earlier model.
+        if is_another_kind or names or settings.keys() & {"family", "coding", "scale", "standardised"}:
+            values["original"]["same_units"] = False
+
+    revise(folder, revision)
+    return notes

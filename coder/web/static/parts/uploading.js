@@ -1,0 +1,54 @@
+// Files that are chosen or dropped, and their way into the study folder.
+
+import { request } from "../core/api.js";
+import { h } from "../core/dom.js";
+
+/** Resolves to the file's path in the study. `into` is "data", "pilot" or "scripts". */
+export async function upload(file, into, within = "") {
+  return (await request(`upload?${new URLSearchParams({ name: file.name, into, within })}`, file)).path;
+}
+
+/** `take` gets `{file, within}` for each chosen file. */
+export function fileButton(id, label, take, attributes = {}) {
+  const onchange = ({ target }) => {
+    const chosen = [...target.files].map((file) => ({
+      file,
+      within: file.webkitRelativePath.replace(/\/?[^/]*$/, ""),
+    }));
+    target.value = "";
+    if (chosen.length) take(chosen);
+  };
+  return [
+    h("input", { id, type: "file", hidden: true, onchange, ...attributes }),
+    h("button", { onclick: () => document.getElementById(id).click() }, label),
+  ];
+}
+
+async function filesIn(entry, within) {
+  if (entry.isFile) return [{ file: await new Promise((...settle) => entry.file(...settle)), within }];
+  const [reader, found] = [entry.createReader(), []];
+  const next = () => new Promise((...settle) => reader.readEntries(...settle));
+  // A reader hands over a hundred entries at a time.
+  for (let some = await next(); some.length; some = await next()) {
+    for (const inner of some) found.push(...(await filesIn(inner, `${within}${entry.name}/`)));
+  }
+  return found;
+}
+
+/** Attributes for an element that takes dropped files and folders. */
+export function dropTarget(take) {
+  const over = (on) => (event) => {
+    event.preventDefault();
+    event.currentTarget.toggleAttribute("data-over", on);
+  };
+  const ondrop = async (event) => {
+    over(false)(event);
+    const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+    const found = items.map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry ? filesIn(entry, "") : [{ file: item.getAsFile(), within: "" }];
+    });
+    take((await Promise.all(found)).flat());
+  };
+  return { ondragover: over(true), ondragleave: over(false), ondrop };
+}

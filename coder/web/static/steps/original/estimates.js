@@ -1,0 +1,209 @@
+// The original's coefficients, correlations, counts or medians, taken from the paper.
+
+import { h, redraw } from "../../core/dom.js";
+import { fixed, NUMBER } from "../../core/formats.js";
+import { fieldId } from "../../core/route.js";
+import { at, change, claim, edit, inClaim, set, store } from "../../core/store.js";
+import { original, view } from "../../core/views.js";
+import { controlId, doubts, meanSets, setHeading, testSets, valueMarks } from "../../paper/extracted.js";
+import { foundButton, paper, showPlace } from "../../paper/viewer.js";
+import { checkField, field, remove } from "../../parts/fields.js";
+import { detour, notice, switcher } from "../../parts/pieces.js";
+import { failure } from "../../parts/problems.js";
+import { settingsOf } from "../../parts/settings.js";
+import { outline } from "./model.js";
+import { typedOver } from "./typed.js";
+
+export const MEASURES = {
+  b: "b",
+  beta: "β",
+  odds_ratio: "Odds ratio",
+  r: "r",
+  percent: "Percent",
+  count: "Count",
+  median: "Median",
+  mean: "Mean",
+};
+const LABELS = {
+  ...MEASURES,
+  se: "SE",
+  n: "n",
+  ci: "Confidence interval",
+  test: "Its test",
+  page: "Page",
+  note: "Note",
+};
+const KINDS = { b: ["b", "t", "z", "F"], beta: ["b", "t", "z", "F"], odds_ratio: ["OR", "chi2"], r: ["r"] };
+let [target, tab] = [null, "paper"];
+
+const wanted = () => outline().value;
+const isOfGroups = () => wanted().section === "descriptives";
+const pathOf = (...path) => inClaim("original", wanted().section, ...path);
+const given = (name) => at(store.study, pathOf(name)) ?? {};
+const known = (name) => original().value?.summary?.estimates?.[name];
+const has = (value) => ![null, undefined, ""].includes(value);
+const isFilled = (name) => [...wanted().measures, "test"].some((measure) => has(given(name)[measure]));
+const effects = () => wanted().names.filter((name) => name !== "Intercept");
+const isUsable = (test) => wanted().measures.some((measure) => KINDS[measure]?.includes(test.kind));
+
+function chosen() {
+  if (wanted().names.includes(target)) return target;
+  return effects().find((name) => !isFilled(name) && !known(name)) ?? effects()[0] ?? wanted().names[0];
+}
+
+function figures(name) {
+  const own = given(name);
+  const typed = [...wanted().measures, "se", "n"].filter((setting) => has(own[setting]));
+  const parts = [own.test, ...typed.map((setting) => `${LABELS[setting]} = ${own[setting]}`)].filter(Boolean);
+  const found = known(name);
+  if (found && !isFilled(name)) parts.unshift(`${found.measure} = ${fixed(found.printed.value, found.decimals)}`);
+  return [parts.join(", ") || "—", found && !isFilled(name) && h("span.hint", " from the key test")];
+}
+
+function row(name) {
+  const { page, from_figure } = given(name);
+  const radio = { type: "radio", name: "target", checked: name === chosen(), onchange: () => redraw((target = name)) };
+  return h(
+    "tr",
+    { key: name, class: name === chosen() ? "chosen" : "" },
+    h("th", { scope: "row" }, h("label.check", h("input", radio), h("span", name))),
+    h("td", figures(name)),
+    h("td.source", from_figure && h("span.tag", "Figure"), page ? foundButton({ page }) : isFilled(name) && "Typed"),
+  );
+}
+
+/** Numbers under a name that the model no longer has. Where they belong is for a person to say. */
+function stray(name) {
+  const move = (to) => () =>
+    edit([change(pathOf(name), null), change(pathOf(to), given(name))], { about: `Moved ${name} to ${to}` });
+  const free = wanted().names.filter((other) => !isFilled(other));
+  return notice(
+    "warn",
+    h("p", `The model no longer has “${name}”.`),
+    h(
+      "div.chips.answers",
+      free.map((to) => h("button.answer", { onclick: move(to) }, `Move its figures to ${to}`)),
+      h("button.answer", { onclick: () => remove(pathOf(name), name) }, "Remove them"),
+    ),
+  );
+}
+
+/** What the paper does not give, such as a typed n or a note, stays. */
+function use(item, values) {
+  const name = chosen();
+  set(
+    pathOf(name),
+    { n: given(name).n ?? null, note: given(name).note ?? "", ...values },
+    { about: `The values of ${name}` },
+  );
+  target = isOfGroups() ? null : name;
+  showPlace(item.page, item.boxes);
+}
+
+function offered(found) {
+  const line = (item) => {
+    const values = !isOfGroups()
+      ? { test: item.written, page: item.page }
+      : wanted().measures.includes("percent")
+        ? item.as_share
+        : item.values;
+    const label = `Use ${item.written} for ${chosen()}`;
+    return h(
+      "div.line.value",
+      h("div.grows", item.written, doubts(item)),
+      h("button", { id: controlId(item), "aria-label": label, onclick: () => use(item, values) }, "Use"),
+    );
+  };
+  return h("div.card", { key: controlId(found.items[0]) }, setHeading(found), found.items.map(line));
+}
+
+function inThePaper() {
+  const fitting = (item) => !!item.as_share === wanted().measures.includes("percent");
+  const ofGroups = () => (meanSets().value ?? []).map((found) => ({ ...found, items: found.items.filter(fitting) }));
+  const sets = (isOfGroups() ? ofGroups() : testSets(isUsable)).filter((found) => found.items.length);
+  if (!sets.length)
+    return notice("info", "No such figures were found in this study's text. Type them, or read a figure.");
+  return [h("p.hint.pinned", "“Use” puts a result into ", h("b", chosen()), "."), sets.map(offered)];
+}
+
+function typing(name) {
+  const described = settingsOf(isOfGroups() ? "Descriptive" : "PrintedEstimate", pathOf(name));
+  const control = (setting, own) =>
+    described(setting, {
+      label: LABELS[setting],
+      help: "",
+      changesFor: typedOver(pathOf(name, setting)),
+      onfocus: () => (target = name),
+      ...own,
+    });
+  const numbers = [...wanted().measures, ...(isOfGroups() || wanted().measures.includes("r") ? [] : ["se"]), "n"];
+  return h(
+    "div.stack",
+    { key: name },
+    h("h2", name),
+    h(
+      "div.row",
+      numbers.map((setting) => control(setting)),
+    ),
+    !isOfGroups() &&
+      h(
+        "div.row",
+        control("test", { placeholder: "t(117) = 4.21" }),
+        control("ci", { placeholder: "0.08 to 0.54" }),
+        described("ci_level", { label: "Its level", help: "" }),
+      ),
+    h(
+      "div.row.narrow-first",
+      ["page", "note"].map((setting) => control(setting, { changesFor: undefined })),
+    ),
+  );
+}
+
+function sampleSize() {
+  const [path, printed] = [inClaim("original", "n"), view("sample-sizes").value ?? []];
+  const offer = ({ n, page }) =>
+    h("button.chip", { onclick: () => set(path, n, { about: "The original's n" }) }, `Use ${n} (p. ${page})`);
+  return h(
+    "div.row.participants",
+    field("Participants in all", path, { format: NUMBER }),
+    h("div.chips", !claim().original.n && printed.map(offer)),
+  );
+}
+
+function panel() {
+  if (!wanted()) return failure(outline());
+  if (!effects().length) return detour("The model has nothing to estimate yet.", "design", "Design");
+  const strays = Object.keys(at(store.study, pathOf()) ?? {}).filter((name) => !wanted().names.includes(name));
+  const hasUnits = wanted().measures.includes("b") && wanted().names.some(known);
+  return [
+    h("div.grid.printed", { id: fieldId(pathOf()) }, h("table", h("tbody", wanted().names.map(row)))),
+    strays.length ? strays.map(stray) : failure(original(), { linked: false }),
+    original().value?.doubts.map((doubt) => notice("info", doubt)),
+    sampleSize(),
+    hasUnits && checkField("My variables have the original's units and coding", inClaim("original", "same_units")),
+    switcher("Ways to fill them in", tab, { paper: "Results in the paper", typed: "Type them" }, (to) =>
+      redraw((tab = to)),
+    ),
+    h("div.candidates", { key: tab }, tab === "paper" ? inThePaper() : typing(chosen())),
+  ];
+}
+
+export const estimates = {
+  name: "estimates",
+  label: "Estimates",
+  title: "What did the original find?",
+  lead: "Give what your hypotheses are about. The rest can stay empty.",
+  owns: ["original estimates", "original descriptives", "original n", "original same_units"],
+  ofClaim: true,
+  planned: true,
+  shown: () => (claim().model?.kind ?? "means") !== "means",
+  done: () =>
+    !!claim().original.result.test ||
+    ["estimates", "descriptives"].some((part) => Object.keys(claim().original[part] ?? {}).length),
+  reveal([, , , , name]) {
+    if (name) [target, tab] = [name, "typed"];
+  },
+  marks: () => (wanted() ? valueMarks(isOfGroups() ? paper.descriptives : paper.tests.filter(isUsable)) : []),
+  picked: redraw,
+  panel,
+};

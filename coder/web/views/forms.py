@@ -1,0 +1,46 @@
+"""Forms from the settings' own schema and docstrings, so that a new setting has a control without any script."""
+
+from functools import cache
+from typing import Any, get_args
+
+from fastapi import APIRouter
+
+from coder.data import entries
+from coder.data.rules.glossary import FUNCTIONS
+from coder.models import finding
+from coder.models.catalogue import AnyModel
+from coder.record import Record
+
+router = APIRouter()
+_OF_DATA = (entries.DataFile, entries.Join, entries.Reshape, entries.Split, entries.Recode, entries.PlanFields)
+_OF_ORIGINAL = (finding.Descriptive, finding.PrintedEstimate)
+_CONTROLS = {"boolean": "flag", "number": "number", "integer": "number", "array": "list", "object": "mapping"}
+
+
+def _control(name: str, schema: dict[str, Any]) -> dict[str, Any]:
+    own = next((option for option in schema.get("anyOf", []) if option.get("type") != "null"), schema)
+    kind = "choice" if "enum" in own else "range" if "prefixItems" in own else _CONTROLS.get(own.get("type"), "text")
+    return {
+        "label": name.replace("_", " ").capitalize(),
+        "help": " ".join(schema.get("description", "").split()),
+        "control": kind,
+        "options": own.get("enum", []),
+        "default": schema.get("default"),
+    }
+
+
+def form_of(record: type[Record]) -> dict[str, Any]:
+    schema = record.model_json_schema()
+    settings = {name: _control(name, own) for name, own in schema["properties"].items() if name != "kind"}
+    return {"help": schema.get("description", ""), "settings": settings}
+
+
+@router.get("/forms")
+@cache
+def forms() -> Any:
+    kinds = get_args(get_args(AnyModel)[0])
+    return {
+        "models": {get_args(each.model_fields["kind"].annotation)[0]: form_of(each) for each in kinds},
+        "records": {each.__name__: form_of(each) for each in (*_OF_DATA, *_OF_ORIGINAL)},
+        "functions": [{"example": each.example, "help": each.help} for each in FUNCTIONS],
+    }

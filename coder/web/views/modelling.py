@@ -1,0 +1,54 @@
+"""A claim's model: changing it, and the paper's figures that it can take."""
+
+from contextlib import suppress
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from coder.errors import UserError, at
+from coder.models.formula.parts import FormulaParts, parts_of
+from coder.models.outline import outline
+from coder.study.editing.remodelling import remodel
+from coder.study.plain import plain
+from coder.web.operations import Asked, recorded
+from coder.web.session import MainCoder
+
+router = APIRouter()
+
+
+class Remodelled(Asked):
+    settings: dict[str, Any] = Field(default_factory=dict)
+    parts: FormulaParts | None = None
+    """In place of a formula."""
+
+
+@router.post("/do/model")
+def with_model(session: MainCoder, asked: Remodelled) -> Any:
+    settings = asked.settings | ({"formula": asked.parts.formula()} if asked.parts else {})
+    return recorded(session, asked, lambda: remodel(session.folder, settings, asked.claim))
+
+
+@router.get("/outline")
+def model_outline(session: MainCoder, claim: int) -> Any:
+    session.check_claim(claim)
+    own = session.study.claims[claim]
+    with at("claims", claim):
+        return plain(outline(own.model, own.design))
+
+
+@router.get("/formula-parts")
+def formula_parts(session: MainCoder, claim: int) -> Any:
+    session.check_claim(claim)
+    formula = getattr(session.study.claims[claim].model, "formula", "")
+    with suppress(UserError):
+        return {"formula": formula, "parts": plain(parts_of(formula))}
+    return {"formula": formula, "parts": None}
+
+
+@router.get("/sample-sizes")
+def sample_sizes(session: MainCoder) -> Any:
+    """The numbers of participants that the paper prints for this study."""
+    study = session.study.original.study
+    drafts = [draft for draft in session.source.scan.claims if not study or draft.study in (None, "", study)]
+    return plain(list({size.n: size for draft in drafts if (size := draft.participants) and size.page}.values()))
