@@ -90,6 +90,12 @@ class Study(StudyFolder):
             self._keep_ledger()
         return edited
 
+    def rename_group(self, old: str, new: str, *, claim: int = 0) -> None:
+        """Rename a level, and with it the original's numbers, the hypotheses, the assumptions and the data plan."""
+        from coder.study.editing.regrouping import rename_group
+
+        rename_group(self, old, new, claim)
+
     def explain(self, key: str, reason: str) -> None:
         """Give the reason for the deviation that has this key now."""
 

@@ -1,1 +1,1 @@
-"""The coding page."""
+"""The page: a thin server over `coder.Study`, and ES modules with no build step."""

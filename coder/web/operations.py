@@ -9,9 +9,9 @@ from pydantic import BaseModel, ValidationError
 from coder.errors import UserError
 from coder.study.adoption import adopt
 from coder.study.editing.changes import differences
+from coder.study.editing.choices import remove_hypothesis, save_effect, save_hypothesis
 from coder.study.editing.claims import choose_study, new_claim, remove_claim
 from coder.study.editing.decisions import decision_differences
-from coder.study.editing.hypotheses import remove_hypothesis, save_effect, save_hypothesis
 from coder.study.editing.regrouping import Regrouping, regroup
 from coder.study.schema.claim import Choice
 from coder.study.storage.yamlfile import first_fault

@@ -120,11 +120,14 @@ class Workers:
 
     def edit(self, _):
         name = self.rng.choice(["study.yaml", "coding/main.yaml"])
-        mark = f"X{len(self.lines)}"
+        mark = f"X{self.rng.randrange(10**9)}"
         line = f"# {mark}\n" if name == "study.yaml" else f"{mark}: {{kind: test, page: 1, quote: Typed {mark}}}\n"
-        self.lines.append((name, mark))
         with self.study.file(name).open("a", encoding="utf-8") as file:
             file.write(line)
+            file.flush()
+            # Unlike an editor's save, an append can go unnoticed into a file that was replaced while it was open.
+            if os.path.samestat(os.fstat(file.fileno()), self.study.file(name).stat()):
+                self.lines.append((name, mark))
 
     def work(self, turns):
         for _ in range(turns):
@@ -155,4 +158,4 @@ def test_two_tabs_an_editor_and_a_killed_server_lose_nothing(tea, tabs):
     assert found([coded[label] for label in coded["E1"].tested_by]) == workers.linked
     assert {words: one.note for one in coded.values() if one.note for words in found([one])} == workers.notes
     assert tea.read().value.original.model_dump(include=set(workers.typed)) == workers.typed
-    assert all(mark in tea.file(name).read_text("utf-8") for name, mark in workers.lines)
+    assert [(name, mark) for name, mark in workers.lines if mark not in tea.file(name).read_text("utf-8")] == []

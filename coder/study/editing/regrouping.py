@@ -12,8 +12,8 @@ from coder.data.settings import DataPlan
 from coder.errors import UserError
 from coder.models.protocol import Brief
 from coder.study.editing.changes import revise
+from coder.study.editing.choices import drop_hypotheses
 from coder.study.editing.formulas import followed
-from coder.study.editing.hypotheses import drop_hypotheses
 from coder.study.schema.claim import Claim
 from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder

@@ -1,10 +1,10 @@
 import pytest
 
 from coder.errors import UserError
+from coder.study.editing.choices import save_hypothesis
 from coder.study.editing.claims import choose_study
 from coder.study.editing.formulas import followed
-from coder.study.editing.hypotheses import save_hypothesis
-from coder.study.editing.regrouping import Regrouping, regroup, rename_group
+from coder.study.editing.regrouping import Regrouping, regroup
 from coder.study.schema.claim import Choice
 from coder.study.schema.shorthand import add_claim
 from tests.studies import make_study
@@ -27,7 +27,7 @@ def study(tmp_path):
 
 def test_a_renamed_group_is_followed_everywhere(study):
     before = [one.log10_bf_u for one in study.analyse().outcomes.hypotheses.values()]
-    rename_group(study, "high", "low control")
+    study.rename_group("high", "low control")
     (claim,) = study.read().value.claims
     assert claim.hypotheses[0].formula == claim.original.result.effect == "`low control` > low"
     assert claim.hypotheses[1].pairs == [("low control", "low")]
@@ -109,5 +109,5 @@ def test_what_a_model_derives_from_a_group_follows_too(tmp_path, model, before, 
 
 def test_claims_that_share_a_factor_are_renamed_together(study):
     study.edit(lambda values: add_claim(values, {"design": {"factors": {"condition": ["high", "low"]}}}))
-    rename_group(study, "low", "none", claim=1)
+    study.rename_group("low", "none", claim=1)
     assert [list(claim.design.cells) for claim in study.read().value.claims] == [["high", "none"]] * 2
