@@ -64,9 +64,8 @@ def test_an_answer_holds_for_its_column_alone():
 
 
 def means_of(rows, label):
-    return pd.DataFrame(
-        [{"id": label, "condition": rows["condition"].iloc[0], **rows[["score", "age"]].mean().round(2)}]
-    )
+    means = rows[["score", "age"]].mean().round(2)
+    return pd.DataFrame([{"id": label, "condition": rows["condition"].iloc[0], **means}])
 
 
 @pytest.mark.parametrize("model", MODELS)
