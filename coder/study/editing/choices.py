@@ -7,7 +7,7 @@ from coder.models.protocol import Model
 from coder.study.claims.modelled import model_of
 from coder.study.claims.specified import parse_one, specify
 from coder.study.editing.changes import revise
-from coder.study.editing.formulas import followed
+from coder.study.editing.following import followed
 from coder.study.schema.claim import Choice
 from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder

@@ -13,7 +13,7 @@ from coder.errors import UserError
 from coder.models.protocol import Brief
 from coder.study.editing.changes import revise
 from coder.study.editing.choices import drop_hypotheses
-from coder.study.editing.formulas import followed
+from coder.study.editing.following import followed
 from coder.study.schema.claim import Claim
 from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder

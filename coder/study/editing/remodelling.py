@@ -12,7 +12,7 @@ from coder.models.formula.terms import parse_formula
 from coder.models.outline import Outline, outline
 from coder.models.protocol import Brief
 from coder.study.editing.changes import revise
-from coder.study.editing.formulas import followed
+from coder.study.editing.following import followed
 from coder.study.schema.claim import Claim
 from coder.study.storage.folder import StudyFolder
 from coder.study.storage.yamlfile import first_fault

@@ -25,7 +25,7 @@ from coder.web.operations import as_choice
 from coder.web.plots import plot_of
 from coder.web.problems import problem
 from coder.web.session import MainCoder
-from coder.web.views.original import spans_of
+from coder.web.views.original_result import spans_of
 
 router = APIRouter()
 

@@ -7,14 +7,25 @@ from coder.web.views import (
     figures,
     forms,
     hypotheses,
-    means,
+    mean_grid,
     modelling,
-    original,
+    original_result,
     planning,
     progress,
     registering,
 )
 
 router = APIRouter()
-for module in (original, means, modelling, figures, forms, hypotheses, planning, datafiles, registering, progress):
+for module in (
+    original_result,
+    mean_grid,
+    modelling,
+    figures,
+    forms,
+    hypotheses,
+    planning,
+    datafiles,
+    registering,
+    progress,
+):
     router.include_router(module.router)

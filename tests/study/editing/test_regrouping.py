@@ -3,7 +3,7 @@ import pytest
 from coder.errors import UserError
 from coder.study.editing.choices import save_hypothesis
 from coder.study.editing.claims import choose_study
-from coder.study.editing.formulas import followed
+from coder.study.editing.following import followed
 from coder.study.editing.regrouping import Regrouping, regroup
 from coder.study.schema.claim import Choice
 from coder.study.schema.shorthand import add_claim
@@ -92,6 +92,7 @@ def test_a_former_studys_claims_go_with_it(study):
     [
         ("means", "high_a - low_a > high_b - low_b", "top_a - low_a > top_b - low_b"),
         ("means", "high > low & high_a > b", "top > low & top_a > b"),
+        ("means", "high > low", "top > low"),
         ("counts", "high_a > low_a", "top_a > low_a"),
         ("y ~ condition * task + age", "`condition[low-high]` < 0 & age > 0", "`mood[low-top]` < 0 & age > 0"),
         ("y ~ condition * age + task", "`age@high` > `age@low` & high > low", "`age@top` > `age@low` & top > low"),

@@ -3,24 +3,21 @@
 import { h, redraw } from "../../core/dom.js";
 import { brief, decimals, NUMBER, RANGE } from "../../core/formats.js";
 import { fieldId } from "../../core/route.js";
-import { cells, change, claim, edit, inClaim, set } from "../../core/store.js";
+import { cells, change, claim, edit, inClaim } from "../../core/store.js";
 import { claimView } from "../../core/views.js";
 import { controlId, doubts, meanSets, origin, setHeading, setPlace, valueMarks } from "../../paper/extracted.js";
 import { paper, showPlace } from "../../paper/viewer.js";
-import { field, input, remove, scratch, select } from "../../parts/fields.js";
-import { detour, notice, progress, removeButton, switcher } from "../../parts/pieces.js";
+import { field, input, remove } from "../../parts/fields.js";
+import { detour, notice, progress, switcher } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
+import { given, hasMean, pathOf, QUANTITIES } from "./group.js";
+import { merge, mergedCells } from "./merging.js";
 import { isUsable, reportedTests } from "./reconstruction.js";
 import { typedOver } from "./typed.js";
 
-const QUANTITIES = { mean: "Mean", sd: "SD", n: "n" };
-const newCell = { mean: "", error: "" };
 let [target, lastFilled, tab] = [null, null, "values"];
 
 const grid = () => claimView("grid");
-const pathOf = (name) => inClaim("original", "descriptives", name);
-const given = (name) => claim().original.descriptives?.[name] ?? {};
-const hasMean = (name) => (given(name).mean ?? null) !== null || given(name).collapse?.length > 0;
 const isHalfway = (name) => claim().original.reconstruct?.some((item) => item.halfway?.includes(name));
 const chosen = () => (cells().includes(target) ? target : (cells().find((name) => !hasMean(name)) ?? cells()[0]));
 
@@ -40,22 +37,6 @@ function use(item) {
   edit([filled(name, item)], { about: `The values of ${name}` });
   [target, lastFilled] = [cells().find((other) => !hasMean(other)) ?? name, name];
   showPlace(item.page, item.boxes);
-}
-
-const cellOf = ({ mean, sd = null, n = null }) => ({ mean, sd, n });
-
-/** A group's own numbers become the first of its merged cells. */
-function merge(name, cell, done) {
-  const own = given(name);
-  const collapse = [...(own.collapse?.length ? own.collapse : [cellOf(own)]), cellOf(cell)];
-  const single = own.collapse?.length ? {} : { mean: null, sd: null, se: null, ci: null, n: null };
-  set(pathOf(name), { ...own, ...single, collapse }, { about: `Merging cells into ${name}`, done });
-}
-
-function unmerge(name, index) {
-  const own = given(name);
-  const left = own.collapse.toSpliced(index, 1);
-  set(pathOf(name), left.length > 1 ? { ...own, collapse: left } : { ...own, ...left[0], collapse: [] });
 }
 
 function gridRow(name) {
@@ -174,58 +155,6 @@ function foundValues() {
     ? ["“Merge” adds it to ", h("b", mergesInto()), "."]
     : "Click one in the paper to find it here.";
   return [h("p.hint.pinned", "“Use” puts a value into ", h("b", chosen()), ". ", second), sets.map(foundSet)];
-}
-
-function mergedCells(name) {
-  const { collapse = [], same_participants: same = null } = given(name);
-  const part =
-    (index) =>
-    ([quantity, label]) =>
-      h(
-        "div",
-        input(`${label} of cell ${index + 1}`, [...pathOf(name), "collapse", index, quantity], {
-          format: NUMBER,
-          class: "number",
-        }),
-      );
-  const row = (_, index) => [
-    Object.entries(QUANTITIES).map(part(index)),
-    removeButton(`cell ${index + 1}`, () => unmerge(name, index)),
-  ];
-  const people = [
-    ["", "Same or different people: as the design suggests"],
-    ["true", "The cells hold the same people"],
-    ["false", "The cells hold different people"],
-  ];
-  const add = () => {
-    if (!newCell.mean.trim()) return;
-    merge(name, { mean: NUMBER.read(newCell.mean) }, (error) =>
-      Object.assign(newCell, error ? { error } : { mean: "", error: "" }),
-    );
-  };
-  const adder = scratch("The mean of another cell", newCell, "mean", {
-    placeholder: "The mean of another cell",
-    onkeydown: (event) => event.key === "Enter" && add(),
-  });
-  return [
-    h("h2", "Merged cells"),
-    h(
-      "p.hint",
-      `Where the paper splits ${name} by a factor that you leave out.${hasMean(name) ? "" : " First put one cell's mean into the grid."}`,
-    ),
-    collapse.length > 0 && [
-      h(
-        "div.cells",
-        [...Object.values(QUANTITIES), ""].map((label) => h("span.hint", label)),
-        collapse.map(row),
-      ),
-      select("Who is in the cells", String(same ?? ""), people, (value) =>
-        set([...pathOf(name), "same_participants"], value ? value === "true" : null),
-      ),
-    ],
-    hasMean(name) && h("div.line", adder, h("button", { onclick: add }, "Merge it in")),
-    failure(newCell),
-  ];
 }
 
 function details(name) {
