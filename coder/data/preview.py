@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -18,15 +18,15 @@ from coder.data.rules.nodes import UNIT
 from coder.data.rules.recipe import KEPT_NAME, Joining, Recipe, Reshaping
 from coder.data.settings import DataPlan
 from coder.data.tidy import Needs
-from coder.data.values import lists
-from coder.data.values.columns import DataColumn, fold
+from coder.data.values import grouping, lists
+from coder.data.values.columns import DataColumn, fold, naturally
 from coder.errors import UserError
 
 ROWS_SHOWN = 40
 COLUMNS_SHOWN = 200
 VALUES_SHOWN = 20
 _LETTERS_SHOWN = 80
-_CELLS_SEARCHED = 300
+_CELLS_SEARCHED = 2000
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class ShownColumn:
     first: list[str]
     values: list[str]
     """All that it holds, if those are few."""
+    has_text: bool
     is_new: bool = False
 
 
@@ -61,10 +62,10 @@ class Previews:
 
 def _shown(name: str, column: DataColumn, *, is_new: bool = False) -> ShownColumn:
     labels, absent = column.vocabulary.labels, column.vocabulary.missing
-    used = np.unique(column.codes)
-    values = sorted({labels[code] for code in used if not absent[code]}) if len(used) <= VALUES_SHOWN + 1 else []
+    used = {labels[code] for code in np.unique(column.codes)[:_CELLS_SEARCHED] if not absent[code]}
+    is_few = len(used) <= VALUES_SHOWN and grouping.distinct(column.codes) <= _CELLS_SEARCHED
     first = ["" if absent[code] else labels[code][:_LETTERS_SHOWN] for code in column.codes[:ROWS_SHOWN]]
-    return ShownColumn(name, first, values, is_new)
+    return ShownColumn(name, first, sorted(used, key=naturally) if is_few else [], bool(column.unread.any()), is_new)
 
 
 def _preview(title: str, stack: Stack, new: Mapping[str, DataColumn], table: str = "") -> Preview:
@@ -93,7 +94,7 @@ def previews(folder: Path, plan: DataPlan, design: Design, needs: Needs) -> Prev
         alike.setdefault(part.role if part.role in joined else frozenset(map(fold, part.table.columns)), []).append(at)
     files = []
     for first, *others in alike.values():
-        title = parts[first].table.name + f" and {len(others)} more like it" * bool(others)
+        title = PurePosixPath(parts[first].table.name).name + f" and {len(others)} more" * bool(others)
         files.append(_preview(title, Stack([parts[at] for at in (first, *others)]), {}, parts[first].role))
     if recipe is None:
         return Previews(files)

@@ -91,7 +91,7 @@ def proposals(folder: Path, plan: DataPlan, pilot: Path | None = None) -> Propos
     tool = next(
         (tool for tool in TOOLS if sum(map(table.has, tool.marks)) >= 2), TOOLS[0] if table.is_qualtrics else None
     )
-    offers = [] if plan.participant else _participants(table, tool)
+    offers = [] if plan.participant else _participants(table, tool, len(names) + len(plan.files) > 2 and not pilot)
     written = {fold(rule.people or rule.trials) for rule in plan.exclude}
     for rule in _rules(table, tool) if tool else ():
         condition = rule.condition.format(written_column(rule.column))
@@ -101,16 +101,17 @@ def proposals(folder: Path, plan: DataPlan, pilot: Path | None = None) -> Propos
     return Proposal(tool.name if tool else "", offers)
 
 
-def _participants(table: DataTable, tool: Tool | None) -> list[Offer]:
+def _participants(table: DataTable, tool: Tool | None, has_several_files: bool) -> list[Offer]:
     known = [name for name in table.usable() if tool and fold(name) in map(fold, tool.ids)]
-    ids = known or [name for name in table.usable() if is_id(name) and not table.column(name).missing.all()][:3]
+    named = (name for name in table.usable() if is_id(name) or fold(name) == "uid")
+    ids = known or [name for name in named if not table.column(name).missing.all()][:3]
     answers = {written_column(name): f"'{name}' tells participants apart" for name in ids}
     if not ids and table.is_sparse and len(table.column(RECORD).vocabulary) > 1:
         answers[RECORD] = "Each result in the file is one person"
     if not known:
-        answers |= (
-            {"file": "Each file is one person"} if tool and tool.has_trials else {"row": "Each row is one person"}
-        )
+        has_trials = bool(tool and tool.has_trials)
+        answers |= {"file": "Each file is one person"} if has_trials or has_several_files else {}
+        answers |= {} if has_trials else {"row": "Each row is one person"}
     return [Offer(label, ("data", "participant"), value) for value, label in answers.items()]
 
 

@@ -1,14 +1,17 @@
 """What a person can say about a model: which of the original's figures it takes, and what can be assumed."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from coder.data.design import Design
+from coder.data.settings import DataPlan
 from coder.models.counts.model import Counts
 from coder.models.formula.predictors import Predictors
 from coder.models.printed import PrintedOriginal
 from coder.models.protocol import Brief, ModelSettings
 from coder.models.ranks.model import Ranks
+from coder.models.regression.assumed import participant_column
 from coder.models.regression.model import Regression
 
 _MEASURES = {"units": ["b", "beta"], "standardised": ["beta"], "log odds": ["b", "odds_ratio"], "correlation": ["r"]}
@@ -28,11 +31,13 @@ class Outline:
     random_effects: dict[str, list[str]] = field(default_factory=dict)
     """For each grouping factor."""
     predictors: list[str] = field(default_factory=list)
+    person: str | None = None
+    """The grouping factor that is the participant."""
 
 
-def outline(settings: ModelSettings, design: Design) -> Outline:
+def outline(settings: ModelSettings, design: Design, participant: Sequence[str] = ()) -> Outline:
     """It rests on the settings and the factors alone, so it is there while the rest of the claim is at fault."""
-    model = settings.model(Brief(Design(factors=design.factors)))
+    model = settings.model(Brief(Design(factors=design.factors), data=DataPlan(participant=list(participant))))
     original, needs = model.original, model.needs
     variables = [name for name in (*needs.numbers, *needs.labels) if name not in design.factors]
     if not isinstance(original, PrintedOriginal):
@@ -41,11 +46,20 @@ def outline(settings: ModelSettings, design: Design) -> Outline:
     kinds = dict.fromkeys(metric.kind for metric in original.metrics.values())
     measures = list(dict.fromkeys(measure for kind in kinds for measure in _MEASURES[kind]))
     found = Outline("estimates", list(original.metrics), measures, needs.scores, [] if model.lacking else variables)
-    if isinstance(model, Regression):
-        equation = model.equation
-        for term in equation.formula.random:
-            effects = Predictors(term.effects, equation.levels, equation.contrasts).names
-            found.random_effects.setdefault(":".join(term.grouping), []).extend(effects)
-        found.predictors.extend(each.name for each in equation.formula.predictors)
-        found.numeric_predictors.extend(name for name in found.predictors if name not in design.factors)
-    return found
+    return _with_formula(found, model) if isinstance(model, Regression) else found
+
+
+def _with_formula(found: Outline, model: Regression) -> Outline:
+    equation = model.equation
+    effects: dict[str, list[str]] = {}
+    for term in equation.formula.random:
+        own = Predictors(term.effects, equation.levels, equation.contrasts).names
+        effects.setdefault(":".join(term.grouping), []).extend(own)
+    predictors = [each.name for each in equation.formula.predictors]
+    return replace(
+        found,
+        numeric_predictors=[name for name in predictors if name not in equation.levels],
+        random_effects=effects,
+        predictors=predictors,
+        person=participant_column(equation, model.brief),
+    )

@@ -9,6 +9,7 @@ import numpy as np
 from coder.data.crossing import Levels
 from coder.data.rows.identities import People
 from coder.data.rules.evaluation import Evaluator
+from coder.data.rules.expressions import written_column
 from coder.data.rules.recipe import LevelSource, Recipe
 from coder.data.values import grouping
 from coder.data.values.columns import DataColumn, Ints, Mask, ValueSet, garbled, listing, quoted
@@ -136,7 +137,21 @@ def _refuse_unknown(source: LevelSource, reader: Evaluator, column: DataColumn, 
         reader.kept[own if len(own) else places],
         f"{what} none of {listing(list(source.meanings), 64)}.{garbled(what)}",
         "Say which level it stands for, or exclude such rows by a rule.",
+        _answers(source, column.label(own[0])) if len(own) else (),
     )
+
+
+def _answers(source: LevelSource, label: str) -> list[Offer]:
+    node, place, offers = source.expression.node, source.expression.place, []
+    if place[0] == "factors":
+        factor = source.factors[0]
+        for level in dict.fromkeys(meaning[factor] for meaning in source.meanings.values()):
+            codes = [code for code, meaning in source.meanings.items() if meaning[factor] == level]
+            offers.append(Offer(f"{quoted(label)} is {level}", ("data", *place, "levels", level), [*codes, label]))
+    if node.kind in {"name", "recoded"} and '"' not in label:
+        rule = {"trials": f'{written_column(node.value)} = "{label}"', "reason": "Not in the design"}
+        offers.append(Offer(f"Exclude the rows with {quoted(label)}", ("data", "exclude"), rule, append=True))
+    return offers
 
 
 def _note_spellings(source: LevelSource, reader: Evaluator, column: DataColumn) -> None:

@@ -14,6 +14,8 @@ _CAPTION = re.compile(r"^(?:Fig(?:ure|\.)?|FIG(?:URE|\.)?) ?(S?\d+)(?: ?[.:|] |\
 _ON_ERROR_BARS = re.compile(
     r"[^.]*(?:error bars?|whiskers|bars (?:represent|indicate|show|denote))[^.]*\.?", re.IGNORECASE
 )
+_HYPHEN = "\ufffe"
+"""PDFium's mark for a word that is broken over two lines."""
 _LONGEST_CAPTION = 900
 _SMALLEST_PICTURE = 70
 _FURTHEST_PICTURE = 60
@@ -47,7 +49,7 @@ def _on_page(page: pdfium.PdfPage, number: int) -> list[CaptionedFigure]:
     text = letters.get_text_range()
     for match in _CAPTION.finditer(text):
         rest = _CAPTION.split(text[match.end() : match.end() + _LONGEST_CAPTION])[0].strip()
-        said = _ON_ERROR_BARS.search(" ".join(rest.split()))
+        said = _ON_ERROR_BARS.search(" ".join(rest.replace(_HYPHEN, "").split()))
         index = max(pdfium.raw.FPDFText_GetCharIndexFromTextIndex(letters, match.start()), 0)
         box = _picture_beside(page, number, letters.get_charbox(index)[3])
         figures.append(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,6 +42,12 @@ class ModelledClaim:
         try:
             yield
         except UserError as error:
+            # An answer that changes the very entry at fault goes where that entry stands.
+            entry = ("data", *error.place[:2])
+            error.offers = tuple(
+                replace(offer, place=self._data_place(offer.place[1:])) if offer.place[:3] == entry else offer
+                for offer in error.offers
+            )
             error.place = error.place and self._data_place(error.place)
             raise
 

@@ -50,7 +50,7 @@ def first_rows(session: MainCoder, claim: int, pilot: Pilot = "") -> Any:
     session.check_claim(claim)
     study, path = session.study, _pilot(session, pilot)
     own = study.claims[claim]
-    plan, needs = study.data.with_claim(own.data), Needs(scores=True)
+    plan, needs = study.data.with_claim(own.data).for_claim(own.name), Needs(scores=True)
     with suppress(UserError):
         needs = session.model(claim).needs
     plan = on_pilot(path, plan) if path else plan
@@ -80,7 +80,8 @@ def keep(folder: StudyFolder, name: str, content: bytes, into: Shelf, within: st
     what, allowed = ("script", SCRIPT_SUFFIXES) if into == "scripts" else ("data file", SUFFIXES)
     if suffix not in allowed:
         raise UserError(f"{given.name} is not a kind of {what} that fits.", remedy=f"Use one of: {', '.join(allowed)}.")
-    stem = "/".join(map(_safe, (*PureWindowsPath(within).parts[-DEEPEST:], given.stem)))
+    folders = [part for part in PureWindowsPath(within).parts[-DEEPEST:] if part != into]
+    stem = "/".join(map(_safe, (*folders, given.stem)))
     paths = (f"{into}/{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     digest = hashlib.sha256(content).hexdigest()
     with folder.locked():

@@ -34,7 +34,7 @@ def model_outline(session: MainCoder, claim: int) -> Any:
     session.check_claim(claim)
     own = session.study.claims[claim]
     with at("claims", claim):
-        return plain(outline(own.model, own.design))
+        return plain(outline(own.model, own.design, session.study.data.participant))
 
 
 @router.get("/formula-parts")

@@ -6,9 +6,10 @@ import { claimView } from "../../core/views.js";
 import { switcher } from "../../parts/pieces.js";
 import { trying } from "./pilot.js";
 
+const WITHOUT_A_COLUMN = ["person", "participant", "file", "row", "site", "batch"];
 const scope = { own: false };
 
-export const hasFile = () => !!trying.pilot || [confirmed("data")[0], claim().data].some((plan) => plan?.files?.length);
+export const hasFile = () => !!trying.pilot || confirmed("data")[0].files.length > 0;
 
 /** A view of the data, or of the pilot file that is being tried. */
 export function ofData(name) {
@@ -19,6 +20,21 @@ export function ofData(name) {
 
 /** Each column's name, with the way in which an expression writes it. */
 export const columnNames = () => ofData("previews").value?.names ?? {};
+
+/** What the previews show of a column, by its plain or its written name. */
+export function shownColumn(name) {
+  const { files = [], shaped } = ofData("previews").value ?? {};
+  const isMeant = (column) => [column.name, columnNames()[column.name]].includes(name);
+  return [shaped, ...files].flatMap((one) => one?.columns ?? []).find(isMeant);
+}
+
+/** Whether the data have this column, or the plan computes it. */
+export function isAvailable(name) {
+  const names = [columnNames(), store.study.data.compute, claim().data?.compute].flatMap((each) =>
+    Object.keys(each ?? {}),
+  );
+  return [...names, ...WITHOUT_A_COLUMN].some((other) => other.toLowerCase() === name.toLowerCase());
+}
 
 export const datalist = (id, values) =>
   h(

@@ -91,7 +91,7 @@ function readingControls(path) {
 
 function fileDetails(path) {
   const control = settingsOf("DataFile", path);
-  const plain = { help: "" };
+  const [plain, claims] = [{ help: "" }, store.study.claims.map(({ name }) => name)];
   return h(
     "div.card.editor",
     h(
@@ -101,6 +101,13 @@ function fileDetails(path) {
       control("table", { ...plain, label: "Its name in a join" }),
     ),
     readingControls(path),
+    claims.length > 1 &&
+      control("claim", {
+        ...plain,
+        label: "It is read by",
+        control: "choice",
+        options: [["", "Every claim"], ...claims],
+      }),
     control("columns", {
       ...plain,
       label: "Columns that it names differently",
@@ -181,6 +188,7 @@ function participants() {
       "How the files are read",
       false,
       readingControls(["data", "reading"]),
+      control("optional_columns", { label: "Columns that only some files have", help: "" }),
       h(
         "div.row",
         control("previews", {

@@ -5,9 +5,9 @@ import { brief, counted, fixed } from "../../core/formats.js";
 import { claimView } from "../../core/views.js";
 import { scratch } from "../../parts/fields.js";
 import { more, notice, switcher, table } from "../../parts/pieces.js";
-import { failure } from "../../parts/problems.js";
+import { failure, problemNotice } from "../../parts/problems.js";
 import { forms, helpText } from "../../parts/settings.js";
-import { hasFile, ofData } from "./columns.js";
+import { hasFile, isAvailable, ofData } from "./columns.js";
 import { trying } from "./pilot.js";
 
 const NOTATION = [
@@ -67,7 +67,7 @@ function flowTable({ flow, ranges, notes }) {
 }
 
 function rowsTable({ count, columns }) {
-  const text = (value) => (typeof value === "number" ? fixed(value, 4, 0) : value);
+  const text = (value) => (/^-?\d+\.\d{6,}$/.test(value) ? fixed(value, 5, 0) : value);
   const rows = (columns[0]?.first ?? []).map((_, index) => [
     index + 1,
     ...columns.map(({ first }) => text(first[index])),
@@ -102,6 +102,25 @@ function functions() {
   ];
 }
 
+/** Where the rows are comes after what is wrong, since there may be many. */
+function obstacle(previews, cells) {
+  const error = previews.error ?? cells.error;
+  const absent = previews.value
+    ? (claimView("outline").value?.variables ?? []).filter((name) => !isAvailable(name))
+    : [];
+  if (!error) return null;
+  if (absent.length && !error.offers.length && !error.place.length)
+    return notice(
+      "info",
+      `The model needs ${absent.join(", ")}, which the data do not have. `,
+      h("a", { href: "#design" }, "Pick other columns for the model"),
+      ", or ",
+      h("a", { href: "#scores" }, "compute them"),
+      ".",
+    );
+  return [problemNotice({ ...error, where: "" }, { tone: "warn" }), error.where && h("p.hint", `In ${error.where}`)];
+}
+
 /** `preferred` names the tabs that suit the open step, the best first. */
 export function dataPane(...preferred) {
   const [previews, cells] = [ofData("previews"), ofData("cells")];
@@ -126,7 +145,7 @@ export function dataPane(...preferred) {
         "p.hint",
         "Before you have data, try the plan on a pilot or simulated file with the same columns, or type the columns' names. The preregistration then states how you score and whom you exclude.",
       ),
-    cells.value ? flowTable(cells.value) : failure(previews, { tone: "warn" }) || failure(cells, { tone: "warn" }),
+    cells.value ? flowTable(cells.value) : obstacle(previews, cells),
     switcher(
       "What to show",
       tab,

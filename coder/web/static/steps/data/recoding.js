@@ -8,7 +8,7 @@ import { field, scratchField } from "../../parts/fields.js";
 import { jobButton, more, switcher } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { listAt, saving } from "../../parts/settings.js";
-import { inPlan, ofData } from "./columns.js";
+import { inPlan, shownColumn } from "./columns.js";
 import { EXPRESSION, itemButtons } from "./rules.js";
 
 const WAYS = {
@@ -47,9 +47,7 @@ const adding = job(async () => {
 /** The labels that the first named column holds, so that nobody retypes them. */
 function labelOffer() {
   const first = draft.columns.split(/,| to /)[0].trim();
-  const values = (ofData("previews").value?.files ?? [])
-    .flatMap((one) => one.columns)
-    .find(({ name }) => name === first)?.values;
+  const values = shownColumn(first)?.values;
   const fill = () => redraw((draft.labels = values.map((label) => `${label}: `).join("\n")));
   return values?.length > 0 && h("button.quiet", { onclick: fill }, `List the labels of ${first}`);
 }

@@ -15,9 +15,10 @@ import {
   columnNames,
   datalist,
   inPlan,
+  isAvailable,
   isSet,
   isShared,
-  ofData,
+  shownColumn,
   reveal,
   scopeChooser,
 } from "./columns.js";
@@ -84,9 +85,8 @@ function outcome(path, layout) {
 /** A variable of the model is the column of its name, unless it is computed. */
 function variable(name) {
   const path = placeOf(["compute", name]);
-  const isColumn = Object.keys(columnNames()).some((column) => column.toLowerCase() === name.toLowerCase());
   const placeholder =
-    isColumn || !isSet(columnNames()) ? `The column ${name}` : "Not in the data: pick a column, or compute it";
+    isAvailable(name) || !isSet(columnNames()) ? `The column ${name}` : "Not in the data: pick a column, or compute it";
   const [id, label] = [`variable-${fieldId(path)}`, `${name} is`];
   const commit = (text) => saving(path, label)(text || null);
   return h(
@@ -97,10 +97,7 @@ function variable(name) {
 }
 
 function codes(name, levels, path) {
-  const { files = [], shaped } = ofData("previews").value ?? {};
-  const source = at(store.study, [...path, "column"]) || name;
-  const isSource = (column) => [column.name, columnNames()[column.name]].includes(source);
-  const values = [shaped, ...files].flatMap((one) => one?.columns ?? []).find(isSource)?.values ?? [];
+  const values = shownColumn(at(store.study, [...path, "column"]) || name)?.values ?? [];
   const list = `values-${encodeURIComponent(name)}`;
   return [
     h(

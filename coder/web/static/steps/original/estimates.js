@@ -44,7 +44,12 @@ const known = (name) => original().value?.summary?.estimates?.[name];
 const has = (value) => ![null, undefined, ""].includes(value);
 const isFilled = (name) => [...wanted().measures, "test"].some((measure) => has(given(name)[measure]));
 const effects = () => wanted().names.filter((name) => name !== "Intercept");
-const isUsable = (test) => wanted().measures.some((measure) => KINDS[measure]?.includes(test.kind));
+const isBareTest = ({ kind }) => !["b", "OR", "r"].includes(kind);
+const isPartOf = (test) => (other) => other.sentence === test.sentence && other.statistic?.value === test.value;
+
+/** A coefficient's own t or z comes with it. */
+const isUsable = (test) =>
+  wanted().measures.some((measure) => KINDS[measure]?.includes(test.kind)) && !paper.tests.some(isPartOf(test));
 
 function chosen() {
   if (wanted().names.includes(target)) return target;
@@ -103,14 +108,19 @@ function use(item, values) {
 function offered(found) {
   const line = (item) => {
     const values = !isOfGroups()
-      ? { test: item.written, page: item.page }
+      ? { ...(isBareTest(item) && given(chosen())), test: item.written, page: item.page }
       : wanted().measures.includes("percent")
         ? item.as_share
         : item.values;
     const label = `Use ${item.written} for ${chosen()}`;
     return h(
       "div.line.value",
-      h("div.grows", item.written, doubts(item)),
+      h(
+        "div.grows",
+        !isOfGroups() && item.labels?.length > 0 && h("div.hint", item.labels.join(", ")),
+        item.written,
+        doubts(item),
+      ),
       h("button", { id: controlId(item), "aria-label": label, onclick: () => use(item, values) }, "Use"),
     );
   };
@@ -122,7 +132,7 @@ function inThePaper() {
   const ofGroups = () => (meanSets().value ?? []).map((found) => ({ ...found, items: found.items.filter(fitting) }));
   const sets = (isOfGroups() ? ofGroups() : testSets(isUsable)).filter((found) => found.items.length);
   if (!sets.length)
-    return notice("info", "No such figures were found in this study's text. Type them, or read a figure.");
+    return detour("None were found in this study's text. Type them, or read a figure.", "figure", "Read a figure");
   return [h("p.hint.pinned", "“Use” puts a result into ", h("b", chosen()), "."), sets.map(offered)];
 }
 

@@ -138,6 +138,10 @@ function pane() {
       h("button.quiet", { onclick: () => zoom(own, 0) }, "Whole page"),
     ),
     magnifier(own, mark, drawn()),
+    h(
+      "p.hint.keys",
+      "Drag a box to zoom in. By keyboard: arrows move a crosshair (with Shift faster), Enter marks, + and − zoom.",
+    ),
   ];
 }
 

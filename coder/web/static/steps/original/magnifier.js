@@ -56,10 +56,11 @@ function handlers(sheet, mark) {
       return;
     event.preventDefault();
     event.stopPropagation();
+    const wasShown = here === crosshair;
     crosshair = { x: here.x + across * step, y: here.y + down * step };
     if (!isInside(crosshair, sheet.window)) zoom(sheet, 1);
     if ("+=-".includes(event.key)) zoom(sheet, event.key === "-" ? 1 / 1.5 : 1.5);
-    else if (!(across || down || event.repeat)) put(crosshair);
+    else if (wasShown && !(across || down || event.repeat)) put(crosshair);
     redraw();
   };
   return {
@@ -86,7 +87,7 @@ export function magnifier(sheet, mark, drawn) {
   const [left, top, width, height] = frameOf(sheet.window);
   const [pageWidth, pageHeight] = paper.page_sizes[sheet.page - 1];
   const sharp = `api/region.png?${new URLSearchParams({ page: sheet.page, left, top, width, height })}`;
-  const { x, y } = crosshair && isInside(crosshair, sheet.window) ? crosshair : sheet.window;
+  const { x, y } = crosshair ?? {};
   const [x1, y1, x2, y2] = drag ? boxOf(drag) : [];
   const label = "The chart. Arrow keys move the crosshair, with Shift faster. Enter marks, and plus and minus zoom.";
   return h(
@@ -102,7 +103,7 @@ export function magnifier(sheet, mark, drawn) {
     h("image", { href: `pages/${sheet.page}.png?scale=2`, width: pageWidth, height: pageHeight }),
     h("image", { key: sharp, href: sharp, x: left, y: top, width, height, preserveAspectRatio: "none" }),
     drawn,
-    h("path.crosshair", { d: `M${left - width} ${y}h${3 * width}M${x} ${top - height}v${3 * height}` }),
+    crosshair && h("path.crosshair", { d: `M${left - width} ${y}h${3 * width}M${x} ${top - height}v${3 * height}` }),
     drag && h("rect.dragged", { x: x1, y: y1, width: x2 - x1, height: y2 - y1 }),
   );
 }

@@ -49,9 +49,11 @@ function gridRow(name) {
     return input(`${label} of ${name}`, path, { ...options, changesFor: typedOver(path) });
   };
   const inputs = Object.entries(QUANTITIES).map(cell);
-  const { mean, collapse } = given(name);
-  const place =
-    hasMean(name) && origin(given(name), paper.descriptives, (item) => item.mean === Number(mean ?? collapse[0].mean));
+  const { mean, collapse, from_figure, page } = given(name);
+  const place = from_figure
+    ? h("a.hint", { href: "#figure", title: page && `Measured on page ${page}` }, "Figure")
+    : hasMean(name) &&
+      origin(given(name), paper.descriptives, (item) => item.mean === Number(mean ?? collapse[0].mean));
   const row = h(
     "tr",
     { key: name, class: name === chosen() ? "chosen" : "" },
@@ -147,9 +149,10 @@ function foundValues() {
   const sets = meanSets().value;
   if (!sets) return failure(meanSets()) || progress("Gathering the paper's means…");
   if (!sets.length)
-    return notice(
-      "info",
-      "No means were found in this study's text or tables. Type them into the grid, from a figure if need be.",
+    return detour(
+      "No means were found in this study's text or tables. Type them, or read a figure.",
+      "figure",
+      "Read a figure",
     );
   const second = mergesInto()
     ? ["“Merge” adds it to ", h("b", mergesInto()), "."]

@@ -7,11 +7,11 @@ import { fieldId } from "../../core/route.js";
 import { claim, inClaim } from "../../core/store.js";
 import { claimView, original, view } from "../../core/views.js";
 import { labelled, select } from "../../parts/fields.js";
-import { section } from "../../parts/pieces.js";
+import { notice, section } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { due, forms, helpText, setting } from "../../parts/settings.js";
 import { fileButton, upload } from "../../parts/uploading.js";
-import { columnLists, hasFile } from "../data/columns.js";
+import { columnLists, hasFile, shownColumn } from "../data/columns.js";
 import { formulaBuilder } from "./formula.js";
 
 const KINDS = {
@@ -37,6 +37,7 @@ const wordings = () => ({
     help: "",
     options: { sum: "To sum to zero (as in ANOVA)", treatment: "Against their first level (as in R)" },
   },
+  cluster: { label: "Cluster the errors by", help: "", placeholder: "For repeated rows without random effects" },
   method: { help: "", options: { pearson: "Pearson's", spearman: "Spearman's, of the ranks" } },
   partial: { label: "Partial out", help: "" },
   by: {
@@ -67,6 +68,18 @@ function scriptButton() {
   return [h("div", button), failure(addScript)];
 }
 
+/** A predictor whose column holds a few words is a factor, and the data know its levels. */
+function factorOffers() {
+  const offer = ({ name, values }) => {
+    const change = { factor: "", name, levels: values.map((level) => ["", level]) };
+    const onclick = () => operateOrTell("regroup", { change }, `Added the factor ${name}`);
+    const button = h("button.answer", { onclick }, `Make ${name} a factor`);
+    return notice("info", h("p", `The column ${name} holds: ${values.join(", ")}.`), h("div.chips.answers", button));
+  };
+  const columns = (outline().value?.numeric_predictors ?? []).map(shownColumn);
+  return columns.filter((column) => column?.has_text && column.values.length > 1).map(offer);
+}
+
 function settingControls(described) {
   const own = wordings();
   const control = (name) => {
@@ -74,10 +87,13 @@ function settingControls(described) {
     const save = change(name, `The model: ${label.toLowerCase()}`);
     return setting(inClaim("model", name), described[name], { list: "column-names", ...own[name], save });
   };
-  const names = Object.keys(described).filter((name) => name !== "formula");
+  const isMixed = Object.keys(outline().value?.random_effects ?? {}).length > 0;
+  const isIdle = (name) =>
+    name === "cluster" && !claim().model.cluster && (isMixed || claim().model.family === "binomial");
+  const names = Object.keys(described).filter((name) => name !== "formula" && !isIdle(name));
   const isChoice = (name) => (own[name]?.control ?? described[name].control) === "choice";
   return [
-    described.formula && formulaBuilder(),
+    described.formula && [formulaBuilder(), factorOffers()],
     names.filter((name) => !isChoice(name)).map((name) => [control(name), name === "script" && scriptButton()]),
     h("div.row", names.filter(isChoice).map(control)),
   ];
@@ -92,7 +108,7 @@ export function modelControls() {
     "Model",
     id,
     select("Model", kind, kinds, choose, { id }),
-    kind !== "means" && helpText(help),
+    !["means", "formula"].includes(kind) && helpText(help),
   );
   const { error } = original();
   const fault = error && !error.place?.includes("original") && failure({ error }, { tone: "warn", linked: false });

@@ -48,9 +48,10 @@ function grid(title, setting, names, columns) {
   return rows.length > 0 && table([title, ...Object.values(columns), ""], rows, attributes);
 }
 
-function grouping(name, { random_effects, predictors }) {
+function grouping(name, { random_effects, predictors, person }) {
   const path = place("random", name, "within");
   const choose = (chosen) => set(path, chosen, { about: `What varies within ${name}` });
+  const open = predictors.filter((each) => name !== person || !claim().design.within.includes(each));
   const effects = withStrays(random_effects[name] ?? [], "random", name, "sds");
   return h(
     "div.card",
@@ -59,11 +60,11 @@ function grouping(name, { random_effects, predictors }) {
     h(
       "div.row.wraps",
       effects.map((effect) => number(`SD of ${effect}`, "random", name, "sds", effect)),
-      Object.keys(random_effects).length > 1 &&
-        number("How many (unless they are the participants)", "random", name, "groups"),
+      (name !== person || at(store.study, place("random", name, "groups"))) &&
+        number(`How many of ${name}`, "random", name, "groups"),
     ),
-    predictors.length > 0 &&
-      checkboxes("Each has every value of", predictors, at(store.study, path) ?? [], choose, { id: fieldId(path) }),
+    open.length > 0 &&
+      checkboxes(`Each ${name} has every value of`, open, at(store.study, path) ?? [], choose, { id: fieldId(path) }),
   );
 }
 
