@@ -159,9 +159,13 @@ class Study(StudyFolder):
         """Render the report, from `results` if you have analysed already."""
         from coder.documents.studies import render_report
         from coder.study.registry.ledger import last_report
+        from coder.study.registry.registration import registrations
+        from coder.study.registry.withholding import require_discreet_reasons
 
-        require_whole_texts(self.read())
         with self.locked():
+            if not (registered := registrations(self)):
+                require_whole_texts(self.read())
+            require_discreet_reasons(self.read(), (one.plan.study for one in registered))
             results = results or self.analyse()
             if last_report(self).is_format_1:
                 self._keep_ledger()  # it has kept what the ledger does now

@@ -164,10 +164,14 @@ def report(folder: Folder, formats: Formats = ALL_FORMATS, as_json: Json = False
 
     Example: repcoder report my-study
     """
+    from coder.study.storage.cuttext import cut_texts
+
     study = _open(folder)
     results = study.analyse()
     documents = study.report(formats=formats.split(","), results=results)
     _say_how_made(documents)
+    for cut in cut_texts(study.read()):
+        typer.echo(f"Warning: {cut}", err=True)
     _show(results, as_json)
     if not as_json:
         _list("\nReport:", documents)

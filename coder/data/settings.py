@@ -101,6 +101,10 @@ class DataPlan(PlanFields):
         changed = {setting: value for setting, value in public.items() if value != getattr(self, setting)}
         return self.model_copy(update=changed | {"is_withheld": True}) if changed else self
 
+    def ids_named_in(self, prose: str, design: Design | None = None) -> list[str]:
+        """The words of a text that the rules name as ids."""
+        return Discretion(self, design).named_in(prose)
+
     def withheld_columns(self, design: Design | None = None) -> list[str]:
         """The columns whose values documents leave out, and would show if they were among `public_columns`."""
         discretion = Discretion(self, design)

@@ -2,11 +2,13 @@
 
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from coder.bayes.formatting import number
+from coder.data.tools import proposals
 from coder.errors import UserError
 from coder.study.claims.appraisal import appraise
 from coder.study.claims.modelled import ModelledClaim
@@ -22,7 +24,7 @@ from coder.study.registry.trying import remember_pilot
 from coder.study.results.analysis import CONTINUE, analyse
 from coder.study.results.observed import Observed, observe, observe_pilot
 from coder.study.results.verification import altered_in, compared_with
-from coder.study.storage.cuttext import require_whole_texts
+from coder.study.storage.cuttext import cut_texts
 from coder.study.storage.folder import REPORT, StudyFolder
 
 State = Literal["done", "todo", "problem", "note"]
@@ -173,6 +175,14 @@ def _data_and_report(folder: StudyFolder, claims: list[ModelledClaim]) -> Iterat
         yield Stage(name, "problem", [str(error)])
 
 
+def _proposed(folder: StudyFolder, pilot: Path | None) -> Iterator[Stage]:
+    with suppress(UserError):  # the data's own stage says why a file cannot be read
+        found = proposals(folder.path, folder.read().value.data, pilot)
+        if found.tool and found.offers:
+            lines = [f"The file is an export of {found.tool}. These settings are usual for it:"]
+            yield Stage("Export", "note", [*lines, *(f"  - {offer}" for offer in found.offers)])
+
+
 def _trial_run(claims: list[ModelledClaim], pilot: Path) -> Stage:
     observed = observe_pilot(claims, pilot)
     lines = _accounts(observed)
@@ -185,11 +195,15 @@ def _trial_run(claims: list[ModelledClaim], pilot: Path) -> Stage:
 
 
 def status(folder: StudyFolder, pilot: Path | None = None) -> Status:
-    require_whole_texts(folder.read())
     if pilot:
         remember_pilot(folder, pilot)
     plan = current_plan(folder)
     claims = plan.claims()
     of_claims = [stage for one in claims for stage in (_original(one), _hypotheses(one, plan))]
     of_data = [_trial_run(claims, pilot)] if pilot else _data_and_report(folder, claims)
-    return Status([_coding(folder, plan), *of_claims, _registration(folder, plan, registrations(folder)), *of_data])
+    registered = registrations(folder)
+    cut = list(map(str, cut_texts(folder.read())))
+    of_text = [Stage("Text", "note" if registered else "problem", cut)] * bool(cut)
+    of_export = _proposed(folder, pilot) if pilot or not registered else ()
+    registration = _registration(folder, plan, registered)
+    return Status([*of_text, _coding(folder, plan), *of_claims, registration, *of_export, *of_data])

@@ -73,3 +73,31 @@ def test_an_answer_key_is_shown_once_its_column_is_public():
     scoring = {"participant": "id", "outcome": 'shared(replace(typed, "mice", "mouse"), "cat, mouse") / 2'}
     assert DataPlan(**scoring).withheld_columns(DESIGN) == ["typed"]
     assert DataPlan(**scoring, public_columns=["typed"]).withheld(DESIGN).outcome == scoring["outcome"]
+
+
+@pytest.mark.parametrize(
+    ("participant", "rule", "public"),
+    [
+        ("row", "kto in [3, 7]", "kto in [2 values withheld]"),
+        ("id", "row = 3", 'row = "(withheld)"'),
+        ("id", "nr = 1", 'nr = "(withheld)"'),
+        ("id", "gender = 3", "gender = 3"),
+        ("row", "check != 4 or finished = 0", "check != 4 or finished = 0"),
+    ],
+)
+def test_a_digit_may_be_an_id(participant, rule, public):
+    assert DataPlan(participant=participant, exclude=[{"people": rule}]).withheld(DESIGN).exclude[0].people == public
+
+
+@pytest.mark.parametrize(
+    ("reason", "public"),
+    [
+        ("Anna, and no. 7, fell asleep", "(withheld), and no. (withheld), fell asleep"),
+        ("As P31 and a.b@uni.example were", "As (withheld) and (withheld) were"),
+        ("Such as 5e9088a8a4b6ed018b45ba7b or 20481234", "Such as (withheld) or (withheld)"),
+        ("Under 200 or over 10000 ms on S1, Q3 and H2 in 2025", "Under 200 or over 10000 ms on S1, Q3 and H2 in 2025"),
+    ],
+)
+def test_a_reason_names_nobody(reason, public):
+    rules = [{"people": "S1 < 200", "reason": reason}, {"people": "id in [anna, 07]"}]
+    assert DataPlan(participant="id", exclude=rules).withheld(DESIGN).exclude[0].reason == public

@@ -8,7 +8,7 @@ _PERSON = (
 )
 _NUMBER = r"(id|idx|nr|no|num|nummer|number|code|publicid|privateid)"
 _ID = re.compile(rf"{_PERSON}{_NUMBER}?|(mturk|response|prolific|user|unique|part|sona|run|p|s)?p?id")
-_PERSONAL = re.compile(r".*e?mail.*|ip(address)?|(recipient)?(first|last|full)?name")
+_PERSONAL = re.compile(r".*e?mail.*|ip(address)?|n[or]|number|nummer|code|(recipient)?(first|last|full)?name")
 _SITE = re.compile(r"(site|lab)(id|name)?")
 _AGE = re.compile(r"(.*[\W_])?(age|alter|leeftijd|edad|âge|età|idade|wiek)([\W_]*(in_?)?(years?|yrs))?", re.IGNORECASE)
 _TRIAL = re.compile(r"trial(n|nr|no|num|number|index)?|.*this(trial)?n")

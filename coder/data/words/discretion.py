@@ -1,20 +1,22 @@
 """Which values of a plan may be published.
 
 Any column may hold ids, whatever it is called, so a value that a plan names is withheld unless it cannot be one:
-it is a threshold, a digit, a common word or a level of the design; the column is declared public; or everyone who
-is analysed shares it.
+it is a threshold, a common word or a level of the design; the column is declared public; or everyone who
+is analysed shares it. A digit is shown too, where the plan says which other column holds the ids.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import copy
+from functools import cached_property
 from typing import Any
 
 from coder.data.design import Design
 from coder.data.entries import DataFile, DataStep, Exclusion, Factor, PlanFields, Recode
 from coder.data.rules.expressions import parse, parse_columns
 from coder.data.rules.nodes import Node
-from coder.data.values.columns import fold
+from coder.data.values.columns import fold, key
 from coder.data.values.ids import is_personal
 from coder.errors import UserError
 
@@ -23,10 +25,14 @@ _MATCHES = frozenset({"=", "!=", "in", "has", "shared", "replace", "contains", "
 _FEW = 5  # values that a whole sample shares are no ids
 _MOST_LABELS = 12  # of a rating scale
 _IMPERSONAL = re.compile(
-    r"[\W_]*|\d|-\d{1,4}|9{2,4}|0?\.\d{1,2}|true|false|yes|no|none|other|n/?a|(fe)?male|(in)?correct|left|right|practice"
-    r"|training|test|trial|main|filler|fixation|feedback|instructions?|catch|control|pilot|consent|debrief|timeout"
-    r"|(survey )?preview|survey test|spam|approved|returned|rejected|timed-out|complete|response|(pass|fail)(ed)?"
+    r"[\W_]*|[01]|-\d{1,4}|9{2,4}|0?\.\d{1,2}|true|false|yes|no|none|other|n/?a|(fe)?male|(in)?correct|left|right"
+    r"|practice|training|test|trial|main|filler|fixation|feedback|instructions?|catch|control|pilot|consent|debrief"
+    r"|timeout|(survey )?preview|survey test|spam|approved|returned|rejected|timed-out|complete|response"
+    r"|(pass|fail)(ed)?"
 )
+_WORD = re.compile(r"[\w@+-]*\w(?:\.[\w@-]+)*")
+_CUSTOMARY_ID = re.compile(r".+@.+\..+|(p|ppn?|vp|s|id|subj?)[_-]?\d+|r_\w{10,}|(?=.*\d.*\d)(?=.*[a-z])[a-z\d]{12,}")
+_PEOPLE_BY_NUMBER = re.compile(r"(?:\b(?:participant|subject|person|id|no\.)s? |#)((?:\d+(?:,? and |, )?)+)", re.I)
 _LIKE_AN_ID = re.compile(r".*@.*|\S*\d{3}\S*|[^\W\d]+[_-]?\d+")
 
 
@@ -35,7 +41,8 @@ class Discretion:
         self._plan = plan
         self._levels = {fold(level) for levels in design.factors.values() for level in levels} if design else set()
         self._public = set(map(fold, plan.public_columns))
-        self._ids = {fold(name) for text in plan.participant for name in _names(text)} | {"file"}
+        self._ids = {fold(name) for text in plan.participant for name in _names(text)} | {"file", "row"}
+        self._knows_the_ids = bool(self._ids - {"file", "row"})
         for name, text in plan.compute.items():
             if re.match(r"(lower|number|left|right|part)\(|[^()<>=]+$", text) and self._are_ids(_names(text)):
                 self._ids.add(fold(name))
@@ -73,7 +80,8 @@ class Discretion:
         except UserError:
             return f'"{WITHHELD}"'
         for (start, end), words in sorted(self._private(tree, shared), reverse=True):
-            self._hidden.update(re.findall(r"""[^\s,"'\[\]]+""", text[start:end]))
+            values = re.findall(r'"([^"]*)"|\'([^\']*)\'|([^,\[\]]+)', text[start:end].replace(", ", ","))
+            self._hidden.update(key("".join(value)) for value in values)
             text = text[:start] + words + text[end:]
         return text
 
@@ -92,7 +100,7 @@ class Discretion:
             for arg in node.args:
                 yield from () if _is_literal(arg) else self._private(arg, None)
         elif _is_literal(node) and node.span:
-            is_long_number = node.kind == "constant" and len(f"{node.value:.0f}".strip("0")) > 4
+            is_long_number = node.kind == "constant" and _is_long(f"{node.value:.0f}")
             if is_long_number or (node.kind == "text" and not self._is_impersonal(node.value)):
                 yield node.span, f'"{WITHHELD}"'
         else:
@@ -111,18 +119,50 @@ class Discretion:
         return any(fold(name) in self._ids or (is_personal(name) and fold(name) not in self._public) for name in names)
 
     def _is_impersonal(self, value: str) -> bool:
-        return fold(value) in self._levels or bool(_IMPERSONAL.fullmatch(fold(value)))
+        is_a_category = self._knows_the_ids and len(value) == 1 and value.isdigit()
+        return is_a_category or fold(value) in self._levels or bool(_IMPERSONAL.fullmatch(fold(value)))
 
     def _code(self, code: str) -> str:
         return WITHHELD if _LIKE_AN_ID.fullmatch(code) and not re.fullmatch(r"[-\d.,]{1,4}|[-6-9,]+", code) else code
 
+    @cached_property
+    def _all_hidden(self) -> set[str]:
+        """One rule's reason may name whom another rule is about."""
+        whole = copy(self)
+        whole._all_hidden, whole._hidden, whole.columns = set(), set(), {}
+        whole.settings()
+        return whole._hidden
+
+    def named_in(self, prose: str) -> list[str]:
+        """The ids that a rule withholds and this text gives away. A small number needs a word before it."""
+        spoken_of = {word for found in _PEOPLE_BY_NUMBER.findall(prose) for word in _WORD.findall(found)}
+        return [
+            word
+            for word in _WORD.findall(prose)
+            if key(word) in self._all_hidden and (re.search(r"@|\d{3}|\D\d|\d\D", word) or word in spoken_of)
+        ]
+
     def _reason(self, reason: str) -> str:
         """A reason is free text, and tends to name whom it is about."""
+        if not reason or self._plan.is_withheld:
+            return reason
+        for phrase in filter(lambda value: " " in value, self._all_hidden):
+            reason = re.sub(re.escape(phrase), WITHHELD, reason, flags=re.IGNORECASE)
 
-        def word(found: re.Match[str]) -> str:
-            return WITHHELD if found[0] in self._hidden and re.search(r"[\d@]|.[A-Z]", found[0]) else found[0]
+        def public(found: re.Match[str]) -> str:
+            word = found[0]
+            looks_like_one = _is_long(word) or (_CUSTOMARY_ID.fullmatch(fold(word)) and fold(word) not in self._named)
+            return WITHHELD if looks_like_one or key(word) in self._all_hidden else word
 
-        return re.sub(r"[\w@-]+(?:\.\w+)*", word, reason)
+        return _WORD.sub(public, reason)
+
+    @cached_property
+    def _named(self) -> set[str]:
+        """Columns, such as S1, that rules and scores name."""
+        plan = self._plan
+        texts = [*(rule.people or rule.trials for rule in plan.exclude), *plan.compute.values()]
+        recoded = (name for recode in plan.recode for name in _WORD.findall(recode.columns))
+        return set(map(fold, [*recoded, *(name for text in texts for name in _names(text))])) | self._levels
 
     def _shared(self, texts: dict[str, str]) -> dict[str, str]:
         return {name: self.text(text, shared=True) for name, text in texts.items()}
@@ -172,6 +212,11 @@ class Discretion:
                 join=join.model_copy(update=keys | take | self._shared({"rows": join.rows, "where": join.where}))
             )
         return step
+
+
+def _is_long(number: str) -> bool:
+    """Longer than a threshold would be."""
+    return number.isdigit() and len(number.strip("0")) > 4
 
 
 def _names(text: str) -> list[str]:

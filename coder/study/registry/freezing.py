@@ -10,6 +10,7 @@ from coder.study.registry.ledger import explained, last_report, read_ledger
 from coder.study.registry.plan import Plan, current_plan, question, require_complete
 from coder.study.registry.registration import Registration
 from coder.study.registry.trying import require_that_it_works
+from coder.study.registry.withholding import require_discreet_reasons
 from coder.study.schema.migrations import FORMAT
 from coder.study.storage.folder import StudyFolder
 
@@ -88,6 +89,7 @@ def next_registration(
         _require_amendment(folder, plan, earlier[-1], reason)
     elif reason:
         raise UserError(f"{folder.path} has no registration to amend. Register it without --amend.")
+    require_discreet_reasons(document, (one.plan.study for one in earlier), reason)
     with document.locating():
         _require_a_true_answer(folder, earlier, plan.study.answers.data_status or "", afresh=bool(data_status))
         require_that_it_works(folder, plan, pilot)

@@ -1,9 +1,11 @@
 """A study without the values of its data plan that may be someone's."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from coder.data.design import Design
 from coder.data.settings import DataPlan
+from coder.errors import Place, UserError
 from coder.study.schema.migrations import upgraded
 from coder.study.schema.study_file import StudyFile
 from coder.study.storage import yamltext
@@ -46,6 +48,23 @@ def withheld(study: StudyFile) -> StudyFile:
     return with_data_plans(study, [public, *own])
 
 
+def _ids_named_in(prose: str, studies: Iterable[StudyFile]) -> Iterator[str]:
+    for study in studies:
+        for claim in study.claims:
+            yield from study.data.with_claim(claim.data).ids_named_in(prose, claim.design)
+
+
+def require_discreet_reasons(document: Document[StudyFile], earlier: Iterable[StudyFile], amendment: str = "") -> None:
+    """Why someone was left out is published, so it must not give away the id that the rule withholds."""
+    studies = [document.value, *earlier]
+    reasons: dict[Place, str] = {("report", "reasons", key): text for key, text in studies[0].report.reasons.items()}
+    for place, text in ({(): amendment} | reasons).items():
+        if text and (named := next(_ids_named_in(text, studies), "")):
+            cause = f"This reason names '{named}', which may be a participant's id, and the documents would publish it."
+            error = UserError(cause, remedy='Reword it, as in "one participant".', place=place)
+            raise document.locate(error) if place else error
+
+
 def _replace(written: dict[str, Any], whole: DataPlan, public: DataPlan) -> None:
     lean = public.model_dump(mode="json", by_alias=True, exclude_defaults=True)
     changed = {name: lean.get(name) for name, value in public if value != getattr(whole, name)}
@@ -59,4 +78,7 @@ def public_text(document: Document[StudyFile]) -> str:
     sections = [values, *(values.get("claims") or ())]
     for section, whole, public in zip(sections, data_plans(study), data_plans(withheld(study)), strict=False):
         _replace(section, whole, public)
+    if reasons := study.report.reasons:
+        discreet = {key: text for key, text in reasons.items() if not any(_ids_named_in(text, [study]))}
+        values["report"] = values["report"] | {"reasons": discreet}
     return _HEADER + yamltext.afresh(values)

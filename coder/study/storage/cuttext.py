@@ -1,6 +1,7 @@
 """Free text that YAML has cut short at a `#`."""
 
 import re
+from collections.abc import Iterator
 
 from coder.errors import Offer, Place, UserError
 from coder.study.schema.study_file import StudyFile
@@ -8,8 +9,15 @@ from coder.study.storage import yamltext
 from coder.study.storage.yamlfile import Document
 
 _FREE_TEXT = {"title", "notice", "journal", "authors", "reason", "note", "answers", "report"}
-# A comment has a space after its mark, or is set off by several. "#2", "# 2" and "the # of" are part of a sentence.
-_RUNS_ON = r" (#(?:[^\s#]| \d| of ).*)"
+_LEADS_ON = {"the", "of", "on", "in", "to", "for", "and", "about", "with"}
+_NUMBERED = {"study", "experiment", "replication", "item", "question", "rule", "check", "trial", "block", "no."}
+
+
+def _runs_on(last_word: str, comment: str) -> bool:
+    """ "#2", "Item # 3", "the # of" and "#MeToo" are part of a sentence. "# 7-point scale" and "#todo" are comments."""
+    if last_word in _LEADS_ON or (last_word.casefold() in _NUMBERED and re.match(r"# \d+\b(?![-–]| to )", comment)):
+        return True
+    return bool(re.match(r"#\d+[a-z]?\b(?![-–]| to )|# of |#[A-Z][a-z]+[A-Z]", comment))
 
 
 def _is_free_text(place: Place) -> bool:
@@ -17,7 +25,12 @@ def _is_free_text(place: Place) -> bool:
 
 
 def require_whole_texts(document: Document[StudyFile]) -> None:
-    """Reading accepts such a file, so that stored studies open. No new document is made from it."""
+    """Reading accepts such a file, so that stored studies open. No plan is frozen from it."""
+    for error in cut_texts(document):
+        raise error
+
+
+def cut_texts(document: Document[StudyFile]) -> Iterator[UserError]:
     parsed, lines = yamltext.parse(document.text), document.text.split("\n")
     starts = sorted({*parsed.lines.values(), len(lines) + 1})
     for place, line in parsed.lines.items():
@@ -28,8 +41,9 @@ def require_whole_texts(document: Document[StudyFile]) -> None:
             continue
         text, entry = value or "", "\n".join(lines[line - 1 : starts[starts.index(line) + 1] - 1])
         last_word = text.split()[-1] if text.strip() else f"{place[-1]}:"
-        if (cut := re.search(re.escape(last_word) + _RUNS_ON, entry)) and cut[1].strip() not in text:
+        cut = re.search(re.escape(last_word) + " (#.*)", entry)
+        if cut and cut[1].strip() not in text and _runs_on(last_word, cut[1]):
             offers = [Offer("It is part of the text", place, f"{text} {cut[1]}".strip())]
-            cause = f"'{cut[1].strip()[:60]}' is read as a comment, so this text would be cut short."
+            cause = f"'{cut[1].strip()[:60]}' is read as a comment, so this text is cut short."
             remedy = "Put the whole text in quotation marks. If it is a comment, put two spaces before the #."
-            raise document.locate(UserError(cause, remedy=remedy, place=place, offers=offers))
+            yield document.locate(UserError(cause, remedy=remedy, place=place, offers=offers))

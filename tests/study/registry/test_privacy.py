@@ -11,7 +11,8 @@ import pytest
 from coder.errors import UserError
 from coder.project import Study
 from coder.study.registry.registration import registrations
-from tests.studies import rewrite, scores
+from coder.study.registry.withholding import public_text
+from tests.studies import make_study, register, rewrite, scores
 
 pytestmark = pytest.mark.usefixtures("without_quarto")
 # Every planted value holds "zq" or these digits, and no column has a name that gives it away.
@@ -148,3 +149,18 @@ def test_a_bundle_with_data_is_complete_and_binds_what_was_withheld(study, tmp_p
     rewrite(copy, "zqx5", "zqx1", "registrations/2/withheld.json")
     with pytest.raises(UserError, match=r"withheld\.json was changed"):
         copy.verify()
+
+
+@pytest.mark.parametrize(("named", "reason"), [("zq77", "ZQ77 fell asleep"), ("3", "Participant 3 fell asleep")])
+def test_the_reason_for_a_change_must_not_name_whom_the_rule_withholds(tmp_path, named, reason):
+    study = make_study(tmp_path)
+    register(study)
+    rewrite(study, "age < 18", f"age < 18 or id = {named!r}")
+    with pytest.raises(UserError, match="would publish it"):
+        study.prereg(amend=reason, data_status="seen")
+    study.explain("data.exclude", reason)
+    with pytest.raises(UserError, match="would publish it"):
+        study.report()
+    assert "asleep" not in public_text(study.read())
+    study.explain("data.exclude", "1 of 3 fell asleep")
+    assert "asleep" in public_text(study.read())

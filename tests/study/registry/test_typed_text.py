@@ -3,7 +3,7 @@ import pytest
 from coder.errors import UserError
 from coder.study.schema.study_file import Citation
 from coder.study.storage.cuttext import require_whole_texts
-from tests.studies import PLAN, make_study
+from tests.studies import PLAN, make_study, register, rewrite
 
 TITLE = "title: A simulated study"
 
@@ -24,10 +24,26 @@ TITLE = "title: A simulated study"
 )
 def test_text_that_a_hash_cuts_short_gets_a_message(tmp_path, old, new, whole):
     study = make_study(tmp_path, PLAN.replace(old, new))
-    for action in (study.status, study.prereg, study.report):
+    for action in (study.prereg, study.report):
         with pytest.raises(UserError, match=r"line \d+.*cut short") as error:
             action()
     assert error.value.offers[0].value == whole
+    assert study.status().next.lines == [str(error.value)]
+
+
+@pytest.mark.usefixtures("without_quarto")
+def test_a_registered_study_is_told_and_not_locked(tmp_path):
+    study = make_study(tmp_path)
+    register(study)
+    rewrite(study, TITLE, "title: Replication #2")
+    assert (study.status().steps[0].name, study.status().steps[0].state) == ("Text", "note")
+    assert study.report(formats=["html"])[0].exists()
+
+
+@pytest.mark.parametrize("comment", ["#todo", "#check this", "# 7-point scale", "# 1 to 7", "#1-7", "# 2nd draft"])
+def test_an_ordinary_comment_stays_one(tmp_path, comment):
+    plan = PLAN.replace(TITLE, f"{TITLE} {comment}").replace("outcome: Liking", f"outcome: Liking {comment}")
+    assert require_whole_texts(make_study(tmp_path, plan).read()) is None
 
 
 @pytest.mark.parametrize(
