@@ -57,6 +57,12 @@ class Study(StudyFolder):
 
         return status(self, Path(pilot) if pilot else None)
 
+    def assume_from(self, pilot: str | PathLike[str]) -> list[str]:
+        """Write the SDs of a pilot's regression or mixed model under `planning`. Gives remarks on its fit."""
+        from coder.study.piloting import assume_from_pilot
+
+        return assume_from_pilot(self, Path(pilot))
+
     def plan(self) -> Planned:
         """The design analysis of the plan as it now stands."""
         from coder.study.prospects import plan_design

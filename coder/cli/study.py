@@ -117,12 +117,20 @@ def status(
         raise typer.Exit(2)
 
 
-def plan(folder: Folder, as_json: Json = False) -> None:
+def plan(
+    folder: Folder,
+    pilot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="First write the SDs of this pilot's fit into the study.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
     """Simulate the sampling plan (design analysis).
 
     Example: repcoder plan my-study
     """
     study = _open(folder)
+    for note in study.assume_from(pilot) if pilot else ():
+        typer.echo(note, err=True)
     with _working("Simulating"):
         planned = study.plan()
     _show(planned, as_json)

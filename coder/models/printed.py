@@ -1,7 +1,7 @@
 """The original of any model of coefficients or correlations: its estimates as the paper prints them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -46,6 +46,7 @@ class PrintedOriginal(Original):
     samples: Mapping[str, str] = field(default_factory=dict)
     """The group of participants behind each estimate, where there are several."""
     df_count_people: bool = True
+    in_coefficients: Callable[[Weights], Weights] = dict
 
     def __str__(self) -> str:
         def row(name: str, one: Known) -> str:
@@ -80,6 +81,9 @@ class PrintedOriginal(Original):
             doubts.append("Say which estimate the key test is about, and in which direction it ran.")
         return doubts or ([] if self.known else ["No estimate of the original is known."])
 
+    def in_own_terms(self, weights: Weights) -> Weights:
+        return weights if weights.keys() <= self.metrics.keys() else self.in_coefficients(weights)
+
     def _unlike(self, name: str) -> UserError | None:
         """Why the original's value is not on the replication's scale."""
         measure, kind = self.known[name].measure, self.metrics[name].kind
@@ -106,6 +110,11 @@ class PrintedOriginal(Original):
 
     def _with_errors(self, names: Sequence[str]) -> tuple[list[float], list[float]]:
         """Values and standard errors, of estimates whose errors are independent."""
+        if means := [name for name in names if name not in self.metrics]:
+            raise UserError(
+                f"The original's coefficients do not give '{means[0]}' with its standard error.",
+                remedy="Use the difference between two levels, or type the limits in a free hypothesis.",
+            )
         if lacking := [name for name in names if name not in self.known]:
             raise UserError(f"The original's estimate of '{lacking[0]}' is needed.", remedy="Give it as printed.")
         found = [self.known[name] for name in names]
@@ -261,10 +270,11 @@ def check_names(given: Sequence[str], names: Sequence[str], *place: str) -> None
         raise UserError(f"'{unknown[0]}' is not an estimate of this model.", remedy=remedy, place=(*place, unknown[0]))
 
 
-def _key_name(brief: Brief, names: Sequence[str], focal: str) -> str:
+def _key_name(brief: Brief, names: Sequence[str], focal: str, in_coefficients: Callable[[Weights], Weights]) -> str:
     """A test against another value than zero, or of several estimates, gives no standard error of one."""
     if effect := key_constraint(brief.finding.result, names):
-        return next(iter(effect.weights)) if len(effect.weights) == 1 and not effect.constant else ""
+        name, *others = in_coefficients(effect.weights)
+        return "" if others or effect.constant else name
     given = list(brief.finding.estimates)
     return focal or (given[0] if len(given) == 1 else names[0] if len(names) == 1 else "")
 
@@ -277,6 +287,7 @@ def printed_original(
     df_lost: float | None = None,
     samples: Mapping[str, str] | None = None,
     other_names: Sequence[str] = (),
+    in_coefficients: Callable[[Weights], Weights] = dict,
 ) -> PrintedOriginal:
     """`focal` is what a key test is about unless the study says otherwise; `other_names` may stand in its effect too.
 
@@ -286,7 +297,7 @@ def printed_original(
     if not metrics:
         return PrintedOriginal(brief, metrics, {}, "")
     check_names(list(finding.estimates), list(metrics), "original", "estimates")
-    key, test = _key_name(brief, [*metrics, *other_names], focal), key_test(finding.result)
+    key, test = _key_name(brief, [*metrics, *other_names], focal, in_coefficients), key_test(finding.result)
     whole_n = finding.n / len(set(samples.values())) if finding.n and samples else finding.n
     for name, metric in metrics.items():
         given = finding.estimates.get(name, PrintedEstimate())
@@ -301,7 +312,8 @@ def printed_original(
             one = _with_n(one, round(one.df + df_lost), why)
         if one:
             known[name] = one
-    return PrintedOriginal(brief, metrics, known, key if key in known else "", samples or {})
+    key = key if key in known else ""
+    return PrintedOriginal(brief, metrics, known, key, samples or {}, in_coefficients=in_coefficients)
 
 
 def _with_n(one: Known, n: float | None, why: str) -> Known:

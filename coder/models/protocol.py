@@ -120,6 +120,10 @@ class Original(ABC):
         """What a person should check or complete."""
         return []
 
+    def in_own_terms(self, weights: Weights) -> Weights:
+        """The same contrast in the names that it has figures for, as a difference of two means may be a coefficient."""
+        return weights
+
     def margin(self, step: Constraint) -> float:
         """By how much it met an inequality: for several correlations or proportions, on the scale of estimation."""
         if lacking := [name for name in step.weights if name not in self.values]:
@@ -173,6 +177,10 @@ class Fit(ABC):
 
     def tested_sample(self, effect: Constraint) -> TestedSample:
         return TestedSample()
+
+    def as_pilot(self) -> Assumptions | None:
+        """The spreads that a design analysis can take from these data. Never their effect, which is too unsure."""
+        return None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import coder
 from coder.coding.statistics.notation import find_tests
 from coder.errors import UserError
 from coder.study.evidence import NotCoveredError, compare, evidence
@@ -187,3 +188,7 @@ def test_damaged_tests_give_a_result_or_a_user_error():
         except UserError:
             continue
     assert weighed > 100
+
+
+def test_a_comma_that_may_be_a_decimal_mark_is_not_weighed_without_a_word():
+    assert "may be a decimal mark" in str(coder.evidence("t(370) = 2,303"))

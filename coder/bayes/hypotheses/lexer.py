@@ -164,7 +164,7 @@ class Scanner:
         if not any(re.search("[-–]", name) for name in self._awkward):
             return
         before, after = re.search(r"[\w.]+$", self.text[max(0, at - 80) : at]), re.match(r"[\w.]+", self.text[at + 1 :])
-        if before and after:
+        if before and after and not {before.group(), after.group()} <= self.names.keys():
             written = before.group() + self.text[at] + after.group()
             cause = f"there is no group named '{written}'. To subtract, put spaces around the minus. {self._known()}"
             raise self._fault(cause, at - len(before.group()), at + 1 + after.end())

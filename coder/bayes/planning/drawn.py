@@ -28,6 +28,8 @@ class Drawn:
     """3 for Fisher's z."""
     df_lost: float | None = None
     """The variance is estimated on N − df_lost degrees of freedom. None where it is known."""
+    least: int = 0
+    """The fewest participants in all from whom the model can be fitted, where the df do not tell."""
     floor: ArrayLike | None = None
     """The covariance that more participants do not shrink, such as that from a fixed sample of items."""
     floor_df: float = math.inf
@@ -50,7 +52,7 @@ class Drawn:
 
     @property
     def fewest(self) -> int:
-        return max(2, math.ceil((max(self.n_lost, self.df_lost or 0) + 1) / self.groups))
+        return max(2, math.ceil(max(self.n_lost + 1, (self.df_lost or 0) + 1, self.least) / self.groups))
 
     def studies(self, count: int, seed: Sequence[int]) -> "DrawnStudies":
         return DrawnStudies(self, count, seed)

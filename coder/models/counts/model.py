@@ -13,8 +13,9 @@ from coder.bayes.arrays import Floats
 from coder.bayes.estimates import Link
 from coder.bayes.formatting import number
 from coder.bayes.hypotheses.chains import Constraint
+from coder.bayes.hypotheses.lexer import written_name
 from coder.data.tidy import CELL, SCORE, Needs, SummaryColumns, Tidy
-from coder.errors import UserError, at
+from coder.errors import Offer, UserError, at
 from coder.models.charts import DotChart, DotRow
 from coder.models.contrasts import Contrast, EffectSize, Span, contrast, in_signs
 from coder.models.counts.original import OriginalCounts, original_counts
@@ -49,9 +50,19 @@ from coder.models.protocol import (
 _GROUP = "group"
 _EXACT = "The p of one proportion is that of the exact binomial test."
 _PEARSON = "The z of two groups is the root of Pearson's χ², which can disagree with the intervals for small counts."
-_USE_MIXED = (
-    "Use a logistic mixed model, with a formula such as correct ~ condition + (1 | id) and the binomial family."
-)
+
+
+def _use_mixed(cause: str, brief: Brief) -> UserError:
+    """With the study's own formula, as an offer where its outcome and its participant are each one column."""
+    outcome, ids = brief.data.outcome, brief.data.participant
+    is_ready = isinstance(outcome, str) and outcome.isidentifier() and len(ids) == 1 and ids[0].isidentifier()
+    effects = " * ".join(map(written_name, brief.design.factors)) or "1"
+    formula = f"{outcome if is_ready else 'correct'} ~ {effects} + (1 | {ids[0] if is_ready else 'id'})"
+    remedy = f"Use a logistic mixed model: the formula {formula}, with the binomial family."
+    if not is_ready:
+        remedy += " It needs one row an answer, and a column or computed value, here correct, that is 1 or 0."
+    offers = [Offer("Use a logistic mixed model", ("model",), {"formula": formula, "family": "binomial"})] * is_ready
+    return UserError(cause, remedy=remedy, place=("model",), offers=offers)
 
 
 class CountsSettings(ModelSettings):
@@ -61,11 +72,8 @@ class CountsSettings(ModelSettings):
 
     def model(self, brief: Brief) -> Model:
         if brief.design.within:
-            raise UserError(
-                f"{brief.design.within[0]} varies within participants, so their answers are not independent counts.",
-                remedy=_USE_MIXED,
-                place=("model",),
-            )
+            cause = f"{brief.design.within[0]} varies within participants, so their answers are not independent counts."
+            raise _use_mixed(cause, brief)
         if brief.data.covariates:
             remedy = "Use a logistic regression: a formula, with the binomial family."
             raise UserError("Counts cannot be adjusted for covariates.", remedy=remedy, place=("model",))
@@ -159,7 +167,7 @@ def _answers(table: Tidy) -> tuple[Floats, Floats]:
     if len(wrong := np.flatnonzero(~np.isin(table.numbers[SCORE], (0, 1)))):
         raise UserError(
             "Each participant's outcome must be yes or no: 1 or 0, or a condition that is true or false.",
-            remedy=f"Recode it, as in answer = 'Yes'. Does each person have several trials? {_USE_MIXED}",
+            remedy="Recode it, as in answer = 'Yes'. If each person has several trials, use a logistic mixed model.",
             where=table.locate(wrong),
         )
     return table.numbers[SCORE], np.ones(len(table))

@@ -26,6 +26,8 @@ from coder.models.protocol import Assumed, Brief, CannotPlanError
 from coder.models.regression.fitting import Equation
 
 _MOST_CELLS = 20_000
+_MOST_SEPARATED = 0.05
+"""The share of a logistic mixed model's studies that may have no fit, which the simulation would overlook."""
 
 _Cells = Mapping[Variable, Floats | Indices]
 
@@ -76,12 +78,14 @@ def from_variances(
     if np.linalg.matrix_rank(x / np.linalg.norm(x, axis=0).clip(1e-300)) < x.shape[1]:
         raise CannotPlanError("The design analysis needs predictors that can vary independently.")
     sources, fixed = _sources(equation, brief, cells, x), unshrinking(equation, brief)
+    trials, least = assumed.trials if assumed.trials and equation.formula.random else 1, 0
     if assumed.sd is not None and is_linear:
         weights = np.full(len(x), assumed.sd**-2)
     else:
         logits = x @ np.array([values.get(name, 0) for name in predictors.names])
-        weights = _binomial_weights(logits, sum((each.variances for each in sources.values()), np.zeros(len(x))))
-    trials = assumed.trials if assumed.trials and equation.formula.random else 1
+        chances, shares = _chances(logits, sum((each.variances for each in sources.values()), np.zeros(len(x))))
+        weights = ((chances * (1 - chances)) @ shares).clip(1e-12)
+        least = _enough_for_both_answers(equation, cells, chances, shares, trials) if sources else 0
     unit, floor = np.linalg.inv(x.T * weights @ x / len(x)) / trials, np.zeros((x.shape[1],) * 2)
     for name, source in sources.items():
         total = floor if name in fixed else unit
@@ -96,13 +100,14 @@ def from_variances(
         unit[known],
         groups=groups,
         df_lost=df_lost if is_linear else None,
+        least=least,
         floor=floor[known] if fixed else None,
         floor_df=max(floor_df, 1) if is_linear else math.inf,
     )
     sentences = [
-        f"Estimates are drawn around {listed([f'{name} = {values[name]:.3g}' for name in names])}, with the standard "
-        "errors that the following assumptions give.".replace("= -", "= −"),
-        "The design is balanced, and its predictors and random effects are uncorrelated.",
+        "Estimates are drawn with the standard errors of a balanced design, whose predictors"
+        f"{' and random effects' * bool(sources)} are uncorrelated.",
+        *[f"The intercept is {number(values.get(INTERCEPT, 0))} in log odds."] * (not is_linear),
         *(
             f"The predictor {each.name} has M = {number(own.mean)} and SD = {number(own.sd)}."
             for each, own in spreads.items()
@@ -110,6 +115,7 @@ def from_variances(
         *([f"The residual SD is {assumed.sd:g}."] if is_linear else []),
         *[f"Each participant has {trials} trials."] * bool(sources),
         *(source.sentence for source in sources.values()),
+        *[f"With fewer than {least} participants, a condition too often has only one kind of answer."] * (least > 2),
         *(f"More participants do not shrink the uncertainty that comes from {name}." for name in fixed),
     ]
     return drawn, sentences
@@ -118,11 +124,7 @@ def from_variances(
 def with_margins(assumed: Assumed, equation: Equation, brief: Brief) -> Assumed:
     """Adds the marginal means and simple slopes to a population of coefficients, as far as it holds their parts."""
     drawn, given = cast("Drawn", assumed.population), _given_spreads(equation, brief)
-    # A weight that differs between two made-up means and SDs needs the true ones.
-    one, other = (
-        equation.derived({each: given.get(each, made_up) for each in equation.formula.predictors})
-        for made_up in (MeanAndSd(math.pi, math.e), MeanAndSd(math.e, 1))
-    )
+    one, other = equation.derived_unseen(given)
     derived, left_out = {}, {}
     for name, weights in one.items():
         known = {part: w for part, w in weights.items() if part in drawn.names and w == other[name].get(part)}
@@ -135,7 +137,7 @@ def with_margins(assumed: Assumed, equation: Equation, brief: Brief) -> Assumed:
 
 
 def _lacking(what: str, *place: str) -> CannotPlanError:
-    remedy = "Take it from the original's table or a pilot's fit, or assume it."
+    remedy = "Take it from the original's table, let a pilot give it (repcoder plan --pilot FILE), or assume it."
     return CannotPlanError(f"The design analysis needs {what}.", remedy=remedy, place=("planning", *place))
 
 
@@ -197,21 +199,34 @@ def _source(
         raise UserError(f"{unknown[0]} is not a predictor of the formula.", place=("within",))
     z = np.hstack([design.columns(cells, len(x)) for design in designs]) * [given.sds[each] for each in effects]
     varying = {*within, *(variable.name for term in terms for variable in term.variables)}
-    constant = np.array([np.zeros(len(x)), *(values for each, values in cells.items() if each.name not in varying)])
-    kinds = np.unique(constant, axis=1, return_inverse=True)[1].ravel()
-    each_kind = [np.flatnonzero(kinds == kind) for kind in range(kinds.max() + 1)]
+    each_kind = _kinds([values for each, values in cells.items() if each.name not in varying], len(x))
     shifts = np.linalg.inv(x.T @ x / len(x)) @ np.array([x[rows].T @ z[rows] / len(rows) for rows in each_kind])
     df_lost = int(np.linalg.matrix_rank(np.array([x[rows].mean(axis=0) for rows in each_kind])))
-    sds = listed([f"{given.sds[each]:g} for {each}" for each in effects])
-    count = f" ({given.groups} groups)" if given.groups else ""
-    varies = f"; each group has every value of {listed(sorted(varying))}" if varying else ""
-    sentence = f"Over {name}{count}, the SD is {sds}{varies}."
+    sds = listed([f"{given.sds[each]:g} for {'the intercept' if each == INTERCEPT else each}" for each in effects])
+    over = f"the {given.groups} groups of {name}" if given.groups else "participants"
+    varies = f"; each has every value of {listed(sorted(varying))}" if varying else ""
+    sentence = f"Over {over}, the SD is {sds}{varies}."
     return _Source((shifts @ shifts.mT).mean(axis=0), (z**2).sum(axis=1), df_lost, sentence)
 
 
-def _binomial_weights(logits: Floats, variances: Floats) -> Floats:
-    """The mean of p(1 − p) over the random effects."""
+def _chances(logits: Floats, variances: Floats) -> tuple[Floats, Floats]:
+    """Each cell's chance at several values of the random effects, and the share that each value stands for."""
     nodes, shares = np.polynomial.hermite_e.hermegauss(21)
-    chances = expit(logits[:, None] + np.sqrt(variances)[:, None] * nodes)
-    weights: Floats = (chances * (1 - chances)) @ shares / shares.sum()
-    return weights.clip(1e-12)
+    return expit(logits[:, None] + np.sqrt(variances)[:, None] * nodes), shares / shares.sum()
+
+
+def _enough_for_both_answers(equation: Equation, cells: _Cells, chances: Floats, shares: Floats, trials: int) -> int:
+    """The fewest participants with whom every condition is likely to hold both answers. Otherwise there is no fit."""
+    uniform = []
+    for term in equation.predictors.parts:
+        kinds = _kinds([cells[each] for each in term if equation.predictors.is_factor(each)], len(chances))
+        for rows in kinds:
+            own = chances[rows].mean(axis=0)
+            uniform += [float(each ** (trials / len(kinds)) @ shares) for each in (own, 1 - own)]
+    return math.ceil(math.log(_MOST_SEPARATED) / math.log(np.clip(max(uniform), 1e-9, 1 - 1e-6)))
+
+
+def _kinds(columns: Sequence[Floats | Indices], rows: int) -> list[Indices]:
+    """The rows of each combination of values."""
+    kinds = np.unique([np.zeros(rows), *columns], axis=1, return_inverse=True)[1].ravel()
+    return [np.flatnonzero(kinds == kind) for kind in range(kinds.max() + 1)]

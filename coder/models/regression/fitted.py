@@ -9,6 +9,7 @@ from coder.bayes.hypotheses.chains import Constraint
 from coder.data.tidy import Tidy
 from coder.models.charts import Chart, Curve, CurveChart
 from coder.models.contrasts import Contrast, EffectSize, Span, contrast
+from coder.models.finding import Assumptions
 from coder.models.formula.margins import Margin, conditions, weights_of
 from coder.models.formula.predictors import INTERCEPT
 from coder.models.formula.transformations import Variable
@@ -16,6 +17,7 @@ from coder.models.mixed.groupings import groups_of
 from coder.models.printed import PrintedOriginal
 from coder.models.protocol import Fit, TestedSample, Weights
 from coder.models.regression.fitting import FittedEquation
+from coder.models.regression.pilot import pilot_assumptions
 from coder.models.regression.variances import RandomEffect, random_effects
 
 _MOST_SLOPES = 6
@@ -126,6 +128,9 @@ class RegressionFit(Fit):
     def tested_sample(self, effect: Constraint) -> TestedSample:
         repeats = self._equation.repeats
         return TestedSample(None, [self._fitted.people] if repeats else None, df_count_people=not repeats)
+
+    def as_pilot(self) -> Assumptions | None:
+        return None if self._equation.cluster else pilot_assumptions(self._fitted, self._table)
 
     def _to_beta(self, name: str) -> float | None:
         """The SD of the predictor's column over that of the outcome."""

@@ -76,6 +76,26 @@ class Equation:
         weights = {margin.name: weights_of(margin, self.predictors, spreads) for margin in self.margins}
         return {name: {names[at]: float(row[at]) for at in np.flatnonzero(row)} for name, row in weights.items()}
 
+    def derived_unseen(self, spreads: Mapping[Variable, MeanAndSd]) -> list[dict[str, dict[str, float]]]:
+        """Twice, with other made-up means and SDs where none are given: a weight that differs needs the true ones."""
+        return [
+            self.derived({each: spreads.get(each, made_up) for each in self.formula.predictors})
+            for made_up in (MeanAndSd(math.pi, math.e), MeanAndSd(math.e, 1))
+        ]
+
+    def in_coefficients(self, weights: Mapping[str, float]) -> Mapping[str, float]:
+        """A contrast of marginal means as one of coefficients, where that holds whatever the data are."""
+        if len(weights) == 1:
+            return weights
+        names = self.predictors.names
+        one, other = (
+            np.array([sum(w * own.get(term, {term: 1}).get(name, 0) for term, w in weights.items()) for name in names])
+            for own in self.derived_unseen({})
+        )
+        if not np.allclose(one, other) or np.allclose(one, 0):
+            return weights
+        return {name: weight for name, weight in zip(names, one.round(12).tolist(), strict=True) if weight}
+
 
 @dataclass(frozen=True, eq=False)
 class Coefficients:

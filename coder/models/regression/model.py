@@ -147,6 +147,7 @@ class Regression(Model):
             focal=effects[0] if len(effects) == 1 else "",
             df_lost=len(predictors.names) if is_least_squares else None,
             other_names=[name for name in self.meanings if name not in metrics],
+            in_coefficients=equation.in_coefficients,
         )
         return replace(original, df_count_people=not equation.repeats)
 

@@ -10,7 +10,7 @@ from numbers import Real
 from coder.bayes.formatting import number
 from coder.coding.statistics.notation import ReportedTest
 from coder.errors import UserError
-from coder.models.typed_tests import read_test, written
+from coder.models.typed_tests import implausible, read_test, written
 from coder.study.bias.statistic import NotCoveredError, needs_n, standardised
 
 Sizes = float | Sequence[float] | str | None
@@ -59,6 +59,8 @@ def attempt(
     if not (1 <= df <= MAX_DF or df == math.inf) or abs(t) > MAX_T:
         raise NotCoveredError(f"{text} is not covered: df must be from 1 to a billion, and t at most a million.")
     notes = [*_cautions(reported, found.signed), *found.notes]
+    if isinstance(test, str) and (doubt := implausible(test)):
+        notes.append(f"{doubt} Check it against the paper.")
     if len(sizes) == 2 and design is None:
         design = "two-groups"
     if reported.kind == "r" and design in ("one-sample", "paired"):

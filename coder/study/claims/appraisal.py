@@ -3,8 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from coder.bayes.hypotheses.chains import Chain
 from coder.bayes.hypotheses.hypothesis import Hypothesis, Interval
 from coder.models.protocol import Model
+from coder.study.claims.specified import in_originals_terms
 
 # An interval that covers this share of what is possible leaves little room for a result outside it.
 WIDE_SHARE = 0.25
@@ -35,9 +37,10 @@ def _fit_one_value(spans: list[Interval]) -> bool:
 
 def appraise(hypothesis: Hypothesis, model: Model) -> Appraisal:
     values, design, spans = model.original.values, model.brief.design, list(hypothesis.intervals)
-    known = all(name in values for name in hypothesis.mentioned)
+    theirs = Hypothesis.of_chains([Chain.of(in_originals_terms(step, model)) for step in hypothesis.constraints])
+    known = all(name in values for name in theirs.mentioned)
     # Observed figures are never exactly equal, so they cannot contradict an equality.
-    broken = [text for text in hypothesis.violations(values) if "=" not in text] if known else None
+    broken = [text for text in theirs.violations(values) if "=" not in text] if known else None
     about_groups = all(name in design.cells for name in hypothesis.mentioned)
     share = None
     if spans and about_groups and design.scale:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from coder.bayes.arrays import Floats
 from coder.bayes.hypotheses.chains import Chain
 from coder.bayes.hypotheses.hypothesis import Hypothesis
@@ -25,12 +27,20 @@ class Premise:
     def population(self, share: float) -> Simulable:
         """With this share of the effect."""
         whole = self.assumed.population
-        return whole.moved(self.null + share * (whole.truth.values - self.null))
+        truth = whole.truth
+        values = self.null + share * (truth.values - self.null)
+        # Half of a correlation is half of r, as in a minimal effect, and not of its Fisher's z.
+        for place in np.flatnonzero([truth.links.get(name) == "fisher" for name in truth.names]):
+            none, full = np.tanh([self.null[place], truth.values[place]])
+            values[place] = np.arctanh(none + share * (full - none))
+        return whole.moved(values)
 
     def typed(self, share: float) -> dict[str, float]:
         truth = self.population(share).truth
         names = dict.fromkeys(name for one in self.modelled.hypotheses.values() for name in one.hypothesis.mentioned)
         names = dict.fromkeys(truth.names) if names.keys() & self.assumed.left_out.keys() else names
+        plain = {twin: name for name, twin in self.modelled.model.unlinked.items()}
+        names = dict.fromkeys(plain.get(name, name) for name in names)
         return {name: as_typed(float(truth.vector({name: 1}) @ truth.values), truth.links.get(name)) for name in names}
 
     @property
@@ -104,7 +114,9 @@ def checked_looks(study: StudyFile, premises: list[Premise]) -> list[int]:
     if (sampling.first_batch or 0) < fewest:
         raise CannotPlanError(
             f"The design analysis needs a first batch of at least {fewest} participants per group.",
-            remedy="Give its size.",
+            remedy="Fewer too often give no result, as when a rare answer never occurs in a condition."
+            if sampling.first_batch
+            else "Give its size.",
             place=("sampling", "first_batch"),
         )
     if sampling.batch_size and not sampling.maximum:

@@ -66,6 +66,17 @@ def _names(model: Model) -> list[str]:
     return list(model.meanings)
 
 
+def in_originals_terms(step: Constraint, model: Model) -> Constraint:
+    """A constraint on marginal means as one on the coefficients that the original prints."""
+    weights = model.original.in_own_terms(step.weights)
+    if weights == step.weights:
+        return step
+    unit = next(iter(weights.values()))
+    terms = " + ".join(f"{f'{w / unit!r} * ' * (w != unit)}{written_name(name)}" for name, w in weights.items())
+    relation = "=" if step.is_equality else ">" if unit > 0 else "<"
+    return parse_one(f"{terms} {relation} {step.constant / unit:z.15g}", model).constraints[0]
+
+
 def key_effect(model: Model) -> Constraint | None:
     """What the original's key test compares, as an inequality that held there."""
     values, typed = model.original.values, model.brief.finding.result.effect or model.original.obvious_effect
@@ -75,6 +86,7 @@ def key_effect(model: Model) -> Constraint | None:
         effect, *others = parse_one(typed, model).constraints
         if others or effect.is_equality:
             raise UserError("This must be one inequality, such as 'high > low' or 'a1 - b1 > a2 - b2'.")
+        effect = in_originals_terms(effect, model)
         if effect.weights.keys() <= values.keys() and effect.margin(values) < 0:
             raise UserError(
                 f"The original's figures run against '{typed}'.", remedy="Write the direction that it found."
@@ -97,7 +109,8 @@ def _interval_weights(choice: Choice, model: Model) -> list[dict[str, float]]:
     pairs = choice.pairs or list(pairwise(groups))
     if not pairs or any(first == second for first, second in pairs):
         raise UserError("A difference needs two different groups.")
-    return [{first: 1, second: -1} for first, second in pairs]
+    differences = (model.original.in_own_terms({first: 1, second: -1}) for first, second in pairs)
+    return [dict(weights) if len(weights) > 1 else dict.fromkeys(weights, 1) for weights in differences]
 
 
 def _unlinked(weights: Mapping[str, float], model: Model) -> dict[str, float]:
@@ -149,8 +162,9 @@ def _exceeded_by(step: Constraint, gap: float) -> Chain:
 
 
 def _minimal_effect(choice: Choice, direction: Hypothesis, model: Model, frozen: Sequence[Term]) -> Specified:
-    steps = [_restated(step, model) for step in direction.constraints]
-    terms = tuple(frozen or (_original_margin(step, model) for step in direction.constraints))
+    found = [in_originals_terms(step, model) for step in direction.constraints]
+    steps = [_restated(step, model) for step in found]
+    terms = tuple(frozen or (_original_margin(step, model) for step in found))
     chains = [_exceeded_by(step, choice.share * term.centre) for step, term in zip(steps, terms, strict=True)]
     return Specified(choice, Hypothesis.of_chains(chains), terms)
 
