@@ -7,14 +7,16 @@ each character is checked against its shape. A font that the PDF does not carry 
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from pypdfium2 import PdfTextPage
+
 from coder.papers.fonts import font_tables
 from coder.papers.fonts.shapes import GREEK, LIGATURES, OPERATORS, glyph_likeness, ink_of
 from coder.papers.layout.sheet import Font, Run, Sheet
-from coder.papers.pdf.opening import TextPages
 
 UNREADABLE = "\ufffd"
 UNMAPPED = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
@@ -61,7 +63,7 @@ class _Sighting(NamedTuple):
     offset: int
 
 
-def decode(text_pages: TextPages, path: Path, sheets: list[Sheet]) -> None:
+def decode(text_of_page: Callable[[int], PdfTextPage], path: Path, sheets: list[Sheet]) -> None:
     """Rewrite the runs so that they say what is printed."""
     runs_of: dict[Font, list[tuple[Sheet, Run]]] = defaultdict(list)
     for sheet in sheets:
@@ -81,7 +83,7 @@ def decode(text_pages: TextPages, path: Path, sheets: list[Sheet]) -> None:
             to_look_at += [first, *islice(seen, MOST_LOOKS if character in _SHARED else 0)]
     singly: dict[Run, dict[int, Decoded]] = defaultdict(dict)
     for sheet, run, offset in sorted(to_look_at, key=lambda sighting: sighting.sheet.page):
-        character, text_page = run.text[offset], text_pages[sheet.page]
+        character, text_page = run.text[offset], text_of_page(sheet.page)
         ink = run.ink or ink_of(text_page, run.index + offset)
         if offset and character in _SHARED and ink == ink_of(text_page, run.index + offset - 1):
             # A ligature is one glyph under several characters.

@@ -2,10 +2,10 @@
 
 import re
 
+from coder.papers.headings import meaning
 from coder.papers.layout.blocks import NOTE, Style
 from coder.papers.layout.order import reading_order
 from coder.papers.layout.sheet import Block
-from coder.papers.text.headings import meaning
 
 ENDED = re.compile(r"[.?!:][\"”’')\]]*$")
 _FOOTNOTE = re.compile(r"\d{1,2}\.? ?[A-Z“]|[*∗⁎†‡§¶☆]|[a-z]")

@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from coder.papers.layout.scripts import line_of, words_of
-from coder.papers.layout.sheet import Line, Run, Sheet
-from coder.papers.pdf.runs import WIDE_GAP
+from coder.papers.layout.sheet import WIDE_GAP, Line, Run, Sheet
 
 SIZE_RATIO = 2.1
 """Type that differs more in size is not on one line."""

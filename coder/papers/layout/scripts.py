@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from coder.papers.layout.sheet import Line, Run
-from coder.papers.pdf.runs import SUPERIORS
+from coder.papers.layout.sheet import SUPERIORS, Line, Run
 
 _RAISED = "".join(SUPERIORS.values())
 _SUPERIOR = re.compile(f"([{_RAISED}]+(?:[,–][{_RAISED}]+)*)")

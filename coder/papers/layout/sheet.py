@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 
 from coder.papers.paper import Box
 
+WIDE_GAP = 0.9
+"""In ems. A wider gap may part columns or cells."""
+SUPERIORS = dict(zip("0123456789−abcde", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵃᵇᶜᵈᵉ", strict=True))
+"""How a run spells a character that is raised by its own design."""
+
 
 @dataclass(slots=True, eq=False)
 class Font:

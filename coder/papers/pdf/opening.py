@@ -43,7 +43,7 @@ class TextPages:
         self._document = document
         self._open: dict[int, pdfium.PdfTextPage] = {}
 
-    def __getitem__(self, number: int) -> pdfium.PdfTextPage:
+    def of_page(self, number: int) -> pdfium.PdfTextPage:
         if number not in self._open:
             # The new page is loaded first, so that the fonts that it shares with the old one stay loaded.
             self._open[number] = self._document[number - 1].get_textpage()

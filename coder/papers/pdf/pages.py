@@ -27,9 +27,10 @@ def read_pages(path: Path) -> Pages:
     with opened(path) as document:
         fonts, text_pages = Fonts(), TextPages(document)
         for number in range(1, len(document) + 1):
-            page = text_pages[number].page
+            text_page = text_pages.of_page(number)
+            page = text_page.page
             sizes.append(page.get_size())
-            pages[number] = read_sheets(text_pages[number], number, fonts)
+            pages[number] = read_sheets(text_page, number, fonts)
             if ocr.needs_reading(page, pages[number]):
                 pictured.append(number)
             elif ocr.has_hidden_text(page):
@@ -38,7 +39,7 @@ def read_pages(path: Path) -> Pages:
         filled = sum(bool(pages[number]) or number in pictured for number in pages)
         scanned = pictured if 2 * len(pictured) >= filled else []
         typeset = sorted(pages.keys() - {*scanned, *recognised})
-        decode(text_pages, path, [sheet for number in typeset for sheet in pages[number]])
+        decode(text_pages.of_page, path, [sheet for number in typeset for sheet in pages[number]])
         stated = {key: document.get_metadata_value(key) for key in ("Title", "Subject")}
     warnings = []
     if scanned:

@@ -17,20 +17,17 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from coder.papers.fonts.silent import add_silent_runs, silent_objects, symbol_fonts
-from coder.papers.layout.sheet import Font, Run, Sheet
+from coder.papers.layout.sheet import SUPERIORS, WIDE_GAP, Font, Run, Sheet
 from coder.papers.pdf import calls
+from coder.papers.pdf.silent import add_silent_runs, silent_objects, symbol_fonts
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Handle = Any
 """A pointer to one of PDFium's objects."""
 
-WIDE_GAP = 0.9
-"""In ems. A wider gap may part columns or cells."""
 SMALLEST_SIZE = 3.0
 SHORT_STRETCH = 200
-SUPERIORS = dict(zip("0123456789−abcde", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵃᵇᶜᵈᵉ", strict=True))
 _BLANK = np.zeros(0x10000, dtype=bool)
 _BLANK[[0x20, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000, 0xA0]] = True
 _SUBSET = re.compile(r"^[A-Z]{6}\+")

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from coder.papers.headings import meaning
 from coder.papers.layout.blocks import Style
 from coder.papers.layout.sheet import Line
-from coder.papers.text.headings import meaning
 from coder.papers.text.paragraphs import Paragraph
 
 _FRONT_MATTER = re.compile(

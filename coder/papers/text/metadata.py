@@ -5,10 +5,10 @@ import unicodedata
 from collections import Counter
 from itertools import groupby, takewhile
 
+from coder.papers.headings import meaning
 from coder.papers.layout.blocks import Style
 from coder.papers.layout.furniture import DOI
 from coder.papers.layout.sheet import Block, Line, Sheet
-from coder.papers.text.headings import meaning
 from coder.papers.text.sentences import OwnWords, joined
 
 _NOT_A_TITLE = re.compile(

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from coder.papers.headings import meaning
 from coder.papers.layout.arrangement import ENDED, is_set_like_text
 from coder.papers.layout.blocks import Style
 from coder.papers.layout.sheet import Block, Line, Sheet
 from coder.papers.paper import Kind, Role
-from coder.papers.text.headings import meaning
 
 _ABBREVIATED = (" al.", "e.g.", "i.e.", " vs.", "Fig.", ":")
 _BULLET = re.compile(r"[•●▪◦■‣] ?\S")

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
+from coder.papers.headings import ROLES, HeadingMeaning, meaning, studies_named
 from coder.papers.layout.blocks import Style
 from coder.papers.layout.sheet import Line
 from coder.papers.paper import Role, Sentence
 from coder.papers.text.front import is_front_matter, mark_front, own_paragraphs, start_of_text
-from coder.papers.text.headings import ROLES, HeadingMeaning, meaning, studies_named
 from coder.papers.text.paragraphs import Paragraph
 from coder.papers.text.references import begins_references
 from coder.papers.text.unheaded import find_unheaded_sections

@@ -3,8 +3,8 @@
 import re
 from itertools import groupby
 
+from coder.papers.headings import meaning
 from coder.papers.paper import Role
-from coder.papers.text.headings import meaning
 from coder.papers.text.paragraphs import Paragraph
 
 _TESTED = re.compile(r"\b[pP] ?[<=>≤] ?0?\.\d|\b[tF] ?\(\d|\bBF ?(?:10|01)? ?[<=>]")
