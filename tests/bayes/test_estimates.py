@@ -41,8 +41,10 @@ def test_covariates_agree_with_least_squares(random):
 def test_a_within_difference_with_a_covariate_is_a_regression_of_difference_scores(random):
     scores = {"ab": random.normal(size=(15, 2)), "cd": random.normal(size=(15, 2))}
     table = with_age(long_table(scores), random)
-    people = table.groupby("person").agg(gain=("score", np.diff), cell=("cell", "first"), age=("age", "first"))
-    fitted = smf.ols("gain ~ 0 + cell + center(age)", people.assign(gain=np.concatenate(people["gain"].tolist()))).fit()
+    people = table.groupby("person").agg(
+        gain=("score", lambda pair: np.diff(pair)[0]), cell=("cell", "first"), age=("age", "first")
+    )
+    fitted = smf.ols("gain ~ 0 + cell + center(age)", people).fit()
     found = from_scores("abcd", table, covariates=["age"], blocks=["ab", "cd"])
     weights = np.array([1, -1, -1, 1])
     assert weights @ found.values == pytest.approx(fitted.params.iloc[1] - fitted.params.iloc[0])
