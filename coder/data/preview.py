@@ -8,14 +8,15 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from coder.data.design import Design
+from coder.data.prepared import FlowStep
 from coder.data.reading.gathering import read_parts
-from coder.data.reading.stack import Stack
+from coder.data.reading.stack import FilePart, Stack
 from coder.data.rows.identities import identify, units_of
 from coder.data.rows.raw import stacks
 from coder.data.rows.shaping import Shaper
 from coder.data.rules.compiling import compile_plan
-from coder.data.rules.nodes import UNIT
-from coder.data.rules.recipe import KEPT_NAME, Joining, Recipe, Reshaping
+from coder.data.rules.nodes import UNIT, column
+from coder.data.rules.recipe import KEPT_NAME, Compiled, Joining, Recipe, Reshaping, Shaping
 from coder.data.settings import DataPlan
 from coder.data.tidy import Needs
 from coder.data.values import grouping, lists
@@ -26,6 +27,7 @@ ROWS_SHOWN = 40
 COLUMNS_SHOWN = 200
 VALUES_SHOWN = 20
 _LETTERS_SHOWN = 80
+_MOST_BROUGHT = 60
 _CELLS_SEARCHED = 2000
 
 
@@ -54,18 +56,20 @@ class Preview:
 class Previews:
     files: list[Preview]
     """Files with the same columns are shown as one."""
-    shaped: Preview | None = None
-    """After the steps, with recoded and computed columns, and before the exclusions."""
     coming: list[str] = field(default_factory=list)
     """Names that a join or a reshape brings as soon as the plan uses them."""
+    shaped: Preview | None = None
+    """After the steps, with recoded and computed columns, and before the exclusions."""
+    flow: list[FlowStep] = field(default_factory=list)
+    """Through the steps alone."""
 
 
-def _shown(name: str, column: DataColumn, *, is_new: bool = False) -> ShownColumn:
-    labels, absent = column.vocabulary.labels, column.vocabulary.missing
-    used = {labels[code] for code in np.unique(column.codes)[:_CELLS_SEARCHED] if not absent[code]}
-    is_few = len(used) <= VALUES_SHOWN and grouping.distinct(column.codes) <= _CELLS_SEARCHED
-    first = ["" if absent[code] else labels[code][:_LETTERS_SHOWN] for code in column.codes[:ROWS_SHOWN]]
-    return ShownColumn(name, first, sorted(used, key=naturally) if is_few else [], bool(column.unread.any()), is_new)
+def _shown(name: str, values: DataColumn, *, is_new: bool = False) -> ShownColumn:
+    labels, absent = values.vocabulary.labels, values.vocabulary.missing
+    used = {labels[code] for code in np.unique(values.codes)[:_CELLS_SEARCHED] if not absent[code]}
+    is_few = len(used) <= VALUES_SHOWN and grouping.distinct(values.codes) <= _CELLS_SEARCHED
+    first = ["" if absent[code] else labels[code][:_LETTERS_SHOWN] for code in values.codes[:ROWS_SHOWN]]
+    return ShownColumn(name, first, sorted(used, key=naturally) if is_few else [], bool(values.unread.any()), is_new)
 
 
 def _preview(title: str, stack: Stack, new: Mapping[str, DataColumn], table: str = "") -> Preview:
@@ -74,9 +78,9 @@ def _preview(title: str, stack: Stack, new: Mapping[str, DataColumn], table: str
         names.append(name)
         with suppress(UserError):  # only some files have it, or two columns share its name
             if len(columns) < COLUMNS_SHOWN:
-                column = stack.column(name)
-                columns.append(_shown(name, column))
-                keys = (key for text in column.vocabulary.texts[:_CELLS_SEARCHED] for key in lists.keys(text))
+                values = stack.column(name)
+                columns.append(_shown(name, values))
+                keys = (key for text in values.vocabulary.texts[:_CELLS_SEARCHED] for key in lists.keys(text))
                 names += [f"{name}.{key}" for key in dict.fromkeys(keys)][:COLUMNS_SHOWN]
     return Preview(title, len(stack), columns, names, table)
 
@@ -98,15 +102,24 @@ def previews(folder: Path, plan: DataPlan, design: Design, needs: Needs) -> Prev
         files.append(_preview(title, Stack([parts[at] for at in (first, *others)]), {}, parts[first].role))
     if recipe is None:
         return Previews(files)
-    coming, shaped = list(_coming(recipe, files)), None
-    with suppress(UserError):
-        stack, tables = stacks(parts, recipe)
-        shaper = Shaper(stack, tables, recipe)
-        shaper.run()
-        added = {name: shaper.stack.column(name) for name in shaper.stack.columns if name not in stack.columns}
-        new = added | dict(_computed(shaper.stack, recipe))
-        shaped = _preview("After the steps", shaper.stack, new) if new else None
-    return Previews(files, shaped, coming)
+    of_joins = [name for step in recipe.steps if isinstance(step, Joining) for name in _coming(step, files)]
+    every = [name for step in recipe.steps for name in _coming(step, files)]
+    # A step brings only the columns that the plan uses, and the plan may use none yet.
+    for asked in (of_joins, [], every):
+        with suppress(UserError):
+            return Previews(files, every, *_shaped(parts, recipe, asked[:_MOST_BROUGHT]))
+    return Previews(files, every)
+
+
+def _shaped(parts: list[FilePart], recipe: Recipe, asked: list[str]) -> tuple[Preview | None, list[FlowStep]]:
+    wider = replace(recipe, computed=[*recipe.computed, *(Compiled((), column(name)) for name in asked)])
+    stack, tables = stacks(parts, wider)
+    shaper = Shaper(stack, tables, wider)
+    shaper.run()
+    added = {name: shaper.stack.column(name) for name in shaper.stack.columns if name not in stack.columns}
+    computed = dict(_computed(shaper.stack, recipe))
+    new = computed | {name: own for name, own in added.items() if name not in computed}
+    return _preview("After the steps", shaper.stack, new) if new or recipe.steps else None, shaper.flow
 
 
 def _computed(stack: Stack, recipe: Recipe) -> Iterator[tuple[str, DataColumn]]:
@@ -122,17 +135,12 @@ def _computed(stack: Stack, recipe: Recipe) -> Iterator[tuple[str, DataColumn]]:
             yield name, lenient.of(expression).text(expression.node, lenient.kept)
 
 
-def _coming(recipe: Recipe, files: list[Preview]) -> Iterator[str]:
-    for step in recipe.steps:
-        if isinstance(step, Joining):
-            theirs = next((each for each in files if each.table == fold(step.table)), files[0])
-            yield from (step.prefix + name for name in step.take or theirs.names)
-        elif isinstance(step, Reshaping):
-            yield from step.parts
-            if not step.keeps_names:
-                yield step.into
-                continue
-            # With the kept name as one more part, a match tells it.
-            every = replace(step, pattern=step.pattern.replace(f"<{KEPT_NAME}>", "<*>"))
-            matches = (every.matcher(None).fullmatch(fold(name)) for name in files[0].names)
-            yield from (match[every.parts.index("*") + 1] for match in matches if match)
+def _coming(step: Shaping, files: list[Preview]) -> Iterator[str]:
+    if isinstance(step, Joining):
+        theirs = next((each for each in files if each.table == fold(step.table)), files[0])
+        yield from (step.prefix + name for name in step.take or theirs.names)
+    elif isinstance(step, Reshaping) and step.keeps_names:
+        # With the kept name as one more part, a match tells it.
+        every = replace(step, pattern=step.pattern.replace(f"<{KEPT_NAME}>", "<*>"))
+        matches = (every.matcher(None).fullmatch(fold(name)) for name in files[0].names)
+        yield from dict.fromkeys(match[every.parts.index("*") + 1] for match in matches if match)

@@ -74,3 +74,19 @@ def edit(client, *changes, file="study"):
 
 def key_of(client, kind, words):
     return next(f"{kind} {one['spot']}" for one in client.get("api/paper").json()["sentences"] if words in one["text"])
+
+
+def press(tab, name):
+    """By keyboard alone: Tab until the control has the focus, then Enter."""
+    control = button(tab, name)
+    control.wait_for()
+    for _ in range(60):
+        if control.evaluate("(one) => one === document.activeElement"):
+            return tab.keyboard.press("Enter")
+        tab.keyboard.press("Tab")
+    raise AssertionError(f"Tab does not reach '{name}'")
+
+
+def freeze(tab, opening):
+    button(tab, opening).click()
+    button(tab, "Freeze the plan").click()

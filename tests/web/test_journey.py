@@ -9,23 +9,7 @@ from playwright.sync_api import expect
 from coder.files import shipped
 from coder.project import Study
 from coder.web.guards import Seat
-from tests.web.actions import PLAN, button, enter, go, saved
-
-
-def press(tab, name):
-    """By keyboard alone: Tab until the control has the focus, then Enter."""
-    control = button(tab, name)
-    control.wait_for()
-    for _ in range(60):
-        if control.evaluate("(one) => one === document.activeElement"):
-            return tab.keyboard.press("Enter")
-        tab.keyboard.press("Tab")
-    raise AssertionError(f"Tab does not reach '{name}'")
-
-
-def freeze(tab, opening):
-    button(tab, opening).click()
-    button(tab, "Freeze the plan").click()
+from tests.web.actions import PLAN, button, enter, freeze, go, press, saved
 
 
 @pytest.mark.usefixtures("without_quarto")

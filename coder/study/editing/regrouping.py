@@ -62,6 +62,15 @@ class Regrouping:
     def only_renames(self, old: Mapping[str, list[str]]) -> bool:
         return [former for former, _ in self.levels] == old.get(self.factor)
 
+    def coefficients(self, known: Sequence[str]) -> Names:
+        """What a predictor's coefficients are called once it has become a factor of two levels."""
+        if self.factor or len(self.levels) != 2:
+            return {}
+        (_, first), (_, second) = self.levels
+        coded = {self.name: f"{self.name}[{second}-{first}]"}
+        own = (name for name in known if self.name in name.split(":"))
+        return {name: ":".join(coded.get(part, part) for part in name.split(":")) for name in own}
+
     def among(self, factors: Sequence[str]) -> list[str]:
         return [self.name if name == self.factor else name for name in factors if self.levels or name != self.factor]
 
@@ -168,6 +177,9 @@ def _follow(claim: Values, change: Regrouping, data: DataPlan) -> list[str]:
     if change.factor and change.levels and "formula" in model:
         word = rf"`{re.escape(change.factor)}`|(?<![\w.`]){re.escape(change.factor)}(?![\w.`(])"
         model["formula"] = re.sub(word, lambda _: written_name(change.name), model["formula"])
+    for setting in model.keys() & {"by", "predictor"}:
+        if change.factor and model[setting] == change.factor:
+            model[setting] = change.name if change.levels else ""
     now = _parameters(claim, data)
     groups = ["_".join(cell) for cell in product(*factors.values())]
     if change.only_renames(factors) and len(known) == len(now):
@@ -175,7 +187,7 @@ def _follow(claim: Values, change: Regrouping, data: DataPlan) -> list[str]:
     else:
         reused = {old for old, new in change.kept.items() if old != new}
         names = {name: name for name in known if name in now and name not in (*groups, *reused)}
-    names |= change.groups(factors)
+    names |= change.groups(factors) | {old: new for old, new in change.coefficients(known).items() if new in now}
     _follow_assumptions(claim["planning"], change, names)
     notes = _follow_original(claim["original"], change, groups, known, names)
     return notes + _follow_hypotheses(claim, change, known, names)

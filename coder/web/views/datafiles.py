@@ -82,7 +82,8 @@ def keep(folder: StudyFolder, name: str, content: bytes, into: Shelf, within: st
         raise UserError(f"{given.name} is not a kind of {what} that fits.", remedy=f"Use one of: {', '.join(allowed)}.")
     folders = [part for part in PureWindowsPath(within).parts[-DEEPEST:] if part != into]
     stem = "/".join(map(_safe, (*folders, given.stem)))
-    paths = (f"{into}/{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+    ending = given.suffix if into == "scripts" else suffix  # R's users know their files by the capital
+    paths = (f"{into}/{stem}{f'-{n}' if n > 1 else ''}{ending}" for n in count(1))
     digest = hashlib.sha256(content).hexdigest()
     with folder.locked():
         path = next(path for path in paths if not folder.file(path).exists() or sha256(folder.file(path)) == digest)

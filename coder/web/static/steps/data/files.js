@@ -226,7 +226,7 @@ function panel() {
 
 export const files = {
   name: "data",
-  label: "Data",
+  label: "Data files",
   title: "Where are your data?",
   lead: "Settle the scoring before you register, and add the real files later. They are only read.",
   owns: ["data"],

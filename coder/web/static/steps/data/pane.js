@@ -28,7 +28,7 @@ const whole = (n) => n.toLocaleString("en");
 export const showFunctions = () =>
   h("button.link", { onclick: () => redraw((shown.tab = "Functions")) }, "Show the functions");
 
-function flowTable({ flow, ranges, notes }) {
+function flowTable({ flow, ranges = [], notes = [] }) {
   const groups = Object.keys(flow.at(-1).n);
   const step = ({ label, unit, removed, undecided, n, rows, people, table: joined }) => [
     [
@@ -145,7 +145,9 @@ export function dataPane(...preferred) {
         "p.hint",
         "Before you have data, try the plan on a pilot or simulated file with the same columns, or type the columns' names. The preregistration then states how you score and whom you exclude.",
       ),
-    cells.value ? flowTable(cells.value) : obstacle(previews, cells),
+    cells.value
+      ? flowTable(cells.value)
+      : [previews.value?.flow.length > 0 && flowTable(previews.value), obstacle(previews, cells)],
     switcher(
       "What to show",
       tab,

@@ -1,7 +1,7 @@
 // From the files to one table: joins, reshapes, lists, and the unit of analysis.
 
 import { job } from "../../core/api.js";
-import { focus, h, redraw } from "../../core/dom.js";
+import { focus, h } from "../../core/dom.js";
 import { LIST } from "../../core/formats.js";
 import { scratchField } from "../../parts/fields.js";
 import { jobButton, more, section } from "../../parts/pieces.js";
@@ -91,7 +91,7 @@ const KINDS = {
         control("into", { label: "Call the items" }),
       ),
   },
-  exclude: { offer: "Exclude first" },
+  exclude: { offer: "Exclude here" },
 };
 
 function stepCard(step, index) {
@@ -109,7 +109,9 @@ function stepCard(step, index) {
 }
 
 function start(kind) {
-  Object.assign(draft, { kind, table: "", text: "" });
+  // A second kind of file is most likely joined by the participant.
+  const table = (kind === "join" && ofData("previews").value?.files[1]?.table) || "";
+  Object.assign(draft, { kind, table, text: table && LIST.show(listAt(["data", "participant"])) });
   adding.error = null;
   focus({ "": "add-join", join: "scratch-table", exclude: "new-rule" }[kind] ?? "scratch-text");
 }
@@ -119,7 +121,7 @@ const adding = job(async () => {
   if (!text.trim()) throw new Error(`Fill in “${KINDS[kind].asks[0]}”.`);
   const step = { [kind]: KINDS[kind].made({ ...draft, text: text.trim() }) };
   await saving(inPlan("steps", listAt(inPlan("steps")).length), "Added a step")(step);
-  redraw((draft.kind = ""));
+  start("");
 });
 
 function newStep() {

@@ -160,7 +160,7 @@ function typing(name) {
         "div.row",
         control("test", { placeholder: "t(117) = 4.21" }),
         control("ci", { placeholder: "0.08 to 0.54" }),
-        described("ci_level", { label: "Its level", help: "" }),
+        described("ci_level", { label: "Its level", placeholder: "95%", help: "" }),
       ),
     h(
       "div.row.narrow-first",

@@ -7,7 +7,7 @@ import { fieldId } from "../../core/route.js";
 import { claim, inClaim } from "../../core/store.js";
 import { claimView, original, view } from "../../core/views.js";
 import { labelled, select } from "../../parts/fields.js";
-import { notice, section } from "../../parts/pieces.js";
+import { notice } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { due, forms, helpText, setting } from "../../parts/settings.js";
 import { fileButton, upload } from "../../parts/uploading.js";
@@ -116,8 +116,8 @@ export function modelControls() {
   const noColumns = !hasFile() && kind !== "supplied";
   return [
     chooser,
-    section(
-      "Variables",
+    h(
+      "div.stack",
       columnLists(),
       noColumns &&
         h("p.hint", "Type your columns' names, or ", h("a", { href: "#data" }, "add a pilot file"), " to pick them."),
