@@ -16,7 +16,7 @@ from coder.coding.scanned import Scan
 from coder.coding.statistics.checks import checked, grim
 from coder.coding.statistics.coefficients import find_coefficients
 from coder.coding.statistics.notation import find_tests
-from coder.coding.statistics.reported import CLASSICAL, Descriptive, ReportedTest
+from coder.coding.statistics.reported import CLASSICAL, ReportedMean, ReportedTest
 from coder.coding.statistics.symbols import ADJUSTED
 from coder.papers.paper import Box, Paper, Sentence
 
@@ -60,7 +60,7 @@ def _spans(results: Sequence[ReportedTest]) -> dict[int, list[tuple[int, int]]]:
     return spans
 
 
-def _page(item: ReportedTest | Descriptive) -> int:
+def _page(item: ReportedTest | ReportedMean) -> int:
     return item.page or 0
 
 
@@ -115,7 +115,7 @@ def _place(mention: Sentence, sentence: Sentence) -> str:
     return "in this sentence" if mention is sentence else f"on page {mention.page}"
 
 
-def _means(sentences: dict[int, Sentence], tests: dict[int, list[tuple[int, int]]]) -> Iterator[Descriptive]:
+def _means(sentences: dict[int, Sentence], tests: dict[int, list[tuple[int, int]]]) -> Iterator[ReportedMean]:
     # How the participants' age is given says nothing about the results.
     declaring = (each.text for each in sentences.values() if re.search(r"[(±⫾-] ?(?:1 |one )?[Ss]", each.text))
     conventions = conventions_of(text for text in declaring if not _ABOUT_AGE.search(text))

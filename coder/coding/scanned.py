@@ -5,14 +5,14 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
 
-from coder.coding.findings import Findings
+from coder.coding.extraction import Extraction
 from coder.coding.summary import summary
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 
-class Scan(Findings):
+class Scan(Extraction):
     def __repr__(self) -> str:
         return summary(self)
 
@@ -30,7 +30,7 @@ class Scan(Findings):
 
 
 @cache
-def _adapter() -> "TypeAdapter[Findings]":
+def _adapter() -> "TypeAdapter[Extraction]":
     from pydantic import TypeAdapter
 
-    return TypeAdapter(Findings)
+    return TypeAdapter(Extraction)

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 
 from coder.bayes.formatting import counted
 from coder.coding.claims.listing import listing
-from coder.coding.findings import Findings
+from coder.coding.extraction import Extraction
 from coder.coding.statistics.numbers import show_number
-from coder.coding.statistics.reported import ONLY_ONE_TAILED, PROBLEMS, Descriptive, ReportedTest
+from coder.coding.statistics.reported import ONLY_ONE_TAILED, PROBLEMS, ReportedMean, ReportedTest
 from coder.papers.paper import Sentence
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def summary(scan: Findings, width: int = 100, remarks: Mapping[int, str] | None = None) -> str:
+def summary(scan: Extraction, width: int = 100, remarks: Mapping[int, str] | None = None) -> str:
     """`remarks` holds further lines for tests, by their index."""
     paper = scan.paper
     source = [", ".join(paper.authors), str(paper.year or ""), f"doi:{paper.doi}" if paper.doi else ""]
@@ -26,7 +26,7 @@ def summary(scan: Findings, width: int = 100, remarks: Mapping[int, str] | None 
     lines += [line for warning in paper.warnings for line in textwrap.wrap(f"Warning: {warning}", width)]
     lines += ["", f"Drafted claims, each study's likeliest first ({len(scan.claims) or 'none'})"]
     lines += listing(scan.claims, width)
-    parts: dict[str, list[tuple[Sentence | ReportedTest | Descriptive, str]]] = {
+    parts: dict[str, list[tuple[Sentence | ReportedTest | ReportedMean, str]]] = {
         "Expectations, likeliest first": list(_expectations(scan)),
         "Tests": [
             (test, _test(test) + (f"\n{remarks[index]}" if remarks and index in remarks else ""))
@@ -46,7 +46,7 @@ def summary(scan: Findings, width: int = 100, remarks: Mapping[int, str] | None 
     return printable("\n".join(lines))
 
 
-def brief(scan: Findings, remarks: Mapping[int, str]) -> str:
+def brief(scan: Extraction, remarks: Mapping[int, str]) -> str:
     """A line of counts, and one for each remark on a test and each thing to check."""
     expectations = sum(flag.kind == "expectation" for flag in scan.flags)
     counts = {"expectation": expectations, "test": len(scan.tests), "mean": len(scan.descriptives)}
@@ -57,7 +57,7 @@ def brief(scan: Findings, remarks: Mapping[int, str]) -> str:
     return printable("\n".join([*lines, *(f"  p. {item.page}: {text}" for item, text in problems(scan))]))
 
 
-def problems(scan: Findings) -> Iterator[tuple[ReportedTest | Descriptive, str]]:
+def problems(scan: Extraction) -> Iterator[tuple[ReportedTest | ReportedMean, str]]:
     """What a person should look at, gravest first."""
     for verdict in PROBLEMS:
         for test in (*scan.tests, *scan.other_results):
@@ -78,7 +78,7 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
-def _expectations(scan: Findings) -> Iterator[tuple[Sentence, str]]:
+def _expectations(scan: Extraction) -> Iterator[tuple[Sentence, str]]:
     for flag in sorted(scan.flags, key=lambda flag: -flag.score):
         if flag.kind == "expectation":
             sentence = scan.paper.sentences[flag.sentence]

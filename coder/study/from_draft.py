@@ -6,7 +6,7 @@ from typing import Any
 
 from coder.coding.claims.draft import DraftCell, DraftClaim
 from coder.coding.statistics.numbers import show_number
-from coder.coding.statistics.reported import Descriptive, ReportedTest
+from coder.coding.statistics.reported import ReportedMean, ReportedTest
 
 Values = dict[str, Any]
 _KEPT_SIZES = ("d", "dz", "g", "partial eta squared", "eta squared", "r", "V", "phi")
@@ -40,7 +40,7 @@ def hypothesis_of(draft: DraftClaim) -> str | None:
     return _about_the_model(draft, draft.formula)
 
 
-def descriptive_values(printed: Descriptive, *, counts: bool = False) -> Values:
+def descriptive_values(printed: ReportedMean, *, counts: bool = False) -> Values:
     """A ± that the paper does not explain is left out, since it may be an SD or an SE."""
 
     def spread(value: float | None) -> str | None:

@@ -4,7 +4,7 @@ import importlib
 from pathlib import Path
 from typing import Any
 
-from coder.coding.statistics.reported import Check, Descriptive, ReportedTest
+from coder.coding.statistics.reported import Check, ReportedMean, ReportedTest
 from coder.project import Study
 
 
@@ -38,7 +38,7 @@ def check(pdf: Path) -> dict[str, Any]:
     from coder.coding.scan import scan
 
     found = scan(pdf)
-    checks: list[tuple[ReportedTest | Descriptive, Check]] = [
+    checks: list[tuple[ReportedTest | ReportedMean, Check]] = [
         *((test, test.check) for test in (*found.tests, *found.other_results)),
         *((test, test.effect_check) for test in found.tests if test.effect_check.failed),
         *((mean, mean.grim) for mean in found.descriptives if mean.grim.failed),

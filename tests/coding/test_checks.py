@@ -7,7 +7,7 @@ from scipy import stats
 from coder.coding.statistics.checks import checked, grim
 from coder.coding.statistics.coefficients import find_results
 from coder.coding.statistics.notation import find_tests
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 
 
 def check(text, doubtful=(), **context):
@@ -106,12 +106,12 @@ def test_grim_agrees_with_listing_every_sample():
         means = {sum(scores) / n for scores in combinations_with_replacement((1, 2), n)}
         for hundredths in range(100, 201):
             possible = any(abs(mean * 100 - hundredths) <= 0.5 + 1e-9 for mean in means)
-            assert grim(Descriptive(None, hundredths / 100, n=n)).failed != possible
+            assert grim(ReportedMean(None, hundredths / 100, n=n)).failed != possible
 
 
 @pytest.mark.parametrize("other", [{"n": None}, {"n": 100}, {"n": 28, "unit": "s"}, {"n": 28, "decimals": 1}])
 def test_grim_stays_silent_where_it_cannot_tell(other):
-    assert grim(Descriptive(None, 5.19, **other)).verdict == "unchecked"
+    assert grim(ReportedMean(None, 5.19, **other)).verdict == "unchecked"
 
 
 @pytest.mark.parametrize("text", ["F(1, 140) = 1, p = 0.", "t(40) = 0.90, p = 0.", "t(40) = 0.90, p = 1"])

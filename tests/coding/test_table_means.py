@@ -176,7 +176,7 @@ def test_cells_and_labels_that_wrap(tmp_path, align, label, cell):
         ("Means (SD)", ["Cue|Nap (min)", "Red|6.1 (0.3)"], "", ["Red, Nap (min): M = 6.1, SD = 0.3"]),
         ("Accuracy by drink", ["Cue|Tea|Gain: d", "Red|.81|.2"], "", ["Red, Tea: M = 0.81"]),
         (
-            "Descriptive statistics and correlations",
+            "ReportedMean statistics and correlations",
             ["Variable|1|2|3", r"1\. Calm|—||", r"2\. Joy|.31|—|", r"3\. Awe|.20|.11|—", "M|4.1|3.3|2.2"],
             "",
             ["Calm: M = 4.1", "Joy: M = 3.3", "Awe: M = 2.2"],

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from coder.bayes.hypotheses.lexer import written_name
-from coder.coding.statistics.reported import Descriptive, ReportedTest
+from coder.coding.statistics.reported import ReportedMean, ReportedTest
 
 ClaimModel = Literal["means", "regression", "correlation", "counts", "mixed", "mediation", "other"]
 
@@ -31,7 +31,7 @@ class GroupSize:
 class DraftCell:
     levels: tuple[str, ...]
     """One for each factor."""
-    printed: Descriptive | None = None
+    printed: ReportedMean | None = None
     """Its mean or percentage, with the page and the boxes. None where it is not printed, as when only plotted."""
     size: GroupSize | None = None
 

@@ -11,10 +11,10 @@ from coder.coding.claims.cells.choosing import Cells, choose_cells
 from coder.coding.claims.cells.people import sample_of, seems_within
 from coder.coding.claims.cells.stated import layouts_without_means
 from coder.coding.claims.draft import Arithmetic, DraftCell, DraftClaim
+from coder.coding.claims.material import Material
 from coder.coding.claims.part import Part
 from coder.coding.claims.ranking import Ranker, weighed
 from coder.coding.claims.reports import MARGINAL, Family, families_of
-from coder.coding.findings import Findings
 
 MOST_DRAFTS = 4
 """For each study."""
@@ -28,7 +28,7 @@ _FAILED = re.compile(
 _EXPECTS_NOTHING = re.compile(r"\b(?:no|not|equal(?:ly)?|same|regardless|unaffected)\b")
 
 
-def draft_claims(found: Findings) -> tuple[DraftClaim, ...]:
+def draft_claims(found: Material) -> tuple[DraftClaim, ...]:
     if not found.paper.sentences:
         return ()
     results = (*found.tests, *found.other_results)

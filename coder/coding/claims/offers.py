@@ -19,14 +19,14 @@ _MOST_SIMPLE_EFFECTS = 8
 
 
 @dataclass(frozen=True)
-class Offer:
+class SuggestedFormula:
     label: str
     formula: str
     kind: Kind
     null: bool = False
 
 
-def offer_formulas(cells: Cells, means: Mapping[str, float]) -> list[Offer]:
+def offer_formulas(cells: Cells, means: Mapping[str, float]) -> list[SuggestedFormula]:
     """The ordering of the means, then main effects, simple effects and interactions as they ran, then their nulls.
 
     An effect that lacks a mean, or that has no direction in the original, is offered only as a null.
@@ -38,9 +38,9 @@ def offer_formulas(cells: Cells, means: Mapping[str, float]) -> list[Offer]:
         orderings = [_as_it_ran(terms, means) for terms in sets]
         if all(orderings):
             label = "The order of the original's means" if kind == "ordering" else name[0].upper() + name[1:]
-            offers.append(Offer(label, " & ".join(orderings), kind))
+            offers.append(SuggestedFormula(label, " & ".join(orderings), kind))
         equal = " & ".join(" = ".join(map(written, terms)) for terms in sets)
-        nulls.append(Offer(f"No {name}", equal, kind, null=True))
+        nulls.append(SuggestedFormula(f"No {name}", equal, kind, null=True))
     return offers + nulls
 
 

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from coder.coding.claims.material import Material
 from coder.coding.descriptives.sizes import Size, find_sizes
-from coder.coding.findings import Findings
 from coder.coding.flags.flagging import Flag
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 
 _ABOUT_PEOPLE = ("articipa", "ondition", "group", "ubjects", "bservers", "ample", "ssigned", "tudents", "ecruited")
 _NAMED_N = re.compile(r"\b[nN]\w* ?=")
@@ -18,7 +18,7 @@ def _may_count_people(text: str) -> bool:
 
 
 class Part:
-    def __init__(self, found: Findings, study: str | None) -> None:
+    def __init__(self, found: Material, study: str | None) -> None:
         self.study, self.paper, self.sentences = study, found.paper, found.paper.sentences
         self.results = [result for result in (*found.tests, *found.other_results) if result.study == study]
         allowed = [None, *found.studies[: found.studies.index(study)]] if study else [None]
@@ -29,9 +29,9 @@ class Part:
             and (self.sentences[flag.sentence].study in allowed or self._serves(self.sentences[flag.sentence].study))
         ]
         """Its own, the paper's general ones, and those of earlier studies, which it may repeat."""
-        self.tables: dict[int, list[Descriptive]] = defaultdict(list)
+        self.tables: dict[int, list[ReportedMean]] = defaultdict(list)
         """The means of every table, since one may serve several studies."""
-        self._means: dict[int, list[Descriptive]] = defaultdict(list)
+        self._means: dict[int, list[ReportedMean]] = defaultdict(list)
         for mean in found.descriptives:
             if mean.table is not None:
                 self.tables[mean.table].append(mean)
@@ -44,7 +44,7 @@ class Part:
         """What is said of no study, or of Study 2 or 2b, may hold for Study 2a."""
         return study is None or self.study is None or study.rstrip("abcdef") == self.study.rstrip("abcdef")
 
-    def means_in(self, sentence: int) -> list[Descriptive]:
+    def means_in(self, sentence: int) -> list[ReportedMean]:
         return self._means.get(sentence, [])
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import Literal
 
 from coder.coding.claims.part import Part
 from coder.coding.statistics.coefficients import LONGEST_SENTENCE
-from coder.coding.statistics.reported import Descriptive, ReportedTest
+from coder.coding.statistics.reported import ReportedMean, ReportedTest
 
 Effect = Literal["interaction", "main effect", "comparison"]
 MARGINAL = 0.1
@@ -41,7 +41,7 @@ class Report:
     effect: Effect
     topic: str = ""
     """The clause, with the one before it where it only goes on: "…, and in Study 2"."""
-    means: list[Descriptive] = field(default_factory=list)
+    means: list[ReportedMean] = field(default_factory=list)
     """Those that are printed in its clause."""
     restated: list[ReportedTest] = field(default_factory=list)
     """The same effect tested another way: by items, say, or the t of a b."""

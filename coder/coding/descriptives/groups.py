@@ -58,7 +58,7 @@ class Mention(NamedTuple):
     subscript: str
 
 
-class _Context(NamedTuple):
+class _Surround(NamedTuple):
     lead: str
     """What stands before the mention inside its own bracket."""
     before: str
@@ -89,7 +89,7 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
         lead = text[max(previous, near + len(prose[near:start].rstrip()) if bracketed else 0) : start]
         if re.match(r" (?:for|in) ", lead) and start - len(lead) == previous:
             lead = re.sub(r"^[^,;]*", "", lead)  # these words name the mean before
-        context = _Context(lead, before, earlier, after, later, bracketed)
+        context = _Surround(lead, before, earlier, after, later, bracketed)
         run = mentions[first : last + 1]
         count = sum(mention.means for mention in run)
         tail = text[end:following]
@@ -119,7 +119,7 @@ def compared_groups(clause: str) -> tuple[str, str] | None:
     return (first, second) if are_side_by_side or first.split()[-1] == second.split()[-1] else None
 
 
-def _worded(name: str | None, context: _Context) -> str | None:
+def _worded(name: str | None, context: _Surround) -> str | None:
     """A number or a pronoun names nothing. The group may then follow, as in "from 3 to 9 (M = 5) for adults"."""
     if not name or not _NO_NAME.fullmatch(name):
         return name
@@ -182,7 +182,7 @@ def _runs(text: str, mentions: Sequence[Mention]) -> list[tuple[int, int]]:
     return runs
 
 
-def _single(context: _Context, tail: str) -> str | None:
+def _single(context: _Surround, tail: str) -> str | None:
     if label := _label(context):
         return label
     afterwards = _AFTERWARDS.match(tail)
@@ -211,7 +211,7 @@ def _single(context: _Context, tail: str) -> str | None:
     return named_group(clause) or (None if context.bracketed else measured(before)) or subject_of(clause)
 
 
-def _label(context: _Context) -> str | None:
+def _label(context: _Surround) -> str | None:
     """As in "(control: M = 3" and "; women, M = 4"."""
     if not context.bracketed and not context.lead.rstrip().endswith(":"):
         return None
@@ -222,7 +222,7 @@ def _label(context: _Context) -> str | None:
     return opening_phrase(words) if words and words[0].lower() in BOUNDARIES else " ".join(words) or None
 
 
-def _several(context: _Context, tail: str, count: int) -> list[str | None]:
+def _several(context: _Surround, tail: str, count: int) -> list[str | None]:
     before = _WORD.findall(context.before)
     labels = re.split(r" (?:vs\.?|versus) ", re.split(r"[(;]|[,:] (?=\S)", context.lead.rstrip(" ,:("))[-1])
     if len(labels) == count and all(0 < len(label.split()) <= 3 for label in labels):

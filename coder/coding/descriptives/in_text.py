@@ -7,7 +7,7 @@ from typing import Literal
 
 from coder.coding.descriptives.groups import REACH, Mention, name_groups
 from coder.coding.statistics.numbers import CURRENCY, SIGNED, UNREADABLE, UNSIGNED, Number, plain, read_number
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 from coder.coding.statistics.symbols import INTERVAL
 from coder.coding.statistics.tails import level_of
 
@@ -128,7 +128,7 @@ def find_means(
     doubtful: Collection[int] = (),
     in_results: bool = True,
     tested: Sequence[tuple[int, int]] | None = None,
-) -> list[Descriptive]:
+) -> list[ReportedMean]:
     """`tested` holds the spans of the sentence's tests. It is None unless a test stands in it or near it."""
     if not (_MAY_HOLD_A_MEAN.search(text) or any(word in text for word in ("mean", "Mean", "verage", "SD", "SE"))):
         return []
@@ -189,7 +189,7 @@ def _is_uneven(percentage: re.Match[str]) -> bool:
     return bool(read_number(percentage["value"]).value % 5)
 
 
-def _counted(percentage: Descriptive, text: str) -> Descriptive:
+def _counted(percentage: ReportedMean, text: str) -> ReportedMean:
     """With the "24 of the 52" that gives this percentage."""
     for found in _COUNT.finditer(text) if percentage.unit in ("%", "percent") else ():
         count, n = int(found["count"]), int(found["n"])
@@ -292,7 +292,7 @@ def _listed(first: re.Match[str]) -> list[re.Match[str]]:
 
 def _descriptive(
     statement: _Statement, index: int, group: str | None, text: str, doubtful: Collection[int]
-) -> Descriptive:
+) -> ReportedMean:
     mean = read_number(statement.values[index]["value"])
     numbers = {key: values[index] for key, values in statement.beside.items() if len(values) == len(statement.values)}
     beside = {key: number.value for key, number in numbers.items()}
@@ -306,7 +306,7 @@ def _descriptive(
         group = f"{group} (difference)" if group and "difference" not in group else "difference"
     elif re.search(r"\bage$|\d years$", group or "") or (statement.unit in ("years", "yrs") and not group):
         group = "age"
-    return Descriptive(
+    return ReportedMean(
         group,
         mean.value,
         beside.get("sd"),

@@ -9,7 +9,7 @@ from typing import Literal
 from coder.coding.descriptives.in_text import PLUS_MINUS, SD, SE, UNIT, Spread
 from coder.coding.descriptives.table_layout import WIDEST, Entry, lay_out
 from coder.coding.statistics.numbers import CURRENCY, SIGNED, UNREADABLE, UNSIGNED, Number, plain, read_number
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 from coder.papers.paper import Table
 
 Role = Literal["mean", "sd", "se", "n", "ci", "other"]
@@ -70,7 +70,7 @@ class _Value:
     column_names: tuple[str, ...]
 
 
-def table_means(table: Table) -> list[Descriptive]:
+def table_means(table: Table) -> list[ReportedMean]:
     if max(map(len, table.rows), default=0) > WIDEST:
         return []
     caption, panels = lay_out(table)
@@ -148,7 +148,7 @@ def _spread_in(text: str) -> Spread | None:
     return None
 
 
-def _panel_means(table: Table, values: list[_Value]) -> Iterator[Descriptive]:
+def _panel_means(table: Table, values: list[_Value]) -> Iterator[ReportedMean]:
     heads = " ".join({" ".join(value.entry.column_labels) for value in values})
     if re.search(r"(?i)\b(?:mean square|of squares)", heads) and not any(value.role == "sd" for value in values):
         return
@@ -253,7 +253,7 @@ def _shared_heading(means: list[_Value]) -> str | None:
 
 def _descriptive(
     table: Table, about: str, value: _Value, cell: re.Match[str], found: dict[str, _Value], shared: str | None
-) -> Descriptive:
+) -> ReportedMean:
     entry = value.entry
     labels = (*entry.row_labels, *entry.column_labels)
     names = [*value.row_names, *(name for name in value.column_names if name != shared)]
@@ -266,7 +266,7 @@ def _descriptive(
     n = numbers.get("n") or (samples[0] if len(samples) == 1 else None)
     unit = _UNIT_IN_WORDS.search(f"{' '.join(labels)} ")
     study = next((each[1].lower() for name in names if (each := _STUDY.match(name))), table.study)
-    descriptive = Descriptive(
+    descriptive = ReportedMean(
         ", ".join(dict.fromkeys(names)) or None,
         mean.value,
         numbers.get("sd"),

@@ -9,7 +9,7 @@ from scipy import special
 
 from coder.coding.statistics.effect_sizes import effect_check
 from coder.coding.statistics.numbers import read_number, show_number
-from coder.coding.statistics.reported import ONLY_ONE_TAILED, Check, Descriptive, ReportedTest
+from coder.coding.statistics.reported import ONLY_ONE_TAILED, Check, ReportedMean, ReportedTest
 
 ALPHA = 0.05
 _SLACK = 1e-9  # relative; keeps a p value that lies exactly on a rounding edge from failing
@@ -168,7 +168,7 @@ def _shown(p: float, relation: str) -> str:
     return f"{flipped} {printed}"
 
 
-def grim(descriptive: Descriptive) -> Check:
+def grim(descriptive: ReportedMean) -> Check:
     """The GRIM test (Brown and Heathers, 2017): a mean of n whole numbers is a multiple of 1/n."""
     n, decimals = descriptive.n, descriptive.decimals
     if not n:

@@ -121,7 +121,7 @@ class ReportedTest(Located):
 
 
 @dataclass(frozen=True, slots=True)
-class Descriptive(Located):
+class ReportedMean(Located):
     """A mean, with what is printed beside it."""
 
     group: str | None
@@ -177,7 +177,7 @@ def boxes_as_json(boxes: tuple[Box, ...]) -> list[list[float]]:
     ]
 
 
-def _as_json(item: ReportedTest | Descriptive | Check) -> dict[str, Any]:
+def _as_json(item: ReportedTest | ReportedMean | Check) -> dict[str, Any]:
     fields = {name: getattr(item, name) for name in item.__dataclass_fields__}
     for name, value in fields.items():
         if isinstance(value, tuple):

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, RootModel
 
 from coder.coding.agreement import cohen_kappa
-from coder.coding.findings import Findings
+from coder.coding.extraction import Extraction
 from coder.record import Record, Texts
 from coder.study.schema.claim import AnyCase
 
@@ -96,7 +96,7 @@ def next_id(taken: Iterable[str], kind: str) -> str:
     return f"{letter}{max(numbers, default=0) + 1}"
 
 
-def flagged(scan: Findings, study: str = "") -> dict[str, dict[str, Any]]:
+def flagged(scan: Extraction, study: str = "") -> dict[str, dict[str, Any]]:
     """Undecided entries for a scan's flagged sentences: those of one study and those that belong to none."""
     entries: dict[str, dict[str, Any]] = {}
     for flag in sorted(scan.flags, key=lambda flag: (flag.kind, flag.sentence)):

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from coder.coding.claims.filling import MeanSet, by_name, sets_of_means
+from coder.coding.claims.mean_sets import MeanSet, by_name, sets_of_means
 from coder.errors import UserError
 from coder.models.means.original.means import OriginalMeans
 from coder.models.means.original.reproduce import reproduce

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from coder.coding.claims.filling import by_name, sets_of_means
+from coder.coding.claims.mean_sets import by_name, sets_of_means
 from coder.coding.scanned import Scan
 from tests.coding.claims.papers import scanned, table
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from coder.coding.claims.cells.naming import Layout
 from coder.coding.claims.draft import Arithmetic
 from coder.coding.statistics.numbers import show_number
-from coder.coding.statistics.reported import Descriptive, ReportedTest
+from coder.coding.statistics.reported import ReportedMean, ReportedTest
 
 UNKNOWN_SIZES = 0.04
 """The share by which a t may be off when the groups are taken to be equal."""
@@ -31,7 +31,7 @@ def between_groups(layout: Layout, test: ReportedTest, sizes: Sequence[float], *
     return _compared(test, root, share, f"With {people}, the {'percentages' if test.kind == 'chi2' else 'means'} give")
 
 
-def one_sample(mean: Descriptive, test: ReportedTest, n: int, value: float) -> Arithmetic:
+def one_sample(mean: ReportedMean, test: ReportedTest, n: int, value: float) -> Arithmetic:
     sd = _sd(mean, n)
     if not sd or test.kind not in ("t", "F"):
         return _TOO_LITTLE
@@ -56,7 +56,7 @@ def within_people(layout: Layout, test: ReportedTest, n: int) -> Arithmetic:
     return Arithmetic(words=f"The means give {_written(test)} if the two scores of {n} people correlate {implied}.")
 
 
-def _sd(mean: Descriptive, n: float) -> float | None:
+def _sd(mean: ReportedMean, n: float) -> float | None:
     """From whichever spread is printed. An interval of unknown level is near enough to 95% for this check."""
     if mean.sd or mean.spread:
         return mean.sd or mean.spread
@@ -93,7 +93,7 @@ def signs(layout: Layout) -> list[int]:
     ]
 
 
-def _root_of_chi2(means: Sequence[Descriptive], sizes: Sequence[float]) -> float | None:
+def _root_of_chi2(means: Sequence[ReportedMean], sizes: Sequence[float]) -> float | None:
     shares = [mean.mean / 100 for mean in means]
     overall = sum(n * share for n, share in zip(sizes, shares, strict=True)) / sum(sizes)
     if not 0 < overall < 1 or any(mean.unit not in ("%", "percent") for mean in means):
@@ -102,7 +102,7 @@ def _root_of_chi2(means: Sequence[Descriptive], sizes: Sequence[float]) -> float
     return math.sqrt(squares / (overall * (1 - overall)))
 
 
-def _rounding(means: Sequence[Descriptive], gap: float) -> float:
+def _rounding(means: Sequence[ReportedMean], gap: float) -> float:
     """The share by which the rounding of the printed numbers can move a t."""
     first = means[0]
     spread = first.sd or first.se or first.spread

@@ -21,7 +21,7 @@ from coder.coding.claims.draft import Arithmetic, GroupSize
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import Family, Report
 from coder.coding.statistics.numbers import SIGNED, plain, read_number
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 
 WELL_PLACED = 1.7
 _SUPPORT = {"agrees": 2.4, "unchecked": 0.0, "disagrees": -1.2}
@@ -59,7 +59,7 @@ def choose_cells(family: Family, part: Part) -> Cells | None:
     return best
 
 
-def _are_among(printed: Sequence[Descriptive], means: Sequence[Descriptive]) -> bool:
+def _are_among(printed: Sequence[ReportedMean], means: Sequence[ReportedMean]) -> bool:
     """The text may round what a table gives."""
     return all(any(abs(one.mean - other.mean) <= 0.51 * 10**-one.decimals for other in means) for one in printed)
 

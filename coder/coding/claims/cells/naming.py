@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from coder.coding.claims.draft import DraftFactor
 from coder.coding.claims.stems import stem
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 
 LONGEST_NAME = 3
 _FILLER = frozenset(
@@ -23,7 +23,7 @@ class Layout:
     factors: tuple[DraftFactor, ...]
     levels: tuple[tuple[str, ...], ...]
     """For each cell, its level of each factor."""
-    means: tuple[Descriptive, ...] = ()
+    means: tuple[ReportedMean, ...] = ()
     """For each cell; empty where the paper prints none."""
     tested: tuple[int, ...] = (0,)
     """The factors whose effect or interaction is tested. It is averaged over the others."""
@@ -64,7 +64,7 @@ def factor_name(labels: Sequence[str | None], otherwise: str = "condition") -> s
     return name if name and len(shared) < len(first) else otherwise
 
 
-def one_factor(means: Sequence[Descriptive]) -> Layout:
+def one_factor(means: Sequence[ReportedMean]) -> Layout:
     labels = [mean.group for mean in means]
     if len(means) == 1 and means[0].is_difference:
         labels = ["difference"]

@@ -10,7 +10,7 @@ from coder.coding.claims.draft import DraftFactor
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import REACH, Family
 from coder.coding.claims.stems import stem
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 
 IN_ITS_CLAUSE, NEXT_TO_IT, ONLY_IF_IT_AGREES = 3.0, 2.0, -0.5
 """How far its place alone speaks for a set of means."""
@@ -76,7 +76,7 @@ def _shares_a_group(family: Family) -> bool:
     return [len(report.means) for report in family.reports] == [2, 1]
 
 
-def _against_a_value(family: Family, means: Sequence[Descriptive]) -> Iterator[tuple[float, Layout]]:
+def _against_a_value(family: Family, means: Sequence[ReportedMean]) -> Iterator[tuple[float, Layout]]:
     """Each test of the family sets one mean against chance or zero."""
     key = family.key
     if not means:
@@ -89,7 +89,7 @@ def _against_a_value(family: Family, means: Sequence[Descriptive]) -> Iterator[t
         yield ONLY_IF_IT_AGREES, layout
 
 
-def _combinations(family: Family, part: Part) -> Iterator[Sequence[Descriptive]]:
+def _combinations(family: Family, part: Part) -> Iterator[Sequence[ReportedMean]]:
     key = family.key
     near = range(key.sentence - REACH, family.reports[-1].sentence + REACH + 1)
     pool = _distinct(mean for index in near for mean in part.means_in(index))
@@ -99,9 +99,9 @@ def _combinations(family: Family, part: Part) -> Iterator[Sequence[Descriptive]]
             yield sorted(means, key=lambda mean: (mean.sentence, mean.span))
 
 
-def _untested(part: Part, start: int, step: int) -> list[list[Descriptive]]:
+def _untested(part: Part, start: int, step: int) -> list[list[ReportedMean]]:
     """The means of the next sentence, of the next two, and so on, as far as no other test claims them."""
-    runs: list[list[Descriptive]] = []
+    runs: list[list[ReportedMean]] = []
     for index in range(start + step, start + step * (REACH + 1), step):
         if index in part.tested or not 0 <= index < len(part.sentences) or part.sentences[index].kind == "heading":
             break
@@ -111,29 +111,29 @@ def _untested(part: Part, start: int, step: int) -> list[list[Descriptive]]:
     return runs
 
 
-def _distinct(means: Iterable[Descriptive]) -> list[Descriptive]:
+def _distinct(means: Iterable[ReportedMean]) -> list[ReportedMean]:
     """A mean that enters two comparisons is often printed twice."""
-    kept: list[Descriptive] = []
+    kept: list[ReportedMean] = []
     for mean in means:
         if not any(_repeats(mean, other) for other in kept):
             kept.append(mean)
     return kept
 
 
-def _repeats(mean: Descriptive, other: Descriptive) -> bool:
+def _repeats(mean: ReportedMean, other: ReportedMean) -> bool:
     if (mean.mean, mean.sd, mean.se) != (other.mean, other.sd, other.se):
         return False
     ours, theirs = (set(words_of(each.group or "")) for each in (mean, other))
     return mean is other or bool(ours & theirs) or not (ours and theirs)
 
 
-def _are_alike(means: Sequence[Descriptive]) -> bool:
+def _are_alike(means: Sequence[ReportedMean]) -> bool:
     """Groups of one outcome share a unit, and a difference is no group."""
     units = {mean.unit for mean in means} - {None}
     return len(units) < 2 and len({mean.is_difference for mean in means}) == 1
 
 
-def _crossed(means: Sequence[Descriptive], part: Part) -> Layout:
+def _crossed(means: Sequence[ReportedMean], part: Part) -> Layout:
     """Two runs of the same groups, as simple effects are reported. Their names must show which is which."""
     size = len(means) // 2
     if size > 2 and _matched(means[:2], means[2:4]):
@@ -155,7 +155,7 @@ def _crossed(means: Sequence[Descriptive], part: Part) -> Layout:
     )
 
 
-def _matched(first: Sequence[Descriptive], second: Sequence[Descriptive]) -> Sequence[Descriptive]:
+def _matched(first: Sequence[ReportedMean], second: Sequence[ReportedMean]) -> Sequence[ReportedMean]:
     """The second run in the order of the first; empty if that cannot be told."""
     if not any(mean.group for mean in (*first, *second)):
         return second  # bare numbers, as in "(5 vs. 3) … (4 vs. 4)", can only be in one order
@@ -173,7 +173,7 @@ def _matched(first: Sequence[Descriptive], second: Sequence[Descriptive]) -> Seq
     return [second[j] for j in order] if len(set(order)) == len(order) else []
 
 
-def _setting(run: Sequence[Descriptive], part: Part) -> str:
+def _setting(run: Sequence[ReportedMean], part: Part) -> str:
     """What a run of means shares: the words of their names, or the "Among women" that opens their clause."""
     index, start = run[0].sentence or 0, run[0].span[0]
     opening = max((mean.span[1] for mean in part.means_in(index) if mean.span[1] <= start), default=0)

@@ -12,7 +12,7 @@ from coder.coding.claims.reports import Report
 from coder.coding.claims.stems import stems
 from coder.coding.descriptives.sizes import Size
 from coder.coding.statistics.effect_sizes import PAIRED, TWO_GROUPS
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 from coder.papers.paper import Sentence
 
 MOST_TRIED = 500
@@ -78,7 +78,7 @@ def _describes_the_sample(sentence: Sentence) -> bool:
     return sentence.role == "methods" and bool(_SAMPLE.search(sentence.text)) and not _PLANNED.search(sentence.text)
 
 
-def people_of_a_share(percentage: Descriptive, value: float, report: Report, part: Part) -> GroupSize | None:
+def people_of_a_share(percentage: ReportedMean, value: float, report: Report, part: Part) -> GroupSize | None:
     """The printed number of people at which this percentage gives the z or χ² against that value."""
     test, gap = report.test, percentage.mean - value
     if not gap or not 0 < value < 100:

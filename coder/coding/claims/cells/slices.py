@@ -14,7 +14,7 @@ from coder.coding.claims.draft import DraftFactor
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import Family, Report
 from coder.coding.claims.stems import stems
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 
 MOST_CELLS, MOST_LABELS, MOST_FACTORS, MOST_TRIED = 16, 7, 3, 20
 _MEASURE = re.compile(
@@ -31,10 +31,10 @@ class _Slice:
     varying: tuple[_Axis, ...]
     fixed: tuple[tuple[str, _Axis], ...]
     """Each label that all its means share, with the labels that it was chosen from."""
-    means: tuple[Descriptive, ...]
+    means: tuple[ReportedMean, ...]
 
 
-class _Context:
+class _Wording:
     """What the words around a test say about a table's labels."""
 
     def __init__(self, said: Mapping[str, float], clause: str, stated: tuple[StatedFactor, ...]) -> None:
@@ -68,7 +68,7 @@ def layouts_in_tables(family: Family, part: Part, *, checkable: bool) -> Iterato
         said |= dict.fromkeys(stems(sentence.text), 0.8)
     said |= dict.fromkeys(stems(key.topic), 1.0) | dict.fromkeys(stems(sentence.heading), 1.3)
     named = _STUDY.findall(key.clause)
-    context = _Context(said, re.split(r"ANOVA|revealed|showed|yielded", key.topic)[-1], stated_factors(part.text))
+    context = _Wording(said, re.split(r"ANOVA|revealed|showed|yielded", key.topic)[-1], stated_factors(part.text))
     order = order_of(key)
     scored = []
     for index, means in part.tables.items():
@@ -89,19 +89,19 @@ def layouts_in_tables(family: Family, part: Part, *, checkable: bool) -> Iterato
 
 
 @lru_cache(maxsize=32)
-def _slices(means: tuple[Descriptive, ...]) -> list[_Slice]:
+def _slices(means: tuple[ReportedMean, ...]) -> list[_Slice]:
     by_depth = defaultdict(list)
     for mean in means:
         by_depth[len(mean.labels)].append(mean)
     return [one for depth, alike in by_depth.items() if depth <= MOST_LABELS for one in _cut(alike, depth)]
 
 
-def _cut(means: Sequence[Descriptive], depth: int) -> Iterator[_Slice]:
+def _cut(means: Sequence[ReportedMean], depth: int) -> Iterator[_Slice]:
     axes = [tuple(dict.fromkeys(mean.labels[place] for mean in means)) for place in range(depth)]
     free = [place for place, axis in enumerate(axes) if len(axis) > 1]
     for varying in (chosen for size in range(MOST_FACTORS) for chosen in combinations(free, size + 1)):
         others = [place for place in range(depth) if place not in varying]
-        groups: dict[_Axis, dict[_Axis, Descriptive]] = defaultdict(dict)
+        groups: dict[_Axis, dict[_Axis, ReportedMean]] = defaultdict(dict)
         for mean in means:
             levels = tuple(mean.labels[place] for place in varying)
             if not any(map(_TOTAL.match, levels)):
@@ -134,7 +134,7 @@ def _stated_as(axis: _Axis, stated: tuple[StatedFactor, ...]) -> StatedFactor | 
     return next(filter(has_its_levels, stated), None)
 
 
-def _tested(one: _Slice, key: Report, order: int, context: _Context) -> tuple[int, ...]:
+def _tested(one: _Slice, key: Report, order: int, context: _Wording) -> tuple[int, ...]:
     """The factors that the test is about; none if the slice has the wrong shape for it."""
     if len(one.varying) < order:
         return ()
@@ -148,7 +148,7 @@ def _tested(one: _Slice, key: Report, order: int, context: _Context) -> tuple[in
     return tested if is_a_design and (df == key.groups - 1 or is_contrast) else ()
 
 
-def _score(one: _Slice, tested: Sequence[int], context: _Context) -> float:
+def _score(one: _Slice, tested: Sequence[int], context: _Wording) -> float:
     """Above 0 if the words around the test name the groups that vary, and single out each label that is fixed."""
     score = 0.0
     for place, axis in enumerate(one.varying):

@@ -1,33 +1,19 @@
 """What a scan finds in one paper."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from coder.coding.claims.draft import DraftClaim
-from coder.coding.flags.flagging import Flag
-from coder.coding.statistics.reported import Descriptive, ReportedTest, boxes_as_json
+from coder.coding.claims.material import Material
+from coder.coding.statistics.reported import boxes_as_json
 from coder.errors import UserError
-from coder.papers.paper import Paper, Sentence
+from coder.papers.paper import Sentence
 
 
 @dataclass(frozen=True, repr=False)
-class Findings:
-    file: Path
-    paper: Paper
-    flags: tuple[Flag, ...]
-    tests: tuple[ReportedTest, ...]
-    """t, F, r, χ² and z."""
-    descriptives: tuple[Descriptive, ...]
-    """Means and percentages."""
-    other_results: tuple[ReportedTest, ...] = ()
-    """Coefficients, odds ratios, rank sums and Q."""
+class Extraction(Material):
     claims: tuple[DraftClaim, ...] = ()
     """Study by study, the likeliest key claim first."""
-
-    @property
-    def studies(self) -> list[str]:
-        return list(dict.fromkeys(sentence.study for sentence in self.paper.sentences if sentence.study))
 
     def claim(self, number: int) -> DraftClaim:
         if not 1 <= number <= len(self.claims):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from coder.coding.claims.cells.naming import one_factor, words_of
 from coder.coding.claims.draft import DraftFactor
+from coder.coding.claims.material import Material
 from coder.coding.claims.stems import stems
-from coder.coding.findings import Findings
-from coder.coding.statistics.reported import Descriptive
+from coder.coding.statistics.reported import ReportedMean
 
 SENTENCES_A_PAGE = 40
 
@@ -21,20 +21,20 @@ class MeanSet:
     table: int | None
     title: str
     """The sentence, or the table's caption."""
-    items: tuple[Descriptive, ...]
+    items: tuple[ReportedMean, ...]
     factors: tuple[DraftFactor, ...]
     levels: tuple[tuple[str, ...], ...]
     """For each item, a short name."""
 
 
-def sets_of_means(scan: Findings, study: str = "", near: Collection[int] = ()) -> list[MeanSet]:
+def sets_of_means(scan: Material, study: str = "", near: Collection[int] = ()) -> list[MeanSet]:
     """Those of a study and of the paper's general parts, the nearest to these sentences first."""
-    gathered: dict[tuple[int | None, int | None], list[Descriptive]] = {}
+    gathered: dict[tuple[int | None, int | None], list[ReportedMean]] = {}
     for mean in scan.descriptives:
         if not study or mean.study in (None, study):
             gathered.setdefault((mean.sentence, mean.table), []).append(mean)
 
-    def distance(means: Sequence[Descriptive]) -> float:
+    def distance(means: Sequence[ReportedMean]) -> float:
         own, page, sentences = means[0].sentence, means[0].page or 1, scan.paper.sentences
         if own is None:
             return min((SENTENCES_A_PAGE * (0.1 + abs(page - sentences[index].page)) for index in near), default=0)
@@ -43,7 +43,7 @@ def sets_of_means(scan: Findings, study: str = "", near: Collection[int] = ()) -
     return [_as_set(means, scan) for means in sorted(gathered.values(), key=distance)]
 
 
-def _as_set(means: Sequence[Descriptive], scan: Findings) -> MeanSet:
+def _as_set(means: Sequence[ReportedMean], scan: Material) -> MeanSet:
     first, layout = means[0], one_factor(means)
     in_table = first.table is not None
     title = (
@@ -52,7 +52,7 @@ def _as_set(means: Sequence[Descriptive], scan: Findings) -> MeanSet:
     return MeanSet(first.page or 1, first.sentence, first.table, title, tuple(means), layout.factors, layout.levels)
 
 
-def by_name(groups: Sequence[str], items: Sequence[Descriptive]) -> dict[str, Descriptive] | None:
+def by_name(groups: Sequence[str], items: Sequence[ReportedMean]) -> dict[str, ReportedMean] | None:
     """Each mean under the group that its label names; None unless each names a different one."""
     names = {group: stems(" ".join(words_of(group)) or group) for group in groups}
     filled = {}
