@@ -1,7 +1,10 @@
 import copy
 import math
+import random
+from contextlib import suppress
 
 import pytest
+from pydantic import ValidationError
 from scipy import stats
 
 from coder.data.design import Design
@@ -96,3 +99,19 @@ def test_a_key_result_neither_overrides_an_estimate_nor_lends_it_the_error_of_an
     with pytest.raises(UserError, match=r"both as 0\.31 and as b = 0\.13"):
         original(estimates={"x": {"b": "0.31"}}, result={"test": "b = 0.13, SE = 0.05"})
     assert original(estimates={"x": {"b": "0.31"}}, result={"test": "β = .20, SE = .08"}).known["x"].se is None
+
+
+def test_any_printed_estimate_is_read_or_refused():
+    names = ["b =", "β =", "OR =", "r =", "SE =", "z =", "t(12) =", "t(0) =", "F(1, 9) =", "p <", "n =", "d ="]
+    numbers = ["0.31", "-.5", "0", "0.00", "1", "2,5", "1,204", "−3", "1e400", "9" * 30, "", "x"]
+    chance, read = random.Random(1), 0
+    for _ in range(1500):
+        parts = [f"{chance.choice(own)} {chance.choice(numbers)}" for own in (names[:4], names[4:])]
+        interval = "{}% CI [{}, {}]".format(chance.choice([95, 90, 100, 0]), *chance.choices(numbers, k=2))
+        text = ", ".join(chance.choice([parts, [parts[0], interval], [*parts, interval]]))
+        with suppress(UserError, ValidationError):
+            found = original(chance.choice(["units", "standardised", "log odds"]), estimates={"x": text}, n=50)
+            value, se = found.term({"x": 1})
+            assert math.isfinite(value) and 0 < se < math.inf, text
+            read += 1
+    assert read > 50
