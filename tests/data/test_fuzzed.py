@@ -74,3 +74,17 @@ def test_any_pattern_to_reshape(tmp_path):
         with suppress(UserError):
             finished += len(prepared(tmp_path, wide, participant="id", trials="mean", steps=[{"reshape": step}]).scores)
     assert finished
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        (json.dumps([{f"key{n}": 1} for n in range(4000)]), "the limit"),
+        ("[" * 100_000 + "]" * 100_000, "too deeply"),
+    ],
+    ids=["keys", "nested"],
+)
+def test_json_past_its_limits(tmp_path, value, cause):
+    (tmp_path / "d.json").write_text(value, encoding="utf-8")
+    with pytest.raises(UserError, match=cause):
+        read_table(tmp_path / "d.json", expected=["score"])

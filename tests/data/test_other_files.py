@@ -1,12 +1,19 @@
 """The guards, on files of other shapes and through every model. All data are simulated."""
 
+import zipfile
+
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 import coder
+from coder.data.design import Design
 from coder.data.doubts.codes import likely_code
-from tests.data.helpers import answered, people, prepared, stop
+from coder.data.prepare import prepare
+from coder.data.settings import DataPlan
+from coder.data.tidy import Needs
+from tests.data.helpers import SIMPLE, answered, people, prepared, stop
 
 KINDS = {
     "yes": lambda random: random.integers(0, 2, 60),
@@ -121,3 +128,50 @@ def test_sessions_and_years_of_birth_are_no_people(tmp_path):
 def test_numbers_among_mostly_words_make_no_factor():
     with pytest.raises(coder.UserError, match="'age' holds 'unknown'"):
         factor(ROWS.assign(age=[*["unknown"] * 25, *ROWS["age"][25:]]), MODELS[1])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"), [("a (1).csv", SIMPLE, "count twice"), ("b.xls", b"\xd0\xcf\x11\xe0", "old or")]
+)
+def test_no_file_of_a_zip_counts_twice_or_is_passed_over(tmp_path, name, content, cause):
+    with zipfile.ZipFile(tmp_path / "d.zip", "w") as archive:
+        archive.writestr("a.csv", SIMPLE)
+        archive.writestr(name, content)
+    assert cause in stop(tmp_path, {}, files="d.zip", participant="file", trials="mean").cause
+    assert len(prepared(tmp_path, {}, files="d.zip", reading={"member": "a.csv"}).scores) == 6
+
+
+def test_a_fault_in_a_joined_column_is_placed_in_its_own_file(tmp_path):
+    content = {"main.csv": ROWS[["id", "score"]], "people.csv": ROWS[["id", "condition"]].assign(tested=45721)}
+    plan = {"participant": "id", "steps": [{"join": {"table": "people", "by": "id"}}]}
+    error = stop(tmp_path, content, exclude=[{"people": "tested < 2025-03-14"}], **plan)
+    assert (error.where[:10], error.offers) == ("people.csv", ())
+
+
+def test_a_later_file_is_not_offered_for_one_that_it_holds_only_in_part(tmp_path):
+    error = stop(tmp_path, {"a.csv": ROWS[:25], "b.csv": ROWS[15:]}, participant="id")
+    assert [offer.value for offer in error.offers] == ["once", "different"]
+
+
+def test_exports_of_trials_that_overlap_in_part(tmp_path):
+    trials = ROWS.loc[ROWS.index.repeat(6)].assign(score=np.random.default_rng(1).integers(1, 8, 240))
+    content, plan = {"a.csv": trials[:150], "b.csv": trials[90:]}, {"participant": "id", "trials": "sum"}
+    assert answered(tmp_path, content, "once", **plan).scores["score"].sum() == trials["score"].sum()
+    sessions = {"a.csv": trials[::2], "b.csv": trials[1::2]}
+    assert answered(tmp_path, sessions, "one person", **plan).scores["score"].sum() == trials["score"].sum()
+
+
+def test_ids_that_start_again_in_each_file_are_the_people_of_a_mixed_model(tmp_path):
+    random, trials = np.random.default_rng(1), ROWS.loc[ROWS.index.repeat(4)]
+    for name in "ab":
+        trials.assign(score=random.normal(size=160)).to_csv(tmp_path / f"{name}.csv", index=False)
+    plan = DataPlan(files=["a.csv", "b.csv"], participant=["id", "file"])
+    table = prepare(tmp_path, plan, Design(), Needs(numbers=["score"], labels=["id"], repeats=True)).table()
+    assert len(table.labels["id"].levels) == 80
+
+
+@pytest.mark.parametrize("label", ["Weiß ich nicht", "Keine Antwort", "Ne sait pas", "No contesta"])
+def test_labels_for_no_answer_in_other_languages(tmp_path, label):
+    rows = ROWS.assign(score=[0.0, *ROWS["score"][1:]])
+    pyreadstat.write_sav(rows, tmp_path / "d.sav", variable_value_labels={"score": {0: label}})
+    assert len(answered(tmp_path, {}, "no answer", files=["d.sav"]).scores) == 39

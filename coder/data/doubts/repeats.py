@@ -17,6 +17,7 @@ from coder.errors import Offer, UserError
 _ENOUGH_ROWS = 20_000  # to see how a file is built
 _FEWEST_PEOPLE = 4
 _FEWEST_ROWS = 5  # fewer may agree by chance
+_MOST_COUNTERS = 200  # columns that are tried as the number of the trial
 _TOKEN = re.compile(r"R_\w{10,}")
 
 
@@ -56,9 +57,10 @@ def _column_of_people(columns: dict[str, DataColumn], values: dict[str, Ints], t
     """The column whose values behave most like people with several rows each, if any does."""
     repeating = {name: codes for name, codes in values.items() if fold(name) not in taken and _repeats(codes)}
     ages = [column.numbers for name, column in columns.items() if is_age(name)][:1]
+    counters = list(repeating.items())[:_MOST_COUNTERS]
     signs = {
         name: sum(_signs_in_ages(codes, columns[name], each) for each in ages)
-        + _signs_of_people(codes, columns[name], [other for key, other in repeating.items() if key != name], cells)
+        + _signs_of_people(codes, columns[name], [other for key, other in counters if key != name], cells)
         for name, codes in repeating.items()
         if grouping.count_of(codes) >= _FEWEST_PEOPLE and not is_age(name) and columns[name].missing.mean() < 0.1
     }
@@ -129,7 +131,7 @@ def _signs_of_people(codes: Ints, column: DataColumn, others: list[Ints], cells:
     of_one_group = count >= 8 and grouping.distinct(cells + 1) > 1 and not len(grouping.first_varying(codes, cells))
     if not (balanced or in_runs or like_ids):
         return 3 * (of_one_group and count >= 15 and not _is_cut_by(column, cells))
-    once_each = len(codes) >= 12 and any(_once_each(codes, other) for other in (cells, *others[:200]))
+    once_each = len(codes) >= 12 and any(_once_each(codes, other) for other in (cells, *others))
     signs = (balanced, in_runs, like_ids and many, of_one_group, many and (balanced or of_one_group))
     return float(sum(signs) + 2 * once_each + count / (len(codes) + 1))  # of two such columns, the finer
 
@@ -163,7 +165,7 @@ def _no_people(cause: str, remedy: str, where: str, *offers: Offer) -> UserError
 
 
 class OverlapError(UserError):
-    """Carries the earlier file's name, so that whoever has the list of files can offer it without that one."""
+    """Names the earlier file if all of it comes again, so that whoever has the list of files can offer to drop it."""
 
     earlier = ""
 
@@ -188,7 +190,8 @@ def without_overlap(stack: Stack, answer: str | None, outcomes: Collection[str])
             Offer("They are different people", ("data", "overlap"), "different"),
         ],
     )
-    error.earlier = earlier.file
+    lacking = np.setdiff1d(np.flatnonzero(stack.part_of_row == stack.part_of_row[pairs[0, 0]]), pairs[0])
+    error.earlier = "" if len(lacking) else earlier.file
     raise error
 
 
@@ -211,11 +214,12 @@ def _responses(stack: Stack, outcomes: Collection[str]) -> Iterator[tuple[Ints, 
         if fold(name) == "responseid" and _TOKEN.fullmatch(column.label(0)) and not column.missing.any():
             yield column.alike, None
     whole = _agreeing(stack, list(columns.values()))
-    has_repeats = len(grouping.first_varying(whole, stack.part_of_row)) > 0
-    if has_repeats and len(columns) > 2 and any(_tells_apart(whole, each.alike, each) for each in columns.values()):
-        yield whole, None
-    yield whole, _FEWEST_ROWS
     ids = [column for name, column in columns.items() if is_id(name) or stack.is_id(name)]
+    if len(columns) > 2 and len(grouping.first_varying(whole, stack.part_of_row)):
+        has_a_key = any(_tells_apart(whole, each.alike, each) for each in columns.values())
+        if has_a_key or (ids and _people_come_again(stack, whole, ids)):
+            yield whole, None
+    yield whole, _FEWEST_ROWS
     scores = [column for name, column in columns.items() if fold(name) in set(map(fold, outcomes))]
     if (
         ids
@@ -225,6 +229,13 @@ def _responses(stack: Stack, outcomes: Collection[str]) -> Iterator[tuple[Ints, 
         commonest = np.bincount(grouping.crossed(*(each.alike for each in scores))).max()
         if commonest <= len(stack) / 2:
             yield _agreeing(stack, [*ids, *scores]), 2 * _FEWEST_ROWS
+
+
+def _people_come_again(stack: Stack, whole: Ints, ids: list[DataColumn]) -> bool:
+    """Whether those who are in two files have nothing but their earlier trials in the later one."""
+    parts, people = stack.part_of_row, grouping.crossed(*(each.alike for each in ids))
+    of_known_people, copies = (parts[grouping.first_rows(each)[each]] < parts for each in (people, whole))
+    return bool(copies.sum() >= 2 * _FEWEST_ROWS and copies[of_known_people].all())
 
 
 def _agreeing(stack: Stack, columns: list[DataColumn]) -> Ints:

@@ -11,7 +11,9 @@ from coder.errors import Offer, UserError
 
 _NO_ANSWER = re.compile(
     r"\b(no (answer|response|data)|not (answered|applicable|asked)|missing|refus\w+|declined?|skipped|n/?a|prefer not"
-    r"|(do not|don.?t) know|keine angabe|weiß nicht|fehlend\w*|weet niet|geen antwoord|no sabe|sans réponse)\b",
+    r"|(do not|don.?t) know|keine (angabe|antwort)|wei(ß|ss) (ich )?nicht|fehlend\w*|verweiger\w+"
+    r"|weet (ik )?niet|geen antwoord|no (sabe|contesta|responde)|não (sabe|respondeu)|non (so|sa|risponde)"
+    r"|sans réponse|ne sai[st] pas|non.réponse)\b",
     re.IGNORECASE,
 )
 _FEWEST_TO_TELL = 5

@@ -21,6 +21,7 @@ __all__ = ["SUFFIXES", "DataTable", "HowToRead", "content_of", "read_table", "ta
 MAX_BYTES = 2**31
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".sav", ".zsav", ".dta", ".json", ".jsonl", ".zip")
 _ZIP = b"PK\x03\x04"
+_FEWEST_ROWS = 5  # shorter files may agree by chance
 _NOT_DATA = ("readme", "metadata.json", ".", "~$")
 
 
@@ -55,10 +56,15 @@ def tables_in(
     content: bytes, name: str, expected: Collection[str], wanted: Wanted, how: HowToRead
 ) -> Iterator[DataTable]:
     """Only `wanted` columns are kept. The `expected` names are folded."""
+    seen: dict[bytes, str] = {}
     for own_name, own in _members(content, name, how.member) if content.startswith(_ZIP) else [(name, content)]:
         table = _table(own, own_name, expected, wanted, how)
         if not len(table):
             raise UserError(f"{own_name} has no rows of data under its column names.", remedy="Is it the right file?")
+        may_be_a_copy = own is not content and len(table) >= _FEWEST_ROWS
+        if may_be_a_copy and (first := seen.setdefault(hashlib.sha256(own).digest(), own_name)) != own_name:
+            cause = f"{first} and {own_name} hold the same data, so everyone would count twice."
+            raise UserError(cause, remedy="Remove one, or choose the files to read by a pattern.")
         yield table
 
 
@@ -77,9 +83,8 @@ def _members(content: bytes, name: str, pattern: str) -> Iterator[tuple[str, byt
         yield name, content
         return
     paths = [PurePosixPath(member) for member in sorted(archive.namelist(), key=naturally)]
-    data = [
-        path for path in paths if path.suffix.lower() in SUFFIXES[:-1] and not path.name.lower().startswith(_NOT_DATA)
-    ]
+    tables = (*SUFFIXES[:-1], ".xls", ".ods")  # the last two are refused by name, and not passed over
+    data = [path for path in paths if path.suffix.lower() in tables and not path.name.lower().startswith(_NOT_DATA)]
     if not (chosen := [path for path in data if fnmatch(str(path), pattern or "*") or fnmatch(path.name, pattern)]):
         cause = f"There is no data file{f' like {pattern}' * bool(pattern)} in it."
         raise UserError(cause, remedy="Save the data as CSV or .xlsx.", where=name)

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
-from itertools import chain
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,8 @@ RECORD = "record"
 STARTS_LIKE_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)*\{\s*["}]')
 _BETWEEN = re.compile(r"[\s,]*")
 _DEEPEST = 6
+MAX_CELLS = 10_000_000
+"""Or one for each character of a longer file. Keys that differ from row to row would otherwise square its size."""
 _Trial = dict[str, Any]
 _Path = tuple[str, ...]
 
@@ -27,8 +28,17 @@ def read_json(text: str, name: str, expected: Collection[str], wanted: Wanted, h
     values = list(_values(text, name))
     results = [_trials(value, name, how.sheet, expected) for value in values]
     is_plain = all(trials is value for trials, value in zip(results, values, strict=True))
-    trials = list(chain.from_iterable(results))
-    columns = list(dict.fromkeys(chain.from_iterable(trials)))
+    trials, sizes, keys, most = list[_Trial](), list[int](), dict[str, Any](), max(MAX_CELLS, len(text))
+    for result in results:
+        before = len(trials)
+        for trial in result:
+            trials.append(trial)
+            keys.update(trial)
+            if len(trials) * len(keys) > most:
+                cause = f"Its rows times its different keys are more than {most:,}, which is the limit."
+                raise UserError(cause, remedy="Export fewer keys, or a file for each participant.", where=name)
+        sizes.append(len(trials) - before)
+    columns = list(keys)
     notation = Notation("point", how.dates)
     read = {
         index: _column([trial.get(key) for trial in trials], notation)
@@ -36,10 +46,12 @@ def read_json(text: str, name: str, expected: Collection[str], wanted: Wanted, h
         if wanted(key)
     }
     if RECORD not in map(fold, columns):
-        numbers = np.repeat(np.arange(len(results)), list(map(len, results)))
+        numbers = np.repeat(np.arange(len(results)), sizes)
         read[len(columns)] = DataColumn(numbers, ValueSet([str(n + 1) for n in range(len(results))]))
         columns.append(RECORD)
-    return DataTable(name, columns, np.arange(1, len(trials) + 1), read, is_plain=is_plain, is_sparse=True)
+    return DataTable(
+        name, list(map(_printable, columns)), np.arange(1, len(trials) + 1), read, is_plain=is_plain, is_sparse=True
+    )
 
 
 def _values(text: str, name: str) -> Iterator[Any]:
@@ -47,7 +59,9 @@ def _values(text: str, name: str) -> Iterator[Any]:
     while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         try:
             value, at = decoder.raw_decode(text, at)
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            raise UserError("The JSON is nested too deeply to be read.", where=name) from None
+        except ValueError as error:
             where = f"{name}, line {error.lineno}" if isinstance(error, json.JSONDecodeError) else name
             raise UserError("The JSON is broken or cut off here.", remedy="Export it again.", where=where) from None
         is_nested = isinstance(value, list) and value and all(isinstance(inner, list) for inner in value)
@@ -58,14 +72,14 @@ def _is_table(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(row, dict) for row in value)
 
 
-def _trials(value: Any, name: str, asked: str, expected: Collection[str]) -> list[_Trial]:
+def _trials(value: Any, name: str, asked: str, expected: Collection[str]) -> Iterable[_Trial]:
     rows = [value] if isinstance(value, dict) else value
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise UserError("This JSON holds no table.", remedy="Export a list with one object a row.", where=name)
     is_wrapper = isinstance(value, dict) and "trial_type" not in value
     if (path := _inner_list(rows[0], name, asked, expected, is_wrapper=is_wrapper) if rows else None) is None:
         return rows
-    return [trial for row in rows for trial in _unfolded(row, path, name, expected)]
+    return (trial for row in rows for trial in _unfolded(row, path, name, expected))
 
 
 def _tables(holder: _Trial, path: _Path = ()) -> Iterator[tuple[_Path, set[str]]]:
@@ -102,7 +116,7 @@ def _inner_list(row: _Trial, name: str, asked: str, expected: Collection[str], *
     return tables[lists[0]][0] if lists else None
 
 
-def _unfolded(row: _Trial, path: _Path, name: str, expected: Collection[str]) -> list[_Trial]:
+def _unfolded(row: _Trial, path: _Path, name: str, expected: Collection[str]) -> Iterator[_Trial]:
     """What stands beside the trials or above them, such as the participant's id, goes to every trial."""
     shared: _Trial = {}
     inner: Any = row
@@ -114,7 +128,7 @@ def _unfolded(row: _Trial, path: _Path, name: str, expected: Collection[str]) ->
     if isinstance(inner, dict):
         shared |= inner
         inner = _side_by_side(_parallel_lists(inner), name, expected)
-    return [shared | trial for trial in (inner if _is_table(inner) else [{}])]
+    return (shared | trial for trial in (inner if _is_table(inner) else [{}]))
 
 
 def _side_by_side(lists: dict[str, list[Any]], name: str, expected: Collection[str]) -> list[_Trial]:
@@ -138,4 +152,9 @@ def _column(values: list[Any], notation: Notation) -> DataColumn:
     }
     numbering = Enumerator()
     codes = numbering([value if type(value) is str else cells[id(value)] for value in values])
-    return DataColumn(codes, ValueSet(list(numbering.seen), notation))
+    return DataColumn(codes, ValueSet(list(map(_printable, numbering.seen)), notation))
+
+
+def _printable(text: str) -> str:
+    """A browser that cuts a text short can leave half an emoji."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -99,7 +99,9 @@ def units_of(evaluator: Evaluator, people: People, recipe: Recipe) -> People:
 
 
 def means_people(name: str, recipe: Recipe, stack: Stack) -> bool:
-    is_the_id = [fold(str(each.node.value)) for each in recipe.participant] == [fold(name)]
+    """Ids that start again in each file, batch or site still name people."""
+    ids = {fold(str(each.node.value)) for each in recipe.participant}
+    is_the_id = {fold(name)} in (ids, ids - _KNOWN_WITHOUT_A_COLUMN)
     return is_the_id or (fold(name) in {"person", "participant"} and not stack.has(name))
 
 

@@ -188,7 +188,8 @@ def _run(first: str, last: str) -> list[str]:
         before, after = "".join(starts[:at]), "".join(starts[at + 1 :])
         if 1 < len(numbers) <= MAX_RUN:
             return [f"{before}{number:0{len(starts[at])}}{after}" for number in numbers]
-    raise UserError(f"'{first} to {last}' needs names that differ in one rising number, such as Q1 to Q9")
+    cause = f"'{first} to {last}' needs names that differ in one rising number, such as Q1 to Q9, and spans at most"
+    raise UserError(f"{cause} {MAX_RUN:,}")
 
 
 @cache

@@ -54,12 +54,15 @@ class ValueReader(ABC):
     vouched: frozenset[str] = frozenset()
     """Numbers that are declared real, and columns whose declared scale says which are."""
     place: Place = ()
+    only_column: str = ""
+    """Where the expression has just one. Messages then point to the table that it was joined from."""
 
     def of(self, expression: Compiled) -> Self:
-        return replace(self, place=expression.place)
+        names = expression.node.names
+        return replace(self, place=expression.place, only_column=names[0] if len(names) == 1 else "")
 
     def refuse(self, rows: Ints, cause: str, remedy: str = "", offers: Sequence[Offer] = ()) -> None:
-        self._raise(UserError(cause, remedy=remedy, where=self.stack.place(rows), offers=offers))
+        self._raise(UserError(cause, remedy=remedy, where=self.stack.place(rows, self.only_column), offers=offers))
 
     def _raise(self, error: UserError) -> None:
         if self.strict:
@@ -146,7 +149,9 @@ class ValueReader(ABC):
             cause = f"{subject_of(node)} holds {quoted(column.label(unread[0]))}, which is not a date, or could be two."
             orders = {"day-first": "The day comes first", "month-first": "The month comes first"}
             offers = [Offer(label, ("data", "reading", "dates"), order) for order, label in orders.items()]
-            self.refuse(rows[unread], cause, "Say which of day and month comes first.", offers)
+            if np.isnan(column.numbers[unread[0]]):
+                self.refuse(rows[unread], cause, "Say which of day and month comes first.", offers)
+            self.refuse(rows[unread], cause, "It is a number. Format the column as dates, and export it again.")
         if any(has_short_year(column.label(row)) for row in np.flatnonzero(seconds < _YEAR_2000)[:100]):
             self.stack.found.mended.append(mended.YEARS)
         return seconds

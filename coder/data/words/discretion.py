@@ -30,7 +30,7 @@ _IMPERSONAL = re.compile(
     r"|timeout|(survey )?preview|survey test|spam|approved|returned|rejected|timed-out|complete|response"
     r"|(pass|fail)(ed)?"
 )
-_WORD = re.compile(r"[\w@+-]*\w(?:\.[\w@-]+)*")
+_WORD = re.compile(r"\w[\w@+-]{0,99}(?:\.[\w@-]{1,99}){0,9}")
 _CUSTOMARY_ID = re.compile(r".+@.+\..+|(p|ppn?|vp|s|id|subj?)[_-]?\d+|r_\w{10,}|(?=.*\d.*\d)(?=.*[a-z])[a-z\d]{12,}")
 _PEOPLE_BY_NUMBER = re.compile(r"(?:\b(?:participant|subject|person|id|no\.)s? |#)((?:\d+(?:,? and |, )?)+)", re.I)
 _LIKE_AN_ID = re.compile(r".*@.*|\S*\d{3}\S*|[^\W\d]+[_-]?\d+")
