@@ -2,17 +2,19 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache, partial
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from coder.coding.flags.flagging import Flagger, Flagging, flagger
+from coder.coding.flags.flagging import Flag, Flagger, flagger
 from coder.coding.flags.rules import load_rules
-from coder.coding.workers import flagger_apart, pool_of
+from coder.coding.workers import AskForFlags, flagger_apart, loading_for_good, pool_of
 from coder.errors import UserError
 from coder.papers.paper import Paper
 
@@ -29,6 +31,11 @@ Result = TypeVar("Result")
 class Failure(NamedTuple):
     file: Path
     message: str
+
+
+class _Begun(NamedTuple):
+    found: "Scan"
+    flags: Future[list[Flag]]
 
 
 def find_pdfs(paths: Iterable[Path]) -> list[Path]:
@@ -54,38 +61,31 @@ def scan_files(files: Sequence[Path], rules: Sequence[Path] = ()) -> Iterator["S
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = max(1, min(cores, len(files), 61))  # Windows allows no more
     if len(files) >= PAPERS_WORTH_A_SPACY * workers:
-        yield from _in_workers(partial(_scan, tuple(rules)), files, workers, lambda: lambda _, scan: scan)
+        yield from _in_workers(partial(_scan, tuple(rules)), files, workers)
         return
-    with flagger_apart(rules) as flag:
-        from coder.papers.read import read_paper
-
-        yield from _in_workers(read_paper, files, workers, partial(_finisher, flag))
+    with flagger_apart(rules) as ask_for_flags:
+        with loading_for_good():
+            from coder.papers.read import read_paper
+        with closing(_in_workers(read_paper, files, workers, meanwhile=_load_the_rest)) as papers:
+            yield from _completed(map(partial(_begun, ask_for_flags), papers, files))
 
 
 def _in_workers(
-    work: Callable[[Path], Result],
-    files: Sequence[Path],
-    workers: int,
-    finisher: Callable[[], Callable[[Path, Result], "Scan"]],
-) -> Iterator["Scan | Failure"]:
-    """`finisher` makes what finishes each result in this process. It is called once the workers are busy."""
-
-    def finished(file: Path, result: Result | Failure) -> "Scan | Failure":
-        return result if isinstance(result, Failure) else _guarded(lambda file: finish(file, result), file)
-
-    guarded, remaining = partial(_guarded, work), deque(files)
+    work: Callable[[Path], Result], files: Sequence[Path], workers: int, meanwhile: Callable[[], None] = lambda: None
+) -> Generator[Result | Failure]:
+    """The result of each file, in order. `meanwhile` is called here once the workers are busy."""
+    remaining = deque(files)
     while remaining:
         with pool_of(workers) as pool, suppress(BrokenProcessPool):
-            pending = deque(pool.submit(guarded, file) for file in islice(remaining, AHEAD + 2 * workers))
-            finish = finisher()
+            pending = deque(pool.submit(_guarded, work, file) for file in islice(remaining, AHEAD + 2 * workers))
+            meanwhile()
             while pending:
-                result = pending.popleft().result()
-                yield finished(remaining.popleft(), result)
+                yield pending.popleft().result()
+                remaining.popleft()
                 if len(pending) < len(remaining):
-                    pending.append(pool.submit(guarded, remaining[len(pending)]))
+                    pending.append(pool.submit(_guarded, work, remaining[len(pending)]))
         if remaining:
-            finish, suspect = finisher(), remaining.popleft()
-            yield finished(suspect, _alone(work, suspect))
+            yield _alone(work, remaining.popleft())
 
 
 def _alone(work: Callable[[Path], Result], file: Path) -> Result | Failure:
@@ -97,10 +97,40 @@ def _alone(work: Callable[[Path], Result], file: Path) -> Result | Failure:
             return Failure(file, f"{file} stopped the PDF reader. Print it to a new PDF and scan that.")
 
 
-def _finisher(flag: Flagging) -> Callable[[Path, Paper], "Scan"]:
-    from coder.coding.scan import scan_paper
+def _load_the_rest() -> None:
+    with loading_for_good():
+        import_module("coder.coding.scan")
 
-    return partial(scan_paper, flag=flag)
+
+def _begun(ask_for_flags: AskForFlags, paper: Paper | Failure, file: Path) -> _Begun | Failure:
+    from coder.coding.scan import extracted, spans_of
+
+    found = paper if isinstance(paper, Failure) else _guarded(partial(extracted, paper=paper), file)
+    if isinstance(found, Failure):
+        return found
+    return _Begun(found, ask_for_flags(found.paper.sentences, spans_of(found.tests)))
+
+
+def _completed(scans: Iterable[_Begun | Failure]) -> Iterator["Scan | Failure"]:
+    """While a scan waits for its flags, later ones are begun, so that no core is idle."""
+    waiting: deque[_Begun | Failure] = deque()
+    for scan in scans:
+        waiting.append(scan)
+        while waiting and (len(waiting) > AHEAD or _is_ready(waiting[0])):
+            yield _complete(waiting.popleft())
+    yield from map(_complete, waiting)
+
+
+def _is_ready(scan: _Begun | Failure) -> bool:
+    return isinstance(scan, Failure) or scan.flags.done()
+
+
+def _complete(scan: _Begun | Failure) -> "Scan | Failure":
+    from coder.coding.scan import completed
+
+    if isinstance(scan, Failure):
+        return scan
+    return _guarded(lambda _: completed(scan.found, scan.flags.result()), scan.found.file)
 
 
 def _scan(rules: tuple[Path, ...], file: Path) -> "Scan":

@@ -11,7 +11,7 @@ from coder.coding.claims.drafting import draft_claims
 from coder.coding.descriptives.in_text import conventions_of, find_means
 from coder.coding.descriptives.table_means import table_means
 from coder.coding.descriptives.table_results import table_results
-from coder.coding.flags.flagging import Flagging, flagger
+from coder.coding.flags.flagging import Flag, Flagger, flagger
 from coder.coding.scanned import Scan
 from coder.coding.statistics.checks import checked, grim
 from coder.coding.statistics.coefficients import find_coefficients
@@ -38,7 +38,13 @@ def scan(path: str | os.PathLike[str], *, rules: Sequence[Path] = ()) -> Scan:
     return scan_paper(Path(path), read_paper(Path(path)), flag)
 
 
-def scan_paper(file: Path, paper: Paper, flag: Flagging) -> Scan:
+def scan_paper(file: Path, paper: Paper, flag: Flagger) -> Scan:
+    found = extracted(file, paper)
+    return completed(found, flag(paper.sentences, spans_of(found.tests)))
+
+
+def extracted(file: Path, paper: Paper) -> Scan:
+    """The paper's statistics. Its flags and claims are still to come."""
     readable = {index: each for index, each in enumerate(paper.sentences) if each.role != "references"}
     in_text = list(_tests(readable))
     results = [*in_text, *_other_results(readable, in_text), *_results_in_tables(paper)]
@@ -46,13 +52,17 @@ def scan_paper(file: Path, paper: Paper, flag: Flagging) -> Scan:
     tests = tuple(result for result in results if result.kind in CLASSICAL)
     others = tuple(result for result in results if result.kind not in CLASSICAL)
     in_tables = [replace(mean, table=index) for index, table in enumerate(paper.tables) for mean in table_means(table)]
-    means = sorted([*_means(readable, _spans(results)), *in_tables], key=_page)
+    means = sorted([*_means(readable, spans_of(results)), *in_tables], key=_page)
     descriptives = tuple(replace(each, grim=grim(each)) for each in means)
-    found = Scan(file, paper, tuple(flag(paper.sentences, _spans(tests))), tests, descriptives, others)
-    return replace(found, claims=draft_claims(found))
+    return Scan(file, paper, (), tests, descriptives, others)
 
 
-def _spans(results: Sequence[ReportedTest]) -> dict[int, list[tuple[int, int]]]:
+def completed(found: Scan, flags: Sequence[Flag]) -> Scan:
+    flagged = replace(found, flags=tuple(flags))
+    return replace(flagged, claims=draft_claims(flagged))
+
+
+def spans_of(results: Sequence[ReportedTest]) -> dict[int, list[tuple[int, int]]]:
     spans: dict[int, list[tuple[int, int]]] = {}
     for result in results:
         if result.sentence is not None:

@@ -1,21 +1,36 @@
 """Processes that work for the main one, and end with it."""
 
+import gc
 import os
 import signal
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import Pipe, Process, parent_process
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from coder.coding.flags.flagging import Flag, Flagging, flagger
+from coder.coding.flags.flagging import Flag, flagger
 from coder.coding.flags.patterns import spacy_vocabulary
 from coder.papers.paper import Sentence
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+
+AskForFlags = Callable[[Sequence[Sentence], Mapping[int, list[tuple[int, int]]]], Future[list[Flag]]]
+"""Takes what a Flagger takes, and returns at once."""
+
+
+@contextmanager
+def loading_for_good() -> Iterator[None]:
+    """What a process loads here it keeps to its end, so the garbage collector need never look at it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager
@@ -28,8 +43,8 @@ def pool_of(workers: int) -> Iterator[ProcessPoolExecutor]:
 
 
 @contextmanager
-def flagger_apart(rules: Sequence[Path]) -> Iterator[Flagging]:
-    """Flags in a process of its own, which imports spaCy while this one imports the rest."""
+def flagger_apart(rules: Sequence[Path]) -> Iterator[AskForFlags]:
+    """Flags in a process of its own, which imports spaCy and flags while this one does the rest."""
     ours, theirs = Pipe()
     process = Process(target=_serve_flags, args=(theirs, rules), daemon=True)
     process.start()
@@ -43,18 +58,21 @@ def flagger_apart(rules: Sequence[Path]) -> Iterator[Flagging]:
             raise answer
         return answer
 
+    messenger = ThreadPoolExecutor(1)
     try:
-        yield flag
+        yield lambda sentences, tests: messenger.submit(flag, sentences, tests)
     finally:
         process.terminate()
         process.join()
+        messenger.shutdown(cancel_futures=True)
         ours.close()
 
 
 def _serve_flags(connection: "Connection", rules: Sequence[Path]) -> None:
     follow_parent()
-    flag = flagger(rules)
-    spacy_vocabulary()
+    with loading_for_good():
+        flag = flagger(rules)
+        spacy_vocabulary()
     while True:
         try:
             sentences, tests = connection.recv()

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import chain, pairwise
@@ -37,10 +37,6 @@ class Flag:
     rule: str
     """The id of the strongest rule that matched."""
     score: float
-
-
-Flagging = Callable[[Sequence[Sentence], Mapping[int, list[tuple[int, int]]]], list[Flag]]
-"""A Flagger, or what stands in for one."""
 
 
 class _Match(NamedTuple):

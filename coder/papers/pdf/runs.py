@@ -7,7 +7,6 @@ about single characters only where a word holds several objects.
 import ctypes
 import re
 import zlib
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise, repeat
 from typing import Any
@@ -58,8 +57,8 @@ class Fonts:
         if not length.value:
             # A Type 3 font is a set of drawings, with no file and seldom a name.
             return Font(name, name or f"drawn {calls.address_of(handle)}")
-        content = (ctypes.c_uint8 * length.value)()
-        raw.FPDFFont_GetFontData(handle, content, length.value, length)
+        content = bytearray(length.value)
+        raw.FPDFFont_GetFontData(handle, ctypes.c_uint8.from_buffer(content), length.value, length)
         font = Font(name, _VARIANT.sub("", name), bool(raw.FPDFFont_GetIsEmbedded(handle)))
         return self._by_content.setdefault((name, zlib.crc32(content)), font)
 
@@ -76,11 +75,10 @@ def read_sheets(text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> lis
     starts, ends, objects, first_boxes, last_boxes = _measured(handle, codes, starts, ends, objects)
     is_first = np.append(True, objects[1:] != objects[:-1])
     owner = np.cumsum(is_first) - 1
-    firsts = starts[is_first].tolist()
     font_ids = np.array(list(map(calls.font_of, objects[is_first].tolist())))[owner]
     silent = silent_objects(page, set(objects[is_first].tolist()))
     font_at = fonts.of_page({*font_ids[is_first].tolist(), *silent.values()})
-    sizes, turns, origins = (values[owner] for values in _placements(handle, firsts))
+    sizes, turns, origins = (values[owner] for values in _placements(handle, starts[is_first]))
     _raise_superior_digits(handle, codes, starts, origins, turns, sizes)
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
     spaced = (codes[starts - 1] == 0x20) & (starts > 0)
@@ -125,9 +123,9 @@ def _codes(handle: Handle, start: int, end: int) -> Integers:
     count = end - start
     if count <= SHORT_STRETCH:
         return np.fromiter(map(calls.unicode_of, repeat(handle), range(start, end)), np.int64, count).clip(0, 0x10FFFF)
-    units = (ctypes.c_ushort * (2 * count + 2))()
-    if raw.FPDFText_GetText(handle, start, count, units) == count + 1:
-        return np.frombuffer(memoryview(units), np.uint16, count).astype(np.int64)
+    units = np.zeros(2 * count + 2, np.uint16)
+    if raw.FPDFText_GetText(handle, start, count, ctypes.c_ushort.from_buffer(units.data)) == count + 1:
+        return units[:count].astype(np.int64)
     edges = [start + count * part // 8 for part in range(9)]
     return np.concatenate([_codes(handle, *stretch) for stretch in pairwise(edges)])
 
@@ -156,10 +154,7 @@ def _measured(
 
     Equation editors and tables set characters far apart with no space between. Such a token is split into characters.
     """
-    first, last = (
-        _ask(calls.loose_box, handle, starts.tolist(), 4),
-        _ask(calls.loose_box, handle, (ends - 1).tolist(), 4),
-    )
+    first, last = calls.loose_boxes(handle, starts), calls.loose_boxes(handle, ends - 1)
     lengths = ends - starts
     widths = first[:, 2] - first[:, 0], last[:, 2] - last[:, 0]
     stride = (last[:, 0] - first[:, 0]) / np.maximum(lengths - 1, 1)
@@ -170,7 +165,7 @@ def _measured(
     token = np.repeat(np.arange(len(starts)), np.where(spread, lengths, 1))
     starts = starts[token] + np.arange(len(token)) - np.searchsorted(token, token)
     split, first, last = spread[token], first[token], last[token]
-    first[split] = last[split] = _ask(calls.loose_box, handle, starts[split].tolist(), 4)
+    first[split] = last[split] = calls.loose_boxes(handle, starts[split])
     return starts, np.where(split, starts + 1, ends[token]), objects[token], first, last
 
 
@@ -178,23 +173,14 @@ def _objects(handle: Handle, indices: Integers) -> Integers:
     return np.fromiter(map(calls.object_of, repeat(handle), indices.tolist()), np.int64, len(indices))
 
 
-def _ask(function: Callable[..., Any], handle: Handle, indices: list[int], floats: int) -> Floats:
-    """Have PDFium fill a row of floats for each character."""
-    rows = np.zeros((len(indices), floats), dtype=np.float32)
-    list(map(function, repeat(handle), indices, calls.pointers(rows)))
-    return np.where(np.isfinite(rows), rows, 0).astype(np.float64)
-
-
-def _placements(handle: Handle, indices: list[int]) -> tuple[Floats, Integers, Floats]:
+def _placements(handle: Handle, indices: Integers) -> tuple[Floats, Integers, Floats]:
     """Size, direction in quarter turns (-1 if slanting, as watermarks are) and origin of each character."""
-    a, b, c, d = _ask(calls.matrix_of, handle, indices, 6).T[:4]
-    nominal = np.array(list(map(calls.size_of, repeat(handle), indices)))
+    a, b, c, d = calls.matrices(handle, indices).T[:4]
+    nominal = np.fromiter(map(calls.size_of, repeat(handle), indices.tolist()), np.float64, len(indices))
     sizes = np.abs(nominal * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9)
     quarters = np.arctan2(b, a) / (np.pi / 2) + 2 * (nominal < 0)
     turns = np.where(np.abs(quarters - np.rint(quarters)) < 0.06, np.rint(quarters).astype(np.int64) % 4, -1)
-    origins = np.zeros((len(indices), 2))
-    list(map(calls.origin_of, repeat(handle), indices, calls.pointers(origins, 0), calls.pointers(origins, 1)))
-    return sizes, turns, origins
+    return sizes, turns, calls.origins(handle, indices)
 
 
 def _raise_superior_digits(
@@ -204,12 +190,11 @@ def _raise_superior_digits(
     is_digit = (codes >= ord("0")) & (codes <= ord("9"))
     # A table's notes are lettered.
     digits = np.flatnonzero(is_digit | (np.roll(is_digit, 1) & (codes >= ord("a")) & (codes <= ord("e"))))
-    boxes = np.zeros((len(digits), 4))
-    list(map(calls.ink_box, repeat(handle), digits.tolist(), *(calls.pointers(boxes, i) for i in range(4))))
+    boxes = calls.ink_boxes(handle, digits)
     token = np.searchsorted(starts, digits, "right") - 1
     up_x, up_y = np.array([(0, 1), (-1, 0), (0, -1), (1, 0), (0, 0)])[turns[token]].T
     heights = (boxes[:, :2].T - origins[token, 0]) * up_x + (boxes[:, 2:].T - origins[token, 1]) * up_y
-    bottom, top = np.sort(heights, axis=0) / np.maximum(sizes[token], SMALLEST_SIZE)
+    bottom, top = np.array([np.minimum(*heights), np.maximum(*heights)]) / np.maximum(sizes[token], SMALLEST_SIZE)
     superior = digits[(bottom > 0.2) & (top > 0.55) & (top < 1.1) & (top > bottom + 0.2)]
     for i in superior.tolist():
         codes[i] = ord(SUPERIORS[chr(codes[i])])
