@@ -77,7 +77,7 @@ class Study(StudyFolder):
         `pilot` is a file to try the plan on.
         """
         from coder.study.registry.plan import current_plan
-        from coder.study.results.observed import observe, observe_pilot
+        from coder.study.results.observed import observe_claim, observe_pilot
 
         document, claims = self.read(), current_plan(self).claims()
         chosen = [one for one in claims if claim in ("", one.claim.name)][:1]
@@ -86,7 +86,7 @@ class Study(StudyFolder):
         with document.locating():
             if pilot:
                 return observe_pilot(chosen, Path(pilot))[0].data
-            return observe(chosen, self.path, document.value.data)[0].data
+            return observe_claim(chosen[0], self.path, document.value.data).data
 
     def edit(self, edit: Edit) -> Document[StudyFile]:
         """Let `edit` change the file's written values in place; check the result, and save it with its comments."""

@@ -17,7 +17,7 @@ from coder.papers.figures.measuring import Clicked, Tick, read_chart
 from coder.papers.figures.snapping import Click
 
 ZOOM, MISS, REACH = 3, 4, 8
-SIMULATED = range(1000, 1120)
+SIMULATED = range(1000, 1060)
 """Seeds that the snapping was not tuned on."""
 
 

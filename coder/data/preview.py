@@ -1,5 +1,6 @@
 """The first rows of the data on their way through a plan that may be half written. For the page alone."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -143,4 +144,5 @@ def _coming(step: Shaping, files: list[Preview]) -> Iterator[str]:
         # With the kept name as one more part, a match tells it.
         every = replace(step, pattern=step.pattern.replace(f"<{KEPT_NAME}>", "<*>"))
         matches = (every.matcher(None).fullmatch(fold(name)) for name in files[0].names)
-        yield from dict.fromkeys(match[every.parts.index("*") + 1] for match in matches if match)
+        kept = Counter(match[every.parts.index("*") + 1] for match in matches if match)
+        yield from (name for name, times in kept.items() if times > 1)  # any other fits by chance

@@ -31,6 +31,8 @@ class Outline:
     random_effects: dict[str, list[str]] = field(default_factory=dict)
     """For each grouping factor."""
     predictors: list[str] = field(default_factory=list)
+    simple_slopes: list[str] = field(default_factory=list)
+    """Those of the names that follow from the coefficients."""
     person: str | None = None
     """The grouping factor that is the participant."""
 
@@ -61,5 +63,6 @@ def _with_formula(found: Outline, model: Regression) -> Outline:
         numeric_predictors=[name for name in predictors if name not in equation.levels],
         random_effects=effects,
         predictors=predictors,
+        simple_slopes=[each.name for each in equation.margins if each.slope_of],
         person=participant_column(equation, model.brief),
     )

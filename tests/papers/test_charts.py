@@ -30,6 +30,15 @@ def test_a_click_on_nothing_stays_where_it_is(chart):
         assert (spot.x, spot.y, spot.snapped) == (-100, -100, False)
 
 
+def test_two_clicks_on_one_point_are_noticed(tmp_path):
+    drawn = draw_chart(8, tmp_path / "points.pdf")
+    ticks = [Tick(Click(*place, reach=3), value) for place, value in zip(drawn.ticks, drawn.axis, strict=True)]
+    (x, y), other = drawn.marks[:2]
+    places = {"a": (x, y + 1), "b": other, "c": (x, y - 1)}
+    clicked = {name: Clicked(Click(*place, reach=3)) for name, place in places.items()}
+    assert read_chart(drawn.path, 1, ticks, "point", clicked).coinciding == ["a", "c"]
+
+
 def test_an_axis_may_run_sideways_and_downwards(chart):
     ticks = [Tick(Click(20, 100), 10), Tick(Click(120, 101), -10)]
     found = read_chart(chart.path, 1, ticks, "bar", {"a": Clicked(Click(45, 30), Click(35, 30))})

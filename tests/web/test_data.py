@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from coder.study.schema.shorthand import add_claim
 from tests.web.actions import PLAN, button, edit, freeze, go, plan, press, saved
 
 PEOPLE = "id,answers,rt_a,rt_b,condition\n" + "".join(
@@ -63,6 +64,20 @@ def test_an_unknown_level_is_answered_by_a_button(client, study, label, n, is_ow
     offer = next(one for one in client.post("api/cells?claim=0", json={}).json()["offers"] if label in one["label"])
     assert edit(client, (offer["place"] + [0] * offer["append"], None, offer["value"])).is_success
     assert client.post("api/cells?claim=0", json={}).json()["flow"][-1]["n"] == n
+
+
+def test_a_claim_reads_its_own_file_whatever_is_wrong_with_its_hypotheses(client, study):
+    with_data(study, {"people.csv": PEOPLE.replace("nap", "rest")}, outcome="rt_a / 100")
+    study.file("fit.csv").write_text("name,estimate,se,n\ngain,1.1,0.4,30\n", encoding="utf-8")
+
+    def add(values):
+        values["hypotheses"] = [{"name": "H1", "formula": "tea > coffee"}]
+        add_claim(values, {"name": "growth", "model": {"kind": "supplied", "estimates": ["gain"]}})
+        values["data"]["files"].append({"path": "fit.csv", "claim": "growth"})
+
+    study.edit(add)
+    found = [client.post(f"api/cells?claim={claim}", json={}).json() for claim in (0, 1)]
+    assert [list(one["hashes"]) for one in found] == [["people.csv"], ["fit.csv"]]
 
 
 def test_files_of_one_name_stay_apart_by_their_folders(client):

@@ -87,3 +87,16 @@ def test_a_script_is_kept_apart_from_the_data(client):
 
     assert upload("growth.R") == {"path": "scripts/growth.R"}
     assert "not a kind of script" in upload("page.html")["cause"]
+
+
+def test_a_formula_starts_from_the_groups_so_that_their_hypothesis_holds(client, study):
+    plan(study)
+    operate(client, "model", settings={"kind": "formula"})
+    assert only_claim(study).model.formula == "outcome ~ condition"
+    assert {"rest", "game"} <= client.get("api/original?claim=0").json()["names"].keys()
+
+
+def test_supplied_estimates_are_kept_with_their_words(client, study):
+    operate(client, "model", settings={"kind": "supplied"})
+    operate(client, "model", settings={"estimates": {"gain": "gain", "loss": "the loss a year"}})
+    assert client.get("api/outline?claim=0").json()["names"] == ["gain", "loss"]

@@ -32,7 +32,7 @@ def _is_in_reach(patch: Patch, row: int) -> bool:
 def _edge(patch: Patch, slopes: Pixels, row: int, column: int, slope: Pixels) -> Snap | None:
     alike = slopes[row] @ slope > 0.45 * (slope @ slope)
     # Error bars and hatching break an edge.
-    extent = run_around(ndimage.grey_closing(alike, size=odd(1.6)), column)
+    extent = run_around(ndimage.grey_closing(alike, (odd(1.6),)), column)
     length = (extent.stop - extent.start) / SCALE
     if length < _NARROWEST:
         return None
@@ -45,7 +45,7 @@ def _edge(patch: Patch, slopes: Pixels, row: int, column: int, slope: Pixels) ->
     at = round(place)
     above, below = (band.mean(axis=(0, 1)) for band in _bands(patch.colours[:, extent], at))
     fill = min(float(np.linalg.norm(above - below)) / 45, 1)
-    contrast = min(float(np.linalg.norm(slope)) / 12, 1)
+    contrast = min(float(np.linalg.norm(slope)) / 50, 1) ** 0.8
     corners = sum(_corner(patch, at, end) for end in (extent.start, extent.stop)) / 2
     is_clicked = 1 if extent.start <= patch.middle < extent.stop else 0.4
     score = min(length / _WIDE, 1) * contrast * (0.1 + fill + corners) * is_clicked * patch.nearness[at] ** 0.7

@@ -41,12 +41,12 @@ def figures_of(path: Path) -> list[CaptionedFigure]:
             with closing(document[number - 1]) as page:
                 # A manuscript lists its captions first, and a sentence can start like one.
                 found |= {figure.label: figure for figure in _on_page(page, number)}
-    return list(found.values())
+    return sorted(found.values(), key=lambda figure: (figure.box.page, len(figure.label), figure.label))
 
 
 def _on_page(page: pdfium.PdfPage, number: int) -> list[CaptionedFigure]:
     letters, figures = page.get_textpage(), []
-    text = letters.get_text_range()
+    text = letters.get_text_range().replace("\xa0", " ")
     for match in _CAPTION.finditer(text):
         rest = _CAPTION.split(text[match.end() : match.end() + _LONGEST_CAPTION])[0].strip()
         said = _ON_ERROR_BARS.search(" ".join(rest.replace(_HYPHEN, "").split()))

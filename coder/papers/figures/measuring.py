@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +12,7 @@ from coder.papers.figures.snapping import Click, Spot, snap
 
 _CLOSEST_TICKS = 8
 """In points. Between closer ticks, the width of a line would be a large error."""
+_SAME_PLACE = 0.5
 _FINEST_SHARE = 0.004
 """Of the distance between the ticks: a reading has no digit that is finer."""
 
@@ -63,6 +65,13 @@ class ChartReading:
     """None until there are two ticks with their values."""
     measured: dict[str, Measured] = field(default_factory=dict)
 
+    @property
+    def coinciding(self) -> list[str]:
+        """Names whose clicks came to rest on one place, as happens where a point hides another."""
+        places = {name: (one.centre.x, one.centre.y) for name, one in self.measured.items()}
+        pairs = (pair for pair in combinations(places, 2) if math.dist(*map(places.__getitem__, pair)) < _SAME_PLACE)
+        return list(dict.fromkeys(name for pair in pairs for name in pair))
+
 
 def _is_upright(first: Click, second: Click) -> bool:
     across, down = abs(first.x - second.x), abs(first.y - second.y)
@@ -90,8 +99,10 @@ def read_chart(
 
     def measure(one: Clicked) -> Measured:
         centre = snap(path, page, one.centre, shape, upright=upright)
-        tip = one.error and snap(path, page, one.error, "error bar", upright=upright, mean=centre)
         value = axis.value_at(centre)
-        return Measured(centre, value, tip, tip and abs(axis.value_at(tip) - value))
+        if one.error is None:
+            return Measured(centre, value, None, None)
+        tip = snap(path, page, one.error, "error bar", upright=upright, mean=centre)
+        return Measured(centre, value, tip, abs(axis.value_at(tip) - value))
 
     return ChartReading(spots, upright, axis, {name: measure(one) for name, one in clicked.items()})

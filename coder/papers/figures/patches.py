@@ -60,7 +60,8 @@ class Patch:
 
     @cached_property
     def grey(self) -> Pixels:
-        return self.colours @ np.array([0.3, 0.55, 0.15])
+        grey: Pixels = self.colours @ np.array([0.3, 0.55, 0.15])
+        return grey
 
     @cached_property
     def nearness(self) -> Pixels:
@@ -71,10 +72,8 @@ class Patch:
 
 def dark_lines(grey: Pixels, axis: int = 0) -> Pixels:
     """How much darker each pixel is than both sides of the thin line that it is part of, going along `axis`."""
-    closed: Pixels = ndimage.grey_closing(
-        grey, size=[odd(_THICKEST_LINE) if at == axis else 1 for at in range(grey.ndim)]
-    )
-    return closed - grey
+    size = tuple(odd(_THICKEST_LINE) if at == axis else 1 for at in range(grey.ndim))
+    return ndimage.grey_closing(grey, size) - grey
 
 
 def peaks(profile: Pixels, least: float) -> list[int]:

@@ -187,7 +187,8 @@ def _follow(claim: Values, change: Regrouping, data: DataPlan) -> list[str]:
     else:
         reused = {old for old, new in change.kept.items() if old != new}
         names = {name: name for name in known if name in now and name not in (*groups, *reused)}
-    names |= change.groups(factors) | {old: new for old, new in change.coefficients(known).items() if new in now}
+    names |= change.groups(factors)
+    names |= {old: new for old, new in change.coefficients(known).items() if new in now}
     _follow_assumptions(claim["planning"], change, names)
     notes = _follow_original(claim["original"], change, groups, known, names)
     return notes + _follow_hypotheses(claim, change, known, names)

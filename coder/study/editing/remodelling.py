@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import combinations
 from typing import Any
 
 from pydantic import ValidationError
 
 from coder.data.design import Design
 from coder.errors import UserError, at
+from coder.models.formula.parts import FormulaParts, RandomPart
 from coder.models.formula.terms import parse_formula
 from coder.models.outline import Outline, outline
 from coder.models.protocol import Brief
@@ -92,6 +94,13 @@ def _clear(values: Values, old: Claim, new: Outline) -> list[str]:
     return ["Figures and assumed values that fit only the earlier model were removed."] * lost
 
 
+def _formula_of(design: Design) -> str:
+    """The model of the design's own groups, so that hypotheses about them stay valid."""
+    crossed = [list(some) for size in range(2, len(design.factors) + 1) for some in combinations(design.factors, size)]
+    parts = FormulaParts("", list(design.factors), crossed, [RandomPart("id")] * bool(design.within))
+    return parts.formula() if design.factors else ""
+
+
 def remodel(folder: StudyFolder, settings: Values, claim: int = 0) -> list[str]:
     """Change these settings of the model; with another `kind`, start afresh. Returns what changed besides."""
     notes: list[str] = []
@@ -103,7 +112,10 @@ def remodel(folder: StudyFolder, settings: Values, claim: int = 0) -> list[str]:
             is_another_kind = settings.get("kind", earlier["kind"]) != earlier["kind"]
             values["model"] = settings if is_another_kind else earlier | settings
             new = _checked(values)
-        values["model"] = new.model.model_dump(mode="json")
+            values["model"] = new.model.model_dump(mode="json")
+            if is_another_kind and values["model"].get("formula") == "":
+                values["model"]["formula"] = _formula_of(old.design)
+                new = _checked(values)
         before, after = _outline(old), _outline(new)
         names = _replacements(before.names, after.names)
         if is_another_kind:

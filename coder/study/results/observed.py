@@ -41,13 +41,13 @@ def observe(claims: list[ModelledClaim], folder: Path, current: DataPlan) -> lis
             place=("data", "files"),
         )
     _check_claims_of_files(claims, current)
-    observed = []
-    for claim in claims:
-        brief, own = claim.model.brief, current.for_claim(claim.claim.name)
-        with claim.in_data():
-            data = prepare(folder, brief.data.with_data_of(own), brief.design, claim.model.needs)
-        observed.append(Observed(claim, data))
-    return observed
+    return [observe_claim(claim, folder, current) for claim in claims]
+
+
+def observe_claim(claim: ModelledClaim, folder: Path, current: DataPlan) -> Observed:
+    brief, own = claim.model.brief, current.for_claim(claim.claim.name)
+    with claim.in_data():
+        return Observed(claim, prepare(folder, brief.data.with_data_of(own), brief.design, claim.model.needs))
 
 
 def _check_claims_of_files(claims: list[ModelledClaim], plan: DataPlan) -> None:

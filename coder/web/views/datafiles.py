@@ -18,9 +18,11 @@ from coder.data.tidy import Needs
 from coder.data.tools import proposals
 from coder.errors import UserError
 from coder.files import sha256, write_atomically
-from coder.study.claims.modelled import ModelledClaim
+from coder.models.finding import Finding
+from coder.study.claims.modelled import ModelledClaim, model_of
 from coder.study.plain import plain
 from coder.study.registry.trying import remember_pilot
+from coder.study.results.observed import observe_claim, observe_pilot
 from coder.study.storage.folder import StudyFolder
 from coder.web.session import MainCoder, Session
 
@@ -40,6 +42,14 @@ def tables(session: MainCoder) -> Any:
     return {"paths": sorted(names), "suffixes": SUFFIXES, "script_suffixes": SCRIPT_SUFFIXES}
 
 
+def _bare(session: Session, claim: int) -> ModelledClaim:
+    """Without the original's figures and the hypotheses, whose faults do not keep the data from being read."""
+    session.check_claim(claim)
+    study = session.study
+    claims = [one.model_copy(update={"original": Finding()}) for one in study.claims]
+    return ModelledClaim(study, claim, model_of(study.model_copy(update={"claims": claims}), claim), {})
+
+
 def _pilot(session: Session, name: str) -> Path | None:
     return session.folder.file(name) if name else None
 
@@ -52,7 +62,7 @@ def first_rows(session: MainCoder, claim: int, pilot: Pilot = "") -> Any:
     own = study.claims[claim]
     plan, needs = study.data.with_claim(own.data).for_claim(own.name), Needs(scores=True)
     with suppress(UserError):
-        needs = session.model(claim).needs
+        needs = _bare(session, claim).model.needs
     plan = on_pilot(path, plan) if path else plan
     with offers_for_one_file([] if path else plan.files):
         found = previews(path.parent if path else session.folder.path, plan, own.design, needs)
@@ -100,11 +110,12 @@ async def upload(session: MainCoder, request: Request, name: str, into: Shelf = 
 @router.post("/cells")
 def cells(session: MainCoder, claim: int, pilot: Pilot = "") -> Any:
     """The flow of people and rows, and the first rows of what the model gets."""
-    session.check_claim(claim)
-    path = _pilot(session, pilot)
-    data = session.folder.data(path, claim=session.study.claims[claim].name)
-    if path:
+    bare = _bare(session, claim)
+    if path := _pilot(session, pilot):
+        data = observe_pilot([bare], path)[0].data
         remember_pilot(session.folder, path)
+    else:
+        data = observe_claim(bare, session.folder.path, bare.study.data).data
     if (scores := data.scores) is None:
         return data.to_dict(private=True)
     shown = scores.drop(columns=[name for name, used in (("site", data.sites), ("batch", data.batches)) if not used])
@@ -115,9 +126,9 @@ def cells(session: MainCoder, claim: int, pilot: Pilot = "") -> Any:
 @router.get("/scoring")
 def scoring(session: MainCoder, claim: int) -> Any:
     """The data plan in the words of the preregistration. It needs no file."""
-    model = session.model(claim)
-    brief = model.brief
-    with ModelledClaim(session.study, claim, model, {}).in_data():
+    bare = _bare(session, claim)
+    model, brief = bare.model, bare.model.brief
+    with bare.in_data():
         brief.data.check(brief.design, model.needs)
     steps = brief.data.describe(brief.design, model.needs)
     return {

@@ -72,4 +72,4 @@ def chart(session: MainCoder, claim: int, asked: Clicks) -> Any:
         for name, one in found.measured.items()
     }
     halfway = {"place": sum(found.axis.places) / 2, "value": f"{sum(found.axis.values) / 2:.6g}"}
-    return plain(answer | {"measured": measured, "halfway": halfway})
+    return plain(answer | {"measured": measured, "halfway": halfway, "coinciding": found.coinciding})

@@ -19,7 +19,9 @@ _CONTROLS = {"boolean": "flag", "number": "number", "integer": "number", "array"
 
 def _control(name: str, schema: dict[str, Any]) -> dict[str, Any]:
     own = next((option for option in schema.get("anyOf", []) if option.get("type") != "null"), schema)
-    kind = "choice" if "enum" in own else "range" if "prefixItems" in own else _CONTROLS.get(own.get("type"), "text")
+    kind = (
+        "choice" if "enum" in own else "range" if "prefixItems" in own else _CONTROLS.get(own.get("type", ""), "text")
+    )
     return {
         "label": name.replace("_", " ").capitalize(),
         "help": " ".join(schema.get("description", "").split()),

@@ -54,14 +54,14 @@ export function namesField(label, path, { save = saving(path, label), ...options
   return nameChips(label, fieldId(path), listAt(path), (revised) => save(() => revised(listAt(path))), options);
 }
 
-/** A row for each entry, in order, and one to add another. With `optional`, a name needs no value. */
+/** A row for each entry, in order, and one to add another. With `optional`, a name may stand for its value. */
 function mappingField(label, path, options = {}) {
   const { save = saving(path, label), format = TEXT, hint, examples = [], optional, link = "=", lists = [] } = options;
   const [id, entries] = [fieldId(path), () => Object.entries(at(store.study, path) ?? {})];
   const revise = async (revised) => {
     const all = revised(entries());
     if (new Set(all.map(([name]) => name)).size < all.length) throw new Error("That name is taken.");
-    await save(() => Object.fromEntries(all));
+    await save(() => Object.fromEntries(all.map(([name, value]) => [name, optional ? value || name : value])));
   };
   const line = (left, right, ...buttons) => [
     h("div.line.pair", left[0], h("span.hint", link), right[0], buttons),

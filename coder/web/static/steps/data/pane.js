@@ -109,7 +109,8 @@ function obstacle(previews, cells) {
     ? (claimView("outline").value?.variables ?? []).filter((name) => !isAvailable(name))
     : [];
   if (!error) return null;
-  if (absent.length && !error.offers.length && !error.place.length)
+  const stepsWork = error.place.includes("steps") && previews.value?.flow.length > 0;
+  if (absent.length && !error.offers.length && (stepsWork || !error.place.length))
     return notice(
       "info",
       `The model needs ${absent.join(", ")}, which the data do not have. `,

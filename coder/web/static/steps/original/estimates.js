@@ -7,11 +7,11 @@ import { at, change, claim, edit, inClaim, set, store } from "../../core/store.j
 import { original, view } from "../../core/views.js";
 import { controlId, doubts, meanSets, setHeading, testSets, valueMarks } from "../../paper/extracted.js";
 import { foundButton, paper, showPlace } from "../../paper/viewer.js";
-import { checkField, field, remove } from "../../parts/fields.js";
+import { checkbox, checkField, field, remove } from "../../parts/fields.js";
 import { detour, notice, switcher } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { settingsOf } from "../../parts/settings.js";
-import { outline } from "./model.js";
+import { mainNames, outline } from "./model.js";
 import { typedOver } from "./typed.js";
 
 export const MEASURES = {
@@ -34,7 +34,7 @@ const LABELS = {
   note: "Note",
 };
 const KINDS = { b: ["b", "t", "z", "F"], beta: ["b", "t", "z", "F"], odds_ratio: ["OR", "chi2"], r: ["r"] };
-let [target, tab] = [null, "paper"];
+let [target, tab, withSlopes] = [null, "paper", false];
 
 const wanted = () => outline().value;
 const isOfGroups = () => wanted().section === "descriptives";
@@ -43,13 +43,16 @@ const given = (name) => at(store.study, pathOf(name)) ?? {};
 const known = (name) => original().value?.summary?.estimates?.[name];
 const has = (value) => ![null, undefined, ""].includes(value);
 const isFilled = (name) => [...wanted().measures, "test"].some((measure) => has(given(name)[measure]));
-const effects = () => wanted().names.filter((name) => name !== "Intercept");
+const effects = () => mainNames(wanted()).filter((name) => name !== "Intercept");
 const isBareTest = ({ kind }) => !["b", "OR", "r"].includes(kind);
 const isPartOf = (test) => (other) => other.sentence === test.sentence && other.statistic?.value === test.value;
 
 /** A coefficient's own t or z comes with it. */
 const isUsable = (test) =>
   wanted().measures.some((measure) => KINDS[measure]?.includes(test.kind)) && !paper.tests.some(isPartOf(test));
+
+const listed = () =>
+  wanted().names.filter((name) => withSlopes || isFilled(name) || mainNames(wanted()).includes(name));
 
 function chosen() {
   if (wanted().names.includes(target)) return target;
@@ -81,7 +84,7 @@ function row(name) {
 function stray(name) {
   const move = (to) => () =>
     edit([change(pathOf(name), null), change(pathOf(to), given(name))], { about: `Moved ${name} to ${to}` });
-  const free = wanted().names.filter((other) => !isFilled(other));
+  const free = listed().filter((other) => !isFilled(other));
   return notice(
     "warn",
     h("p", `The model no longer has “${name}”.`),
@@ -186,8 +189,10 @@ function panel() {
   const strays = Object.keys(at(store.study, pathOf()) ?? {}).filter((name) => !wanted().names.includes(name));
   const hasUnits = wanted().measures.includes("b") && wanted().names.some(known);
   return [
-    h("div.grid.printed", { id: fieldId(pathOf()) }, h("table", h("tbody", wanted().names.map(row)))),
-    strays.length ? strays.map(stray) : failure(original(), { linked: false }),
+    h("div.grid.printed", { id: fieldId(pathOf()) }, h("table", h("tbody", listed().map(row)))),
+    wanted().simple_slopes.length > 0 &&
+      checkbox("Show the simple slopes", withSlopes, (on) => redraw((withSlopes = on))),
+    strays.length ? strays.map(stray) : failure(original()),
     original().value?.doubts.map((doubt) => notice("info", doubt)),
     sampleSize(),
     hasUnits && checkField("My variables have the original's units and coding", inClaim("original", "same_units")),

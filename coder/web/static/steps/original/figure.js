@@ -13,7 +13,7 @@ import { detour, notice, removeButton, switcher, table } from "../../parts/piece
 import { failure } from "../../parts/problems.js";
 import { MEASURES } from "./estimates.js";
 import { magnifier, pixelOf, wholePage, windowAround, zoom } from "./magnifier.js";
-import { outline } from "./model.js";
+import { mainNames, outline } from "./model.js";
 
 /** In points. In a wider window, a click zooms in. */
 const WIDEST_TO_MARK = 560;
@@ -25,7 +25,7 @@ const ERROR_BARS = {
 };
 const sheets = remembered("figures", {});
 const figures = () => view("figures", { basis: [] }).value ?? [];
-const names = () => outline().value.names.filter((name) => name !== "Intercept");
+const names = () => mainNames(outline().value).filter((name) => name !== "Intercept");
 const back = () => (claim().model.kind === "means" ? "means" : "estimates");
 
 function open(page, window = wholePage(page)) {
@@ -242,7 +242,7 @@ function useButton(found, hasErrors) {
   );
 }
 
-function advice({ ticks = [], measured, halfway }) {
+function advice({ ticks = [], measured, halfway, coinciding }) {
   if (!measured) return sheet().ticks.every(({ click }) => click) && notice("info", "Type the values of both ticks.");
   const spots = [...ticks, ...Object.values(measured).flatMap(({ centre, end }) => [centre, end ?? centre])];
   return [
@@ -250,6 +250,11 @@ function advice({ ticks = [], measured, halfway }) {
       "p.hint",
       `The dashed line should lie at ${halfway.value}. If it does not, a tick is wrong, or the axis is broken or logarithmic.`,
     ),
+    coinciding.length > 0 &&
+      notice(
+        "warn",
+        `${coinciding.join(" and ")} are marked at one place. If one hides the other, mark it without snapping.`,
+      ),
     sheet().snaps &&
       spots.some(({ snapped }) => !snapped) &&
       notice(

@@ -44,13 +44,13 @@ function interactionChoice({ predictors, interactions }) {
   const choose = (chosen) =>
     told(
       "The interactions",
-      build("The interactions", () => ({ interactions: chosen.map((name) => terms.get(name)) })),
+      build("Changed the interactions", () => ({ interactions: chosen.map((name) => terms.get(name)) })),
     );
   return terms.size > 0 && checkboxes("Interactions", [...terms.keys()], interactions.map(named), choose);
 }
 
 function randomEffects({ predictors, random }) {
-  const revise = (revised) => build("The random effects", (parts) => ({ random: revised(parts.random) }));
+  const revise = (revised) => build("Changed the random effects", (parts) => ({ random: revised(parts.random) }));
   const row = ({ grouping, slopes, correlated }, index) => {
     const put = (revised) => revise((all) => all.with(index, { ...all[index], ...revised(all[index]) }));
     const drop = () => revise((all) => all.toSpliced(index, 1));
@@ -96,8 +96,8 @@ function randomEffects({ predictors, random }) {
 }
 
 function pickers(parts) {
-  const outcome = (text) => build("The model's outcome", () => ({ outcome: text }));
-  const revise = (revised) => build("The predictors", (now) => withPredictors(now, revised(now.predictors)));
+  const outcome = (text) => build("Changed the model's outcome", () => ({ outcome: text }));
+  const revise = (revised) => build("Changed the predictors", (now) => withPredictors(now, revised(now.predictors)));
   return [
     h(
       "div.row.predicts",
@@ -111,7 +111,7 @@ function pickers(parts) {
 
 export function formulaBuilder() {
   const [{ parts } = {}, id] = [claimView("formula-parts").value ?? undefined, fieldId(inClaim("model", "formula"))];
-  const write = (formula) => operate("model", { settings: { formula } }, "The formula");
+  const write = (formula) => operate("model", { settings: { formula } }, "Changed the formula");
   const attributes = { class: "code", spellcheck: "false", placeholder: "rt ~ load * age + (1 + load | id)" };
   return [
     parts && pickers(parts),

@@ -38,6 +38,7 @@ const wordings = () => ({
     options: { sum: "To sum to zero (as in ANOVA)", treatment: "Against their first level (as in R)" },
   },
   cluster: { label: "Cluster the errors by", help: "", placeholder: "For repeated rows without random effects" },
+  outcome: { label: "Outcome variable" },
   method: { help: "", options: { pearson: "Pearson's", spearman: "Spearman's, of the ranks" } },
   partial: { label: "Partial out", help: "" },
   by: {
@@ -54,6 +55,9 @@ const wordings = () => ({
 
 /** What the model takes from the original and from the data. */
 export const outline = () => claimView("outline");
+
+/** The names that a paper usually prints. */
+export const mainNames = ({ names, simple_slopes }) => names.filter((name) => !simple_slopes.includes(name));
 
 const change = (name, about) => (value) => operate("model", () => ({ settings: { [name]: due(value) } }), about);
 
@@ -84,7 +88,7 @@ function settingControls(described) {
   const own = wordings();
   const control = (name) => {
     const { label } = { ...described[name], ...own[name] };
-    const save = change(name, `The model: ${label.toLowerCase()}`);
+    const save = change(name, `Changed the model: ${label.toLowerCase()}`);
     return setting(inClaim("model", name), described[name], { list: "column-names", ...own[name], save });
   };
   const isMixed = Object.keys(outline().value?.random_effects ?? {}).length > 0;

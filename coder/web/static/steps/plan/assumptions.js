@@ -7,7 +7,7 @@ import { at, cells, claim, inClaim, set, store } from "../../core/store.js";
 import { original } from "../../core/views.js";
 import { checkboxes, field, input, remove } from "../../parts/fields.js";
 import { removeButton, table } from "../../parts/pieces.js";
-import { outline } from "../original/model.js";
+import { mainNames, outline } from "../original/model.js";
 
 const place = (...path) => inClaim("planning", ...path);
 const number = (label, ...path) => field(label, place(...path), { format: NUMBER });
@@ -96,7 +96,7 @@ function ofEstimates(model) {
     grid(
       title,
       "estimates",
-      model.names,
+      mainNames(model),
       hasError ? { value: "Value", n: "n", se: "SE at that n" } : { value: "Value" },
     ),
     "formula" in claim().model && ofVariances(model),
