@@ -32,6 +32,8 @@ class _Suspect(NamedTuple):
 
 def likely_code(values: Floats, real: Collection[float], name: str = "") -> float | None:
     """A customary code that lies apart from the other values, or is far commoner than those near it."""
+    if not np.isin(values[values == np.rint(values)], _CODES).any():
+        return None
     points, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     customary = _CODES[np.searchsorted(_CODES[:-1], points)] == points
     for code in sorted(set(points[customary].tolist()).difference(real), key=abs, reverse=True):

@@ -151,8 +151,9 @@ def _holds_statistics(table: DataTable, numbers: Floats, start: int, is_labelled
 def _matched_in_a_group(table: DataTable, numbers: Floats, start: int) -> dict[str, int]:
     """The same among the rows above that share a label with this one."""
     for column in table.read.values():
-        rows = np.flatnonzero(column.codes[: start + 1] == column.codes[start]) if column.unread[start] else []
-        if len(rows) > _FEWEST_ABOVE and (matched := _matched(numbers[:, rows], len(rows) - 1, len(rows) - 1)):
+        rows = np.flatnonzero(column.codes[: start + 1] == column.codes[start])
+        is_a_group = column.unread[start] and len(rows) > _FEWEST_ABOVE
+        if is_a_group and (matched := _matched(numbers[:, rows], len(rows) - 1, len(rows) - 1)):
             return matched
     return {}
 

@@ -92,7 +92,8 @@ def _tells_apart(alike: Ints, codes: Ints, column: DataColumn) -> bool:
 
 def _signs_in_ages(codes: Ints, column: DataColumn, ages: Floats) -> int:
     """A person has one age. So has a year of birth or a school year, but there the ages come in order."""
-    codes, numbers, ages = (each[~np.isnan(ages)] for each in (codes, column.numbers, ages))
+    known = ~np.isnan(ages)
+    codes, numbers, ages = codes[known], column.numbers[known], ages[known]
     if len(np.unique(ages)) < _FEWEST_PEOPLE:
         return 0
     if np.any(differs := ages != ages[grouping.first_rows(codes)[codes]]):
