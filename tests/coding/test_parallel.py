@@ -1,3 +1,5 @@
+import importlib
+import itertools
 import multiprocessing
 import os
 import shutil
@@ -37,3 +39,14 @@ def test_a_crash_or_a_fault_costs_only_its_own_paper(files, monkeypatch):
     assert [result.file for result in results] == files
     assert [isinstance(result, Failure) for result in results] == [False, True, False, True, False]
     assert "stopped the PDF reader" in results[1].message
+
+
+@pytest.mark.parametrize("step", ["extracted", "completed"])
+def test_a_fault_after_reading_costs_only_its_own_paper(files, monkeypatch, step):
+    module = importlib.import_module("coder.coding.scan")
+    sound, turns = getattr(module, step), itertools.count()
+    monkeypatch.setattr(module, step, lambda *given, **named: 1 / 0 if next(turns) == 1 else sound(*given, **named))
+    results = list(scan_files(files))
+    assert [result.file for result in results] == files
+    assert isinstance(results.pop(1), Failure)
+    assert all(scan.flags and scan.tests for scan in results)

@@ -272,3 +272,12 @@ def test_a_manuscript_has_its_tables_after_the_references(tmp_path):
         "Results",
         "The means are all in Table 1 at the end.",
     ]
+
+
+def test_each_word_of_a_crowded_page_has_its_own_box(tmp_path):
+    text = " ".join(f"Walkers in garden {number} remembered more than those who sat." for number in range(300))
+    paper = read_paper(typeset(tmp_path / "crowded.pdf", f"#set text(5pt)\n{text}"))
+    assert len(paper.page_sizes) == 1
+    assert " ".join(sentence.text for sentence in paper.sentences) == text
+    places = [(box.top, box.left) for sentence in paper.sentences for box in sentence.boxes]
+    assert places == sorted(set(places))

@@ -88,6 +88,10 @@ _COEFFICIENT = re.compile(
 _MAY_HOLD_A_MEAN = re.compile(
     r"[\d±⫾](?:(?<!\d)|\.\d| ?[(%+]| ?m?s\b|(?<=[=:¼≈\ufffd].)|(?<=[=:¼≈\ufffd]..)|(?<=[=:¼≈\ufffd]...))"
 )
+_WORDS_FOR_MEANS = ("mean", "Mean", "verage", "SD", "SE")
+# These two spare most sentences the slower patterns.
+_OPENS_A_SPREAD = re.compile(rf"{PLUS_MINUS}|[,;(\[] ?[Ss]")
+_NUMBER_IN_BRACKETS = re.compile(r"\([\d.]")
 _MOST_ITEMS = 12
 
 
@@ -130,7 +134,7 @@ def find_means(
     tested: Sequence[tuple[int, int]] | None = None,
 ) -> list[ReportedMean]:
     """`tested` holds the spans of the sentence's tests. It is None unless a test stands in it or near it."""
-    if not (_MAY_HOLD_A_MEAN.search(text) or any(word in text for word in ("mean", "Mean", "verage", "SD", "SE"))):
+    if not (_MAY_HOLD_A_MEAN.search(text) or any(map(text.__contains__, _WORDS_FOR_MEANS))):
         return []
     folded = plain(text)
     heads = list(_heads(folded, conventions, in_results))
@@ -155,13 +159,15 @@ def _heads(text: str, conventions: Conventions | None, in_results: bool) -> Iter
     for head in filter(_names_a_mean, _NAMED.finditer(text)):
         yield head
         yield from _parallel(head)
-    for head in _IN_WORDS.finditer(text):
+    for head in _IN_WORDS.finditer(text) if "ean" in text or "verage" in text else ():
         if not _AVERAGES_THINGS.match(text, max(0, head.start() - 4)):
             yield head
             yield from _parallel(head)
-    yield from filter(_is_a_mean, _BEFORE_SPREAD.finditer(text))
+    if _OPENS_A_SPREAD.search(text):
+        yield from filter(_is_a_mean, _BEFORE_SPREAD.finditer(text))
     compares = in_results and re.search(r"\b(?:than|compared|relative to|versus|vs)\b|different from", text)
-    paired = [head for head in _BEFORE_BRACKET.finditer(text) if _has_a_spread(head) and _is_a_mean(head)]
+    before_brackets = _BEFORE_BRACKET.finditer(text) if _NUMBER_IN_BRACKETS.search(text) else ()
+    paired = [head for head in before_brackets if _has_a_spread(head) and _is_a_mean(head)]
     if paired and (
         (compares and len(paired) > 1) or _NAMED.search(text) or conventions_of([text], conventions).brackets
     ):

@@ -28,7 +28,8 @@ def find_tests(text: str, doubtful: Collection[int] = (), *, bare: Collection[st
     folded = plain(text)
     if not (bare or _MAY_HOLD_A_TEST.search(folded)):
         return []
-    heads = sorted([*symbols.HEAD.finditer(folded), *symbols.CORRELATION_IN_WORDS.finditer(folded)], key=re.Match.end)
+    in_words = symbols.CORRELATION_IN_WORDS.finditer(folded) if "orrelation" in folded else ()
+    heads = sorted([*symbols.HEAD.finditer(folded), *in_words], key=re.Match.end)
     tests: list[ReportedTest] = []
     for head, values, tail in _statements(folded, heads):
         for index, value in enumerate(values):

@@ -88,9 +88,9 @@ def _drawn(page: pdfium.PdfPage, width: int, height: int, placing: list[int], tu
 
 def _shape(ink: Floats, baseline: float) -> Shape | None:
     """`baseline` is in pixels from the top."""
-    if ink.max() < 40:
+    if (darkest := ink.max()) < 40:
         return None
-    dark = ink > 0.35 * ink.max()
+    dark = ink > 0.35 * darkest
     rows, columns = np.flatnonzero(dark.any(axis=1)), np.flatnonzero(dark.any(axis=0))
     ink = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     height, width = ink.shape
@@ -111,7 +111,7 @@ def _sampler(pixels: int, longest: int) -> Floats:
 
 
 @cache
-def _models() -> tuple[NDArray[np.str_], Floats, Floats]:
+def _models() -> tuple[NDArray[np.object_], Floats, Floats]:
     from PIL import Image, ImageDraw, ImageFont
 
     # Found without importing Matplotlib, which would take longer than reading a paper.
@@ -127,5 +127,5 @@ def _models() -> tuple[NDArray[np.str_], Floats, Floats]:
             if shape := _shape(np.asarray(picture), EM - 4):
                 characters += character
                 shapes.append(shape)
-    names = np.array(list(characters.translate(_SAME)))
+    names = np.array(list(characters.translate(_SAME)), dtype=object)
     return names, np.array([shape.ink for shape in shapes]), np.array([shape.place for shape in shapes])
