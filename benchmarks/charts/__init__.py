@@ -79,4 +79,4 @@ def run() -> Iterator[Row]:
     if (SHARED / "papers").is_dir():
         yield from _rows("Real charts (tuned on), five rounds", list(real_charts()), 5)
     with scratch() as folder:
-        yield from _rows("Simulated charts", [draw_chart(seed, folder / f"{seed}.pdf") for seed in SIMULATED], 1)
+        yield from _rows("Simulated charts", [draw_chart(seed, Path(folder, f"{seed}.pdf")) for seed in SIMULATED], 1)

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from scipy import fft
+from numpy.typing import NDArray
+from scipy import fft, ndimage
 
-from coder.papers.figures.patches import SCALE, Patch, Pixels, Snap, px
+from coder.papers.figures.patches import SCALE, Patch, Pixels, Snap, odd, px
 
-_SIDE = px(24)
+_SIDE = px(20)
 _RADII = np.geomspace(0.9, 5.5, 16)
+_THIN = 1.7
 _RIM = 0.45
 """In points, like the radii."""
 _WORST_FIT = 0.35
@@ -47,13 +49,26 @@ def marker(patch: Patch) -> Snap | None:
     ink = np.linalg.norm(colours - np.median(colours, axis=(0, 1)), axis=2)
     nearness = np.outer(patch.nearness[window], patch.nearness[window])
     darkest = max(float(ink[nearness > 0].max()), 40)
-    spectrum = fft.rfft2(np.clip(ink / (0.8 * darkest), 0, 1).astype(np.float32))
-    weights, found = nearness**0.2, []
+    ink = np.clip(ink / (0.8 * darkest), 0, 1).astype(np.float32)
+    # Without its thin lines, a filled marker stands clear of error bars. A hollow one is gone with them.
+    solid = ndimage.grey_opening(ink, footprint=_disc(_THIN))
+    found = [snap for each in (solid, ink) for snap in _fitting(each, nearness**0.2)]
+    best = max(found, key=lambda snap: snap.score, default=None)
+    return best and Snap(start + best.row, start + best.column, best.score)
+
+
+def _disc(width: float) -> NDArray[np.bool_]:
+    steps = np.arange(odd(width)) - odd(width) // 2
+    return np.hypot(steps[:, None], steps) <= odd(width) / 2
+
+
+def _fitting(ink: NDArray[np.float32], weights: Pixels) -> Iterator[Snap]:
+    """Where each outline fits best."""
+    spectrum = fft.rfft2(ink)
     for outline, radius in _outlines():
         fits = fft.irfft2(spectrum * outline)
         # Where lines cross, the smallest outlines fit a little.
         scores = fits * weights * min(radius / 1.5, 1) ** 0.5
         row, column = np.unravel_index(np.argmax(scores), scores.shape)
         if fits[row, column] > _WORST_FIT and scores[row, column]:
-            found.append(Snap(start + int(row), start + int(column), float(scores[row, column])))
-    return max(found, key=lambda snap: snap.score, default=None)
+            yield Snap(int(row), int(column), float(scores[row, column]))

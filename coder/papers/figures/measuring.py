@@ -12,7 +12,7 @@ from coder.papers.figures.snapping import Click, Spot, snap
 
 _CLOSEST_TICKS = 8
 """In points. Between closer ticks, the width of a line would be a large error."""
-_SAME_PLACE = 0.5
+_SAME_PLACE = 1.2
 _FINEST_SHARE = 0.004
 """Of the distance between the ticks: a reading has no digit that is finer."""
 

@@ -52,3 +52,7 @@ export function dropTarget(take) {
   };
   return { ondragover: over(true), ondragleave: over(false), ondrop };
 }
+
+// A file that misses its target would open in place of the page.
+for (const name of ["dragover", "drop"])
+  addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
