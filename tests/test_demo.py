@@ -24,7 +24,7 @@ def test_the_demo_gives_the_worked_examples(repcoder, tmp_path):
         assert found == pytest.approx(expected, abs=6e-4)
         for path in (tmp_path / name / "report" / f"report.{end}" for end in ("html", "pdf", "docx")):
             assert str(path) in done.out
-            assert all(f"factorof{value}" in shown(path) for value in PRINTED[name])
+            assert all(value in shown(path) for value in PRINTED[name])
     simulated = results["simulated-rest"]
     assert [batch["decision"] for batch in simulated["batches"]] == ["continue", "continue", "stop: support"]
     assert [deviation["key"] for deviation in simulated["deviations"]] == ["data.exclude"]

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from coder.bayes.formatting import from_log10
+from coder.documents.labels import Meanings, labelled
 from coder.documents.style import ACCENT, DASHES, GREY, INK, MARKERS, PALE, new_figure, styled
 from coder.models.charts import Chart, CurveChart, DotChart
 from coder.models.contrasts import Span
@@ -46,9 +47,9 @@ def _dot(axes: Axes, span: Span, height: float, *, original: bool) -> None:
         axes.errorbar(span.value, height, xerr=reach, fmt="o", color=ACCENT, label="Replication")
 
 
-def _dots(chart: DotChart) -> Figure:
+def _dots(chart: DotChart, meanings: Meanings) -> Figure:
     replicated = any(row.replication for row in chart.rows)
-    figure, axes = _rows([row.label for row in chart.rows], 0.55 if replicated else 0.3)
+    figure, axes = _rows([labelled(row.label, meanings) for row in chart.rows], 0.55 if replicated else 0.3)
     if chart.reference is not None:
         axes.axvline(chart.reference, color=GREY, lw=0.8, dashes=(4, 3), zorder=0)
     for place, row in enumerate(chart.rows):
@@ -61,7 +62,7 @@ def _dots(chart: DotChart) -> Figure:
             base, heights = place + 0.4, np.array(row.scores.heights)
             axes.fill_between(row.scores.at, base, base - 0.45 * heights, color=PALE, lw=0, zorder=0, label="Scores")
     axes.set_xlabel(textwrap.fill(chart.axis, 80))
-    if replicated:
+    if replicated and any(row.original or row.scores for row in chart.rows):
         _legend(figure, axes)
     return figure
 
@@ -82,12 +83,12 @@ def _curves(chart: CurveChart) -> Figure:
 
 
 @styled
-def drawn(chart: Chart) -> Figure:
-    return _dots(chart) if isinstance(chart, DotChart) else _curves(chart)
+def drawn(chart: Chart, meanings: Meanings) -> Figure:
+    return _dots(chart, meanings) if isinstance(chart, DotChart) else _curves(chart)
 
 
 @styled
-def intervals(checks: dict[str, list[IntervalCheck]]) -> Figure:
+def intervals(checks: dict[str, list[IntervalCheck]], meanings: Meanings) -> Figure:
     """One panel a hypothesis, because means and differences lie on different parts of the scale."""
     heights = [len(found) + 0.8 for found in checks.values()]
     figure = new_figure(min(TALLEST, 0.6 + 0.33 * sum(heights)))
@@ -97,7 +98,8 @@ def intervals(checks: dict[str, list[IntervalCheck]]) -> Figure:
         for row, check in enumerate(found):
             axes.barh(row, check.high - check.low, 0.65, check.low, color=PALE, label="Hypothesised interval")
             _dot(axes, check.contrast.estimate, row, original=False)
-        axes.set_yticks(range(len(found)), [textwrap.fill(f"{name}: {check.contrast.label}", 38) for check in found])
+        labels = (f"{name}: {labelled(check.contrast.label, meanings)}" for check in found)
+        axes.set_yticks(range(len(found)), [textwrap.fill(label, 38) for label in labels])
         axes.set_ylim(len(found) - 0.5, -0.5)
         axes.tick_params(axis="y", length=0)
     _legend(figure, panels[0])

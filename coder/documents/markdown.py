@@ -9,12 +9,13 @@ from jinja2 import Undefined
 from markupsafe import Markup
 
 from coder.bayes import formatting
+from coder.documents.labels import labelled
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _BLANKS = re.compile(r"[^\S\xa0]+")
 _SPECIAL = re.compile(r"""[\\`*_{}\[\]<>#$@|~^&!"'=]|([-.:])(?=\1)|(?<=[-.:])[-.:]|^[-+:(%]""")
 _LIST_MARKER = re.compile(r"^(\w+)([.)])(?=\s|$)")
-_SYMBOL = re.compile(r"\b[tFrpdz](?= ?[(\\])")
+_SYMBOL = re.compile(r"\b(?:[tFrpdzbBUVW]|SE|SD|OR)(?= ?[(\\])")
 _PARTICLES = {"Da", "De", "Del", "Den", "Der", "Di", "Du", "La", "Le", "Ten", "Van", "Von"}
 _FORMULA_LINE = 100  # characters, past which each part of a hypothesis gets its own line
 MISSING = "—"
@@ -121,6 +122,10 @@ def _span(span: Mapping[str, float | None]) -> str:
     return f"{shown} [{start},{NO_BREAK}{end}]"
 
 
+def _with_ci(span: Mapping[str, float | None]) -> str:
+    return _span(span).replace(" [", f", 95%{NO_BREAK}CI [")
+
+
 def _precise(value: float) -> str:
     """Two decimals, or as many as it takes to show two digits."""
     return formatting.number(value, max(2, min(10, 1 - math.floor(math.log10(abs(value))))) if value else 2)
@@ -160,6 +165,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "chance": _or_missing(lambda simulated: _estimate(simulated, 1, 100)),
     "estimate": _or_missing(_estimate),
     "formula": formula,
+    "labelled": labelled,
     "number": _or_missing(formatting.number),
     "paragraphs": paragraphs,
     "percent": _or_missing(_percent),
@@ -173,5 +179,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "statistic": _statistic,
     "span": _or_missing(_span),
     "symbol": symbol,
+    "with_ci": _with_ci,
     "surname": lambda name: _name_parts(name)[0],
 }

@@ -14,8 +14,8 @@ from coder.study.storage.templates import OwnTemplates
 def render_preregistration(
     content: Preregistration, out: Path, templates: OwnTemplates, formats: Sequence[str]
 ) -> list[Path]:
-    study, charts = content.plan.study, enumerate((claim.chart for claim in content.plan.claims), 1)
-    drawn = {f"original{number}": figures.drawn(chart) for number, chart in charts if chart}
+    study, claims = content.plan.study, enumerate(content.plan.claims, 1)
+    drawn = {f"original{number}": figures.drawn(one.chart, plain(one.meanings)) for number, one in claims if one.chart}
     if content.planned:
         drawn["planning"] = figures.prospects(content.planned)
     values = plain(content)
@@ -26,9 +26,10 @@ def render_preregistration(
 def render_report(results: Results, out: Path, templates: OwnTemplates, formats: Sequence[str]) -> list[Path]:
     drawn = {}
     for number, claim in enumerate(results.claims, 1):
-        drawn[f"claim{number}"] = figures.drawn(claim.chart)
+        meanings = plain(results.plan.claims[number - 1].meanings)
+        drawn[f"claim{number}"] = figures.drawn(claim.chart, meanings)
         if claim.intervals:
-            drawn[f"intervals{number}"] = figures.intervals(claim.intervals)
+            drawn[f"intervals{number}"] = figures.intervals(claim.intervals, meanings)
     if sum(not batch.failure for batch in results.batches) > 1:
         drawn["updating"] = figures.updating(results.batches)
     values = results.to_dict()

@@ -19,12 +19,12 @@ class Outline:
     heights: list[float]
 
 
-def outline(scores: Floats) -> Outline | None:
+def outline(scores: Floats, scale: tuple[float, float] | None = None) -> Outline | None:
     """A normal kernel over the mean ± 2.5 SD. It is too wide, and the range too narrow, to single anyone out."""
     mean, sd = scores.mean(), scores.std()
     if len(scores) < FEWEST_FOR_OUTLINE or not sd:
         return None
-    at = np.linspace(mean - 2.5 * sd, mean + 2.5 * sd, _POINTS)
+    at = np.linspace(*np.clip([mean - 2.5 * sd, mean + 2.5 * sd], *(scale or (-np.inf, np.inf))), _POINTS)
     counts, edges = np.histogram(scores, 4 * _POINTS, (mean - 4 * sd, mean + 4 * sd))
     width = sd * max(0.25, 1.06 * len(scores) ** -0.2)
     heights = np.exp(-0.5 * ((at[:, None] - (edges[1:] + edges[:-1]) / 2) / width) ** 2) @ counts

@@ -82,7 +82,10 @@ class PrintedOriginal(Original):
         return doubts or ([] if self.known else ["No estimate of the original is known."])
 
     def in_own_terms(self, weights: Weights) -> Weights:
-        return weights if weights.keys() <= self.metrics.keys() else self.in_coefficients(weights)
+        if weights.keys() <= self.known.keys():
+            return weights
+        restated = self.in_coefficients(weights)
+        return restated if len(restated) == 1 or restated.keys() <= self.known.keys() else weights
 
     def _unlike(self, name: str) -> UserError | None:
         """Why the original's value is not on the replication's scale."""
@@ -113,7 +116,7 @@ class PrintedOriginal(Original):
         if means := [name for name in names if name not in self.metrics]:
             raise UserError(
                 f"The original's coefficients do not give '{means[0]}' with its standard error.",
-                remedy="Use the difference between two levels, or type the limits in a free hypothesis.",
+                remedy="Use a difference that equals one of them, or type the limits in a free hypothesis.",
             )
         if lacking := [name for name in names if name not in self.known]:
             raise UserError(f"The original's estimate of '{lacking[0]}' is needed.", remedy="Give it as printed.")
@@ -242,14 +245,14 @@ class PrintedOriginal(Original):
                 place=("planning", "estimates"),
             )
         names, own = list(units), self.brief.assumed.estimates
-        shown = "; ".join(f"{n} = {values[n]:.3g}, SE = {math.sqrt(units[n]):.3g}/√N" for n in names).replace(
-            "= -", "= −"
-        )
-        source = "partly or wholly assumed values" if own else "the original's, with its standard errors"
-        sentences = [f"Estimates are drawn around {source}, scaled to the N participants of each look ({shown})."]
+        errors = listed([f"{math.sqrt(units[name]):.3g}/√N for {name}" for name in names])
+        source = "partly or wholly assumed values" if own else "the original's"
+        sentences = [f"Estimates are drawn around {source}. With N participants, the standard error is {errors}."]
         sentences += ["Their errors are taken to be independent."] * (len(names) > 1)
         if any(self._unlike(name) for name in names if name in self.known and name not in own):
-            sentences.append("That is on the original's scale, which matters only to a hypothesis about size.")
+            sentences.append(
+                "These figures are in the original's units, which matters only to a hypothesis about size."
+            )
         centres = [values[name] for name in names]
         return Assumed(
             Drawn(names, centres, np.diag(list(units.values())), groups=groups, df_lost=df_lost), sentences, not own

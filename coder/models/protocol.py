@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from coder.bayes.estimates import Estimates, Link
 from coder.bayes.hypotheses.chains import Constraint, Sums
@@ -48,6 +49,14 @@ class Meaning:
     symbol: str
     subscript: str
     words: str
+    label: str = ""
+    """For tables and figures, where the name itself is hard to read."""
+    measure: str = ""
+    """For the level of a group: what is measured in the group that the subscript names, such as "the mean"."""
+
+    @classmethod
+    def of_group(cls, symbol: str, measure: str, group: str) -> Self:
+        return cls(symbol, group, f"{measure} in {group}", measure=measure)
 
 
 @dataclass(frozen=True)
@@ -244,6 +253,11 @@ class Model(ABC):
     def sums(self) -> Sums:
         """Those of its names that stand for a weighted sum of others, and that its estimates do not know."""
         return {}
+
+    @property
+    def estimates_a_variance(self) -> bool:
+        """Whether its posterior can be Student's t."""
+        return True
 
     @property
     def links(self) -> Mapping[str, Link]:

@@ -50,6 +50,8 @@ class Planned(Displayed):
     target: float
     largest_n: int
     assumptions: list[str]
+    of_claims: dict[str, list[str]]
+    """The same sentences, by the name of each claim that is simulated."""
     scenarios: list[Scenario]
     prospects: dict[str, list[Prospect]]
     """By the name of a hypothesis, one for each scenario."""
@@ -148,6 +150,7 @@ def plan_design(claims: list[ModelledClaim]) -> Planned:
         target=settings.target,
         largest_n=LARGEST_N,
         assumptions=_assumptions(premises),
+        of_claims={one.modelled.claim.name: one.assumed.sentences for one in premises},
         scenarios=[
             Scenario(label, [each.typed(shares[label]) for each in premises], one.stops, one.decided, one.expected_n)
             for label, one in found.items()

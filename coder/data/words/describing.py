@@ -12,9 +12,9 @@ from coder.data.tidy import Needs
 from coder.data.words.discretion import Discretion
 
 _IF_MISSING = {
-    "keep": "but not if a missing value leaves it open",
-    "exclude": "or if a missing value leaves it open",
-    "stop": "and the analysis stops if a missing value leaves it open",
+    "keep": "is known to hold",
+    "exclude": "holds or cannot be checked",
+    "stop": "holds, and the analysis stops if it cannot be checked",
 }
 _UNMATCHED = {"keep": "stays, and is counted", "exclude": "is left out and counted", "stop": "stops the analysis"}
 _SEVERAL = {"stop": "must agree", "rows": "each give a row", "first": "give their first value"}
@@ -175,7 +175,7 @@ def _scoring(plan: PlanFields) -> Iterator[DataDecision]:
 
 def _exclusion(key: str, rule: Exclusion) -> DataDecision:
     who = "Participants" if rule.people else "Trials"
-    sentence = f"{_reason(rule.reason)}{who} are excluded if this holds, {_IF_MISSING[rule.if_missing]}:"
+    sentence = f"{_reason(rule.reason)}{who} are excluded if this {_IF_MISSING[rule.if_missing]}:"
     return DataDecision(key, "exclusion", sentence, rule.people or rule.trials)
 
 

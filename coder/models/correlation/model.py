@@ -66,6 +66,7 @@ class Correlations(Model):
     brief: Brief
     settings: CorrelationSettings
     passages = "correlation"
+    estimates_a_variance = False
 
     @property
     def groups(self) -> list[str]:
@@ -106,9 +107,13 @@ class Correlations(Model):
         for name, (first, second, group) in self.pairs.items():
             both = [settings.variables[first], settings.variables[second]]
             subscript = ", ".join(filter(None, [*both * (len(settings.variables) > 2), group]))
-            meanings[name] = Meaning("ρ", subscript, f"the {kind} of {listed(both)}{f' in {group}' * bool(group)}")
+            where = f" in {group}" * bool(group)
+            meanings[name] = Meaning(
+                "ρ", subscript, f"the {kind} of {listed(both)}{where}", " with ".join(both) + where
+            )
         for name, twin in self.unlinked.items():
-            meanings[twin] = Meaning("ζ", meanings[name].subscript, f"Fisher's z of {meanings[name].words}")
+            own = meanings[name]
+            meanings[twin] = Meaning("ζ", own.subscript, f"Fisher's z of {own.words}", f"z({own.label})")
         return meanings
 
     @property

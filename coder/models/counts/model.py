@@ -89,6 +89,7 @@ class CountsAnalysis:
 class Counts(Model):
     brief: Brief
     passages = "counts"
+    estimates_a_variance = False
 
     @property
     def groups(self) -> list[str]:
@@ -96,7 +97,7 @@ class Counts(Model):
 
     @property
     def meanings(self) -> dict[str, Meaning]:
-        shares = {name: Meaning("π", name, f"the proportion in {name}") for name in self.groups}
+        shares = {name: Meaning.of_group("π", "the proportion", name) for name in self.groups}
         return shares | {twin(name): Meaning("λ", name, f"the log odds in {name}") for name in self.groups}
 
     @property

@@ -73,8 +73,8 @@ class Predictors:
         return tuple(":".join(reversed(each)) or INTERCEPT for each in combinations)
 
     @property
-    def words(self) -> dict[str, str]:
-        """Each coefficient as it is said."""
+    def labels(self) -> dict[str, str]:
+        """Each coefficient as a table shows it."""
         said = (product(*(part.words for part in reversed(parts))) for parts in self.parts.values())
         return dict(zip(self.names, (" × ".join(reversed(each)) for term in said for each in term), strict=True))
 
@@ -146,7 +146,7 @@ class Predictors:
         else:
             labels, weights = [(level, "mean") for level in levels[:-1]], each_level[:, :-1] - each_level[:, -1:]
         names = tuple(f"{variable.name}[{'-'.join(label)}]" for label in labels)
-        return Coded(variable, names, tuple(f"{variable.name} ({' minus '.join(label)})" for label in labels), weights)
+        return Coded(variable, names, tuple(f"{variable.name} ({' − '.join(label)})" for label in labels), weights)
 
 
 def labels_of(table: Tidy, column: str) -> Labels:

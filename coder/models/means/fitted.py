@@ -76,7 +76,9 @@ class MeansFit(Fit):
     def chart(self) -> DotChart:
         rows, table = [], self._table
         for place, group in enumerate(self.summary.groups):
-            scores = None if table.summarised else outline(table.numbers[SCORE][table.labels[CELL].codes == place])
+            scores = None
+            if not table.summarised:
+                scores = outline(table.numbers[SCORE][table.labels[CELL].codes == place], self._design.scale)
             mean = Span(group.mean, group.low, group.high)
             rows.append(DotRow(group.name, self._original.span(group.name), mean, scores))
         return DotChart(self._design.outcome, rows)

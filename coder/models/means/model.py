@@ -54,7 +54,7 @@ class Means(Model):
 
     @property
     def meanings(self) -> dict[str, Meaning]:
-        means = {name: Meaning("μ", name, f"the mean of {name}") for name in (*self.brief.design.cells, *self.sums)}
+        means = {name: Meaning.of_group("μ", "the mean", name) for name in (*self.brief.design.cells, *self.sums)}
         return means | {name: Meaning("b", name, f"the slope of {name}") for name in slope_names(self.brief)}
 
     @cached_property

@@ -38,7 +38,7 @@ class Ranks(Means):
     @property
     def meanings(self) -> dict[str, Meaning]:
         groups = self.brief.design.cells
-        return {name: Meaning("R", name, f"the mean percentile rank of {name}") for name in groups}
+        return {name: Meaning.of_group("R", "the mean percentile rank", name) for name in groups}
 
     @property
     def needs(self) -> Needs:

@@ -147,7 +147,10 @@ class RegressionFit(Fit):
             outcome = self._original.brief.design.outcome or self._equation.formula.outcome.name
             return CurveChart(focal.name, outcome, [self._curve(focal, slope) for slope in self._lines])
         coefficients = self.summary.coefficients
-        names = [name for name in coefficients if name != INTERCEPT] or [INTERCEPT]
+        effects = [name for name in coefficients if name != INTERCEPT] or [INTERCEPT]
+        # A covariate in other units would dwarf the effects that the study is about.
+        names = [name for name in effects if name in self._original.known] if len(self._fitted.spreads) > 1 else []
+        names = names or effects
         return self._original.beside({name: coefficients[name].estimate for name in names})
 
     def _curve(self, focal: Variable, slope: Margin) -> Curve:

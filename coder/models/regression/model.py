@@ -102,20 +102,26 @@ class Regression(Model):
     def meanings(self) -> dict[str, Meaning]:
         if not self.is_written:
             return {}
-        words = self.equation.predictors.words
-        meanings = {name: Meaning("b", name, f"the coefficient of {said}") for name, said in words.items()}
-        if INTERCEPT in meanings:
-            meanings[INTERCEPT] = Meaning("b", "0", "the intercept")
-        symbol, level = ("π", "proportion in") if self.equation.family == "binomial" else ("μ", "marginal mean of")
+        predictors, meanings = self.equation.predictors, {}
+        labels = predictors.labels
+        for term in predictors.parts:
+            kind = "interaction" if len(term) > 1 else "effect of"
+            for name in predictors.names_of(term):
+                own = Meaning("b", labels[name], f"the {kind} {labels[name]}", labels[name])
+                meanings[name] = own if term else Meaning("b", "0", "the intercept")
+        symbol, measure = ("π", "the proportion") if self.equation.family == "binomial" else ("μ", "the mean")
         for margin in self.equation.margins:
             if margin.slope_of:
-                effect, where = margin.name.rpartition("@")[0], conditions(margin, self.equation.predictors)
-                meanings[margin.name] = Meaning(
-                    "b", margin.name, f"the effect of {words.get(effect, effect)} where {where}"
-                )
+                effect = margin.name.rpartition("@")[0]
+                label = f"{labels.get(effect, effect)} where {conditions(margin, predictors)}"
+                meanings[margin.name] = Meaning("b", label, f"the effect of {label}", label)
             else:
-                meanings[margin.name] = Meaning(symbol, margin.name, f"the {level} {margin.name}")
+                meanings[margin.name] = Meaning.of_group(symbol, measure, margin.name)
         return meanings
+
+    @property
+    def estimates_a_variance(self) -> bool:
+        return self.equation.family == "gaussian"
 
     @property
     def lacking(self) -> UserError | None:

@@ -1,7 +1,10 @@
 """A plan as both documents describe it."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
+
+from scipy.special import ndtri
 
 from coder.data.design import Design
 from coder.data.settings import DataDecision
@@ -13,7 +16,7 @@ from coder.study.claims.appraisal import Appraisal, appraise
 from coder.study.claims.key_result import original_evidence
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.reading import Reading, planned_reading
-from coder.study.claims.specified import key_effect
+from coder.study.claims.specified import in_originals_terms, key_effect, parse_one
 from coder.study.claims.variations import alternatives
 from coder.study.plain import PRIVATE
 from coder.study.registry.plan import CoderAgreement, Expectation, Plan
@@ -29,6 +32,11 @@ class PlannedHypothesis:
     """Empty where the study does not say."""
     rivals: list[str]
     has_equality: bool
+    intervals: int
+    reach: float
+    """How many standard errors an interval from the original's results reaches to each side."""
+    sharpens: str
+    """The earlier hypothesis that this one repeats, with a minimal size."""
     appraisal: Appraisal
     alternatives: list[str]
 
@@ -65,6 +73,18 @@ class Description:
     agreement: list[CoderAgreement]
     claims: list[PlannedClaim]
     file_hashes: dict[str, str]
+    estimates_a_variance: bool
+    """In any claim. Otherwise the choice of the posterior changes nothing."""
+
+
+def _sharpened(choice: Choice, one: ModelledClaim) -> str:
+    def steps(formula: str) -> list[object]:
+        constraints = (in_originals_terms(step, one.model) for step in parse_one(formula, one.model).constraints)
+        return [(step.weights, step.constant, step.is_equality) for step in constraints]
+
+    earlier = takewhile(lambda other: other.name != choice.name, one.claim.hypotheses)
+    plain = (other for other in earlier if other.kind in ("ordering", "free") and choice.kind.startswith("minimal"))
+    return next((other.name for other in plain if steps(other.formula) == steps(choice.formula)), "")
 
 
 def _claim(one: ModelledClaim) -> PlannedClaim:
@@ -72,10 +92,13 @@ def _claim(one: ModelledClaim) -> PlannedClaim:
     hypotheses = [
         PlannedHypothesis(
             choice=specified.choice,
-            reading=planned_reading(specified, model.meanings),
+            reading=planned_reading(specified, model),
             basis=specified.basis,
             rivals=[rival for rival in claim.evaluated_with(name) if rival != name],
             has_equality=specified.hypothesis.has_equality,
+            intervals=len(specified.hypothesis.intervals),
+            reach=float(ndtri((1 + specified.choice.level / 100) / 2)),
+            sharpens=_sharpened(specified.choice, one),
             appraisal=appraise(specified.hypothesis, model),
             alternatives=[label for label, _ in alternatives(specified, model)],
         )
@@ -101,13 +124,15 @@ def _claim(one: ModelledClaim) -> PlannedClaim:
 
 
 def describe(plan: Plan) -> Description:
+    claims = plan.claims()
     return Description(
         study=plan.study.model_dump(mode="json", exclude={"data", "report", "claims"}),
         looks=plan.study.sampling.looks,
         sampled_groups=plan.study.sampled_groups,
         expectations=plan.expectations,
         agreement=plan.agreement,
-        claims=[_claim(one) for one in plan.claims()],
+        claims=[_claim(one) for one in claims],
+        estimates_a_variance=any(one.model.estimates_a_variance for one in claims),
         file_hashes=plan.file_hashes,
     )
 

@@ -20,7 +20,7 @@ from coder.study.results.findings import ClaimResults, claim_results
 from coder.study.results.observed import Observed, observe
 from coder.study.results.outcomes import Judgement, Outcomes, joined
 from coder.study.results.sensitivity import Robustness, robustness
-from coder.study.results.stopping import STOPPED_EARLY, has_ended, overshoot, sampling_deviations
+from coder.study.results.stopping import STOPPED_EARLY, has_ended, is_uneven, overshoot, sampling_deviations
 from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder
 
@@ -61,6 +61,8 @@ class Results(Displayed):
     final: Subset
     overshoot: float
     """The participants beyond the registered maximum."""
+    uneven: bool
+    """A group is far smaller than the others, which a sample that is counted by its total hides."""
     batches: list[Subset]
     sensitivity: dict[str, Robustness]
     sites: list[Subset]
@@ -76,8 +78,9 @@ class Results(Displayed):
     def _content(self) -> list[str | Table]:
         basis = f"Registered plan, version {len(self.versions)}" if self.versions else "Not registered: exploratory"
         deviations, analysis = "; ".join(one.what for one in self.deviations) or "none", self.study.analysis
+        posterior = analysis.posterior if self.plan.estimates_a_variance else "normal"
         return [
-            f"{basis}. Fraction: {analysis.fraction:g}. Posterior: {analysis.posterior}. Deviations: {deviations}.",
+            f"{basis}. Fraction: {analysis.fraction:g}. Posterior: {posterior}. Deviations: {deviations}.",
             *self.outcomes._content(),
             *(note for claim in self.claims for note in claim.notes),
             *[CONTINUE] * bool(self.interim),
@@ -165,6 +168,7 @@ def analyse(folder: StudyFolder) -> Results:
         outcomes=joined(one.outcomes for one in observed),
         final=final,
         overshoot=overshoot(study, final),
+        uneven=is_uneven(final),
         batches=batches,
         sensitivity={
             name: robustness(one.claim, one.fit.estimates, name) for one in observed for name in one.claim.hypotheses

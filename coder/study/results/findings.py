@@ -1,6 +1,6 @@
 """What the data say of one claim beside its Bayes factors: estimates, effect sizes and classical tests."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
@@ -52,11 +52,12 @@ class Estimated:
     """Whether it is what the original's key test compares."""
 
 
-def _direction(typed: Weights, twins: Mapping[str, str]) -> frozenset[tuple[str, float]]:
-    """The same for a contrast and its multiples, on either scale."""
-    weights = {twins.get(name, name): weight for name, weight in typed.items()}
-    unit = weights[min(weights)]
-    return frozenset((name, round(weight / unit, 9)) for name, weight in weights.items())
+def _direction(weights: Weights, fit: Fit) -> Hashable:
+    """The same for a contrast and its multiples, by whatever names it goes."""
+    if not weights.keys() <= set(fit.estimates.vocabulary):
+        return frozenset(weights)  # a product of estimates, such as an indirect effect
+    vector = fit.estimates.vector(weights).round(12)
+    return tuple((vector / next(iter(vector[vector != 0]), 1)).round(9).tolist())
 
 
 def _pinned(chain: Chain) -> Iterator[Constraint]:
@@ -80,19 +81,18 @@ def _tested(one: Specified, groups: list[str]) -> Iterator[Constraint]:
 def _estimated(observed: Observed, groups: list[str]) -> Iterator[Estimated]:
     """The key contrast, those of the hypotheses, and those that readers expect, each once."""
     fit, key = observed.fit, key_effect(observed.claim.model)
-    twins = observed.claim.model.unlinked
-    constraints = {_direction(key.weights, twins): key} if key else {}
+    constraints = {_direction(key.weights, fit): key} if key else {}
     users: dict[object, list[str]] = {}
     for name, one in observed.claim.hypotheses.items():
         for constraint in _tested(one, groups):
-            constraints.setdefault(_direction(constraint.weights, twins), constraint)
-            users.setdefault(_direction(constraint.weights, twins), []).append(name)
+            constraints.setdefault(_direction(constraint.weights, fit), constraint)
+            users.setdefault(_direction(constraint.weights, fit), []).append(name)
     for direction, constraint in constraints.items():
         with suppress(UserError):
             named = list(dict.fromkeys(users.get(direction, [])))
             yield Estimated(fit.contrast_in(constraint)[0], named, constraint is key)
     for weights in fit.usual_contrasts:
-        if _direction(weights, twins) not in constraints:
+        if _direction(weights, fit) not in constraints:
             with suppress(UserError):
                 yield Estimated(fit.contrast(weights), [], is_key=False)
 
@@ -119,6 +119,8 @@ class ClaimResults:
     disagreement: bool
     """A direction is favoured while a hypothesis about size is not."""
     contrasts: list[Estimated]
+    headline: Estimated | None
+    """The effect for a summary: the original's, or else the only one that the hypotheses are about."""
     intervals: dict[str, list[IntervalCheck]]
     evidence: Pair | None
     why_no_evidence: str
@@ -128,6 +130,8 @@ class ClaimResults:
 def claim_results(observed: Observed) -> ClaimResults:
     claim, fit, groups = observed.claim, observed.fit, list(observed.claim.claim.design.cells)
     evidence = both_attempts(claim.model, fit)
+    contrasts = list(_estimated(observed, groups))
+    headlines = [one for one in contrasts if one.is_key] or [one for one in contrasts if one.hypotheses]
     return ClaimResults(
         name=claim.claim.name,
         data=observed.data,
@@ -137,7 +141,8 @@ def claim_results(observed: Observed) -> ClaimResults:
         outcomes=observed.outcomes,
         standings=standings(claim, fit.estimates, observed.outcomes),
         disagreement=_direction_without_size(observed),
-        contrasts=list(_estimated(observed, groups)),
+        contrasts=contrasts,
+        headline=headlines[0] if len(headlines) == 1 else None,
         intervals={
             name: list(_interval_checks(one.hypothesis, fit, groups))
             for name, one in claim.hypotheses.items()

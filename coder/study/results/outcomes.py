@@ -123,7 +123,7 @@ def evaluate_together(
     return factors, (
         Outcome(
             name=one.choice.name,
-            reading=Reading.of(hypothesis, model.meanings),
+            reading=Reading.of(hypothesis, model),
             independent_constraints=result.independent_constraints,
             log10_fit=result.log10_fit,
             log10_complexity=result.log10_complexity,

@@ -9,12 +9,17 @@ from coder.study.schema.study_file import StudyFile
 STOPPED_EARLY, TOO_SMALL = "sample.stopped_early", "sample.too_small"
 # People finish while a survey is being closed. This share, or one more a group, is nobody's choice.
 SMALL_OVERSHOOT = 0.05
+FAR_SHORT = 2 / 3  # of the mean size of the groups
 
 
 def overshoot(study: StudyFile, final: Subset) -> float:
     """How many participants there are beyond the maximum."""
     looks = study.sampling.looks
     return max(0, sum(final.sizes) - looks[-1] * study.sampled_groups) if looks else 0
+
+
+def is_uneven(final: Subset) -> bool:
+    return min(final.sizes) < FAR_SHORT * sum(final.sizes) / len(final.sizes)
 
 
 def sampling_deviations(study: StudyFile, batches: list[Subset], final: Subset) -> Iterator[Deviation]:

@@ -73,7 +73,7 @@ def _in_the_originals_units(one: Specified, model: Model) -> Hypothesis | None:
 
 def reading(model: Model, choice: Choice) -> dict[str, Any]:
     specified = specify(choice, model)
-    hypothesis, shown = specified.hypothesis, planned_reading(specified, model.meanings)
+    hypothesis, shown = specified.hypothesis, planned_reading(specified, model)
     resolved, appraisal = _in_the_originals_units(specified, model), appraise(hypothesis, model)
     return asdict(appraisal) | {
         "tokens": list(spaced(shown.tokens)),

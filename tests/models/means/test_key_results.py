@@ -176,7 +176,7 @@ def test_a_level_stands_for_its_marginal_mean(tmp_path):
     labels = [one.contrast.label for one in results.claims[0].contrasts]
     assert labels == ["valid − invalid", "young − old", "delay_10 − delay_20", "delay_20 − delay_30"]
     assert (found.estimate.value, found.statistic) == pytest.approx((each.gain.mean(), expected.tvalues["Intercept"]))
-    assert results.outcomes.hypotheses["H1"].reading.words == "the mean of valid is higher than the mean of invalid"
+    assert results.outcomes.hypotheses["H1"].reading.words == "the mean is higher in valid than in invalid"
 
 
 def test_marginal_means_of_numbers_and_of_pairs_of_factors(tmp_path):

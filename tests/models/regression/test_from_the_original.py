@@ -34,7 +34,7 @@ def test_limits_on_marginal_means_are_those_on_their_coefficient(tmp_path):
 
 def test_one_marginal_mean_gets_no_limits_from_coefficients(tmp_path):
     study = example("mixed", tmp_path, "kind: minimal effect, formula: related < unrelated", "kind: mean intervals")
-    with pytest.raises(UserError, match="Use the difference between two levels"):
+    with pytest.raises(UserError, match="Use a difference that equals one of them"):
         study.analyse()
 
 
@@ -92,3 +92,21 @@ def test_two_whole_names_can_be_subtracted_without_spaces(tmp_path):
     example("regression", tmp_path)
     found = coder.bayes_factors(pd.read_csv(tmp_path / "data.csv"), "high-low > 0; high > low", model="mood ~ support")
     assert found.hypotheses[0].bf_c == found.hypotheses[1].bf_c
+
+
+def test_a_minimal_effect_on_three_levels_takes_each_step_from_the_coefficients(tmp_path):
+    plan = """\
+design: {outcome: Y, factors: {dose: [none, low, high]}}
+model: {formula: y ~ dose, coding: treatment}
+original:
+  same_units: true
+  n: 90
+  estimates: {"dose[low-none]": "b = 2.0, SE = 0.5", "dose[high-none]": "b = 6.0, SE = 0.5"}
+hypotheses:
+  - {name: H1, kind: minimal effect, formula: none < low < high}
+  - {name: H2, kind: free, formula: low > none + 1 & high > low + 2}
+data: {files: [data.csv]}
+"""
+    y = np.random.default_rng(1).normal(np.tile([0, 2, 5], 20), 3)
+    results = study_of(tmp_path, plan, pd.DataFrame({"dose": ["none", "low", "high"] * 20, "y": y})).analyse()
+    assert bf(results, "H1") == pytest.approx(bf(results, "H2"))

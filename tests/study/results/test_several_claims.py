@@ -91,6 +91,6 @@ def test_both_documents_go_claim_by_claim(study):
     for text in (drafted, reported):
         assert text.index("Claim 1: liking") < text.index("Claim 2: speed")
     summary = reported[reported.index("# Summary") : reported.index("# Registration")]
-    assert "the mean of high is higher than the mean of low" in summary
-    assert summary.index("“Liking”") < summary.index("was supported") < summary.index("“Seconds”")
+    assert "the mean is higher in high than in low" in summary
+    assert summary.index("“Liking”") < summary.index("The data support") < summary.index("“Seconds”")
     assert study.verify()

@@ -1,0 +1,65 @@
+"""The documents speak a reader's words, and only of what the study has."""
+
+import pytest
+
+from coder.documents.labels import labelled
+from coder.study.claims.reading import Reading
+from coder.study.claims.specified import parse_one
+from coder.study.registry.plan import current_plan
+from tests.documents.test_claims import draft, report
+from tests.models.examples import example, study_of
+
+pytestmark = pytest.mark.usefixtures("without_quarto")
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("a_x > b_x", "the mean is higher in a_x than in b_x"),
+        ("a_x < a_y < b_y", "the mean rises from a_x to a_y to b_y"),
+        ("a_x > a_y > b_y & a = b", "the mean falls from a_x to a_y to b_y, and the mean is the same in a and b"),
+        ("a_x + a_y < b_x + b_y", "the mean is lower in a than in b"),
+        ("a_x - a_y > b_x - b_y", "the difference a_x − a_y is higher than the difference b_x − b_y"),
+        ("a_x + a_y > b_x + b_y + 1", "the mean in b_y plus 1"),
+        ("a_x + a_y > (b_x + b_y) / 2", "divided by 2"),
+        ("a_x < a_y > b_y", "the mean in a_x is lower than the mean in a_y, which is higher than the mean in b_y"),
+        ("a_x < 0", "the mean in a_x is negative"),
+        ("0 < a_x", "0 is lower than the mean in a_x"),
+    ],
+)
+def test_a_hypothesis_in_words(tmp_path, formula, words):
+    (claim,) = current_plan(study_of(tmp_path, "design: {factors: {f: [a, b], g: [x, y]}}")).claims()
+    assert Reading.of(parse_one(formula, claim.model), claim.model).words.endswith(words)
+
+
+def test_a_name_that_is_also_a_word_is_replaced_only_where_it_stands_alone():
+    meanings = {"r": {"label": "x with y"}, "g[b-a]": {"label": "g (b − a)"}, "x:g[b-a]": {"label": "x × g (b − a)"}}
+    assert labelled("r", meanings) == "x with y"
+    assert labelled("r is x:g[b-a] or g[b-a].", meanings) == "r is x × g (b − a) or g (b − a)."
+
+
+def test_a_mixed_model_shows_no_raw_names_and_each_effect_once(tmp_path):
+    study = example("mixed", tmp_path, "planning:\n", "planning:\n  simulations: 200\n")
+    reported = report(study)
+    assert "prime[" not in reported + draft(study)
+    assert "The data support the prediction that the mean is lower in related than in unrelated (H1: BF" in reported
+    assert "the prediction that H1 holds by at least 50% of the original’s effect (H2: BF = 30.1)" in reported
+    assert [one.hypotheses for one in study.analyse().claims[0].contrasts] == [["H1", "H2"]]
+
+
+def test_a_study_that_estimates_no_variance_is_not_said_to_use_t(tmp_path):
+    study = example("counts", tmp_path)
+    assert "Mulder (2014)" not in draft(study)
+    assert "Posterior: normal" in str(study.analyse())
+
+
+def test_one_of_several_contrasts_is_not_called_the_effect(tmp_path):
+    study = example("mediation", tmp_path, "result: {test: ", "result: {page: 6} # ")
+    assert study.analyse().claims[0].headline is None
+
+
+def test_a_group_that_is_far_short_is_mentioned(tmp_path):
+    study = example("counts", tmp_path)
+    (tmp_path / "data.csv").write_text("group,count,n\nfew,8,12\nmany,60,148\n")
+    study.edit(lambda values: values.update(data={"files": ["data.csv"]}))
+    assert "its groups are uneven: they have 12 to 148 participants" in report(study)
