@@ -1,6 +1,6 @@
 """Errors that a user can mend."""
 
-from coder.bayes.errors import Offer, Place, UserError, at
+from coder.bayes.user_error import Offer, Place, UserError, at
 
 __all__ = ["ConflictError", "Offer", "Place", "UserError", "at"]
 

@@ -20,7 +20,7 @@ from coder.study.storage.templates import TEMPLATES, is_unchanged_copy
 
 if TYPE_CHECKING:
     from coder.data.prepared import Prepared
-    from coder.study.prospects import Planned
+    from coder.study.claims.prospects import Planned
     from coder.study.results.analysis import Results
     from coder.study.results.bundle import Contents
     from coder.study.results.verification import Verification
@@ -40,14 +40,14 @@ class Study(StudyFolder):
 
         `study` picks one of the paper's studies, such as "2a". `claim` confirms the drafted claim of that number.
         """
-        from coder.study.starting import start
+        from coder.study.from_paper.starting import start
 
         start(Path(pdf), Path(path), study=study, claims=() if claim is None else (claim,))
         return cls(path)
 
     def adopt(self, claim: int) -> list[str]:
         """Confirm the drafted claim of this number, and add it to the study. Returns what is left to check."""
-        from coder.study.adoption import adopt
+        from coder.study.from_paper.adoption import adopt
 
         return adopt(self, self.scanned().claim(claim))
 
@@ -65,7 +65,7 @@ class Study(StudyFolder):
 
     def plan(self) -> Planned:
         """The design analysis of the plan as it now stands."""
-        from coder.study.prospects import plan_design
+        from coder.study.claims.prospects import plan_design
         from coder.study.registry.plan import current_plan
 
         with self.read().locating():
@@ -135,7 +135,7 @@ class Study(StudyFolder):
         """
         from coder.documents.render import maker
         from coder.documents.studies import render_preregistration
-        from coder.study.registry.freezing import next_registration
+        from coder.study.freezing import next_registration
         from coder.study.registry.plan import current_plan
         from coder.study.registry.preregistration import preregistration
         from coder.study.registry.registration import registrations

@@ -75,7 +75,7 @@ def rewrite(study, old, new, name="study.yaml"):
 
 def register(study, reason="", **options):
     """Freeze the plan without the cost of rendering it."""
-    from coder.study.registry.freezing import next_registration
+    from coder.study.freezing import next_registration
     from coder.study.registry.registration import registrations
 
     new = next_registration(study, registrations(study), reason, **options)

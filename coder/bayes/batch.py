@@ -8,13 +8,13 @@ import numpy as np
 
 from coder.bayes.api import Written, resolved
 from coder.bayes.arrays import Floats
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.gaussian.probability import TOLERANCE
 from coder.bayes.inference.jointly import Joint
 from coder.bayes.inference.prior import checked_fraction, nearest_point
 from coder.bayes.inference.shares import posterior_and_prior, shares
 from coder.bayes.kinds import MinimalDifference
+from coder.bayes.user_error import UserError
 
 
 @dataclass(frozen=True, eq=False)

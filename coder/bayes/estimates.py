@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coder.bayes.arrays import Floats, Indices, variances
-from coder.bayes.errors import UserError
 from coder.bayes.hypotheses.lexer import known_names
+from coder.bayes.user_error import UserError
 
 MAX_ESTIMATES = 1_000
 _LARGEST = 1e100

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from coder.bayes.arrays import Floats
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.evaluated import BayesFactors, HypothesisResult
 from coder.bayes.gaussian.normal import Probability
@@ -16,6 +15,7 @@ from coder.bayes.inference.complement import Polyhedron, TooIntricateError, log_
 from coder.bayes.inference.jointly import Joint
 from coder.bayes.inference.prior import Prior, checked_fraction, widened
 from coder.bayes.inference.shares import Shares, Student, posterior_and_prior, shares
+from coder.bayes.user_error import UserError
 
 __all__ = ["BayesFactors", "HypothesisResult", "evaluate"]
 

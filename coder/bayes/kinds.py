@@ -10,13 +10,13 @@ import numpy as np
 from scipy.special import ndtri
 
 from coder.bayes.arrays import Floats
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, GroupEstimates, Link
 from coder.bayes.formatting import rounded
 from coder.bayes.hypotheses.chains import Chain, Expression
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.lexer import known_names
 from coder.bayes.inference.translation import SCALES
+from coder.bayes.user_error import UserError
 
 
 @dataclass(frozen=True)

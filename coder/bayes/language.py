@@ -9,11 +9,11 @@ from typing import Any, cast
 from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 from lark.lexer import Lexer
 
-from coder.bayes.errors import HypothesisError, UserError
 from coder.bayes.hypotheses.chains import Chain, Expression, Side, Sums
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.lexer import Lexeme, Scanner, known_names, looks_numeric, written_name
 from coder.bayes.hypotheses.region import ImpossibleError
+from coder.bayes.user_error import HypothesisError, UserError
 
 __all__ = ["Hypothesis", "parse_hypotheses", "written_name"]
 

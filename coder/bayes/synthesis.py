@@ -9,9 +9,9 @@ import coder
 from coder.bayes import formatting
 from coder.bayes.api import Written
 from coder.bayes.display import Displayed, Table, json_power
-from coder.bayes.errors import UserError
 from coder.bayes.evaluated import BayesFactors, HypothesisResult, Support, preference
 from coder.bayes.hypotheses.hypothesis import Hypothesis
+from coder.bayes.user_error import UserError
 
 
 @dataclass(frozen=True, repr=False)

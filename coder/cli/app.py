@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 
 from coder import __version__
-from coder.cli import study
-from coder.cli.bf import bf
-from coder.cli.code import code
-from coder.cli.evidence import evidence
-from coder.cli.scan import scan
+from coder.cli.bf_command import bf
+from coder.cli.code_command import code
+from coder.cli.evidence_command import evidence
+from coder.cli.scan_command import scan
+from coder.cli.study_commands import bundle, demo, new, plan, prereg, report, status, templates, verify
 from coder.errors import UserError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -37,10 +37,7 @@ def repcoder(
 
 
 # In the order of a study's life.
-for command in (
-    *(study.demo, scan, study.new, code, study.status, study.plan, study.prereg, study.bundle),
-    *(study.report, study.verify, study.templates, bf, evidence),
-):
+for command in (demo, scan, new, code, status, plan, prereg, bundle, report, verify, templates, bf, evidence):
     # A hypothesis may start with a minus sign, and is then no option.
     app.command(context_settings={"ignore_unknown_options": command is bf})(command)
 

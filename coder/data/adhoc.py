@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coder.bayes.errors import TextError
 from coder.bayes.estimates import MAX_ESTIMATES
 from coder.bayes.formatting import counted
+from coder.bayes.user_error import TextError
 from coder.data.crossing import Crossing
 from coder.data.prepared import Prepared
 from coder.data.reading.contents import HowToRead, Wanted

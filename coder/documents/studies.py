@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from coder.documents import figures
+from coder.documents import study_figures
 from coder.documents.render import render
 from coder.study.plain import plain
 from coder.study.registry.preregistration import Preregistration
@@ -15,9 +15,11 @@ def render_preregistration(
     content: Preregistration, out: Path, templates: OwnTemplates, formats: Sequence[str]
 ) -> list[Path]:
     study, claims = content.plan.study, enumerate(content.plan.claims, 1)
-    drawn = {f"original{number}": figures.drawn(one.chart, plain(one.meanings)) for number, one in claims if one.chart}
+    drawn = {
+        f"original{number}": study_figures.drawn(one.chart, plain(one.meanings)) for number, one in claims if one.chart
+    }
     if content.planned:
-        drawn["planning"] = figures.prospects(content.planned)
+        drawn["planning"] = study_figures.prospects(content.planned)
     values = plain(content)
     template = f"{study['form']}.qmd"
     return render(template, values, drawn, out, "preregistration", results=values, overrides=templates, formats=formats)
@@ -27,10 +29,10 @@ def render_report(results: Results, out: Path, templates: OwnTemplates, formats:
     drawn = {}
     for number, claim in enumerate(results.claims, 1):
         meanings = plain(results.plan.claims[number - 1].meanings)
-        drawn[f"claim{number}"] = figures.drawn(claim.chart, meanings)
+        drawn[f"claim{number}"] = study_figures.drawn(claim.chart, meanings)
         if claim.intervals:
-            drawn[f"intervals{number}"] = figures.intervals(claim.intervals, meanings)
+            drawn[f"intervals{number}"] = study_figures.intervals(claim.intervals, meanings)
     if sum(not batch.failure for batch in results.batches) > 1:
-        drawn["updating"] = figures.updating(results.batches)
+        drawn["updating"] = study_figures.updating(results.batches)
     values = results.to_dict()
     return render("report.qmd", values, drawn, out, "report", results=values, overrides=templates, formats=formats)

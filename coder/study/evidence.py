@@ -82,7 +82,7 @@ def _table(table: "Path | DataFrame", settings: Settings, design: str | None, n:
 
 
 def _studies(folders: list[Path], settings: Settings, design: str | None, n: Sizes) -> Comparison:
-    from coder.study.bias.from_folders import read_studies
+    from coder.study.results.pairing import read_studies
 
     if design or n is not None:
         raise UserError("A study folder has its own design and n. Leave them out.")

@@ -1,13 +1,33 @@
-"""A pilot's SDs become the study's assumptions, so that its design analysis needs no data file."""
+"""A study's pilot: the file that was last tried, and its SDs as assumptions for the design analysis."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from coder.errors import UserError
+from coder.files import sha256
 from coder.study.registry.plan import current_plan
 from coder.study.results.observed import observe_pilot
 from coder.study.schema.shorthand import in_full
-from coder.study.storage.folder import StudyFolder
+from coder.study.storage.folder import CACHE, StudyFolder, write_cached
+
+_LAST_PILOT = f"{CACHE}/pilot.json"
+
+
+def remember_pilot(folder: StudyFolder, pilot: Path) -> None:
+    with suppress(OSError):  # the trial says so itself if the file is missing, and the folder may be read-only
+        noted = json.dumps({"path": str(pilot.resolve()), "sha256": sha256(pilot)})
+        write_cached(folder.path, _LAST_PILOT, noted)
+
+
+def last_pilot(folder: StudyFolder) -> Path | None:
+    """Only the very file that was tried, so that a stranger's folder cannot have any other analysed."""
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        noted = json.loads(folder.file(_LAST_PILOT).read_bytes())
+        if (path := Path(noted["path"])).is_file() and sha256(path) == noted["sha256"]:
+            return path
+    return None
 
 
 def assume_from_pilot(folder: StudyFolder, path: Path) -> list[str]:

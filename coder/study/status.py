@@ -12,15 +12,15 @@ from coder.data.tools import proposals
 from coder.errors import UserError
 from coder.study.claims.appraisal import appraise
 from coder.study.claims.modelled import ModelledClaim
+from coder.study.claims.prospects import why_not_planned
 from coder.study.claims.specified import key_effect
 from coder.study.coders import statements_of
+from coder.study.piloting import remember_pilot
 from coder.study.plain import fields
-from coder.study.prospects import why_not_planned
 from coder.study.registry.deviations import Deviation, changes
 from coder.study.registry.ledger import last_report
 from coder.study.registry.plan import Plan, current_plan, gap_lines
 from coder.study.registry.registration import Registration, registrations
-from coder.study.registry.trying import remember_pilot
 from coder.study.results.analysis import CONTINUE, analyse
 from coder.study.results.observed import Observed, observe, observe_pilot
 from coder.study.results.verification import altered_in, compared_with

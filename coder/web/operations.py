@@ -7,12 +7,12 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ValidationError
 
 from coder.errors import UserError
-from coder.study.adoption import adopt
 from coder.study.editing.changes import differences
 from coder.study.editing.choices import remove_hypothesis, save_effect, save_hypothesis
-from coder.study.editing.claims import choose_study, new_claim, remove_claim
+from coder.study.editing.claim_list import choose_study, new_claim, remove_claim
 from coder.study.editing.decisions import decision_differences
 from coder.study.editing.regrouping import Regrouping, regroup
+from coder.study.from_paper.adoption import adopt
 from coder.study.schema.claim import Choice
 from coder.study.storage.yamlfile import first_fault
 from coder.web.session import MainCoder, Session

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from coder.bayes.errors import TextError
+from coder.bayes.user_error import TextError
 from coder.errors import ConflictError, Place, UserError
 from coder.study.schema.shorthand import canonical
 from coder.study.storage.folder import STUDY_FILE, StudyFolder

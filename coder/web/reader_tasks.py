@@ -15,7 +15,7 @@ def warm_up() -> None:
 
     spacy_vocabulary()
     flagger()
-    for module in ("coder.papers.read", "coder.coding.scan", "coder.study.starting"):
+    for module in ("coder.papers.read", "coder.coding.scan", "coder.study.from_paper.starting"):
         importlib.import_module(module)
 
 

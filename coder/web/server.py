@@ -8,7 +8,7 @@ import uvicorn
 
 from coder.errors import UserError
 from coder.project import Study
-from coder.web.app import create_app
+from coder.web.application import create_app
 from coder.web.guards import HOST, Access, Seat
 from coder.web.readers import Readers
 

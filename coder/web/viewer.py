@@ -7,12 +7,12 @@ from fastapi.responses import JSONResponse
 
 from coder.coding.claims.draft import DraftClaim
 from coder.papers.pdf.pictures import page_picture
-from coder.study.from_draft import claim_values, key_test_text, left_to_check
+from coder.study.claims.plots import draft_plot
+from coder.study.from_paper.drafted import claim_values, key_test_text, left_to_check
 from coder.study.plain import plain
 from coder.study.schema.claim import Claim
 from coder.study.storage.folder import PAPER
 from coder.web.late import load_soon
-from coder.web.plots import draft_plot
 from coder.web.session import AnyCoder, MainCoder
 
 router = APIRouter()

@@ -12,7 +12,7 @@ from scipy.stats import norm
 from scipy.stats import t as student
 
 from coder import bayes_factors
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from tests.bayes.examples import DATA
 
 DESIGNS = json.loads((DATA / "expected.json").read_text(encoding="utf-8"))

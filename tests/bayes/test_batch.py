@@ -3,10 +3,10 @@ import pytest
 
 from coder.bayes.api import bayes_factors
 from coder.bayes.batch import evaluate_batch
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_summaries, stack
 from coder.bayes.kinds import MinimalDifference
 from coder.bayes.language import parse_hypotheses
+from coder.bayes.user_error import UserError
 from tests.bayes.examples import FOUR, SPATIAL
 
 TEXTS = ["a<b<c", "a<b<c<d", "(a,b)<(c,d)", "a=b<c", "a=b=c", "0<b-a<1 & 0<c-b<1 & 0<d-c<1", "d-c>b-a & a<b<d"]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_covariance, from_summaries
+from coder.bayes.user_error import UserError
 from tests.bayes.examples import from_scores, long_table
 
 

@@ -9,8 +9,8 @@ import pytest
 from scipy.stats import multivariate_normal, norm
 
 import coder
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_covariance, from_summaries
+from coder.bayes.user_error import UserError
 from tests.bayes.examples import DATA, FOUR, SPATIAL, from_scores, long_table, random_covariance
 from tests.bayes.oracles import counted
 

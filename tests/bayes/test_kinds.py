@@ -3,10 +3,10 @@ import math
 import pytest
 
 from coder.bayes.api import bayes_factors
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_summaries
 from coder.bayes.kinds import MinimalDifference, intervals
 from coder.bayes.language import parse_hypotheses
+from coder.bayes.user_error import UserError
 from tests.bayes.examples import FOUR, SPATIAL
 
 

@@ -4,9 +4,9 @@ import random
 import pytest
 
 from coder.bayes.api import bayes_factors
-from coder.bayes.errors import HypothesisError, UserError
 from coder.bayes.estimates import from_summaries
 from coder.bayes.language import parse_hypotheses, written_name
+from coder.bayes.user_error import HypothesisError, UserError
 
 ODD = ["10", "no", "high load", "naïve", "2-back"]
 

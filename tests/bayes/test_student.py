@@ -9,8 +9,8 @@ from scipy import integrate, stats
 
 from coder import bayes_factors
 from coder.bayes.batch import evaluate_batch
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Satterthwaite, from_covariance, from_summaries, stack
+from coder.bayes.user_error import UserError
 from tests.bayes.examples import DATA, from_scores, long_table
 
 CASES = json.loads((DATA / "student.json").read_text(encoding="utf-8"))

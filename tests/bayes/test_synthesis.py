@@ -4,8 +4,8 @@ import math
 import pytest
 
 from coder.bayes.api import bayes_factors
-from coder.bayes.errors import UserError
 from coder.bayes.synthesis import sensitivity, synthesize
+from coder.bayes.user_error import UserError
 from tests.bayes.examples import FOUR
 
 

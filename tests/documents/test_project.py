@@ -4,7 +4,7 @@ import re
 import pandas as pd
 import pytest
 
-from coder.documents.project import render_project
+from coder.documents.project_report import render_project
 from coder.errors import UserError
 from coder.papers.read import read_paper
 from coder.study.evidence import evidence

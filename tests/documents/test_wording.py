@@ -3,7 +3,7 @@
 import pytest
 
 from coder.documents.labels import labelled
-from coder.study.claims.reading import Reading
+from coder.study.claims.phrasing import Reading
 from coder.study.claims.specified import parse_one
 from coder.study.registry.plan import current_plan
 from tests.documents.test_claims import draft, report

@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from coder import Study, UserError
 from coder.cli.app import app
-from coder.study import starting
+from coder.study.from_paper import starting
 from tests.coding.claims.papers import scanned
 from tests.coding.claims.test_drafting import PREDICTION, SAMPLE, TEA
 

@@ -7,7 +7,7 @@ from scipy import stats
 
 from coder.data.settings import DataPlan
 from coder.errors import UserError
-from coder.study.prospects import support_without_effect
+from coder.study.claims.prospects import support_without_effect
 from coder.study.registry.plan import current_plan
 from coder.study.results.observed import observe
 from coder.study.results.outcomes import evaluate_claim

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from coder.bayes.errors import HypothesisError
+from coder.bayes.user_error import HypothesisError
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMERIC_NAME = re.compile(rf"[-+]?{_NUMBER}")

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from coder.bayes.arrays import Floats
-from coder.bayes.errors import UserError
 from coder.bayes.hypotheses import polyhedra
 from coder.bayes.hypotheses.chains import Constraint
 from coder.bayes.hypotheses.polyhedra import TOLERANCE
+from coder.bayes.user_error import UserError
 
 
 class ImpossibleError(UserError):

@@ -7,11 +7,11 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from coder.bayes.arrays import Floats
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.inference.prior import Prior, own_prior, shared_prior
 from coder.bayes.inference.translation import translated
+from coder.bayes.user_error import UserError
 
 _POSTERIORS = get_args(Posterior)
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coder.bayes.arrays import Floats
-from coder.bayes.errors import UserError
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.polyhedra import TOLERANCE
+from coder.bayes.user_error import UserError
 
 
 class Prior(NamedTuple):

@@ -10,12 +10,12 @@ import numpy as np
 from scipy.special import betaln, gammaln
 
 from coder.bayes.arrays import Floats, projected, variances
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates
 from coder.bayes.gaussian.mixture import Slabs, t_probability
 from coder.bayes.gaussian.normal import ROUNDING, Probability
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.region import Region
+from coder.bayes.user_error import UserError
 
 _SINGULAR = 1e-10
 _RESOLVED = 1e-10  # the finest part of a number that rounding error leaves alone

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from scipy.special import expit
 
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Link
 from coder.bayes.hypotheses.chains import Chain, Constraint, Expression
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.hypotheses.region import ImpossibleError
+from coder.bayes.user_error import UserError
 
 _CANCELLED = 1e-9
 

@@ -10,13 +10,13 @@ from coder.bayes.api import resolved
 from coder.bayes.arrays import Floats, Indices, variances
 from coder.bayes.batch import BatchEvaluator
 from coder.bayes.decision import holds_up_the_stop, lead, winner
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.gaussian.mixture import SCREENING
 from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.bayes.inference.translation import translated
 from coder.bayes.kinds import MinimalDifference
 from coder.bayes.planning.simulable import Simulable
+from coder.bayes.user_error import UserError
 
 # Only the side of the threshold matters, so a Bayes factor is computed more closely only while that is in doubt.
 _TOLERANCES = (SCREENING, 0.05, 0.005)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coder.bayes.arrays import Floats, Mask
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Link, Satterthwaite, from_covariance
 from coder.bayes.planning.simulable import symmetric_root
+from coder.bayes.user_error import UserError
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,11 +10,11 @@ import numpy as np
 
 from coder.bayes.arrays import Indices, Mask
 from coder.bayes.decision import NOBODY, stops
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Posterior
 from coder.bayes.planning.aims import Race, SimulatedClaim, races
 from coder.bayes.planning.chances import DesignAnalysis, Look, PlanAnalysis, Simulated, Stop
 from coder.bayes.planning.search import first_n
+from coder.bayes.user_error import UserError
 
 MAX_LOOKS = 1_000
 MAX_SIMULATIONS = 1_000_000

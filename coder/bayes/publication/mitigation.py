@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import poch
 
-from coder.bayes.errors import UserError
 from coder.bayes.gaussian.normal import log_sum
 from coder.bayes.publication.filters import FILTERS, reweighting
 from coder.bayes.publication.student import Array, log_likelihood_ratio, log_p
+from coder.bayes.user_error import UserError
 
 _BATCH = 64
 _MIDPOINTS = (np.arange(28) + 0.5) / 28

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coder.bayes.arrays import Floats
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 
 COLLINEAR = 1e-9
 """The share of a column's length that the columns before it must leave unexplained."""

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from coder.bayes.arrays import Floats, Mask
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from coder.models.fixed.basis import orthonormal
 
 _STEPS = 500

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coder.bayes.arrays import Floats, Indices
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from coder.models.fixed.basis import orthonormal, too_few_rows
 
 

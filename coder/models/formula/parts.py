@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from coder.bayes.errors import UserError
 from coder.bayes.hypotheses.lexer import written_name
+from coder.bayes.user_error import UserError
 from coder.models.formula.terms import ModelTerm, Terms, parse_formula
 
 

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from coder.bayes.arrays import Floats, Indices
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from coder.data.tidy import Labels, Tidy
 from coder.models.formula.terms import Formula, ModelTerm, Terms
 from coder.models.formula.transformations import Variable

@@ -8,7 +8,7 @@ from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
-from coder.bayes.errors import TextError, UserError
+from coder.bayes.user_error import TextError, UserError
 
 MAX_CHARACTERS = 5_000
 MAX_NESTING = 20

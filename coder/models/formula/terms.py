@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from coder.bayes.errors import UserError
 from coder.bayes.hypotheses.lexer import written_name
+from coder.bayes.user_error import UserError
 from coder.models.formula.syntax import FormulaError, Phrase, syntax_tree
 from coder.models.formula.transformations import Variable, read_variable
 

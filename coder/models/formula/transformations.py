@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from coder.bayes.arrays import Floats
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from coder.data.tidy import Tidy
 from coder.models.formula.syntax import FormulaError, Phrase
 

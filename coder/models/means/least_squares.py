@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from coder.bayes.arrays import Floats, Indices
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Blocks, GroupEstimates
+from coder.bayes.user_error import UserError
 from coder.data.tidy import SCORE, Tidy
 
 

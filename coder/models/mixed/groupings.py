@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coder.bayes.arrays import Floats, Indices
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from coder.data.tidy import Tidy
 from coder.models.fixed.basis import orthonormal
 from coder.models.formula.predictors import Contrasts, FactorLevels, Predictors, labels_of

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from coder.bayes.arrays import Floats, Indices, Mask
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 
 MAX_PARAMETERS = 120
 MAX_CROSSED = 2_500

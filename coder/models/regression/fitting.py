@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from coder.bayes.arrays import Floats, Indices
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import Estimates, Link, Satterthwaite
+from coder.bayes.user_error import UserError
 from coder.data.tidy import Tidy
 from coder.models.fixed.basis import orthonormal
 from coder.models.fixed.firth import Binomial, firth, unpenalised

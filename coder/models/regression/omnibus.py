@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from itertools import product
 
-from coder.bayes.errors import UserError
 from coder.bayes.hypotheses.lexer import written_name
+from coder.bayes.user_error import UserError
 from coder.models.formula.terms import ModelTerm
 from coder.models.regression.fitting import Equation
 

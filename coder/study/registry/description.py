@@ -15,7 +15,7 @@ from coder.study.bias.weighed import Evidence
 from coder.study.claims.appraisal import Appraisal, appraise
 from coder.study.claims.key_result import original_evidence
 from coder.study.claims.modelled import ModelledClaim
-from coder.study.claims.reading import Reading, planned_reading
+from coder.study.claims.phrasing import Reading, planned_reading
 from coder.study.claims.specified import in_originals_terms, key_effect, parse_one
 from coder.study.claims.variations import alternatives
 from coder.study.plain import PRIVATE

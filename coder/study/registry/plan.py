@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from coder.bayes.errors import written_place
+from coder.bayes.user_error import written_place
 from coder.errors import Offer, Place, UserError, at
 from coder.files import sha256
 from coder.record import Record

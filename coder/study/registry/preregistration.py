@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from coder.models.protocol import CannotPlanError
-from coder.study.prospects import Planned, plan_design
+from coder.study.claims.prospects import Planned, plan_design
 from coder.study.registry.description import Description, describe, version_record
 from coder.study.registry.deviations import Deviation, changes
 from coder.study.registry.plan import Plan, question

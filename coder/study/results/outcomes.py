@@ -15,7 +15,7 @@ from coder.bayes.hypotheses.region import ImpossibleError
 from coder.errors import UserError
 from coder.models.protocol import Model
 from coder.study.claims.modelled import ModelledClaim
-from coder.study.claims.reading import Reading
+from coder.study.claims.phrasing import Reading
 from coder.study.claims.specified import Specified
 from coder.study.schema.study_file import Analysis
 

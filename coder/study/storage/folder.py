@@ -121,7 +121,7 @@ class StudyFolder:
         if not self.file(PAPER).is_file():
             raise UserError(f"{self.path} has no {PAPER}. Copy the original paper there under that name.")
         with suppress(OSError, ValueError):
-            return Scan.restored(_scan_path(self.path).read_bytes())
+            return Scan.restored(self.file(_scan_name(self.path)).read_bytes())
         return None
 
     def scanned(self) -> Scan:
@@ -144,11 +144,15 @@ def blank_coding(path: Path) -> Document[Coding]:
     return yamlfile.from_text(path, statements.HEADER, Coding)
 
 
-def _scan_path(folder: Path) -> Path:
-    return inside(folder, f"{CACHE}/paper-{__version__}-{sha256(folder / PAPER)[:16]}.json")
+def write_cached(folder: Path, name: str, content: str) -> None:
+    """The cache holds the paper's full text and a pilot's path, which are not for publishing."""
+    write_atomically(inside(folder, f"{CACHE}/.gitignore"), "*\n")
+    write_atomically(inside(folder, name), content)
+
+
+def _scan_name(folder: Path) -> str:
+    return f"{CACHE}/paper-{__version__}-{sha256(folder / PAPER)[:16]}.json"
 
 
 def keep_scan(folder: Path, scan: Scan) -> None:
-    # The scan holds the paper's full text, which is not the user's to publish.
-    write_atomically(inside(folder, f"{CACHE}/.gitignore"), "*\n")
-    write_atomically(_scan_path(folder), scan.stored())
+    write_cached(folder, _scan_name(folder), scan.stored())

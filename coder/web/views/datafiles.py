@@ -20,8 +20,8 @@ from coder.errors import UserError
 from coder.files import sha256, write_atomically
 from coder.models.finding import Finding
 from coder.study.claims.modelled import ModelledClaim, model_of
+from coder.study.piloting import remember_pilot
 from coder.study.plain import plain
-from coder.study.registry.trying import remember_pilot
 from coder.study.results.observed import observe_claim, observe_pilot
 from coder.study.storage.folder import StudyFolder
 from coder.web.session import MainCoder, Session

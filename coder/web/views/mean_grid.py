@@ -10,7 +10,7 @@ from coder.errors import UserError
 from coder.models.means.original.means import OriginalMeans
 from coder.models.means.original.reproduce import reproduce
 from coder.study.claims.specified import key_effect
-from coder.study.from_draft import descriptive_values
+from coder.study.from_paper.drafted import descriptive_values
 from coder.study.plain import plain
 from coder.web.session import MainCoder
 

@@ -11,7 +11,7 @@ from coder.study.registry.plan import current_plan, gaps
 from coder.study.registry.registration import registrations
 from coder.study.results.bundle import BUNDLE
 from coder.study.storage.folder import REPORT
-from coder.web.documents import link_to, links_in
+from coder.web.downloads import link_to, links_in
 from coder.web.problems import problem
 from coder.web.session import MainCoder
 from coder.web.state import require_seen

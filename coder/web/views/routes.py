@@ -3,16 +3,16 @@
 from fastapi import APIRouter
 
 from coder.web.views import (
+    chart_reading,
+    composing,
     datafiles,
-    figures,
     forms,
-    hypotheses,
     mean_grid,
     modelling,
     original_result,
-    planning,
     progress,
     registering,
+    sampling,
 )
 
 router = APIRouter()
@@ -20,10 +20,10 @@ for module in (
     original_result,
     mean_grid,
     modelling,
-    figures,
+    chart_reading,
     forms,
-    hypotheses,
-    planning,
+    composing,
+    sampling,
     datafiles,
     registering,
     progress,

@@ -7,9 +7,9 @@ from scipy.stats import norm
 
 from coder.bayes.api import bayes_factors
 from coder.bayes.batch import evaluate_batch
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_covariance, stack
 from coder.bayes.kinds import intervals
+from coder.bayes.user_error import UserError
 
 CELLS = {"a": {"Intercept": 1, "g": 1}, "b": {"Intercept": 1, "g": -1}}
 MODEL = replace(from_covariance(["Intercept", "g"], [0.5, 0.3], [[0.04, 0.01], [0.01, 0.05]], 60), derived=CELLS)

@@ -7,12 +7,12 @@ from scipy.stats import nct
 from scipy.stats import t as student
 
 from coder.bayes.api import bayes_factors
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_summaries
 from coder.bayes.kinds import MinimalDifference
 from coder.bayes.language import parse_hypotheses
 from coder.bayes.planning import Population, design_analysis, smallest_n
 from coder.bayes.planning.population import Studies
+from coder.bayes.user_error import UserError
 
 TWO = Population("ab", [0, 0.8], [2, 2])
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from coder.bayes.errors import UserError
 from coder.bayes.publication.filters import reweighting
 from coder.bayes.publication.mitigation import Settings, log_upper_bound, marginals
 from coder.bayes.publication.student import log_central, log_likelihood_ratio, log_p
+from coder.bayes.user_error import UserError
 
 
 def one(value):

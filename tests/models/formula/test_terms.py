@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from coder.models.formula.syntax import FormulaError
 from coder.models.formula.terms import parse_formula
 

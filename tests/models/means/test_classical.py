@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
-from coder.bayes.errors import UserError
 from coder.bayes.estimates import from_summaries
+from coder.bayes.user_error import UserError
 from coder.models.contrasts import contrast
 from coder.models.means.classical import cohens_d, d_z, omnibus
 from tests.bayes.examples import from_scores, long_table

@@ -6,7 +6,7 @@ from scipy import stats
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from coder.models.mixed.newton import NotConvergedError
 from coder.models.regression import fitting
 from tests.models.tidying import fit, trials

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from tests.models.tidying import fit, trials
 
 PEOPLE = trials(5).drop(columns="id")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import coder
-from coder.bayes.errors import UserError
+from coder.bayes.user_error import UserError
 from coder.data.design import Design
 from coder.data.settings import DataPlan
 from coder.models.charts import CurveChart

@@ -2,7 +2,7 @@ import pytest
 
 from coder.errors import UserError
 from coder.study.editing.choices import save_hypothesis
-from coder.study.editing.claims import choose_study
+from coder.study.editing.claim_list import choose_study
 from coder.study.editing.following import followed
 from coder.study.editing.regrouping import Regrouping, regroup
 from coder.study.schema.claim import Choice

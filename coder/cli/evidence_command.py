@@ -91,7 +91,7 @@ def _project(paths: list[Path], options: "Options", report: Path | None) -> "Com
 
     comparison = library.evidence(paths if len(paths) > 1 else paths[0], **options)
     if report:
-        from coder.documents.project import render_project
+        from coder.documents.project_report import render_project
 
         typer.echo("Rendering the project report…", err=True)
         for path in render_project(comparison, report):

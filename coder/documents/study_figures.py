@@ -14,7 +14,7 @@ from coder.documents.labels import Meanings, labelled
 from coder.documents.style import ACCENT, DASHES, GREY, INK, MARKERS, PALE, new_figure, styled
 from coder.models.charts import Chart, CurveChart, DotChart
 from coder.models.contrasts import Span
-from coder.study.prospects import Planned
+from coder.study.claims.prospects import Planned
 from coder.study.results.accumulation import Subset
 from coder.study.results.findings import IntervalCheck
 

@@ -7,7 +7,7 @@ from coder.coding.claims.draft import DraftClaim
 from coder.errors import UserError
 from coder.study.editing.changes import Change
 from coder.study.editing.decisions import decide
-from coder.study.from_draft import claim_values, hypothesis_of, left_to_check
+from coder.study.from_paper.drafted import claim_values, hypothesis_of, left_to_check
 from coder.study.schema.claim import Claim
 from coder.study.schema.shorthand import in_full
 from coder.study.schema.statements import Statement, in_study

@@ -1,16 +1,19 @@
 """Whether the plan may be frozen, and the record that it then gets."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
 from coder import __version__
 from coder.errors import Offer, UserError
+from coder.study.piloting import last_pilot
 from coder.study.registry.deviations import changes
 from coder.study.registry.ledger import explained, last_report, read_ledger
 from coder.study.registry.plan import Plan, current_plan, question, require_complete
 from coder.study.registry.registration import Registration
-from coder.study.registry.trying import require_that_it_works
 from coder.study.registry.withholding import require_discreet_reasons
+from coder.study.results.observed import observe, observe_pilot
 from coder.study.schema.migrations import FORMAT
 from coder.study.storage.folder import StudyFolder
 
@@ -65,6 +68,29 @@ def _had_data(folder: StudyFolder, earlier: list[Registration]) -> bool:
     return read_ledger(folder).data_named or any(one.data_present for one in earlier)
 
 
+@contextmanager
+def _refusing(what: str, way_out: str = "") -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        error.remedy = f"{error.remedy}\nThe plan fails on {what}, so it was not frozen. {way_out}".strip(" ")
+        raise
+
+
+def _require_that_it_works(folder: StudyFolder, plan: Plan, pilot: Path | bool) -> None:
+    data = folder.read().value.data
+    # A file may be named before it exists.
+    if any(folder.file(file.path).exists() or any(folder.path.glob(file.path)) for file in data.files):
+        with _refusing("the study's data"):
+            for one in observe(plan.claims(), folder.path, data):
+                one.outcomes  # noqa: B018 - it raises
+    if path := last_pilot(folder) if pilot is True else pilot:
+        way_out = "If that is not its pilot, try the right file, or register with --no-pilot." * (pilot is True)
+        # A pilot may be too small for the model, so it only has to be read and scored.
+        with _refusing(f"the pilot {path.name}", way_out):
+            observe_pilot(plan.claims(), path)
+
+
 def _with_answer(plan: Plan, data_status: str) -> Plan:
     if data_status not in _ANSWERS:
         raise UserError(f"'{data_status}' does not say whether data exist.", remedy=f"Choose: {' / '.join(_ANSWERS)}.")
@@ -92,7 +118,7 @@ def next_registration(
     require_discreet_reasons(document, (one.plan.study for one in earlier), reason)
     with document.locating():
         _require_a_true_answer(folder, earlier, plan.study.answers.data_status or "", afresh=bool(data_status))
-        require_that_it_works(folder, plan, pilot)
+        _require_that_it_works(folder, plan, pilot)
     changed = explained(folder, earlier, changes(earlier[-1].plan, plan)) if earlier else []
     analysed = {*read_ledger(folder).analysed, *last_report(folder).data_hashes.values()}
     return Registration(

@@ -8,7 +8,7 @@ from typing import Any
 from coder.coding.scanned import Scan
 from coder.errors import UserError
 from coder.files import sha256, write_atomically
-from coder.study.adoption import adopt, check_same_study
+from coder.study.from_paper.adoption import adopt, check_same_study
 from coder.study.schema.statements import flagged
 from coder.study.schema.study_file import MAX_CLAIMS, StudyFile
 from coder.study.storage import yamlfile

@@ -15,14 +15,14 @@ from coder.errors import UserError, at
 from coder.models.protocol import Model
 from coder.study.claims.appraisal import appraise
 from coder.study.claims.modelled import modelled
-from coder.study.claims.reading import planned_reading
+from coder.study.claims.phrasing import planned_reading
+from coder.study.claims.plots import plot_of
+from coder.study.claims.prospects import support_without_effect
 from coder.study.claims.specified import Specified, key_effect, parse_one, specify
 from coder.study.coders import statements_of
 from coder.study.plain import plain
-from coder.study.prospects import support_without_effect
 from coder.study.schema.claim import Choice
 from coder.web.operations import as_choice
-from coder.web.plots import plot_of
 from coder.web.problems import problem
 from coder.web.session import MainCoder
 from coder.web.views.original_result import spans_of

@@ -12,7 +12,7 @@ from coder.papers.figures.captions import figures_of
 from coder.papers.figures.measuring import Clicked, Tick, read_chart
 from coder.papers.paper import Box
 from coder.papers.pdf.pictures import as_png, region
-from coder.study.from_figure import ErrorBars, figure_values, usable_error_bars
+from coder.study.from_paper.measured import ErrorBars, figure_values, usable_error_bars
 from coder.study.plain import plain
 from coder.study.storage.folder import PAPER
 from coder.web.session import MainCoder

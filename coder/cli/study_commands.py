@@ -82,7 +82,7 @@ def new(
     from coder.coding.claims.listing import listing
     from coder.coding.summary import printable
     from coder.project import Study
-    from coder.study.starting import start
+    from coder.study.from_paper.starting import start
 
     to_check = start(pdf, folder, study=study, claims=claim or ())
     started = Study(folder)
