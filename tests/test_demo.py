@@ -11,7 +11,7 @@ from tests.documents.test_render import shown
 
 # Computed independently of this package, with unrounded offsets and bounds.
 EXPECTED = {"spatial-distance": [2.0957, 0.582, 0.109, 1.843, 4.372], "delayed-naming": [4.568, 2.2434]}
-PRINTED = {"spatial-distance": ["2.10", "1.72", "9.19", "1.84", "4.37"], "delayed-naming": ["4.57", "2.24", "2.04"]}
+PRINTED = {"spatial-distance": ["2.10", "0.58", "0.11", "1.84", "4.37"], "delayed-naming": ["4.57", "2.24"]}
 
 
 @pytest.mark.usefixtures("without_quarto")
@@ -24,7 +24,7 @@ def test_the_demo_gives_the_worked_examples(repcoder, tmp_path):
         assert found == pytest.approx(expected, abs=6e-4)
         for path in (tmp_path / name / "report" / f"report.{end}" for end in ("html", "pdf", "docx")):
             assert str(path) in done.out
-            assert all(value in shown(path) for value in PRINTED[name])
+            assert all(f"BF={value}" in shown(path) for value in PRINTED[name])
     simulated = results["simulated-rest"]
     assert [batch["decision"] for batch in simulated["batches"]] == ["continue", "continue", "stop: support"]
     assert [deviation["key"] for deviation in simulated["deviations"]] == ["data.exclude"]

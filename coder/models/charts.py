@@ -24,7 +24,8 @@ def outline(scores: Floats, scale: tuple[float, float] | None = None) -> Outline
     mean, sd = scores.mean(), scores.std()
     if len(scores) < FEWEST_FOR_OUTLINE or not sd:
         return None
-    at = np.linspace(*np.clip([mean - 2.5 * sd, mean + 2.5 * sd], *(scale or (-np.inf, np.inf))), _POINTS)
+    lowest, highest = scale or (-np.inf, np.inf)
+    at = np.linspace(max(mean - 2.5 * sd, lowest), min(mean + 2.5 * sd, highest), _POINTS)
     counts, edges = np.histogram(scores, 4 * _POINTS, (mean - 4 * sd, mean + 4 * sd))
     width = sd * max(0.25, 1.06 * len(scores) ** -0.2)
     heights = np.exp(-0.5 * ((at[:, None] - (edges[1:] + edges[:-1]) / 2) / width) ** 2) @ counts

@@ -62,4 +62,5 @@ def test_a_group_that_is_far_short_is_mentioned(tmp_path):
     study = example("counts", tmp_path)
     (tmp_path / "data.csv").write_text("group,count,n\nfew,8,12\nmany,60,148\n")
     study.edit(lambda values: values.update(data={"files": ["data.csv"]}))
+    study.prereg(formats=["html"])
     assert "its groups are uneven: they have 12 to 148 participants" in report(study)
