@@ -32,6 +32,11 @@ def test_a_hypothesis_in_words(tmp_path, formula, words):
     assert Reading.of(parse_one(formula, claim.model), claim.model).words.endswith(words)
 
 
+def test_an_interaction_of_proportions_is_said_to_be_in_log_odds(tmp_path):
+    (claim,) = current_plan(study_of(tmp_path, "design: {factors: {f: [a, b], g: [x, y]}}\nmodel: counts")).claims()
+    assert Reading.of(parse_one("a_x - a_y > b_x - b_y", claim.model), claim.model).words.endswith(", in log odds")
+
+
 def test_a_name_that_is_also_a_word_is_replaced_only_where_it_stands_alone():
     meanings = {"r": {"label": "x with y"}, "g[b-a]": {"label": "g (b − a)"}, "x:g[b-a]": {"label": "x × g (b − a)"}}
     assert labelled("r", meanings) == "x with y"

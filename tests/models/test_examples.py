@@ -9,7 +9,7 @@ SAYS = {
     "means": ["*d*~z~ = ", "against 0.59 in the original"],
     "correlation": ["the correlation of sleep and mood", "against .35 in the original"],
     "counts": ["Cramér's *V*", "*OR* = ", "against 2.85 in the original"],
-    "mediation": ["the indirect effect of story", "Sobel"],
+    "mediation": ["The indirect effect of story", "Sobel"],
     "ranks": ["mean percentile rank", "against .30 in the original"],
     "supplied": ["The script growth.R is part of the plan", "against 1.80 in the original"],
     "regression": ["fitted lines", "where support is high", "against 0.42 in the original"],

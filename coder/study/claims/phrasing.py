@@ -11,6 +11,7 @@ from coder.bayes.hypotheses.hypothesis import Hypothesis
 from coder.models.protocol import Meaning, Model
 from coder.study.claims.specified import Specified
 
+_SCALES = {"logit": ", in log odds", "fisher": ", in Fisher's z"}
 _SIGNS = {">": "positive", "<": "negative", "=": "zero"}
 
 
@@ -22,7 +23,8 @@ class Reading:
 
     @classmethod
     def of(cls, hypothesis: Hypothesis, model: Model) -> Self:
-        words = ", and ".join(_in_words(_by_levels(chain, model.sums), model.meanings) for chain in hypothesis.chains)
+        chains = (_by_levels(chain, model.sums) for chain in hypothesis.chains)
+        words = ", and ".join(_in_words(chain, model.meanings) + _scale(chain, model) for chain in chains)
         return cls(hypothesis.text, words, hypothesis.tokens())
 
 
@@ -36,6 +38,12 @@ def _by_levels(chain: Chain, sums: Sums) -> Chain:
         return chain
     sides = ((one._replace(tokens=(("name", name),)),) for one, name in zip(members, levels, strict=True))
     return Chain(tuple(sides), chain.relations)
+
+
+def _scale(chain: Chain, model: Model) -> str:
+    """Proportions and correlations are added and subtracted on the scale of estimation, which can change an order."""
+    combined = (member for side in chain.sides for member in side if len(member.weights) > 1)
+    return next((_SCALES[model.links[name]] for one in combined for name in one.weights if name in model.links), "")
 
 
 def _in_words(chain: Chain, meanings: Mapping[str, Meaning]) -> str:
