@@ -22,7 +22,7 @@ from coder.coding.claims.reports import Family, families_of
 from coder.coding.scan import scan
 from coder.study.schema.statements import folded
 
-PENALTY = 1
+PENALTY = 4
 FOLDS = 6
 
 

@@ -1,6 +1,7 @@
 """Which model a test comes from, and what it is a test of, by the words around it."""
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from coder.coding.claims.cells.people import error_df
@@ -22,25 +23,32 @@ _SIGNS = {
 _METHODS = {name: [re.compile(sign) for sign in signs] for name, signs in _SIGNS.items()}
 _STOP = (
     r"than|that|which|who|when|was|were|is|are|in|for|with|as|by|from|revealed|showed|yielded|indicated|and|but|to|on"
-    r"|did|compared|relative|among|across|between|after|during|if|at|such|we|there|using|the|their|a|an"
+    r"|did|compared|relative|among|across|between|after|during|if|at|such|we|there|using|the|their|a|an|based|toward"
+    r"|following|over|confirmed"
 )
-_PHRASE = rf"(?:the |their |participants[’'] )?(?P<outcome>(?:(?!(?:{_STOP})\b)[^\W\d][\w’'-]* ?){{1,4}})"
-_OUTCOMES = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?:OVA\)?|variance|[Aa]nalys[ie]s|tests?|effects? of [\w -]{{1,40}}?|interaction) (?:on|of the) {_PHRASE}",
-        rf"\b(?:with|predicted|related to) {_PHRASE}(?=as the (?:dependent|outcome)|[(,] ?$)",
-        rf"^(?:For|Regarding|Turning to) {_PHRASE}(?<=s),",
-        rf"(?:^|, |that ){_PHRASE}(?:was|were) (?:\w+ly )?(?:higher|lower|greater|larger|smaller|better|worse|longer)",
-        rf"\b(?:more|less|fewer|higher|lower|greater|stronger|better) (?!likely|often){_PHRASE}",
-        r"\b(?:more|less) (?P<outcome>likely to (?:(?!than|when|if|compared)[\w’'-]+ ?){1,6})",
-        rf"\b(?:[Pp]redicting|regress(?:ed|ing)) {_PHRASE}",
-        r"\b(?P<outcome>faster|slower)\b",
-    )
+_WORD = rf"(?!(?:{_STOP})\b)[^\W\d][\w’'-]*+ ?"
+# A noun phrase, also as in "willingness to help".
+_NOUNS = re.compile(rf"(?:[Tt]he |their |participants[’'] )?((?:{_WORD}|(?<=ty |cy |ss |on |od )to ){{1,6}})")
+_MORE = r"(?:more|less|fewer|higher|lower|greater|larger|smaller|stronger|better|worse|longer)"
+# The outcome's name follows each of these, unless the pattern holds it.
+_ANALYSED = re.compile(
+    r"(?:OVA\)?|variance|[Aa]nalys[ie]s|tests?|effects? of [\w -]{1,40}?|interaction) on |with (?=[\w -]+ as the dep)"
+    r"|\b(?:[Pp]redicting|regress(?:ed|ing)|submitted|analy[sz]ed|[Aa]nalys[ie]s of(?! (?:co)?var)) "
+)
+_CUES = [
+    _ANALYSED,
+    re.compile(rf"(?:^|, |that )(?=[\w’' -]{{2,50}}? (?:was|were|is) (?:\w+ly |not )*(?!more|less)(?:{_MORE}|differ))"),
+    re.compile(r"(?:more|less) ((?:likely|willing|motivated) to (?:(?!than|when|if|compared|that)[\w’'-]++ ?){1,6})"),
+    re.compile(r"\b(?:as|was|were|be) (?:still |also )?(?:\w+ly )?(?:more|less) (?!likely|often)([\w-]+)"),
+    re.compile(rf"(?:associated with|correlated (?:with|to)|related to|(?<![Aa]s |he )predicted) (?:{_MORE} )?"),
+    re.compile(rf"\b{_MORE} (?!likely|often)"),
+    re.compile(r"\b(?=faster|slower)|differences? (?:between \w+ )?in |^(?:For|Regarding) (?=[\w ]+s,)"),
 ]
+_PLOTTED = re.compile(r"\b(?:[Mm]ean|[Aa]verage) ")
+_USUAL_NAMES = {"faster": "response time", "slower": "response time", "how accurate": "accuracy"}
 _NO_OUTCOME = re.compile(
-    r"(?i)result|discussion|analys|experiment|study|hypothes|method|finding|participants|data|effect|test|model|phase"
-    r"|note|our |predict"
+    r"(?i)result|discussion|analys|experiment|study|hypothes|method|finding|participants|data|test|model|phase|note"
+    r"|our |predict|th[ie]|\w+ly$|(?:how|they|scores?|ratings?|variables?)?$|.*(?:effect|interaction|significant|check)"
 )
 _ASIDE = re.compile(r" ?\([^()]*\)")
 
@@ -65,11 +73,16 @@ def model_of(report: Report, part: Part) -> ClaimModel:
         if "mixed" in near or "mixed" in anywhere:
             return "mixed"
         is_logistic = "counts" in (near or anywhere) or test.effect_name == "odds ratio" or "Wald" in test.text
-        return "counts" if test.kind != "b" or is_logistic else "regression"
-    said = near or anywhere
+        has_a_t = test.statistic is not None and test.statistic.kind == "t"
+        return "counts" if test.kind != "b" or (is_logistic and not has_a_t) else "regression"
+    said = {"means"} if "ANOVA" in report.clause and "mixed" not in near else near or anywhere
     if "mixed" in said and (near or _counts_trials(report, part) or not ("means" in said or report.means)):
         return "mixed"
-    is_a_slope = near == {"regression"} or (said == {"regression"} and test.kind == "t")
+    is_a_slope = (
+        near == {"regression"}
+        or bool(re.search(r"R2|Step \d", report.clause))
+        or (said == {"regression"} and test.kind == "t")
+    )
     return "regression" if is_a_slope and not report.means else "means"
 
 
@@ -93,11 +106,21 @@ def outcome_of(report: Report, part: Part) -> str:
     heading = re.sub(r"^[\d. ]+|[.:]$", "", sentence.heading)
     if heading and len(heading.split()) <= 4 and not _NO_OUTCOME.search(heading):
         return heading
-    return _outcome_in([sentence.text if len(report.clause) < 40 else report.clause, part.lead_in(report.sentence, 2)])
+    own = sentence.text if len(report.clause) < 40 else report.clause
+    analysis = [x.text for x in part.sentences[report.sentence :: -1][:12] if x.heading == sentence.heading]
+    return (
+        _outcome_in([own, part.lead_in(report.sentence, 2)])
+        or _outcome_in(part.caption_cited_by(report.sentence), [_PLOTTED])
+        or _outcome_in(analysis, [_ANALYSED])
+    )
 
 
-def _outcome_in(passages: list[str]) -> str:
-    texts = (_ASIDE.sub("", passage) for passage in passages)
-    phrases = (found["outcome"].strip() for text in texts for each in _OUTCOMES if (found := each.search(text)))
-    outcome = next((phrase for phrase in phrases if not _NO_OUTCOME.match(phrase)), "")
-    return "response time" if outcome in ("faster", "slower") else outcome
+def _outcome_in(passages: Iterable[str], cues: Sequence[re.Pattern[str]] = _CUES) -> str:
+    for text in (_ASIDE.sub("", passage) for passage in passages):
+        for cue in filter(None, (pattern.search(text) for pattern in cues)):
+            nouns = _NOUNS.match(text, cue.end())
+            phrase = f"how {cue[1]}" if cue.lastindex else nouns[1] if nouns else ""
+            phrase = re.sub(r"(?: (?:of|the|a|to|and|in|more|less))* ?$|(?<=faster|slower) .*", "", phrase)
+            if not _NO_OUTCOME.match(phrase):
+                return _USUAL_NAMES.get(phrase, phrase)
+    return ""

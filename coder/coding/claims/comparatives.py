@@ -63,7 +63,7 @@ class UnclearError(Exception):
 
 def marks(clause: str, levels: Mapping[str, Sequence[str]]) -> list[Mark]:
     words = re.findall(r"[^\W_]+|,", clause)
-    names = [(factor, level, _letters(level)) for factor, found in levels.items() for level in found]
+    names = [(factor, level, _spellings(_letters(level))) for factor, found in levels.items() for level in found]
     found: list[Mark] = []
     place = 0
     while place < len(words):
@@ -78,11 +78,12 @@ def _letters(name: str) -> str:
     return "".join(re.findall(r"[^\W_]+", name))
 
 
-def _readings(words: list[str], place: int, names: list[tuple[str, str, str]]) -> Iterator[tuple[int, Mark]]:
+def _readings(words: list[str], place: int, names: list[tuple[str, str, set[str]]]) -> Iterator[tuple[int, Mark]]:
     for size in range(1, min(4, len(words) - place) + 1):
         run = words[place : place + size]
         text = " ".join(run).lower()
-        if named := [(factor, level) for factor, level, letters in names if _spells(run, letters)]:
+        said = {"".join(run), stem("".join(run))}
+        if named := [(factor, level) for factor, level, spellings in names if said & spellings]:
             near = {stem(word) for word in words[max(0, place - 1) : place + size + 1]}
             if len(named) > 1:
                 named = [(factor, level) for factor, level in named if stem(_letters(factor)) in near]
@@ -102,11 +103,9 @@ def _comparative(text: str) -> Mark | None:
     return next((Mark(role, text, about=about, sign=sign) for role, about, sign, _ in fitting), None)
 
 
-def _spells(run: list[str], letters: str) -> bool:
-    joined = "".join(run)
-    if len(letters) == 1:
-        return joined == letters.upper() or stem(joined) == {"f": "femal", "m": "mal"}.get(letters.lower())
-    return stem(joined) == stem(letters)
+def _spellings(letters: str) -> set[str]:
+    initials = {"f": {"F", "femal"}, "m": {"M", "mal"}}
+    return initials.get(letters.lower(), {letters.upper()}) if len(letters) == 1 else {stem(letters)}
 
 
 def effect_on_score(mark: Mark, measured: str, outcome: str) -> int:

@@ -18,8 +18,8 @@ from coder.coding.claims.reports import MARGINAL, Family, families_of
 
 MOST_DRAFTS = 4
 """For each study."""
-SAME_PARAGRAPH = 0.7
-"""A draft loses so much for each better one from its paragraph."""
+SAME_SENTENCE = 1.0
+"""A draft loses so much for each better one from its sentence or table."""
 MOST_FAMILIES = 400
 _FAILED = re.compile(
     r"(?i)\b(?:contrary|counter|in contrast|opposite) to (?:\w+ ){0,2}(?:hypothes|predict|expect)|\bunexpectedly"
@@ -32,35 +32,34 @@ def draft_claims(found: Material) -> tuple[DraftClaim, ...]:
     if not found.paper.sentences:
         return ()
     results = (*found.tests, *found.other_results)
-    reported = {result.study for result in results if result.study}
     # In a paper of several studies, what belongs to none is mostly a note or a look back.
     roles = {found.paper.sentences[each.sentence].role for each in results if each.sentence and not each.study}
-    has_general_part = "results" in roles or (results and not reported)
-    studies = [*(study for study in found.studies if study in reported), *([None] if has_general_part else [])]
-    claims = [claim for study in studies for claim in _drafts(Part(found, study))]
+    has_general_part = "results" in roles or not any(result.study for result in results)
+    claims = [claim for study in found.studies + [None] * has_general_part for claim in _drafts(Part(found, study))]
     return tuple(replace(claim, number=number) for number, claim in enumerate(claims, start=1))
 
 
 def _drafts(part: Part) -> Iterator[DraftClaim]:
     families = families_of(part)[:MOST_FAMILIES]
+    if not families:
+        return
     ranker = Ranker(part, families)
     scores = [weighed(features, "claim") for features in ranker.claim_features()]
-    for place in _best(families, scores, part):
+    for place in _best(families, scores):
         links = {sentence: weighed(features, "link") for sentence, features in ranker.link_features(place).items()}
         expectation = max(links, key=links.__getitem__, default=None)
         yield replace(_draft(families[place], expectation, part), score=round(scores[place], 2))
 
 
-def _best(families: Sequence[Family], scores: Sequence[float], part: Part) -> Iterator[int]:
+def _best(families: Sequence[Family], scores: Sequence[float]) -> Iterator[int]:
     """A second test of one analysis is less use than the first test of another."""
-    paragraphs = [part.sentences[family.key.sentence].paragraph for family in families]
     left = dict(enumerate(scores))
     for _ in range(min(MOST_DRAFTS, len(left))):
         best = max(left, key=left.__getitem__)
         del left[best]
         yield best
         for place in left:
-            left[place] -= SAME_PARAGRAPH * (paragraphs[place] == paragraphs[best])
+            left[place] -= SAME_SENTENCE * (families[place].key.sentence == families[best].key.sentence)
 
 
 def _draft(family: Family, expectation: int | None, part: Part) -> DraftClaim:

@@ -14,6 +14,8 @@ from coder.coding.statistics.reported import ReportedTest
 
 CROSSOVER = 0.25
 """A simple effect that runs the other way counts if it has this share of the larger one's size."""
+_TWO_STATEMENTS = re.compile(r"^(?!.*(?:than|compar|differ|effect|relative|\bvs|versus)).*\d%.*, but \w+ .*\d%")
+"""In "chose tea on 70% of cold days, but chose milk on 60% of hot ones", the numbers measure different things."""
 _Pair = tuple[list[int], list[int]]
 
 
@@ -30,6 +32,8 @@ def as_it_ran(cells: Cells, family: Family) -> str | None:
     values = [mean.mean for mean in layout.means]
     if layout.against_a_value:
         return None if cells.value is None else _against(cells.value, values, family)
+    if cells.arithmetic.verdict != "agrees" and _TWO_STATEMENTS.search(family.key.clause):
+        return None
     if not layout.tested:
         return _paired_off(values, family)
     if len(layout.tested) == 1:

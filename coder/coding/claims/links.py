@@ -5,10 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 from coder.coding.claims.stems import stem
 
+TERM_LENGTH = 6
+"""So many letters join "accurate" with "accuracy"."""
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _EMPTY = re.compile(
     r"an?|the|and|or|but|of|in|on|at|to|for|from|by|with|as|than|then|that|this|these|those|such|so|if|when|whe[rt]\w+"
     r"|which|who|while|we|our|i|it|its|they|their|them\w*|is|are|was|were|be|been|ha[sdv]e?|do|does|did|not|no|also"
@@ -18,8 +20,8 @@ _EMPTY = re.compile(
 )
 CONFIRMS = re.compile(
     r"\b(as (we (had )?)?(predicted|expected|hypothesi[sz]ed|anticipated)|the (predicted|expected|hypothesi[sz]ed)"
-    r"|(consistent with|in line with|support\w*( of| for)?|contrary to|confirming) (\w+ ){0,2}(hypothes|predict|expect)"
-    r"|critically|crucially|most important)",
+    r"|(consistent with|in line with|support\w*( of| for)?|contrary to|confirming) (\w+ ){0,2}"
+    r"(hypothes|predict|expect|account|theor)|critically|crucially|most important)",
     re.IGNORECASE,
 )
 _SIDE_ISSUE = re.compile(r"manipulation check|pretest|pilot|exclud|counterbalanc|reliabilit", re.IGNORECASE)
@@ -29,12 +31,12 @@ _LABEL = re.compile(r"\b(?:H|[Hh]ypothes[ie]s |[Pp]rediction )(\d+[a-z]?)\b")
 def suggest_links(expectation: str, tests: Sequence[str]) -> list[tuple[int, float]]:
     """The reports that have something in common with the expectation, as (index, score from 0 to 1), best first.
 
-    Shared words and pairs of words count by their rarity among the reports. A report gains by saying that it bears
+    Shared words count by their rarity among the reports. A report gains by saying that it bears
     on a prediction, and most by naming the same numbered hypothesis.
     """
     wanted, reported = terms(expectation), [terms(test) for test in tests]
     holders = Counter(term for own in reported for term in own)
-    weight = {term: math.log(1 + len(tests) / count) / (1 + (" " in term)) for term, count in holders.items()}
+    weight = {term: math.log(1 + len(tests) / count) for term, count in holders.items()}
 
     def length(own: frozenset[str]) -> float:
         return math.sqrt(sum(weight.get(term, 0.5) ** 2 for term in own))
@@ -50,13 +52,12 @@ def suggest_links(expectation: str, tests: Sequence[str]) -> list[tuple[int, flo
 
 @lru_cache(maxsize=4096)
 def terms(sentence: str) -> frozenset[str]:
-    words = list(filter(None, map(_term, re.findall(r"[^\W\d_]{2,}", sentence.lower()))))
-    return frozenset([*words, *map(" ".join, pairwise(words))])
+    return frozenset(filter(None, map(_term, _WORD.findall(sentence.lower()))))
 
 
 @lru_cache(maxsize=20_000)
 def _term(word: str) -> str:
-    return "" if _EMPTY.fullmatch(word) else stem(word)
+    return "" if _EMPTY.fullmatch(word) else stem(word)[:TERM_LENGTH]
 
 
 def hypothesis_labels(text: str) -> set[str]:

@@ -4,17 +4,22 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from coder.coding.claims.bare_results import correlations, p_values
 from coder.coding.claims.material import Material
 from coder.coding.descriptives.sizes import Size, find_sizes
 from coder.coding.flags.flagging import Flag
-from coder.coding.statistics.reported import ReportedMean
+from coder.coding.statistics.reported import ReportedMean, ReportedTest
 
 _ABOUT_PEOPLE = ("articipa", "ondition", "group", "ubjects", "bservers", "ample", "ssigned", "tudents", "ecruited")
+_NUISANCE = re.compile(r"\b(gender|sex|age|order|block|practice|training|education|covariate|counterbalancing)s?\b")
+_FIGURE = re.compile(r"(?i)fig(?:ure|\.)? ?(\d+)")
 _NAMED_N = re.compile(r"\b[nN]\w* ?=")
 
 
-def _may_count_people(text: str) -> bool:
-    return any(map(text.__contains__, _ABOUT_PEOPLE)) or ("=" in text and bool(_NAMED_N.search(text)))
+def _may_count_people(text: str, *, has_a_test: bool) -> bool:
+    return (not has_a_test and any(map(text.__contains__, _ABOUT_PEOPLE))) or bool(
+        "=" in text and _NAMED_N.search(text)
+    )
 
 
 class Part:
@@ -37,12 +42,32 @@ class Part:
                 self.tables[mean.table].append(mean)
             elif mean.sentence is not None and mean.group != "age":
                 self._means[mean.sentence].append(mean)
+        self.abstract = [each.text for each in self.sentences if each.kind == "abstract"]
+        self._topics = set(_NUISANCE.findall(" ".join([self.paper.title or "", *self.abstract]).lower()))
+        self.results += self._bare_results()
         self.tested = {result.sentence for result in self.results}
         self._citing: dict[int, int] = {}
+
+    def _bare_results(self) -> list[ReportedTest]:
+        """Beside proper tests, a p value on its own counts only with the means that it compares."""
+        tested, tables = ({getattr(each, name) for each in self.results} for name in ("sentence", "table"))
+        bare: list[ReportedTest] = []
+        for index in self._means if self.results else range(len(self.sentences)):
+            sentence = self.sentences[index]
+            is_own = (sentence.study, sentence.role, sentence.kind) == (self.study, "results", "body")
+            if is_own and index not in tested and (len(self.means_in(index)) > 1 or not self.results):
+                bare += p_values(sentence, index)
+        for index, table in enumerate(self.paper.tables):
+            bare += correlations(table, index) if table.study == self.study and index not in tables else ()
+        return bare
 
     def _serves(self, study: str | None) -> bool:
         """What is said of no study, or of Study 2 or 2b, may hold for Study 2a."""
         return study is None or self.study is None or study.rstrip("abcdef") == self.study.rstrip("abcdef")
+
+    def is_nuisance(self, clause: str) -> bool:
+        """Whether it is about order, sex or the like, in a paper that is not."""
+        return not self._topics.issuperset(_NUISANCE.findall(clause.lower()))
 
     def means_in(self, sentence: int) -> list[ReportedMean]:
         return self._means.get(sentence, [])
@@ -67,12 +92,20 @@ class Part:
     @cached_property
     def sizes(self) -> list[Size]:
         texts = ((index, self.sentences[index].text) for index in self.procedure)
-        return [size for index, text in texts if _may_count_people(text) for size in find_sizes(text, index)]
+        counting = (each for each in texts if _may_count_people(each[1], has_a_test=each[0] in self.tested))
+        return [size for index, text in counting for size in find_sizes(text, index)]
 
     def lead_in(self, index: int, most: int = 6) -> str:
         """The sentences of its paragraph before this one."""
         before = self.sentences[max(0, index - most) : index]
         return " ".join(each.text for each in before if each.paragraph == self.sentences[index].paragraph)
+
+    def caption_cited_by(self, index: int) -> list[str]:
+        """The sentences under the figure."""
+        cited = _FIGURE.search(self.sentences[index].text)
+        captions = [each for each in self.sentences if each.kind == "caption"] if cited else []
+        own = {x.paragraph for x in captions if cited and (label := _FIGURE.match(x.text)) and label[1] == cited[1]}
+        return [each.text for each in captions if each.paragraph in own]
 
     def citing(self, table: int) -> int:
         """The study's first sentence that cites the table, or else the one nearest to its page."""

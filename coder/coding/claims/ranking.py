@@ -6,14 +6,15 @@ Both are weighted sums of a few features. The weights are in weights.json.
 import json
 import math
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import repeat
 from operator import mul
 from pathlib import Path
 
+from coder.coding.claims.cells.people import error_df
 from coder.coding.claims.links import CONFIRMS, hypothesis_labels, terms
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import MARGINAL, Family, Report
@@ -21,29 +22,46 @@ from coder.coding.flags.flagging import Flag
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 Features = dict[str, float]
+LARGE_SAMPLE = 40
+"""With more df than this, few findings explain half the variance."""
 
 _CHECK = re.compile(
-    r"manipulation (?:check|was|had|of \w+ was)|\bchecks?\b|pre-?test|pilot|norming|preliminary|exclu[ds]|counterbalanc"
-    r"|reliab(?:ility|ilities)|to (?:verify|ensure|confirm|validate)|as intended|randomi[sz]ation|demographic"
-    r"|successful(?:ly)? (?:manip|induc)|baseline differences|sphericity|levene|confirming that"
-    r"|manipulation[’']s|(?:effectiveness|success) of (?:\w+ ){1,3}manip"
+    r"manipulation(?:[’']s| (?:was|had|worked|success|of \w+ was))|\b(?:checks?\b|pre-?test|pilot|norming|preliminary"
+    r"|exclu[ds]|counterbalanc|rater reliab|to (?:verify|ensure|confirm|validate)|as intended|randomi[sz]ation"
+    r"|demographic|successful(?:ly)? (?:manip|induc)|baseline differences|sphericity|levene|confirming that"
+    r"|(?:not |un)surprising|(?:effectiveness|success) of (?:\w+ ){1,3}manip)"
 )
-_NUISANCE = re.compile(r"\b(?:gender|sex|age|order|blocks?|practice|education|covariates?)\b")
+_REASSURES = re.compile(r"indeed|confirm|success|manipulation")
+_MORE_OF = re.compile(r"\b(?:more|less|higher|lower|greater|stronger) (\w+)")
+_CONDITION = re.compile(r"\b([\w-]+) (?:condition|group|prime|manipulation)")
 _ASIDE = re.compile(
-    r"\b(?:explorator|unexpected|unsurprising|not surprising|ancillar|supplement|secondary|additional|robust|remained"
-    r"|controll(?:ing|ed) for|for completeness|less (?:relevant|important)|also|in addition|finally|interestingly)"
+    r"\b(?:explorator|unexpected|ancillar|supplement|secondary|additional|robust|remained|controll(?:ing|ed) for"
+    r"|for completeness|less (?:relevant|important)|also|in addition|finally|interestingly)"
 )
 _KEY = re.compile(
     r"\b(?:critical|crucial|important|key|central|of (?:\w+ )?interest|(?:main|primary) (?:hyp|pred|anal|que|dep|res)"
     r"|replicat|to test (?:our|the|this) (?:\w+ )?(?:hyp|pred))"
 )
-_DIRECTION = re.compile(
-    r"\b(?:than|more|less|greater|higher|lower|larger|smaller|faster|slower|better|worse|(?:in|de)creas\w+|reduc\w+"
-    r"|stronger|weaker|positive(?:ly)?|negative(?:ly)?|compared|relative to)\b"
-)
 _NOT_FOUND = re.compile(r"\b(?:no (?:\w+ )?(?:evidence|effect|differ|support)|did not|not (?:find|replicate)|fail)")
-_RIVAL = re.compile(r"(?:in contrast|by contrast|on the other hand|alternatively|conversely|however)\b")
-_OWN = re.compile(r"\b(?:we|i|our)\b(?: \w+){0,3} (?:predict|expect|hypothes|anticipat|propos|reason)")
+_WORDINGS = {
+    name: re.compile(pattern)
+    for name, pattern in {
+        "numbered": r"^\W*(?:h|hypothesis |prediction )\d",
+        # Authors set up the rival theory first, and their own last.
+        "second of two rivals": r"^(?:in contrast|by contrast|on the other hand|alternatively|conversely|however)\b",
+        "spelt out": r"^(?:(?:more )?specifically|in other words|that is)",
+        "a further one": r"^(?:further|addition|in addition|moreover|finally|similarly|second)|we (?:also|further)",
+        "a question": r"whether|\b(?:tested|asked|examined?|investigated?) (?:if|how)",
+        "looks back": r"\b(?:to test|tested|test our)\b",
+        "cites others": r"(?:19|20)\d\d",
+        "about mediation": r"mediat",
+        "denies the result": r"\b(?:no|not|fail\w*)\b",
+        "direction": r"\b(?:than|more|less|greater|higher|lower|larger|smaller|faster|slower|better|worse"
+        r"|(?:in|de)creas\w+|reduc\w+|stronger|weaker|positive(?:ly)?|negative(?:ly)?|compared|relative to)\b",
+        "the authors' own": r"\b(?:we|i|our)\b(?: \w+){0,3} (?:predict|expect|hypothes|anticipat|propos|reason)",
+        "declared": r"\b(?:we|i)\b(?: \w+){0,2} (?:predict|expect|hypothesi[sz])",
+    }.items()
+}
 
 
 @cache
@@ -64,8 +82,10 @@ class Ranker:
         self._places = sorted(self._expected)
         holders = Counter(term for own in (*self._said, *self._expected.values()) for term in own)
         documents = len(self._said) + len(self._expected)
-        self._rarity = {term: math.log(1 + documents / count) / (1 + (" " in term)) for term, count in holders.items()}
+        self._rarity = {term: math.log(1 + documents / count) for term, count in holders.items()}
         self._whole = cache(self._weight)
+        self._abstract = frozenset().union(*map(terms, part.abstract))
+        self._standing = {flag.sentence: self._standing_of(flag) for flag in part.expectations}
 
     def _words(self, family: Family) -> frozenset[str]:
         """Those of its clauses, and of the sentence that puts a bare test into words."""
@@ -84,114 +104,125 @@ class Ranker:
         shared = ours & theirs
         return self._weight(shared) / math.sqrt(self._whole(ours) * self._whole(theirs)) if shared else 0.0
 
+    def _relative_likeness(self, words: frozenset[str], others: Iterable[frozenset[str]]) -> list[float]:
+        """As a share of the best."""
+        likeness = [self._likeness(words, other) for other in others]
+        best = max(likeness, default=0) or 1
+        return [each / best for each in likeness]
+
     def claim_features(self) -> list[Features]:
         """For each family, in their order."""
-        part = self._part
-        abstract = frozenset().union(*(terms(each.text) for each in part.sentences if each.kind == "abstract"))
-        title = terms(part.paper.title or "")
-        everything = [self._own_features(family) for family in self._families]
-        likeness = {
-            "like the abstract": [self._likeness(said, abstract) for said in self._said],
-            "like the title": [self._likeness(said, title) for said in self._said],
-            "like an expectation": [
-                max((self._likeness(said, self._expected[x.sentence]) * x.score for x in part.expectations), default=0)
-                for said in self._said
-            ],
-        }
-        summary = (each.text for each in part.sentences if each.kind == "abstract")
-        denied = frozenset().union(*(terms(text) for text in summary if _NOT_FOUND.search(text)))
-        nulls = [self._likeness(said, denied) for said in self._said]
-        earlier = 0
-        for place, features in enumerate(everything):
-            features |= {name: values[place] / (max(values) or 1) for name, values in likeness.items()}
-            features["no effect, as the abstract says"] = features["no effect"] * nulls[place] / (max(nulls) or 1)
-            features |= {"effects before it": math.log1p(earlier), "first effect": not earlier}
+        denied = frozenset().union(*(terms(text) for text in self._part.abstract if _NOT_FOUND.search(text)))
+        expected = frozenset().union(*(self._expected[x.sentence] for x in self._part.expectations if x.score > 0.9))
+        alike = (self._relative_likeness(words, self._said) for words in (self._abstract, expected, denied))
+        everything, earlier = [], 0
+        for family, to_abstract, to_expected, to_denied in zip(self._families, *alike, strict=True):
+            features = self._own_features(family)
+            features |= {
+                "like the abstract": to_abstract,
+                "like the expectations": to_expected,
+                "no effect, as the abstract says": features["no effect"] * to_denied,
+                "effects before it": math.log1p(earlier),
+                "first effect": not earlier,
+            }
             earlier += not any(features[name] for name in ("no effect", "check", "check nearby", "outside the results"))
+            everything.append(features)
         return everything
 
     def _own_features(self, family: Family) -> Features:
         part, key = self._part, family.key
         sentence, in_table = part.sentences[key.sentence], key.test.table is not None
         clause, lead_in = key.clause.lower(), part.lead_in(key.sentence).lower()
-        text = clause if in_table else sentence.text.lower()
-        later = " ".join(part.sentences[report.sentence].text for report in family.follow_ups)
-        qualified = any(
-            other.key.effect == "interaction" and other.key.p < 0.05 and 0 <= other.key.sentence - key.sentence <= 3
-            for other in self._families
+        text, heading = clause if in_table else sentence.text.lower(), "" if in_table else sentence.heading.lower()
+        later = " ".join(part.sentences[report.sentence].text for report in family.follow_ups).lower()
+        announcement = "" if key.sentence - 1 in part.tested else part.lead_in(key.sentence, 1).lower()
+        announcement += "" if text.startswith(clause) else text[:20]  # "Importantly, A, and B"
+        qualified = key.effect == "main effect" and any(
+            self._interacts(other.key) for other in self._families if 0 <= other.key.sentence - key.sentence <= 3
         )
         return {
             "no effect": key.p > MARGINAL,
+            "marginal": 0.05 < key.p <= MARGINAL,
             "a bound": key.test.relation != "=",
+            "no statistic": key.test.kind == "p" or (in_table and key.test.kind == "r" and key.test.p is None),
+            "effect size": bool(key.test.effect_size),
             "outside the results": sentence.role != "results" and not in_table,
             "in a note": sentence.kind != "body" and not in_table,
             "in a table": in_table,
-            "check": bool(_CHECK.search(f"{sentence.heading.lower()} {text}")),
+            "check": bool(_CHECK.search(f"{heading} {text}")),
             "check nearby": bool(_CHECK.search(lead_in)),
+            "signs of a check": _signs_of_a_check(key, text),
             "intercept": "intercept" in clause and "random" not in clause,
-            "nuisance": bool(_NUISANCE.search(clause)),
-            "an aside": bool(_ASIDE.search(f"{sentence.heading.lower()} {clause}")),
+            "nuisance": part.is_nuisance(f"{heading} {clause}"),
+            "an aside": bool(_ASIDE.search(f"{heading} {clause}")) and not _KEY.search(clause),
             "aside nearby": bool(_ASIDE.search(lead_in)),
             "confirms": bool(CONFIRMS.search(clause) or hypothesis_labels(key.clause)),
             "confirms nearby": bool(CONFIRMS.search(f"{text} {later}")),
             "called key": bool(_KEY.search(clause)),
-            "key nearby": bool(_KEY.search(lead_in) or CONFIRMS.search(lead_in)),
-            "interaction": key.effect == "interaction" and key.p <= MARGINAL,
-            "qualified": key.effect == "main effect" and qualified,
+            "announced": bool(_KEY.search(announcement) or CONFIRMS.search(announcement)),
+            "interaction": self._interacts(key),
+            "qualified": qualified,
             "followed up": bool(family.follow_ups),
-            "means": any(report.means for report in family.reports),
-            "figure": "fig" in text or "Fig" in later,
-            "model fit": key.groups > 2 and bool(re.search(r"R ?2|variance(?<!of variance)|model|regress", text)),
+            "means": any(report.means for report in family.reports) or key.test.table in part.tables,
+            "names groups": "condition" in text or "group" in text,
+            "figure": "fig" in text or "fig" in later,
+            "model fit": key.groups > 2 and bool(re.search(r"r ?2|variance(?<!of variance)|model|regress", text)),
             "goes on": key.topic != key.clause,
-            "correlation": key.test.kind == "r",
-            "indirect": key.test.variant == "indirect",
+            "about mediation": key.test.variant == "indirect" or "mediat" in f"{lead_in} {text}",
+        }
+
+    def _interacts(self, report: Report) -> bool:
+        return report.effect == "interaction" and report.p <= MARGINAL and not self._part.is_nuisance(report.clause)
+
+    def _standing_of(self, flag: Flag) -> Features:
+        """What speaks for an expectation, whatever the result."""
+        sentences, study = self._part.sentences, self._part.study
+        sentence = sentences[flag.sentence]
+        wording, studies = _wording(sentence.text)
+        return wording | {
+            "score": flag.score,
+            "own study": sentence.study is not None and sentence.study == study,
+            "names another study": bool(studies) and study not in studies,
+            "in the introduction": sentence.role == "introduction",
+            "in the method": sentence.role == "methods",
+            "ends its paragraph": sentence.paragraph != sentences[(flag.sentence + 1) % len(sentences)].paragraph,
+            "like the abstract": 4 * self._likeness(self._abstract, self._expected[flag.sentence]),
         }
 
     def link_features(self, place: int) -> dict[int, Features]:
         """For one family, those of each expectation, by its sentence."""
-        flags, key = self._part.expectations, self._families[place].key
-        sentence, lead_in = self._part.sentences[key.sentence], self._part.lead_in(key.sentence, 3)
-        around = self._said[place] | terms(lead_in) | terms(sentence.heading)
-        likeness = [self._likeness(self._said[place], self._expected[flag.sentence]) for flag in flags]
-        wider = [self._likeness(around, self._expected[flag.sentence]) for flag in flags]
+        key, sentences = self._families[place].key, self._part.sentences
+        heading, lead_in = sentences[key.sentence].heading, self._part.lead_in(key.sentence, 3)
+        named = hypothesis_labels(f"{heading} {key.clause}") or hypothesis_labels(lead_in)
+        before, is_effect = bisect_left(self._places, key.sentence), key.p <= MARGINAL
+        likeness = [self._likeness(self._said[place], self._expected[index]) for index in self._places]
         best = max(likeness, default=0) or 1
-        named = hypothesis_labels(f"{sentence.heading} {key.clause}") or hypothesis_labels(lead_in)
         return {
-            flag.sentence: self._expectation_features(flag, key, named)
-            | {"likeness": alike, "relative likeness": alike / best, "likeness around": near / (max(wider) or 1)}
-            for flag, alike, near in zip(flags, likeness, wider, strict=True)
+            index: self._standing[index]
+            | {
+                "likeness": alike,
+                "relative likeness": alike / best,
+                "about mediation": self._standing[index]["about mediation"] != (key.test.variant == "indirect"),
+                "denies the result": self._standing[index]["denies the result"] and is_effect,
+                "after the result": index >= key.sentence,
+                "expectations between": math.log(max(1, before - order)),
+                "same hypothesis": bool(named and named & hypothesis_labels(sentences[index].text)),
+            }
+            for order, (index, alike) in enumerate(zip(self._places, likeness, strict=True))
         }
 
-    def _expectation_features(self, flag: Flag, key: Report, named: set[str]) -> Features:
-        sentence, study = self._part.sentences[flag.sentence], self._part.study
-        wording, labels, studies = _wording(sentence.text)
-        between = bisect_left(self._places, key.sentence) - bisect_right(self._places, flag.sentence)
-        return wording | {
-            "score": flag.score,
-            "own study": sentence.study is not None and sentence.study == study,
-            "another study": sentence.study not in (None, study),
-            "names another study": bool(studies) and study not in studies,
-            "about mediation": wording["about mediation"] != (key.test.variant == "indirect"),
-            "denies the result": wording["denies the result"] and key.p <= MARGINAL,
-            "after the result": flag.sentence >= key.sentence,
-            "expectations between": math.log1p(max(0, between)),
-            "in the introduction": sentence.role == "introduction",
-            "same hypothesis": bool(named & labels),
-        }
+
+def _signs_of_a_check(key: Report, text: str) -> int:
+    """A check that is not called one reassures, is huge, or finds the "risky condition" to be "more risky"."""
+    more_of = _MORE_OF.findall(key.clause)
+    echoes = bool(more_of and terms(" ".join(more_of)) & terms(" ".join(_CONDITION.findall(text))))
+    square, df = key.test.value ** (2 if key.test.kind == "t" else 1), error_df(key) or 0
+    return bool(_REASSURES.search(text)) + echoes + (square > df > LARGE_SAMPLE)
 
 
 @lru_cache(maxsize=512)
-def _wording(expectation: str) -> tuple[Features, set[str], list[str]]:
-    """Its features that hold for any result, the hypotheses that it names, and the studies."""
+def _wording(expectation: str) -> tuple[Features, list[str]]:
+    """Its features, and the studies that it names."""
     text = expectation.lower()
-    features: Features = {
-        "numbered": bool(hypothesis_labels(expectation[:20])),
-        "second of two rivals": bool(_RIVAL.match(text)),
-        "spelt out": text.startswith(("specifically", "more specifically", "in other words", "that is")),
-        "about mediation": "mediat" in text,
-        "compares": bool(re.search(r"\b(?:than|compared|relative to|vs|versus)\b", text)),
-        "denies the result": bool(re.search(r"\b(?:no|not|fail\w*)\b", text)),
-        "direction": bool(_DIRECTION.search(text)),
-        "the authors' own": bool(_OWN.search(text)),
-        "length": math.log(len(text) / 200),
-    }
-    return features, hypothesis_labels(expectation), re.findall(r"(?:study|experiment) (\d+[a-z]?)", text)
+    features: Features = {name: bool(pattern.search(text)) for name, pattern in _WORDINGS.items()}
+    return features, re.findall(r"(?:study|experiment) (\d+[a-z]?)", text)

@@ -26,6 +26,9 @@ _EFFECT = re.compile(
 _FOLLOWS_UP = re.compile(
     r"(?i)\b(?:simple|post[- ]?hoc|planned|contrasts?|pairwise|follow[- ]up|specifically|decompos|unpack|th\w+ interac)"
 )
+_AGAIN = re.compile(
+    r"\b(?:remained|still|held|also(?: \w+ly)? (?:significant|found|emerged))\b.{0,60}\b(?:when|after|if|controlling)\b"
+)
 _LABEL = re.compile(r"[(;] ?([A-Z][^():;]{1,50}): $")  # as in "(Cue: F …; Cue × Load: F …)"
 _ASIDE = re.compile(r"\([^()]*\)")
 _ONLY_A_NAME = re.compile(r"(?i)\W*(?:(?:and|by|subjects?|participants|items?|wilcoxon|signed|rank|sobel|test)\W*)*")
@@ -80,14 +83,17 @@ class Family:
     @property
     def tests(self) -> tuple[ReportedTest, ...]:
         restated = [test for report in self.follow_ups for test in report.restated]
-        return (self.key.test, *self.key.restated, *(report.test for report in self.follow_ups), *restated)
+        others = (*self.key.restated, *(report.test for report in self.follow_ups), *restated)
+        return (self.key.test, *(test for test in others if test.kind != "p"))
 
 
 def families_of(part: Part) -> list[Family]:
     families: list[Family] = []
     for report in _reports_in_text(part):
-        family = _followed(report, families[-4:], part)
-        if family:
+        last = families[-1] if families else None
+        if last and _AGAIN.search(report.clause) and report.sentence - last.reports[-1].sentence <= 1:
+            last.reports[-1].restated += [report.test, *report.restated]
+        elif family := _followed(report, families[-4:], part):
             family.follow_ups.append(report)
         else:
             families.append(Family(report))
@@ -163,11 +169,19 @@ def _followed(report: Report, families: Sequence[Family], part: Part) -> Family 
         if _invites(family.key, report)
         and len(family.follow_ups) < MOST_FOLLOW_UPS
         and report.sentence - family.reports[-1].sentence <= REACH
-        and (announced or part.sentences[family.reports[-1].sentence].paragraph == sentence.paragraph)
+        and (announced or _runs_on(family, report, part))
     ]
     if not open_ones:
         return _sibling(report, families)
-    return max(reversed(open_ones), key=_precedence)
+    return max(reversed(open_ones), key=lambda family: _precedence(family.key, part))
+
+
+def _runs_on(family: Family, report: Report, part: Part) -> bool:
+    last = family.reports[-1]
+    same_paragraph = part.sentences[last.sentence].paragraph == part.sentences[report.sentence].paragraph
+    is_spelt_out_next = report.sentence == last.sentence + 1 and len(report.means) > 1 and not last.means
+    changes_subject = part.is_nuisance(family.key.clause) and not part.is_nuisance(report.topic)
+    return (same_paragraph or is_spelt_out_next) and not changes_subject
 
 
 def _is_simple(report: Report, families: Sequence[Family]) -> bool:
@@ -186,9 +200,8 @@ def _invites(key: Report, report: Report) -> bool:
     return "b" not in kinds and (key.groups > 2 or (is_put_into_words and report.sentence == key.sentence))
 
 
-def _precedence(family: Family) -> tuple[int, bool, bool]:
-    key = family.key
-    return key.sentence, key.effect == "interaction", key.topic == key.clause
+def _precedence(key: Report, part: Part) -> tuple[int, bool, bool, bool]:
+    return key.sentence, not part.is_nuisance(key.clause), key.effect == "interaction", key.topic == key.clause
 
 
 def _sibling(report: Report, families: Sequence[Family]) -> Family | None:
@@ -206,7 +219,7 @@ def _sibling(report: Report, families: Sequence[Family]) -> Family | None:
 
 def _reports_in_tables(part: Part) -> Iterator[Report]:
     for test in part.results:
-        clause = ", ".join(test.labels)
+        clause = (" with " if test.kind == "r" else ", ").join(test.labels)
         if test.table is not None and not re.search(r"(?i)intercept|constant", clause):
             effect: Effect = "interaction" if re.search(r"[×*]|\w:\w| [xX] |nteraction", clause) else "comparison"
             restated = [test.statistic] if test.statistic else []

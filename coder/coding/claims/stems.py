@@ -6,6 +6,7 @@ from functools import lru_cache
 _SAME = {
     **dict.fromkeys(("man", "men", "males", "boy", "boys"), "male"),
     **dict.fromkeys(("woman", "women", "females", "girl", "girls"), "female"),
+    **dict.fromkeys(("no", "non", "without"), "not"),
     "children": "child",
 }
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ions?|ness|ments?|ity|ities|ingly|ing|edly|ed|ly|ies|es|(?<!s)s|y|e)$")

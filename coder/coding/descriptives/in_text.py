@@ -28,7 +28,7 @@ _VALUE = rf"{CURRENCY}(?P<value>{SIGNED})(?: ?(?P<unit>{UNIT})(?: old| of age|/[
 _SUBSCRIPT = r"[ _]?\(?[^\W_][\w/+&%-]{0,29}(?: (?!Ms?\b)[^\W\d][\w/&%-]{0,19})?\)?"
 
 _NAMED = re.compile(
-    rf"(?<![\w.'])(?:(?P<symbol>M(?:'?s)?|EMMs?)|[Mm]eans?\b|[Aa]verage\b|[xX][\u0304\u0305]|m(?={_IS}))"
+    rf"(?<![\w.'])(?:(?P<symbol>M(?:'?s(?![a-z]))?|EMMs?)|[Mm]eans?\b|[Aa]verage\b|[xX][\u0304\u0305]|m(?={_IS}))"
     rf"(?: ?(?:\(|{PLUS_MINUS}|\({PLUS_MINUS}) ?(?:{SD}|{SE})\)?|(?P<subscript>{_SUBSCRIPT}))??{_IS}{_VALUE}"
 )
 _IN_WORDS = re.compile(
@@ -78,7 +78,7 @@ _CONVENTION = re.compile(
     rf"(?:(?P<sd>{SD})|(?P<se>{SE}))(?!\w)(?(plus_minus)| ?\))"
 )
 _NO_MEAN = re.compile(
-    r"(?i)s?(?:SE?|Se| ?S E|of \w|S ?[a-z]+|dn|d|ale|en|edi(?:an|um)\S*|iddle|oderate"
+    r"(?i)s?(?:SE?|Se| ?S E|of \w|(?-i:S ?[a-z]+)|dn|d|ale|en|edi(?:an|um)\S*|iddle|oderate"
     r"|ode|ax\w*|in\w*|odel ?\w*|squared?(?: error)?)"
 )
 _USUAL_SUBSCRIPT = re.compile(r"(?i:age|diff\w*|adj\w*|pre|post|change|rt|acc\w*|overall|total)|[A-Z\d][\w-]*")

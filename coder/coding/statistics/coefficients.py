@@ -29,7 +29,7 @@ _KINDS: tuple[TestKind, ...] = ("OR", "b", "U", "W", "H", "Q")
 _SE = re.compile(rf"(?:(?<!M)S\.? ?E\.?|\bs\.?e\.?|(?i:standard error)) ?[bBβ]? ?(?:{ANY_OPERATOR}|:)? ?({UNSIGNED})")
 _SE_IN_BRACKETS = re.compile(rf" ?(?:\((?=\d*\.\d+\))|± ?)({UNSIGNED})\)?")
 _BARE_INTERVAL = re.compile(r"(\d,? )\[")
-_TO_STATISTIC = re.compile(r"[\s,;()\[\]]*(?:Wald'?s? )?")
+_TO_STATISTIC = re.compile(r"[\s,;()\[\]]*(?:Wald(?:'?s|[- ]test)? )?")
 _SIGNS_OF_ONE = ("=", "¼", UNREADABLE, "ndirect", "dds", "OR")
 _INDIRECT = re.compile(r"\b(?P<indirect>indirect|mediated effect)|\b(?:direct|total) (?:effect|path)", re.IGNORECASE)
 

@@ -6,7 +6,8 @@ from typing import Any, Literal
 from coder.coding.statistics.numbers import show_number
 from coder.papers.paper import Box
 
-TestKind = Literal["t", "F", "r", "chi2", "z", "b", "OR", "U", "W", "Q", "H"]
+TestKind = Literal["t", "F", "r", "chi2", "z", "b", "OR", "U", "W", "Q", "H", "p"]
+"""Only a drafted claim has a test that is just a "p"."""
 CLASSICAL: tuple[TestKind, ...] = ("t", "F", "r", "chi2", "z")
 Verdict = Literal["consistent", "mismatch", "changes significance", "impossible", "unchecked"]
 ONLY_ONE_TAILED = "only if one-tailed"
@@ -93,6 +94,7 @@ class ReportedTest(Located):
         dfs += f", N = {self.n}" if dfs and self.n and self.kind == "chi2" else ""
         name = _NAMES.get(self.variant or self.kind, self.kind) + (f"({dfs})" if dfs else "")
         parts = [f"{name} {self.relation} {show_number(self.value, self.decimals, leading_zero=self.kind != 'r')}"]
+        parts = [] if self.kind == "p" else parts
         if self.kind == "r" and self.n and not dfs:
             parts.append(f"n = {self.n}")
         if self.se is not None:

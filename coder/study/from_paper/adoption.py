@@ -59,7 +59,7 @@ def _check_room(draft: DraftClaim, study: StudyFile) -> None:
         raise UserError(f"A study can have {MAX_CLAIMS} claims at most.", remedy="Remove one first.")
     result = Claim.model_validate(claim_values(draft)).original.result
     if any(claim.original.result == result for claim in study.claims):
-        raise UserError(f"The study already has this claim, with the test {result.test}.")
+        raise UserError(f"The study already has this claim, with the result {draft.tests[0]}.")
 
 
 def _accept(folder: StudyFolder, coder: str, draft: DraftClaim) -> list[str]:

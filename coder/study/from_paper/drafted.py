@@ -16,7 +16,8 @@ _RANK_TESTS = ("U", "W", "H")
 def claim_values(draft: DraftClaim) -> Values:
     """All but the hypotheses."""
     test = _key_test(draft)
-    result = {"test": key_test_text(test), "page": test.page, "effect": _about_the_model(draft, draft.effect)}
+    printed = None if test.kind == "p" else key_test_text(test)
+    result = {"test": printed, "page": test.page, "effect": _about_the_model(draft, draft.effect)}
     design = {
         "outcome": draft.outcome,
         "factors": {factor.name: list(factor.levels) for factor in draft.factors},
@@ -85,6 +86,7 @@ def left_to_check(draft: DraftClaim) -> list[str]:
         "The original's own result did not support its prediction.": draft.failed,
         "No hypothesis was drafted, since the direction is not certain. Write one.": not draft.formula,
         "Give the paths a and b as the paper prints them, and a hypothesis for each.": draft.model == "mediation",
+        "The paper prints only a p value for this result.": draft.tests[0].kind == "p",
         "Say what is measured.": not draft.outcome,
     }
     return [remark for remark, applies in remarks.items() if applies]

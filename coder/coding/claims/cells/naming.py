@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from coder.coding.claims.draft import DraftFactor
 from coder.coding.claims.stems import stem
@@ -12,6 +13,7 @@ LONGEST_NAME = 3
 _FILLER = frozenset(
     {"the", "a", "an", "of", "in", "for", "and", "to", "on", "at", "that", "who", "when", "were", "was", "did", "their"}
     | {"condition", "conditions", "group", "groups", "participants", "subjects", "those", "people", "trials", "they"}
+    | {"had", "been", "it", "his", "her", "whose", "among", "individuals", "listeners", "observers", "respondents"}
 )
 _NEGATIONS = frozenset({"no", "not", "non", "without", "with"})
 
@@ -34,7 +36,8 @@ class Layout:
     """The paper reports the effect of the last factor at each level of the first."""
 
 
-def words_of(label: str) -> list[str]:
+@lru_cache(maxsize=2048)
+def words_of(label: str) -> Sequence[str]:
     words = re.findall(r"[^\W_]+(?:\.\d+)?", re.sub(r"\([^()]*\)$", "", label) or label)
     return [word if word.isupper() else word.lower() for word in words if word == "A" or word.lower() not in _FILLER]
 
@@ -49,10 +52,11 @@ def short_names(labels: Sequence[str | None]) -> list[str]:
     shared = set.intersection(*({stem(word) for word in words} for words in worded)) if len(worded) > 1 else set()
     own = [[word for word in words if stem(word) not in shared] for words in worded]
     own = [part if set(part) - _NEGATIONS else whole for part, whole in zip(own, worded, strict=True)]
-    names = ["_".join(words[-LONGEST_NAME:])[:40] or "group" for words in own]
+    names = ["_".join(words[:LONGEST_NAME])[:40] or "group" for words in own]
     if len(set(names)) < len(names):
-        names = ["_".join(words[:LONGEST_NAME])[:40] or "group" for words in own]
-    names = [f"level_{name}" if name.replace(".", "").isdigit() else name for name in names]
+        names = ["_".join(words[-LONGEST_NAME:])[:40] or "group" for words in own]
+    unit = "age" if {"year", "month"} & shared and "old" in shared else "level"
+    names = [f"{unit}_{name}" if name.replace(".", "").isdigit() else name for name in names]
     return [f"{name}_{i + 1}" if names.count(name) > 1 or name == "group" else name for i, name in enumerate(names)]
 
 
@@ -66,7 +70,7 @@ def factor_name(labels: Sequence[str | None], otherwise: str = "condition") -> s
 
 def one_factor(means: Sequence[ReportedMean]) -> Layout:
     labels = [mean.group for mean in means]
-    if len(means) == 1 and means[0].is_difference:
-        labels = ["difference"]
+    if len(means) == 1 and not re.search(r"condition|group|trials|old", labels[0] or ""):
+        labels = ["difference" if means[0].is_difference else "overall"]
     names = short_names(labels)
     return Layout((DraftFactor(factor_name(labels), tuple(names)),), tuple((name,) for name in names), tuple(means))

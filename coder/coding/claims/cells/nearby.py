@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, pairwise, product, takewhile
 
-from coder.coding.claims.cells.naming import Layout, factor_name, one_factor, short_names, words_of
+from coder.coding.claims.cells.naming import LONGEST_NAME, Layout, factor_name, one_factor, short_names, words_of
 from coder.coding.claims.draft import DraftFactor
 from coder.coding.claims.part import Part
-from coder.coding.claims.reports import REACH, Family
+from coder.coding.claims.reports import REACH, Family, Report
 from coder.coding.claims.stems import stem
+from coder.coding.descriptives.phrases import BOUNDARIES, VERBS
 from coder.coding.statistics.reported import ReportedMean
 
 IN_ITS_CLAUSE, NEXT_TO_IT, ONLY_IF_IT_AGREES = 3.0, 2.0, -0.5
@@ -19,12 +20,16 @@ AGAINST_A_VALUE = re.compile(
     r"(?i)\bchance\b|one[- ]sample|midpoint|mid-point"
     r"|\b(?:than|from|above|below|against|exceed\w*) (?:zero|-?[\d.]+%?(?![\w.-]| \w+s\b))"
 )
-_SETTING = re.compile(r"\b(?:[Ii]n|[Ff]or|[Aa]mong|[Ww]hen|[Uu]nder|[Ww]ith) ([^,;()]{3,80})")
+_OPENING = re.compile(
+    r"(?i)^\W*(?:(?:\w+ly|however|although|there|this|but|and|whereas|while|as \w+ed"
+    r"|(?:in|by) contrast|that is|consistent[^,]*),? )*|[,(].*"
+)
 
 
 def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]]:
     key = family.key
-    if key.test.table is not None:
+    # A bare p value after a single mean sets that mean against something unnamed.
+    if key.test.table is not None or (key.test.kind == "p" and len(key.means) == 1):
         return
     followed = [mean for report in family.reports for mean in report.means]
     before = _untested(part, key.sentence, -1)
@@ -43,18 +48,21 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
         *([(NEXT_TO_IT, [*between, *followed])] if between else []),
         *((NEXT_TO_IT, [*followed, *means]) for means in after),
         *((NEXT_TO_IT - 0.1, [*means, *followed]) for means in before),
-        (NEXT_TO_IT - 0.5, part.means_in(key.sentence)),
+        (NEXT_TO_IT - 0.25, [mean for mean in followed if mean.sentence == followed[0].sentence]),
+        (NEXT_TO_IT - 0.5, [mean for mean in part.means_in(key.sentence) if not _follows_another(mean, key, part)]),
     ]
     if key.effect == "interaction":
         effects = [report.means for report in family.follow_ups[: key.groups]]
         if [len(means) for means in effects] == [1] * key.groups:
             # Each is the effect of one factor at a level of the other.
-            yield 1, one_factor([mean for (mean,) in effects])
+            named = zip(effects, _settings(effects, part), strict=True)
+            layout = one_factor([replace(mean, group=setting) for (mean,), setting in named])
+            yield 1, replace(layout, means=tuple(mean for (mean,) in effects))
             return
         for prior, means in runs:
             distinct = means if len(means) == 4 else _distinct(means)
             if len(distinct) == 2 * key.groups:
-                yield prior, _crossed(distinct, part)
+                yield from ((prior - doubt, layout) for doubt, layout in _crossings(distinct, part))
         if len(followed) == key.groups and not any(report.means for report in family.follow_ups):
             yield 1, one_factor(followed)
         return
@@ -69,6 +77,10 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
             yield NEXT_TO_IT + 1.5 * _shares_a_group(family), one_factor(three)
     if len(key.means) != key.groups:
         yield from ((ONLY_IF_IT_AGREES, one_factor(means)) for means in _combinations(family, part))
+
+
+def _follows_another(mean: ReportedMean, key: Report, part: Part) -> bool:
+    return any(x.sentence == key.sentence and key.test.span < x.span < mean.span for x in part.results)
 
 
 def _shares_a_group(family: Family) -> bool:
@@ -95,7 +107,13 @@ def _combinations(family: Family, part: Part) -> Iterator[Sequence[ReportedMean]
     pool = _distinct(mean for index in near for mean in part.means_in(index))
     pool.sort(key=lambda mean: abs((mean.sentence or 0) - key.sentence))
     for means in combinations(pool[:MOST_COMBINED], key.groups):
-        if _are_alike(means) and (key.test.kind == "chi2" or all(mean.sd or mean.se for mean in means)):
+        # Two sentences that each test their own pair are about different things, even if a mean of each fits.
+        pairs = {x.sentence for x in means if x.sentence in part.tested and len(part.means_in(x.sentence or 0)) > 1}
+        if (
+            len(pairs) < 2
+            and _are_alike(means)
+            and (key.test.kind == "chi2" or all(mean.sd or mean.se for mean in means))
+        ):
             yield sorted(means, key=lambda mean: (mean.sentence, mean.span))
 
 
@@ -133,32 +151,36 @@ def _are_alike(means: Sequence[ReportedMean]) -> bool:
     return len(units) < 2 and len({mean.is_difference for mean in means}) == 1
 
 
-def _crossed(means: Sequence[ReportedMean], part: Part) -> Layout:
-    """Two runs of the same groups, as simple effects are reported. Their names must show which is which."""
+def _crossings(means: Sequence[ReportedMean], part: Part) -> Iterator[tuple[float, Layout]]:
+    """Runs of the same groups, as simple effects are reported. Their names or else arithmetic show which is which."""
     size = len(means) // 2
     if size > 2 and _matched(means[:2], means[2:4]):
         size = 2
     runs = [means[start : start + size] for start in range(0, len(means), size)]
     matched = [runs[0], *(_matched(runs[0], run) for run in runs[1:])]
-    if not all(matched):
-        plain = one_factor(means)
-        return Layout(plain.factors, plain.levels, plain.means, tested=())
-    labels = [mean.group for mean in runs[0]]
-    inner, outer = short_names(labels), short_names([_setting(run, part) for run in runs])
-    factors = DraftFactor("setting", tuple(outer)), DraftFactor(factor_name(labels), tuple(inner))
-    return Layout(
-        factors,
-        tuple(product(outer, inner)),
-        tuple(mean for run in matched for mean in run),
-        (0, 1),
-        by_simple_effects=True,
-    )
+    if all(matched):
+        yield 0, _crossed(matched, part)
+        return
+    yield 0, replace(one_factor(means), tested=())
+    if len(means) == 4:
+        yield from ((1, _crossed([runs[0], second], part)) for second in (runs[1], runs[1][::-1]))
+
+
+def _crossed(runs: Sequence[Sequence[ReportedMean]], part: Part) -> Layout:
+    named = [[mean.group or "" for mean in run] for run in runs]
+    labels = min(named, key=lambda own: (not all(own), max(len(label.split()) for label in own) > LONGEST_NAME))
+    settings = _settings(runs, part)
+    inner, outer, name = short_names(labels), short_names(settings), factor_name(labels)
+    setting = factor_name(settings, "setting")
+    factors = DraftFactor("setting" if setting == name else setting, tuple(outer)), DraftFactor(name, tuple(inner))
+    means = tuple(mean for run in runs for mean in run)
+    return Layout(factors, tuple(product(outer, inner)), means, (0, 1), by_simple_effects=True)
 
 
 def _matched(first: Sequence[ReportedMean], second: Sequence[ReportedMean]) -> Sequence[ReportedMean]:
     """The second run in the order of the first; empty if that cannot be told."""
-    if not any(mean.group for mean in (*first, *second)):
-        return second  # bare numbers, as in "(5 vs. 3) … (4 vs. 4)", can only be in one order
+    if not any(mean.group for mean in second):
+        return second  # bare numbers, as in "… but not for milk (4 vs. 4)", keep the order of the first run
     ours, theirs = ([{stem(word) for word in words_of(mean.group or "")} for mean in run] for run in (first, second))
     ours = [words - set.intersection(*ours) for words in ours]
 
@@ -173,9 +195,22 @@ def _matched(first: Sequence[ReportedMean], second: Sequence[ReportedMean]) -> S
     return [second[j] for j in order] if len(set(order)) == len(order) else []
 
 
-def _setting(run: Sequence[ReportedMean], part: Part) -> str:
-    """What a run of means shares: the words of their names, or the "Among women" that opens their clause."""
-    index, start = run[0].sentence or 0, run[0].span[0]
-    opening = max((mean.span[1] for mean in part.means_in(index) if mean.span[1] <= start), default=0)
-    found = _SETTING.search(part.sentences[index].text, opening, start)
-    return " ".join(found[1].split()[:5]) if found else factor_name([mean.group for mean in run], "")
+def _settings(runs: Sequence[Sequence[ReportedMean]], part: Part) -> list[str]:
+    """What tells the runs apart: "older adults" and "younger adults", or the "Among women" that opens each."""
+    clauses = [_words_before(min(run, key=lambda mean: (mean.sentence, mean.span)), part) for run in runs]
+    words = [re.findall(r"[\w-]+", clause.lower()) for clause in clauses]
+    taken = BOUNDARIES.union(*(words_of(mean.group or "") for run in runs for mean in run))
+    modifiers = [{noun: word for word, noun in reversed(list(pairwise(own))) if word not in taken} for own in words]
+    for noun in (word for word in words[0] if word not in BOUNDARIES):
+        if len({own[noun] for own in modifiers if noun in own}) == len(runs):
+            return [f"{own[noun]} {noun}" for own in modifiers]
+    shared = [factor_name([mean.group for mean in run], "") for run in runs]
+    if all(shared) and len(set(shared)) == len(runs):
+        return shared
+    return [" ".join(takewhile(lambda word: word not in VERBS, _OPENING.sub("", x).split())) for x in clauses]
+
+
+def _words_before(mean: ReportedMean, part: Part) -> str:
+    index, start = mean.sentence or 0, mean.span[0]
+    earlier = [*part.means_in(index), *(test for test in part.results if test.sentence == index)]
+    return part.sentences[index].text[max((x.span[1] for x in earlier if x.span[1] <= start), default=0) : start]

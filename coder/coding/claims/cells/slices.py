@@ -98,14 +98,14 @@ def _slices(means: tuple[ReportedMean, ...]) -> list[_Slice]:
 
 def _cut(means: Sequence[ReportedMean], depth: int) -> Iterator[_Slice]:
     axes = [tuple(dict.fromkeys(mean.labels[place] for mean in means)) for place in range(depth)]
+    totals = {label for axis in axes for label in axis if _TOTAL.match(label)}
     free = [place for place, axis in enumerate(axes) if len(axis) > 1]
     for varying in (chosen for size in range(MOST_FACTORS) for chosen in combinations(free, size + 1)):
         others = [place for place in range(depth) if place not in varying]
         groups: dict[_Axis, dict[_Axis, ReportedMean]] = defaultdict(dict)
         for mean in means:
-            levels = tuple(mean.labels[place] for place in varying)
-            if not any(map(_TOTAL.match, levels)):
-                groups[tuple(mean.labels[place] for place in others)][levels] = mean
+            if totals.isdisjoint(levels := tuple([mean.labels[place] for place in varying])):
+                groups[tuple([mean.labels[place] for place in others])][levels] = mean
         for labels, cells in groups.items():
             own = tuple(tuple(dict.fromkeys(axis)) for axis in zip(*cells, strict=True))
             if len(cells) == prod(map(len, own)) <= MOST_CELLS and all(map(_is_a_factor, own)):
