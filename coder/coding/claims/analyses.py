@@ -48,7 +48,7 @@ _PLOTTED = re.compile(r"\b(?:[Mm]ean|[Aa]verage) ")
 _USUAL_NAMES = {"faster": "response time", "slower": "response time", "how accurate": "accuracy"}
 _NO_OUTCOME = re.compile(
     r"(?i)result|discussion|analys|experiment|study|hypothes|method|finding|participants|data|test|model|phase|note"
-    r"|our |predict|th[ie]|\w+ly$|(?:how|they|scores?|ratings?|variables?)?$|.*(?:effect|interaction|significant|check)"
+    r"|our |predict|th[ie]s|versus|across|but|\w+ly$|(?:how|they|scores?|ratings?|variables?)?$|.*(?:effect|interaction|significant|check)"
 )
 _ASIDE = re.compile(r" ?\([^()]*\)")
 
@@ -104,7 +104,7 @@ def outcome_of(report: Report, part: Part) -> str:
         caption = part.paper.tables[report.test.table].caption
         return _outcome_in([caption]) if report.test.kind in ("b", "OR") else report.clause
     heading = re.sub(r"^[\d. ]+|[.:]$", "", sentence.heading)
-    if heading and len(heading.split()) <= 4 and not _NO_OUTCOME.search(heading):
+    if heading and len(heading.split()) <= 4 and not any(map(_NO_OUTCOME.match, heading.split())):
         return heading
     own = sentence.text if len(report.clause) < 40 else report.clause
     analysis = [x.text for x in part.sentences[report.sentence :: -1][:12] if x.heading == sentence.heading]

@@ -8,7 +8,7 @@ from coder.coding.claims.cells.arithmetic import signs
 from coder.coding.claims.cells.choosing import Cells
 from coder.coding.claims.cells.naming import Layout
 from coder.coding.claims.predictions import draft_ordering
-from coder.coding.claims.reports import MARGINAL, Family
+from coder.coding.claims.reports import MARGINAL, Family, Report
 from coder.coding.claims.stems import stems
 from coder.coding.statistics.reported import ReportedTest
 
@@ -39,7 +39,7 @@ def as_it_ran(cells: Cells, family: Family) -> str | None:
     if len(layout.tested) == 1:
         return _ordering(_sums(layout, layout.tested), values)
     if len(layout.tested) == 2:
-        return _two_way(layout, values)
+        return _two_way(layout, values, len(_clear_effects(family)))
     return contrast(cells, family)
 
 
@@ -101,8 +101,8 @@ def _against(value: float, means: Sequence[float], family: Family) -> str | None
     return " & ".join(f"c{cell + 1} {'>' if means[cell] > value else '<'} {value:g}" for cell in differing) or None
 
 
-def _two_way(layout: Layout, values: Sequence[float]) -> str | None:
-    """Simple effects that run opposite ways, or else the order of their sizes."""
+def _two_way(layout: Layout, values: Sequence[float], clear: int) -> str | None:
+    """Simple effects that run opposite ways, or else the order of their sizes. `clear` of them were found."""
 
     def effect(pair: _Pair) -> float:
         return round(_total(pair[0], values) - _total(pair[1], values), 9)
@@ -124,12 +124,17 @@ def _two_way(layout: Layout, values: Sequence[float]) -> str | None:
             return " & ".join(f"{_written(high)} > {_written(low)}" for high, low in (largest, others[0][::-1]))
     pairs = readings[0]
     sizes = [f"{_written(high)} - {_written(low, '-')}" for high, low in pairs]
-    parts = [f"{_written(pairs[0][0])} > {_written(pairs[0][1])}"] if layout.by_simple_effects else []
+    found = pairs if clear >= len(pairs) and effect(pairs[-1]) > 0 else pairs[:1]
+    parts = [f"{_written(high)} > {_written(low)}" for high, low in found if layout.by_simple_effects]
     return " & ".join([*parts, *map(" > ".join, pairwise(sizes))])
 
 
 def _paired_off(values: Sequence[float], family: Family) -> str | None:
     """Where it is not known which groups correspond, an interaction is only stated by two clear simple effects."""
-    clear = [report for report in family.follow_ups if len(report.means) == 2 and report.p <= MARGINAL]
     orderings = [_ordering([[start], [start + 1]], values) for start in range(0, len(values), 2)]
-    return " & ".join(filter(None, orderings)) if len(clear) == len(orderings) and all(orderings) else None
+    stated = list(filter(None, orderings))
+    return " & ".join(stated) if len(_clear_effects(family)) == len(orderings) == len(stated) else None
+
+
+def _clear_effects(family: Family) -> list[Report]:
+    return [report for report in family.follow_ups if len(report.means) == 2 and report.p <= MARGINAL]

@@ -12,6 +12,7 @@ from coder.coding.statistics.reported import ReportedMean, ReportedTest
 
 _ABOUT_PEOPLE = ("articipa", "ondition", "group", "ubjects", "bservers", "ample", "ssigned", "tudents", "ecruited")
 _NUISANCE = re.compile(r"\b(gender|sex|age|order|block|practice|training|education|covariate|counterbalancing)s?\b")
+_TOPICS = {"age": r"older|child|year-old", "sex gender": r"\b(?:wo)?men\b|male|gender|sex"}
 _FIGURE = re.compile(r"(?i)fig(?:ure|\.)? ?(\d+)")
 _NAMED_N = re.compile(r"\b[nN]\w* ?=")
 
@@ -43,7 +44,9 @@ class Part:
             elif mean.sentence is not None and mean.group != "age":
                 self._means[mean.sentence].append(mean)
         self.abstract = [each.text for each in self.sentences if each.kind == "abstract"]
-        self._topics = set(_NUISANCE.findall(" ".join([self.paper.title or "", *self.abstract]).lower()))
+        about = " ".join([self.paper.title or "", *self.abstract]).lower()
+        implied = [topic for topic, signs in _TOPICS.items() if re.search(signs, about)]
+        self._topics = set(_NUISANCE.findall(" ".join([about, *implied])))
         self.results += self._bare_results()
         self.tested = {result.sentence for result in self.results}
         self._citing: dict[int, int] = {}

@@ -180,8 +180,8 @@ def _runs_on(family: Family, report: Report, part: Part) -> bool:
     last = family.reports[-1]
     same_paragraph = part.sentences[last.sentence].paragraph == part.sentences[report.sentence].paragraph
     is_spelt_out_next = report.sentence == last.sentence + 1 and len(report.means) > 1 and not last.means
-    changes_subject = part.is_nuisance(family.key.clause) and not part.is_nuisance(report.topic)
-    return (same_paragraph or is_spelt_out_next) and not changes_subject
+    is_aside = family.key.effect != "interaction" and part.is_nuisance(family.key.clause)
+    return (same_paragraph or is_spelt_out_next) and (not is_aside or part.is_nuisance(report.topic))
 
 
 def _is_simple(report: Report, families: Sequence[Family]) -> bool:
