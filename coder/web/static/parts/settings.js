@@ -90,7 +90,7 @@ function mappingField(label, path, options = {}) {
   const part = (side, what) => {
     const commit = async (text) => {
       const [name, value] = unfinished.set(id, (unfinished.get(id) ?? ["", ""]).with(side, text)).get(id);
-      if (!name || !(value || optional)) return;
+      if (!name || !value) return;
       await revise((all) => [...all, [name, format.read(value) ?? ""]]);
       unfinished.delete(id);
     };

@@ -2,12 +2,13 @@
 
 import { h, redraw } from "../../core/dom.js";
 import { brief, counted, fixed } from "../../core/formats.js";
+import { claim, store } from "../../core/store.js";
 import { claimView } from "../../core/views.js";
 import { scratch } from "../../parts/fields.js";
-import { more, notice, switcher, table } from "../../parts/pieces.js";
+import { detour, more, notice, switcher, table } from "../../parts/pieces.js";
 import { failure, problemNotice } from "../../parts/problems.js";
 import { forms, helpText } from "../../parts/settings.js";
-import { hasFile, isAvailable, ofData } from "./columns.js";
+import { hasFile, isAvailable, isSet, ofData } from "./columns.js";
 import { trying } from "./pilot.js";
 
 const NOTATION = [
@@ -109,6 +110,12 @@ function obstacle(previews, cells) {
     ? (claimView("outline").value?.variables ?? []).filter((name) => !isAvailable(name))
     : [];
   if (!error) return null;
+  if (error.place.at(-1) === "outcome" && ![store.study.data, claim().data].some((plan) => isSet(plan?.outcome)))
+    return detour(
+      "Say which column holds the score. Only a table of group, mean, sd and n needs none.",
+      "scores",
+      "Scores",
+    );
   const stepsWork = error.place.includes("steps") && previews.value?.flow.length > 0;
   if (absent.length && !error.offers.length && (stepsWork || !error.place.length))
     return notice(
