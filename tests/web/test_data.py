@@ -176,4 +176,4 @@ def test_two_files_are_joined_for_a_correlation(study, address, tabs):
     put(tab, "x is", "sleep")
     expect(tab.locator("#flow")).to_contain_text("Joined to diary")
     r = people.sleep.corr(diary.groupby("id").feeling.mean())
-    expect(reported(tab)).to_contain_text(f"was {r:.2f} [".replace("0.", "."))
+    expect(reported(tab)).to_contain_text(f"{r:.2f} [".replace("0.", "."))
