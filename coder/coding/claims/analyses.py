@@ -48,7 +48,8 @@ _PLOTTED = re.compile(r"\b(?:[Mm]ean|[Aa]verage) ")
 _USUAL_NAMES = {"faster": "response time", "slower": "response time", "how accurate": "accuracy"}
 _NO_OUTCOME = re.compile(
     r"(?i)result|discussion|analys|experiment|study|hypothes|method|finding|participants|data|test|model|phase|note"
-    r"|our |predict|th[ie]s|versus|across|but|\w+ly$|(?:how|they|scores?|ratings?|variables?)?$|.*(?:effect|interaction|significant|check)"
+    r"|our |predict|th[ie]s|versus|across|but|\w+ly$|(?:how|they|scores?|ratings?|variables?)?$"
+    r"|.*(?:effect|interaction|significant|check)"
 )
 _ASIDE = re.compile(r" ?\([^()]*\)")
 

@@ -8,7 +8,7 @@ from coder.coding.claims.cells.arithmetic import signs
 from coder.coding.claims.cells.choosing import Cells
 from coder.coding.claims.cells.naming import Layout
 from coder.coding.claims.predictions import draft_ordering
-from coder.coding.claims.reports import MARGINAL, Family, Report
+from coder.coding.claims.reports import MARGINAL, Family
 from coder.coding.claims.stems import stems
 from coder.coding.statistics.reported import ReportedTest
 
@@ -32,14 +32,12 @@ def as_it_ran(cells: Cells, family: Family) -> str | None:
     values = [mean.mean for mean in layout.means]
     if layout.against_a_value:
         return None if cells.value is None else _against(cells.value, values, family)
-    if cells.arithmetic.verdict != "agrees" and _TWO_STATEMENTS.search(family.key.clause):
+    if not layout.tested or (cells.arithmetic.verdict != "agrees" and _TWO_STATEMENTS.search(family.key.clause)):
         return None
-    if not layout.tested:
-        return _paired_off(values, family)
     if len(layout.tested) == 1:
         return _ordering(_sums(layout, layout.tested), values)
     if len(layout.tested) == 2:
-        return _two_way(layout, values, len(_clear_effects(family)))
+        return _two_way(layout, values, sum(len(x.means) == 2 and x.p <= MARGINAL for x in family.follow_ups))
     return contrast(cells, family)
 
 
@@ -127,14 +125,3 @@ def _two_way(layout: Layout, values: Sequence[float], clear: int) -> str | None:
     found = pairs if clear >= len(pairs) and effect(pairs[-1]) > 0 else pairs[:1]
     parts = [f"{_written(high)} > {_written(low)}" for high, low in found if layout.by_simple_effects]
     return " & ".join([*parts, *map(" > ".join, pairwise(sizes))])
-
-
-def _paired_off(values: Sequence[float], family: Family) -> str | None:
-    """Where it is not known which groups correspond, an interaction is only stated by two clear simple effects."""
-    orderings = [_ordering([[start], [start + 1]], values) for start in range(0, len(values), 2)]
-    stated = list(filter(None, orderings))
-    return " & ".join(stated) if len(_clear_effects(family)) == len(orderings) == len(stated) else None
-
-
-def _clear_effects(family: Family) -> list[Report]:
-    return [report for report in family.follow_ups if len(report.means) == 2 and report.p <= MARGINAL]

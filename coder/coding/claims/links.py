@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 
 from coder.coding.claims.stems import stem
 
@@ -28,26 +29,33 @@ _SIDE_ISSUE = re.compile(r"manipulation check|pretest|pilot|exclud|counterbalanc
 _LABEL = re.compile(r"\b(?:H|[Hh]ypothes[ie]s |[Pp]rediction )(\d+[a-z]?)\b")
 
 
+class Likeness:
+    """Of two sets of terms, from 0 to 1. A shared term counts by its rarity among the given sets."""
+
+    def __init__(self, everything: Sequence[frozenset[str]]) -> None:
+        holders = Counter(chain.from_iterable(everything))
+        self._rarity = {term: math.log(1 + len(everything) / count) for term, count in holders.items()}
+        self._roots: dict[frozenset[str], float] = {}
+
+    def _weight(self, words: frozenset[str]) -> float:
+        return sum(map(self._rarity.get, words, repeat(1.0)))
+
+    def _root(self, words: frozenset[str]) -> float:
+        return self._roots.get(words) or self._roots.setdefault(words, math.sqrt(self._weight(words)))
+
+    def __call__(self, ours: frozenset[str], theirs: frozenset[str]) -> float:
+        shared = ours & theirs
+        return self._weight(shared) / self._root(ours) / self._root(theirs) if shared else 0.0
+
+
 def suggest_links(expectation: str, tests: Sequence[str]) -> list[tuple[int, float]]:
     """The reports that have something in common with the expectation, as (index, score from 0 to 1), best first.
 
-    Shared words count by their rarity among the reports. A report gains by saying that it bears
-    on a prediction, and most by naming the same numbered hypothesis.
+    A report gains by saying that it bears on a prediction, and most by naming the same numbered hypothesis.
     """
-    wanted, reported = terms(expectation), [terms(test) for test in tests]
-    holders = Counter(term for own in reported for term in own)
-    weight = {term: math.log(1 + len(tests) / count) for term, count in holders.items()}
-
-    def length(own: frozenset[str]) -> float:
-        return math.sqrt(sum(weight.get(term, 0.5) ** 2 for term in own))
-
-    scores = []
-    for index, (test, own) in enumerate(zip(tests, reported, strict=True)):
-        shared = wanted & own
-        likeness = length(shared) ** 2 / (length(wanted) * length(own)) if shared else 0.0
-        if (score := round(_with_cues(likeness, expectation, test), 4)) > 0:
-            scores.append((index, score))
-    return sorted(scores, key=lambda found: -found[1])
+    likeness = Likeness([terms(test) for test in tests])
+    scores = (round(_with_cues(likeness(terms(expectation), terms(test)), expectation, test), 4) for test in tests)
+    return sorted(((index, score) for index, score in enumerate(scores) if score), key=lambda found: -found[1])
 
 
 @lru_cache(maxsize=4096)

@@ -7,15 +7,13 @@ import json
 import math
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import repeat
 from operator import mul
 from pathlib import Path
 
 from coder.coding.claims.cells.people import error_df
-from coder.coding.claims.links import CONFIRMS, hypothesis_labels, terms
+from coder.coding.claims.links import CONFIRMS, Likeness, hypothesis_labels, terms
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import MARGINAL, Family, Report
 from coder.coding.flags.flagging import Flag
@@ -80,10 +78,7 @@ class Ranker:
         self._said = [self._words(family) for family in families]
         self._expected = {flag.sentence: terms(part.sentences[flag.sentence].text) for flag in part.expectations}
         self._places = sorted(self._expected)
-        holders = Counter(term for own in (*self._said, *self._expected.values()) for term in own)
-        documents = len(self._said) + len(self._expected)
-        self._rarity = {term: math.log(1 + documents / count) for term, count in holders.items()}
-        self._whole = cache(self._weight)
+        self._likeness = Likeness([*self._said, *self._expected.values()])
         self._abstract = frozenset().union(*map(terms, part.abstract))
         self._standing = {flag.sentence: self._standing_of(flag) for flag in part.expectations}
 
@@ -96,13 +91,6 @@ class Ranker:
             goes_on = last < len(sentences) and sentences[last].paragraph == sentences[last - 1].paragraph
             texts += [sentences[last].text] if goes_on and last not in self._part.tested else []
         return frozenset().union(*map(terms, texts))
-
-    def _weight(self, words: frozenset[str]) -> float:
-        return sum(map(self._rarity.get, words, repeat(1.0)))
-
-    def _likeness(self, ours: frozenset[str], theirs: frozenset[str]) -> float:
-        shared = ours & theirs
-        return self._weight(shared) / math.sqrt(self._whole(ours) * self._whole(theirs)) if shared else 0.0
 
     def _relative_likeness(self, words: frozenset[str], others: Iterable[frozenset[str]]) -> list[float]:
         """As a share of the best."""

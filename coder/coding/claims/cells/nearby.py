@@ -102,18 +102,12 @@ def _against_a_value(family: Family, means: Sequence[ReportedMean]) -> Iterator[
 
 
 def _combinations(family: Family, part: Part) -> Iterator[Sequence[ReportedMean]]:
-    key = family.key
-    near = range(key.sentence - REACH, family.reports[-1].sentence + REACH + 1)
-    pool = _distinct(mean for index in near for mean in part.means_in(index))
-    pool.sort(key=lambda mean: abs((mean.sentence or 0) - key.sentence))
+    """Of the means nearby that no other test claims, since one of those could fit by chance."""
+    key, own = family.key, {report.sentence for report in family.reports}
+    near = sorted(range(key.sentence - REACH, max(own) + REACH + 1), key=lambda index: abs(index - key.sentence))
+    pool = _distinct(mean for i in near if i in own or i not in part.tested for mean in part.means_in(i))
     for means in combinations(pool[:MOST_COMBINED], key.groups):
-        # Two sentences that each test their own pair are about different things, even if a mean of each fits.
-        pairs = {x.sentence for x in means if x.sentence in part.tested and len(part.means_in(x.sentence or 0)) > 1}
-        if (
-            len(pairs) < 2
-            and _are_alike(means)
-            and (key.test.kind == "chi2" or all(mean.sd or mean.se for mean in means))
-        ):
+        if _are_alike(means) and (key.test.kind == "chi2" or all(mean.sd or mean.se for mean in means)):
             yield sorted(means, key=lambda mean: (mean.sentence, mean.span))
 
 
