@@ -3,7 +3,8 @@
     python -m benchmarks.claim_weights FOLDER... [--write]
 
 Each folder holds `pdf/` and `claims/`, as the development papers do. With so few labels, the weights are drawn
-towards those of claim_priors.json, which were set by judgement.
+towards those of claim_priors.json, which were set by judgement. The first folder counts most, since its labels set
+the conventions.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from coder.coding.scan import scan
 from coder.study.schema.statements import folded
 
 PENALTY = 4
+FIRST_FOLDER, OTHER_FOLDERS = 2.4, 0.4
 FOLDS = 6
 
 
@@ -33,6 +35,7 @@ class Selection(NamedTuple):
     paper: str
     candidates: list[Features]
     right: list[bool]
+    weight: float = OTHER_FOLDERS
 
 
 def _reports(family: Family, label: dict[str, Any]) -> bool:
@@ -68,14 +71,15 @@ def _matrix(selection: Selection, names: Sequence[str]) -> Floats:
 def fitted(rows: Sequence[Selection], prior: dict[str, float]) -> Floats:
     """A conditional logit. Half its loss asks for some right candidate first, and half for all of them."""
     centre = np.array(list(prior.values()), dtype=float)
-    data = [(_matrix(row, list(prior)), np.array(row.right)) for row in rows if any(row.right)]
+    data = [(_matrix(row, list(prior)), np.array(row.right), row.weight) for row in rows if any(row.right)]
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         value, gradient = PENALTY * np.sum((weights - centre) ** 2), 2 * PENALTY * (weights - centre)
-        for features, right in data:
+        for features, right, weight in data:
             chances = special.softmax(features @ weights)
-            value -= (np.log(chances @ right) + np.log(chances[right]).mean()) / 2
-            gradient += features.T @ (chances - (chances * right / (chances @ right) + right / right.sum()) / 2)
+            value -= weight * (np.log(chances @ right) + np.log(chances[right]).mean()) / 2
+            wanted = (chances * right / (chances @ right) + right / right.sum()) / 2
+            gradient += weight * features.T @ (chances - wanted)
         return float(value), gradient
 
     return np.asarray(optimize.minimize(loss, centre, jac=True).x)
@@ -91,7 +95,8 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
     arguments = parser.parse_args()
     files = [file for folder in arguments.folders for file in sorted((folder / "claims").glob("*.json"))]
-    everything = [row for file in files for row in selections(file)]
+    counts = {file: FIRST_FOLDER if arguments.folders[0] in file.parents else OTHER_FOLDERS for file in files}
+    everything = [row._replace(weight=counts[file]) for file in files for row in selections(file)]
     weights = {}
     for name, prior in json.loads(Path(__file__).with_name("claim_priors.json").read_bytes()).items():
         rows, names, held = [row for row in everything if row.ranker == name], list(prior), 0

@@ -32,13 +32,14 @@ def paper(session: AnyCoder) -> Response:
 def _rests_on(claim: Claim, test: str, page: int | None) -> bool:
     """A person may have left out what follows the statistic, such as its effect size."""
     own = claim.original.result
-    return own.page == page and bool(own.test) and f"{test},".startswith(f"{own.test},")
+    return own.page == page and (f"{test},".startswith(f"{own.test},") if own.test else test.startswith("p "))
 
 
 def _as_shown(draft: DraftClaim, claims: list[Claim]) -> dict[str, Any]:
     result = claim_values(draft)["original"]["result"]
-    became = (at for at, claim in enumerate(claims) if _rests_on(claim, result["test"], result.get("page")))
-    extras = {"test": result["test"], "to_check": left_to_check(draft), "plot": draft_plot(draft)}
+    test = result.get("test") or str(draft.tests[0])
+    became = (at for at, claim in enumerate(claims) if _rests_on(claim, test, result.get("page")))
+    extras = {"test": test, "to_check": left_to_check(draft), "plot": draft_plot(draft)}
     return draft.to_dict() | extras | {"claim": next(became, None)}
 
 

@@ -92,3 +92,10 @@ def test_new_lists_the_drafts_and_then_takes_one(paper):
     assert "Hypothesis  tea > milk (from the prediction)" in CliRunner().invoke(app, arguments).output
     assert "Confirmed claims (1)" in CliRunner().invoke(app, [*arguments, "--claim", "1"]).output
     assert Study(arguments[2]).read().value.hypotheses[0].formula == "tea > milk"
+
+
+def test_a_result_with_only_a_p_value_is_adopted_without_a_test(paper):
+    study = Study.new(*paper(TEA.replace("t(101) = 2.53, ", "")))
+    assert "The paper prints only a p value for this result." in study.adopt(1)
+    (claim,) = study.read().value.claims
+    assert (claim.original.result.test or None, claim.hypotheses[0].formula) == (None, "tea > milk")

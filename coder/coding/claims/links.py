@@ -22,8 +22,7 @@ _EMPTY = re.compile(
 CONFIRMS = re.compile(
     r"\b(as (we (had )?)?(predicted|expected|hypothesi[sz]ed|anticipated)|the (predicted|expected|hypothesi[sz]ed)"
     r"|(consistent with|in line with|support\w*( of| for)?|contrary to|confirming) (\w+ ){0,2}"
-    r"(hypothes|predict|expect|account|theor)|critically|crucially|most important)",
-    re.IGNORECASE,
+    r"(hypothes|predict|expect|account|theor)|critically|crucially|most important)"
 )
 _SIDE_ISSUE = re.compile(r"manipulation check|pretest|pilot|exclud|counterbalanc|reliabilit", re.IGNORECASE)
 _LABEL = re.compile(r"\b(?:H|[Hh]ypothes[ie]s |[Pp]rediction )(\d+[a-z]?)\b")
@@ -79,4 +78,4 @@ def _with_cues(likeness: float, expectation: str, test: str) -> float:
         return 0.6 + 0.4 * likeness if ours & theirs else likeness / 2
     if _SIDE_ISSUE.search(test) and not _SIDE_ISSUE.search(expectation):
         return likeness / 2
-    return 0.1 + 0.9 * likeness if CONFIRMS.search(test) else likeness
+    return 0.1 + 0.9 * likeness if CONFIRMS.search(test.lower()) else likeness

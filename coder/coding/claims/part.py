@@ -98,10 +98,13 @@ class Part:
         counting = (each for each in texts if _may_count_people(each[1], has_a_test=each[0] in self.tested))
         return [size for index, text in counting for size in find_sizes(text, index)]
 
-    def lead_in(self, index: int, most: int = 6) -> str:
+    def leading_up_to(self, index: int, most: int = 6) -> list[str]:
         """The sentences of its paragraph before this one."""
         before = self.sentences[max(0, index - most) : index]
-        return " ".join(each.text for each in before if each.paragraph == self.sentences[index].paragraph)
+        return [each.text for each in before if each.paragraph == self.sentences[index].paragraph]
+
+    def lead_in(self, index: int, most: int = 6) -> str:
+        return " ".join(self.leading_up_to(index, most))
 
     def caption_cited_by(self, index: int) -> list[str]:
         """The sentences under the figure."""

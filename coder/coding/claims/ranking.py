@@ -40,6 +40,7 @@ _KEY = re.compile(
     r"\b(?:critical|crucial|important|key|central|of (?:\w+ )?interest|(?:main|primary) (?:hyp|pred|anal|que|dep|res)"
     r"|replicat|to test (?:our|the|this) (?:\w+ )?(?:hyp|pred))"
 )
+_OF_A_MODEL = re.compile(r"r ?2|variance(?<!of variance)|model|regress|manova|multivariate")
 _NOT_FOUND = re.compile(r"\b(?:no (?:\w+ )?(?:evidence|effect|differ|support)|did not|not (?:find|replicate)|fail)")
 _WORDINGS = {
     name: re.compile(pattern)
@@ -120,7 +121,7 @@ class Ranker:
     def _own_features(self, family: Family) -> Features:
         part, key = self._part, family.key
         sentence, in_table = part.sentences[key.sentence], key.test.table is not None
-        clause, lead_in = key.clause.lower(), part.lead_in(key.sentence).lower()
+        clause, lead_in = key.clause.lower(), [each.lower() for each in part.leading_up_to(key.sentence)]
         text, heading = clause if in_table else sentence.text.lower(), "" if in_table else sentence.heading.lower()
         later = " ".join(part.sentences[report.sentence].text for report in family.follow_ups).lower()
         announcement = "" if key.sentence - 1 in part.tested else part.lead_in(key.sentence, 1).lower()
@@ -137,15 +138,15 @@ class Ranker:
             "outside the results": sentence.role != "results" and not in_table,
             "in a note": sentence.kind != "body" and not in_table,
             "in a table": in_table,
-            "check": bool(_CHECK.search(f"{heading} {text}")),
-            "check nearby": bool(_CHECK.search(lead_in)),
+            "check": _says(_CHECK, heading) or _says(_CHECK, text),
+            "check nearby": any(_says(_CHECK, each) for each in lead_in),
             "signs of a check": _signs_of_a_check(key, text),
             "intercept": "intercept" in clause and "random" not in clause,
             "nuisance": part.is_nuisance(f"{heading} {clause}"),
             "an aside": bool(_ASIDE.search(f"{heading} {clause}")) and not _KEY.search(clause),
-            "aside nearby": bool(_ASIDE.search(lead_in)),
-            "confirms": bool(CONFIRMS.search(clause) or hypothesis_labels(key.clause)),
-            "confirms nearby": bool(CONFIRMS.search(f"{text} {later}")),
+            "aside nearby": any(_says(_ASIDE, each) for each in lead_in),
+            "confirms": _says(CONFIRMS, clause) or bool(hypothesis_labels(key.clause)),
+            "confirms nearby": _says(CONFIRMS, text) or _says(CONFIRMS, later),
             "called key": bool(_KEY.search(clause)),
             "announced": bool(_KEY.search(announcement) or CONFIRMS.search(announcement)),
             "interaction": self._interacts(key),
@@ -154,9 +155,9 @@ class Ranker:
             "means": any(report.means for report in family.reports) or key.test.table in part.tables,
             "names groups": "condition" in text or "group" in text,
             "figure": "fig" in text or "fig" in later,
-            "model fit": key.groups > 2 and bool(re.search(r"r ?2|variance(?<!of variance)|model|regress", text)),
+            "model fit": key.groups > 2 and bool(_OF_A_MODEL.search(text)),
             "goes on": key.topic != key.clause,
-            "about mediation": key.test.variant == "indirect" or "mediat" in f"{lead_in} {text}",
+            "about mediation": key.test.variant == "indirect" or any("mediat" in x for x in (*lead_in, text)),
         }
 
     def _interacts(self, report: Report) -> bool:
@@ -198,6 +199,11 @@ class Ranker:
             }
             for order, (index, alike) in enumerate(zip(self._places, likeness, strict=True))
         }
+
+
+@lru_cache(maxsize=512)
+def _says(cue: re.Pattern[str], text: str) -> bool:
+    return bool(cue.search(text))
 
 
 def _signs_of_a_check(key: Report, text: str) -> int:

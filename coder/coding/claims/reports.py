@@ -1,5 +1,6 @@
 """A study's tests with the words that lead up to them, gathered into a key test and its follow-ups."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +20,7 @@ REACH = 3
 
 _EFFECT = re.compile(
     r"(?P<interaction>(?<![Tt]his )\binteraction\b(?! (?:was (?:driven|due)|reflect|arose))|\binteract(?:ions|ed)\b"
-    r"|× ?[A-Za-z]|\bmoderat(?:ed|ion)\b|\bqualified by)"
+    r"|× ?[A-Za-z]|\bmoderat(?:ed|ion)\b(?: (?:the|this) effect)?|\bqualified by|\bdepended on)"
     r"|(?P<main>(?<!simple )\bmain effects?\b|(?<!simple )\beffects? (?:of|for)\b|\bANOVA\b)"
     r"|\b(?:than|compared|relative to|simple|contrasts?|comparisons?|post[- ]?hoc|t[- ]tests?)\b",
 )
@@ -65,8 +66,8 @@ class Report:
 
     @property
     def groups(self) -> int:
-        """How many groups an effect with its df compares."""
-        return round(self.test.df1 or 1) + 1 if self.test.kind in ("F", "chi2", "H") else 2
+        """How many groups an effect with its df compares. A correction for sphericity has lowered fractional df."""
+        return math.ceil(self.test.df1 or 1) + 1 if self.test.kind in ("F", "chi2", "H") else 2
 
 
 @dataclass(slots=True)

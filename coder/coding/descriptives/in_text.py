@@ -57,6 +57,7 @@ _A_CRITERION = re.compile(r"(?:than|from|above|below|against|exceed\w*|chance(?:
 _COUNT = re.compile(r"(?<![\w.,/])(?P<count>\d{1,5})(?: (?:out )?of (?:the )?|/)(?P<n>\d{1,5})(?![\w/]|[.,]\d)")
 _BEFORE_VERSUS = re.compile(rf"(?<![\w.,)=-])(?<![=<>] )(?=-?\d*\.\d|\d+ ?m?s\b){_VALUE}(?= (?:vs\.?|versus) -?[\d.])")
 _BARE = re.compile(rf"(?<=[a-z°] \(|[a-zA-Z]: )(?=[-$£€]?\d*\.\d|-?\d+ ?ms){_VALUE}(?=[);,]| [a-z]+\))")
+_OF_A_MEASURE = re.compile(rf"\b(?:[dA][’'′]|K|PSE|RT) ?= ?{_VALUE}")
 _OPENS_A_NUMBER = re.compile(r"[(:] ?[-$£€]?\d*(?:\.\d| ?ms)")
 _LEFT_OUT = re.compile(r"\b(?:excluded|removed|discarded|trimmed|eliminated|omitted)\b")
 _NEXT = re.compile(
@@ -186,6 +187,7 @@ def _bare_heads(text: str) -> Iterator[re.Match[str]]:
             yield head
     if " vs" in text or " versus" in text:
         yield from _BEFORE_VERSUS.finditer(text)
+    yield from _OF_A_MEASURE.finditer(text) if "=" in text else ()
     bare = list(_BARE.finditer(text)) if _OPENS_A_NUMBER.search(text) else []
     yield from bare if len(bare) > 1 else []
 
@@ -254,7 +256,7 @@ def _names_a_mean(head: re.Match[str]) -> bool:
 
 def _read(head: re.Match[str], conventions: Conventions) -> _Statement:
     text, values = head.string, _listed(head)
-    start = head.start() if head.re is _NAMED else head.start("value")
+    start = head.start() if head.re in (_NAMED, _OF_A_MEASURE) else head.start("value")
     subscript = (head.groupdict().get("subscript") or "").strip(" _()")
     statement = _Statement(start, values[-1].end(), values, subscript, values[-1]["unit"] or head["unit"])
     if head.re is _IN_WORDS and re.match(r"(?i)\w+ difference", head[0]):

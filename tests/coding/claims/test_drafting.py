@@ -232,3 +232,113 @@ def test_any_results_can_be_drafted_and_shown():
         scan = scanned(text.format(*chance.choices(["0", "1", "1", "2", "2.5", "30", "100", "-1"], k=30)))
         drafted += len(json.loads(json.dumps(scan.to_dict(), allow_nan=False))["claims"]) * bool(repr(scan))
     assert drafted > 400
+
+
+def test_a_check_ranks_down_though_it_is_not_called_one():
+    check = "The warm condition indeed felt more warm than the cold condition, t(101) = 14.10, p < .001."
+    assert first(f"{check}\n\n{TEA}", SAMPLE).tests[0].value == 2.53
+
+
+def test_an_interaction_with_a_nuisance_does_not_outrank_the_effect():
+    claim = first(
+        "There was a main effect of drink, F(1, 40) = 9.00, p = .005, and a Drink × Block interaction, "
+        "F(8, 320) = 2.50, p = .01."
+    )
+    assert claim.tests[0].value == 9
+
+
+def test_a_test_that_is_only_repeated_joins_its_claim():
+    claims = scanned(f"{TEA}\nThis remained significant after we allowed for sleep, F(1, 100) = 6.10, p = .02.").claims
+    assert [[test.value for test in claim.tests] for claim in claims] == [[2.53, 6.1]]
+
+
+def test_a_declared_prediction_is_linked_before_a_question_or_a_further_one():
+    introduction = f"""{PREDICTION}
+    We also predicted that calm would last longer in the tea condition than in the milk condition.
+    We asked whether calm would be higher in the tea condition than in the milk condition."""
+    assert first(TEA, SAMPLE, introduction).prediction == PREDICTION
+
+
+@pytest.mark.parametrize(("f", "order"), [("12.50", [5, 4, 4, 4]), ("3.12", [5, 4, 4.5, 4])])
+def test_simple_effects_are_named_by_what_tells_their_clauses_apart(f, order):
+    claim = first(
+        f"""There was a Drink × Income interaction, F(1, 196) = {f}, p = .04.
+        Rich people were calmer with tea (M = 5.0, SD = 1.0) than with milk (M = 4.0, SD = 1.0), F(1, 196) = 25.00.
+        Poor people were not (M = {order[2]:.1f}, SD = 1.0 vs. M = 4.0, SD = 1.0), F(1, 196) = 0.10, p = .75."""
+    )
+    assert [(name, mean) for name, mean, _ in cells(claim)] == list(
+        zip(["rich_tea", "rich_milk", "poor_tea", "poor_milk"], order, strict=True)
+    )
+    assert claim.arithmetic.verdict == "agrees"
+
+
+def test_arithmetic_orders_simple_effects_whose_names_do_not_match():
+    def drafted(f):
+        return first(
+            f"""There was a Drink × Income interaction, F(1, 196) = {f}, p < .001.
+            Rich people were calmer with tea (M = 6.00, SD = 1.00) than with milk (M = 4.00, SD = 1.00), t(196) = 10.
+            Poor people were calmer with cups (M = 5.00, SD = 1.00) than with mugs (M = 4.00, SD = 1.00), t(196) = 5.
+            """
+        )
+
+    assert [mean for _, mean, _ in cells(drafted("12.50"))] == [6, 4, 5, 4]
+    assert [mean for _, mean, _ in cells(drafted("112.50"))] == [6, 4, 4, 5]
+
+
+def test_means_that_belong_to_another_result_are_not_taken():
+    later = "Pulse was alike for tea (M = 71.0) and for milk (M = 70.0), p = .80."
+    claim = first(f"Calm was higher with tea, t(15) = 2.20, p = .04.\n{later}")
+    assert (claim.tests[0].value, claim.formula, [cell.printed for cell in claim.cells if cell.printed]) == (
+        2.2,
+        None,
+        [],
+    )
+
+
+def test_two_percentages_of_different_things_give_no_formula():
+    assert not first(
+        "People chose tea on 76% of cold days, but chose milk on 70% of hot days, F(1, 19) = 47.54."
+    ).formula
+
+
+def test_a_p_value_alone_gives_a_draft():
+    claim = first(TEA.replace("t(101) = 2.53, ", ""))
+    assert (str(claim.tests[0]), claim.hypothesis) == ("p = .013", "tea > milk")
+
+
+def test_a_correlation_matrix_gives_its_starred_cells():
+    matrix = table(
+        "Table 1. Correlations",
+        ["Variable", "1", "2"],
+        ["1. Cups", "", ""],
+        ["2. Worry", "-.40**", ""],
+        ["3. Sleep", ".05", "-.10"],
+    )
+    (claim,) = scanned("Table 1 shows the correlations.", tables=[matrix]).claims
+    assert (claim.model, claim.term, claim.formula) == ("correlation", "Worry with Cups", "effect < 0")
+
+
+def test_a_tables_labels_may_hold_two_factors():
+    means = table(
+        "Table 1. Mean calm",
+        ["Condition", "M", "SD"],
+        *([f"{heat} {drink}", mean, "1.00"] for heat, drink, mean in [
+            ("Hot", "tea", "6.00"), ("Hot", "milk", "4.00"), ("Cold", "tea", "5.00"), ("Cold", "milk", "4.00")
+        ]),
+    )  # fmt: skip
+    claim = first("Table 1 shows a Heat × Drink interaction, F(1, 196) = 12.50, p < .001.", tables=[means])
+    assert [factor.levels for factor in claim.factors] == [("hot", "cold"), ("tea", "milk")]
+    assert claim.arithmetic.verdict == "agrees"
+
+
+@pytest.mark.parametrize(
+    ("result", "outcome"),
+    [
+        ("Tea drinkers showed a higher willingness to help than others", "willingness to help"),
+        ("The host was rated as more generous with tea than with milk", "how generous"),
+        ("People were more accurate with tea than with milk", "accuracy"),
+        ("An ANOVA on the sleep scores showed an effect of drink", "sleep scores"),
+    ],
+)
+def test_outcomes(result, outcome):
+    assert first(f"{result}, F(1, 40) = 9.00, p = .005.").outcome == outcome

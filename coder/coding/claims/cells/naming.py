@@ -13,9 +13,22 @@ LONGEST_NAME = 3
 _FILLER = frozenset(
     {"the", "a", "an", "of", "in", "for", "and", "to", "on", "at", "that", "who", "when", "were", "was", "did", "their"}
     | {"condition", "conditions", "group", "groups", "participants", "subjects", "those", "people", "trials", "they"}
-    | {"had", "been", "it", "his", "her", "whose", "among", "individuals", "listeners", "observers", "respondents"}
+    | {
+        "with",
+        "had",
+        "been",
+        "it",
+        "his",
+        "her",
+        "whose",
+        "among",
+        "individuals",
+        "listeners",
+        "observers",
+        "respondents",
+    }
 )
-_NEGATIONS = frozenset({"no", "not", "non", "without", "with"})
+_NEGATIONS = frozenset({"no", "not", "non", "without"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +64,7 @@ def short_names(labels: Sequence[str | None]) -> list[str]:
     worded = [words_of(label or "") for label in (innermost if len(set(innermost)) == len(labels) else labels)]
     shared = set.intersection(*({stem(word) for word in words} for words in worded)) if len(worded) > 1 else set()
     own = [[word for word in words if stem(word) not in shared] for words in worded]
-    own = [part if set(part) - _NEGATIONS else whole for part, whole in zip(own, worded, strict=True)]
+    own = [part if set(part) - _NEGATIONS else list(whole) for part, whole in zip(own, worded, strict=True)]
     names = ["_".join(words[:LONGEST_NAME])[:40] or "group" for words in own]
     if len(set(names)) < len(names):
         names = ["_".join(words[-LONGEST_NAME:])[:40] or "group" for words in own]

@@ -60,7 +60,7 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
             yield 1, replace(layout, means=tuple(mean for (mean,) in effects))
             return
         for prior, means in runs:
-            distinct = means if len(means) == 4 else _distinct(means)
+            distinct = means if len(means) == 2 * key.groups else _distinct(means)
             if len(distinct) == 2 * key.groups:
                 yield from ((prior - doubt, layout) for doubt, layout in _crossings(distinct, part))
         if len(followed) == key.groups and not any(report.means for report in family.follow_ups):

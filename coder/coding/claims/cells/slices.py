@@ -90,22 +90,30 @@ def layouts_in_tables(family: Family, part: Part, *, checkable: bool) -> Iterato
 
 @lru_cache(maxsize=32)
 def _slices(means: tuple[ReportedMean, ...]) -> list[_Slice]:
-    by_depth = defaultdict(list)
+    by_depth: dict[int, dict[_Axis, ReportedMean]] = defaultdict(dict)
     for mean in means:
-        by_depth[len(mean.labels)].append(mean)
-    return [one for depth, alike in by_depth.items() if depth <= MOST_LABELS for one in _cut(alike, depth)]
+        by_depth[len(mean.labels)][mean.labels] = mean
+    return [one for depth, alike in by_depth.items() if 0 < depth <= MOST_LABELS for one in _cut(alike)]
 
 
-def _cut(means: Sequence[ReportedMean], depth: int) -> Iterator[_Slice]:
-    axes = [tuple(dict.fromkeys(mean.labels[place] for mean in means)) for place in range(depth)]
+def _crossed(column: _Axis) -> list[_Axis]:
+    """The labels "high cued", "high uncued", "low cued" and "low uncued" hold two factors."""
+    halves = list(zip(*(label.rpartition(" ")[::2] for label in column), strict=True))
+    counts = [len(set(half)) for half in halves]
+    return halves if min(counts) > 1 and prod(counts) == len(set(column)) else [column]
+
+
+def _cut(means: Mapping[_Axis, ReportedMean]) -> Iterator[_Slice]:
+    columns = [half for column in zip(*means, strict=True) for half in _crossed(column)]
+    axes = [tuple(dict.fromkeys(column)) for column in columns]
     totals = {label for axis in axes for label in axis if _TOTAL.match(label)}
     free = [place for place, axis in enumerate(axes) if len(axis) > 1]
     for varying in (chosen for size in range(MOST_FACTORS) for chosen in combinations(free, size + 1)):
-        others = [place for place in range(depth) if place not in varying]
+        others = [place for place in range(len(axes)) if place not in varying]
         groups: dict[_Axis, dict[_Axis, ReportedMean]] = defaultdict(dict)
-        for mean in means:
-            if totals.isdisjoint(levels := tuple([mean.labels[place] for place in varying])):
-                groups[tuple([mean.labels[place] for place in others])][levels] = mean
+        for row, mean in zip(zip(*columns, strict=True), means.values(), strict=True):
+            if totals.isdisjoint(levels := tuple([row[place] for place in varying])):
+                groups[tuple([row[place] for place in others])][levels] = mean
         for labels, cells in groups.items():
             own = tuple(tuple(dict.fromkeys(axis)) for axis in zip(*cells, strict=True))
             if len(cells) == prod(map(len, own)) <= MOST_CELLS and all(map(_is_a_factor, own)):
