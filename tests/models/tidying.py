@@ -6,7 +6,8 @@ import pandas as pd
 from coder.data.tidy import Labels, Tidy
 from coder.models.formula.predictors import levels_found
 from coder.models.formula.terms import parse_formula
-from coder.models.regression.fitting import Equation, fit_equation
+from coder.models.regression.equation import Equation
+from coder.models.regression.fitting import fit_equation
 
 
 def tidy(columns):

@@ -23,7 +23,7 @@ from coder.models.formula.margins import MeanAndSd
 from coder.models.formula.predictors import INTERCEPT, Predictors
 from coder.models.formula.transformations import Variable
 from coder.models.protocol import Assumed, Brief, CannotPlanError
-from coder.models.regression.fitting import Equation
+from coder.models.regression.equation import Equation
 
 _MOST_CELLS = 20_000
 _MOST_SEPARATED = 0.05

@@ -15,8 +15,9 @@ from coder.models.known import Metric
 from coder.models.printed import PrintedOriginal, printed_original
 from coder.models.protocol import Assumed, Brief, CannotPlanError, Meaning, Model, ModelSettings
 from coder.models.regression.assumed import from_variances, unshrinking, with_margins
+from coder.models.regression.equation import Equation, Family
 from coder.models.regression.fitted import RegressionFit
-from coder.models.regression.fitting import Equation, Family, fit_equation
+from coder.models.regression.fitting import fit_equation
 from coder.models.regression.omnibus import no_effect
 
 _UNWRITTEN = "outcome ~ 1"

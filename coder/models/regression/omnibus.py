@@ -7,7 +7,7 @@ from itertools import product
 from coder.bayes.hypotheses.lexer import written_name
 from coder.bayes.user_error import UserError
 from coder.models.formula.terms import ModelTerm
-from coder.models.regression.fitting import Equation
+from coder.models.regression.equation import Equation
 
 
 def no_effect(equation: Equation, named: Sequence[str]) -> str:

@@ -12,7 +12,8 @@ from coder.data.tidy import Tidy
 from coder.errors import UserError
 from coder.models.formula.predictors import Contrasts, FactorLevels, Predictors, levels_found
 from coder.models.formula.terms import Formula, parse_formula
-from coder.models.regression.fitting import Equation, Family, FittedEquation, fit_equation
+from coder.models.regression.equation import Equation, Family
+from coder.models.regression.fitting import FittedEquation, fit_equation
 
 if TYPE_CHECKING:
     from pandas import DataFrame
