@@ -22,6 +22,7 @@ from coder.bayes.gaussian.normal import LOG_ROOT_TWO_PI, Probability, log_sum
 MAX_STATES = 4_200
 _MAX_WORK = 8_000_000  # steps between states × grid points, for one data set
 _CHUNK = 60_000
+_SMALL_WORK = 8_000  # below this, a pass costs mostly its calls, so one fine grid for all is quicker than several
 _MARGIN = 5.5  # standard deviations of grid beyond the outermost means
 _TRUNCATION = 1e-6  # the most that the ends of the grid can cost
 _SMALLEST = -600.0  # below this log (1 − p), hazards may have underflowed
@@ -89,11 +90,12 @@ def ordered(sweep: Sweep, means: Floats, sds: Floats, tolerance: float) -> Proba
     widths = (stop - start) * np.sqrt((sds**-2.0).sum(axis=1))
     steps = max(means.shape[1], sum(level.added.size for level in sweep.levels))
     result = Probability.unknown(len(means))
-    for fineness in (0.5, 1.0, 2.0) if tolerance > 1e-3 else (1.0, 2.0):
+    is_small = len(means) * widths.max() * steps < _SMALL_WORK
+    for fineness in (0.5, 1.0, 2.0) if tolerance > 1e-3 else (1.3 if is_small else 1.0, 2.0):
         pending = np.flatnonzero(~(result.error <= tolerance) & (2 * fineness * widths * steps < _MAX_WORK))
         pending = pending[widths[pending].argsort()]
         while len(pending):
-            alike = int(np.searchsorted(widths[pending], 2 * widths[pending[0]]))
+            alike = len(pending) if is_small else int(np.searchsorted(widths[pending], 2 * widths[pending[0]]))
             size = max(2, min(alike, int(_CHUNK / (widths[pending[0]] * steps))))
             chunk, pending = pending[:size], pending[size:]
             fractions = np.linspace(0, 1, 2 * math.ceil(fineness * widths[chunk[-1]]) + 1)

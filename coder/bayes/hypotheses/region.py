@@ -69,13 +69,15 @@ def region_of(constraints: Sequence[Constraint], names: Sequence[str]) -> Region
             live.append(index)
         elif constant != 0 if is_equality[index] else constant >= 0:
             raise ImpossibleError([*equalities, constraints[index]])
-    if len(live) > 1 and not _staggered(system[live, :-1]):
-        if clash := polyhedra.conflict(system[live, :-1], system[live, -1]):
+    tied, left = written[independent], system[live]
+    rows, low, high = left[:, :-1], left[:, -1], np.full(len(live), np.inf)
+    if len(live) > 1 and not _staggered(rows):
+        if clash := polyhedra.conflict(rows, low):
             raise ImpossibleError([*equalities, *(constraints[live[index]] for index in clash)])
-        live = [live[index] for index in polyhedra.needed(system[live, :-1], system[live, -1])]
-    rows, low, high, firsts = pair_up(system[live, :-1], system[live, -1])
-    sources = tuple(live[index] for index in firsts)
-    return Region(written[independent, :-1], written[independent, -1], rows, low, high, sources)
+        needed = polyhedra.needed(rows, low)
+        rows, low, high, firsts = pair_up(rows[needed], low[needed])
+        live = [live[needed[index]] for index in firsts]
+    return Region(tied[:, :-1], tied[:, -1], rows, low, high, tuple(live))
 
 
 def pair_up(rows: Floats, bounds: Floats) -> tuple[Floats, Floats, Floats, list[int]]:

@@ -29,7 +29,9 @@ def checked_fraction(fraction: float) -> float:
 def own_prior(hypothesis: Hypothesis) -> Prior:
     """Centred on every boundary and in the middle of every interval, or as near as least squares gets."""
     region = hypothesis.region
-    mean, rank, exact = nearest_point(region.directions, region.anchors)
+    mean, rank, exact = np.zeros(len(hypothesis.mentioned)), region.rank, True
+    if region.anchors.any():
+        mean, rank, exact = nearest_point(region.directions, region.anchors)
     # The two ends of an interval have no point in common, so the constants add one to the rank.
     return Prior(hypothesis.mentioned, mean, rank + int(not exact or np.isfinite(region.high).any()), exact)
 
