@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError, pass_context
+from jinja2.bccache import Bucket, BytecodeCache
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from coder.documents.markdown import FILTERS, literal
@@ -39,6 +40,22 @@ class Numbering:
         return kind
 
 
+class _CompiledTemplates(BytecodeCache):
+    """Compiling takes far longer than filling. Jinja compiles anew whenever a template's text has changed."""
+
+    def __init__(self) -> None:
+        self._stored: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._stored.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._stored[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _CompiledTemplates()
+
+
 def _environment(overrides: Mapping[str, Path]) -> ImmutableSandboxedEnvironment:
     def source(name: str) -> tuple[str, str, None]:
         if (path := overrides.get(name) or inside(shipped("templates"), name)).is_file():
@@ -48,6 +65,7 @@ def _environment(overrides: Mapping[str, Path]) -> ImmutableSandboxedEnvironment
     # Autoescaping marks what macros return as Markup; `finalize` then escapes all else as Markdown.
     environment = ImmutableSandboxedEnvironment(
         loader=FunctionLoader(source),
+        bytecode_cache=_COMPILED,
         autoescape=True,
         finalize=pass_context(lambda _, value: literal(value)),  # with the context, constants pass through it too
         undefined=StrictUndefined,
