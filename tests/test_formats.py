@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from coder.data import mended
-from coder.data.words import discretion
+from coder.data.rules import discretion
 from coder.errors import UserError
 from coder.files import sha256
 from coder.project import Study

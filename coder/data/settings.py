@@ -2,12 +2,12 @@
 
 from typing import Self
 
+from coder.data.describing import DataDecision, describe
 from coder.data.design import Design
 from coder.data.entries import DataFile, PlanFields
 from coder.data.rules.compiling import compile_plan, unsaid_participant
+from coder.data.rules.discretion import Discretion
 from coder.data.tidy import Needs
-from coder.data.words.describing import DataDecision, describe
-from coder.data.words.discretion import Discretion
 from coder.errors import UserError
 
 __all__ = ["DataDecision", "DataFile", "DataPlan"]

@@ -54,12 +54,12 @@ def test_the_description_holds_every_decision_and_no_id():
     assert "secret" not in repr(steps)
     assert steps["exclude.0"].rule == "who in [2 values withheld] or age < 18"
     assert "Ineligible." in steps["exclude.0"].sentence
-    assert "or if a missing value" in steps["exclude.1"].sentence
+    assert "or cannot be checked" in steps["exclude.1"].sentence
     assert "a is coded 1" in steps["factors.condition"].sentence
     assert {step.topic for step in steps.values()} == {"cells", "scoring", "exclusion", "missing"}
 
 
 def test_plans_and_summaries_do_without_pandas():
-    code = "import sys, coder.data.prepare, coder.data.words.describing, coder.data.adhoc; print(*sys.modules)"
+    code = "import sys, coder.data.prepare, coder.data.describing, coder.data.adhoc; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "pandas" not in loaded.split()

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coder.data.doubts.values import not_a_number
 from coder.data.values.columns import DataColumn, Ints, fold, garbled, listing, quoted
 from coder.data.values.numerals import Floats
+from coder.data.values.unanswered import not_a_number
 from coder.errors import Offer, UserError
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from coder.bayes.formatting import counted
-from coder.data.doubts.values import codes_in
 from coder.data.reading.contents import DataTable, no_column
 from coder.data.values import lists
 from coder.data.values.columns import DataColumn, Ints, ValueSet, fold, listing
 from coder.data.values.numerals import Notation
+from coder.data.values.unanswered import codes_in
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,11 @@ from coder.data.rows.excluding import judge
 from coder.data.rows.identities import People
 from coder.data.rows.placement import Placement, named, settled
 from coder.data.rows.shaping import START
-from coder.data.rules.compiling import unsettled
 from coder.data.rules.evaluation import Evaluator
 from coder.data.rules.functions import RELATIONS
 from coder.data.rules.interpreting import Value
 from coder.data.rules.nodes import CELL
-from coder.data.rules.recipe import ExclusionRule
+from coder.data.rules.recipe import ExclusionRule, unsettled
 from coder.data.values import grouping
 from coder.data.values.columns import Ints, Mask, fold
 from coder.data.values.numerals import Floats

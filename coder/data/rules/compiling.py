@@ -8,6 +8,7 @@ from coder.data import mended
 from coder.data.crossing import Levels, crossed_levels
 from coder.data.design import Design
 from coder.data.entries import DataStep, Exclusion, Factor, Join, PlanFields, Reshape
+from coder.data.rules.discretion import Discretion
 from coder.data.rules.expressions import parse, parse_columns
 from coder.data.rules.meanings import Meanings, reading, separate_codes
 from coder.data.rules.nodes import CELL, PERSON, Node, compares_people
@@ -22,9 +23,9 @@ from coder.data.rules.recipe import (
     Reshaping,
     Shaping,
     Splitting,
+    unsettled,
 )
 from coder.data.tidy import Needs
-from coder.data.words.discretion import Discretion
 from coder.errors import Offer, Place, UserError
 
 _NOT_CONDITIONS = frozenset({"+", "-", "/", "text", "day", "moment", "log", "left", "right", "part"})
@@ -281,11 +282,6 @@ def unsaid_participant() -> UserError:
         place=("participant",),
         offers=[Offer(f"Each {unit} is one person", ("data", "participant"), unit) for unit in ("row", "file")],
     )
-
-
-def unsettled(factor: str, place: Place = ()) -> UserError:
-    cause = f"The levels of {factor} compare people, so they are worked out after the exclusions."
-    return UserError(cause, remedy="In the rules, name neither that factor nor the cell.", place=place)
 
 
 def _check_scores(recipe: Recipe) -> None:

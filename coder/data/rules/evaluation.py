@@ -10,12 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from coder.data import mended
-from coder.data.doubts import values as doubts
 from coder.data.rules.functions import ACROSS_COLUMNS, ARITHMETIC, RELATIONS, TEXT, across, compare
 from coder.data.rules.glossary import OF_PAIRS
 from coder.data.rules.interpreting import DATES, Value, ValueReader, as_column, is_missing, subject_of
 from coder.data.rules.nodes import CELL, OF_EACH_ROW, PERSON, UNIT, Node, loose_parts
-from coder.data.values import grouping
+from coder.data.values import grouping, unanswered
 from coder.data.values.columns import DataColumn, Enumerator, Ints, Mask, ValueSet, as_text, fold, quoted
 from coder.data.values.ids import is_personal
 from coder.data.values.numerals import LARGEST, Floats
@@ -88,7 +87,7 @@ class Evaluator(ValueReader):
         places = column.find(list(node.value))
         if len(unknown := np.flatnonzero((places < 0) & ~column.missing)):
             problem = f"{subject_of(node.args[0])} holds {quoted(column.label(unknown[0]))}, which has no number"
-            offer = doubts.missing_offer(column.label(unknown[0]))
+            offer = unanswered.missing_offer(column.label(unknown[0]))
             self.refuse(rows[unknown], f"{problem}.", "Give it one in the recode, or count it as no answer.", [offer])
         return np.array([*node.value.values(), np.nan])[places]
 
@@ -169,7 +168,7 @@ class Evaluator(ValueReader):
             if (
                 not are_ids
                 and fold(subject.value) != "status"
-                and len(odd := doubts.of_another_kind(column, node.value, listed, self.stack.part_of_row[rows]))
+                and len(odd := unanswered.of_another_kind(column, node.value, listed, self.stack.part_of_row[rows]))
             ):
                 cause = f"{subject_of(subject)} holds {quoted(column.label(odd[0]))}, unlike the plan."
                 self.refuse(

@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 
 from coder.data import mended
-from coder.data.doubts import values as doubts
 from coder.data.doubts.codes import likely_code
 from coder.data.reading.stack import Stack
 from coder.data.rules.nodes import CELL, PERSON, UNIT, Node
 from coder.data.rules.recipe import Compiled
+from coder.data.values import unanswered
 from coder.data.values.columns import DataColumn, Ints, Mask, fold, quoted
 from coder.data.values.numerals import Floats, has_short_year
 from coder.errors import Offer, Place, UserError
@@ -94,18 +94,18 @@ class ValueReader(ABC):
         numbers, name = value.numbers, next(iter(node.names), "")
         if self.strict and len(unread := np.flatnonzero(value.unread)):
             self._raise(
-                doubts.not_a_number(subject_of(node), value.label(unread[0]), self.stack.place(rows[unread], name))
+                unanswered.not_a_number(subject_of(node), value.label(unread[0]), self.stack.place(rows[unread], name))
             )
         if self.strict and self.watchful and any(map(self.stack.has, node.names)):
-            real = doubts.real_numbers(name, self.real)
-            coded, label = doubts.labelled_as_no_answer(value, real), ""
+            real = unanswered.real_numbers(name, self.real)
+            coded, label = unanswered.labelled_as_no_answer(value, real), ""
             if coded.any():
                 label, coded = value.label(coded.argmax()), numbers == numbers[coded.argmax()]
             elif not self.vouched.issuperset(map(fold, node.names)):
                 coded = numbers == likely_code(numbers, real, name)
             if coded.any():
                 where, own = self.stack.place(rows[coded], name), name if node.kind == "name" else ""
-                self._raise(doubts.undeclared_code(subject_of(node), own, numbers[coded][0], label, where))
+                self._raise(unanswered.undeclared_code(subject_of(node), own, numbers[coded][0], label, where))
         return numbers
 
     def condition(self, node: Node, rows: Ints) -> Floats:
@@ -125,7 +125,7 @@ class ValueReader(ABC):
         if (outside := (values < low - slack) | (values > high + slack)).any():
             value = f"{values[outside][0]:g}"
             cause = f"{subject} is {value}, outside the scale from {low:g} to {high:g}."
-            offers = [doubts.missing_offer(value, column)] if column else []
+            offers = [unanswered.missing_offer(value, column)] if column else []
             self.refuse(rows[outside], cause, "Correct the scale, or count the value as no answer.", offers)
 
     def groups(self, unit: Node, rows: Ints) -> Ints:

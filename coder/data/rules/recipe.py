@@ -12,7 +12,7 @@ from coder.data.rules.nodes import Node
 from coder.data.tidy import Needs
 from coder.data.values.columns import fold
 from coder.data.values.ids import is_id, is_site
-from coder.errors import Place
+from coder.errors import Place, UserError
 
 _MARK_PREVIEWS = ("Status", "DistributionChannel", "V7")
 KEPT_NAME = "column"
@@ -221,3 +221,8 @@ class Recipe:
 
 def names_in(expressions: Sequence[Compiled]) -> list[str]:
     return list(dict.fromkeys(name for expression in expressions for name in expression.node.names))
+
+
+def unsettled(factor: str, place: Place = ()) -> UserError:
+    cause = f"The levels of {factor} compare people, so they are worked out after the exclusions."
+    return UserError(cause, remedy="In the rules, name neither that factor nor the cell.", place=place)

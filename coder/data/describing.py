@@ -7,9 +7,9 @@ from typing import Literal
 from coder.data.design import Design
 from coder.data.entries import Exclusion, Factor, Join, PlanFields, Recode, Reshape
 from coder.data.rules.compiling import compile_plan
+from coder.data.rules.discretion import Discretion
 from coder.data.rules.recipe import Recipe
 from coder.data.tidy import Needs
-from coder.data.words.discretion import Discretion
 
 _IF_MISSING = {
     "keep": "is known to hold",

@@ -1,1 +1,0 @@
-"""A data plan in words that may be published."""
