@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -29,6 +30,10 @@ class Satterthwaite:
     """The Pₖ: how V moves with each independent error in the estimated variances, over √2."""
 
 
+Df = float | Satterthwaite | Callable[[Floats], Floats]
+"""One number, or a rule. A function gives the degrees of freedom for each row of contrasts."""
+
+
 @dataclass(frozen=True, eq=False)
 class Estimates:
     """One data set, or a batch of them: then each array has one more axis in front."""
@@ -39,7 +44,7 @@ class Estimates:
     unit_covariance: Floats = field(repr=False)
     """The prior covariance when fraction × J is 1: the information in one observation, shared over the groups."""
     _: KW_ONLY
-    df: float | Floats | Satterthwaite = math.inf
+    df: Df | Floats = math.inf
     """Infinite where no variance is estimated, which makes the posterior normal. A batch may have one a data set."""
     derived: Mapping[str, Mapping[str, float]] = field(default_factory=dict, repr=False)
     """Further names for hypotheses, each a weighted sum of the estimates, such as a marginal mean or simple slope."""
@@ -55,6 +60,8 @@ class Estimates:
             df = Satterthwaite(df.parts[which])
         elif isinstance(df, np.ndarray):
             df = df[which]
+        elif callable(df):
+            df = partial(_of_some, df, which)
         return replace(self, df=df, **{key: getattr(self, key)[which] for key in self.ARRAYS})
 
     @property
@@ -81,6 +88,8 @@ class Estimates:
 
     def contrast_dfs(self, vectors: Floats) -> Floats:
         """The degrees of freedom of each row's t test, on the last axis."""
+        if callable(self.df):
+            return self.df(vectors)
         if not isinstance(self.df, Satterthwaite):
             return np.full((*self.values.shape[:-1], len(vectors)), np.asarray(self.df, dtype=float)[..., None])
         return _satterthwaite(variances(vectors, self.covariance), variances(vectors, self.df.parts))
@@ -122,6 +131,10 @@ class GroupEstimates(Estimates):
         shared = _satterthwaite(parts.sum(axis=-2), parts / np.sqrt(dfs[..., None])) * residual / total
         # A contrast of slopes alone lies in no block.
         return np.where(np.isfinite(shared), shared, residual)
+
+
+def _of_some(dfs: Callable[[Floats], Floats], which: int | Indices, vectors: Floats) -> Floats:
+    return np.asarray(dfs(vectors)[which])
 
 
 def _satterthwaite(variance: Floats, errors: Floats) -> Floats:
@@ -193,18 +206,9 @@ def stack(data_sets: Sequence[Estimates]) -> Estimates:
     if len({each.names for each in data_sets}) != 1:
         raise UserError("A batch needs at least one data set, and all must have the same groups in the same order.")
     arrays: dict[str, Any] = {key: np.stack([getattr(each, key) for each in data_sets]) for key in data_sets[0].ARRAYS}
-    dfs = [each.df for each in data_sets]
-    if not any(isinstance(df, Satterthwaite) for df in dfs):
-        return replace(data_sets[0], df=np.array(dfs), **arrays)
-    parts = [_parts(each) for each in data_sets]
-    # A fit with a variance at zero has fewer parts, and parts of zero add nothing.
-    padded = [np.pad(each, [(0, max(map(len, parts)) - len(each)), (0, 0), (0, 0)]) for each in parts]
-    return replace(data_sets[0], df=Satterthwaite(np.stack(padded)), **arrays)
-
-
-def _parts(estimates: Estimates) -> Floats:
-    df = estimates.df
-    return df.parts if isinstance(df, Satterthwaite) else estimates.covariance[None] / np.sqrt(df)
+    if all(isinstance(each.df, int | float) for each in data_sets):
+        return replace(data_sets[0], df=np.array([each.df for each in data_sets]), **arrays)
+    return replace(data_sets[0], df=lambda rows: np.stack([each.contrast_dfs(rows) for each in data_sets]), **arrays)
 
 
 def checked_names(names: Sequence[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coder.bayes.arrays import Floats, Indices
+from coder.bayes.arrays import Floats
 from coder.bayes.user_error import UserError
 from coder.models.fixed.basis import orthonormal, too_few_rows
 
@@ -24,13 +24,6 @@ def least_squares(matrix: Floats, outcome: Floats, names: Sequence[str]) -> Leas
     df = len(outcome) - len(names)
     variance = float(residuals @ residuals) / df
     return LeastSquares(back @ projection, variance * back @ back.T, df, residuals, variance**0.5)
-
-
-def clustered_covariance(matrix: Floats, fit: LeastSquares, clusters: Indices) -> Floats:
-    """The sandwich of Liang and Zeger (1986), with the factor for small samples that Stata and R's sandwich use."""
-    count, bread = clusters.max() + 1, fit.covariance / fit.residual_sd**2
-    influences = np.array([np.bincount(clusters, column * fit.residuals) for column in (matrix @ bread).T])
-    return np.asarray(influences @ influences.T * count / (count - 1) * (len(matrix) - 1) / fit.df)
 
 
 def project(columns: Floats, outcome: Floats) -> tuple[Floats, Floats]:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from coder.bayes.arrays import Floats, Indices
-from coder.bayes.estimates import Estimates, Satterthwaite
+from coder.bayes.estimates import Df, Estimates
 from coder.bayes.user_error import UserError
 from coder.data.tidy import Tidy
-from coder.models.fixed.basis import orthonormal
+from coder.models.fixed.basis import Basis, orthonormal
+from coder.models.fixed.clustered import Sandwich
 from coder.models.fixed.firth import Binomial, firth, unpenalised
-from coder.models.fixed.ordinary import LeastSquares, clustered_covariance, least_squares
+from coder.models.fixed.ordinary import LeastSquares, least_squares
 from coder.models.formula.margins import MeanAndSd
 from coder.models.formula.terms import Formula
 from coder.models.formula.transformations import Variable
@@ -21,14 +22,12 @@ from coder.models.mixed.newton import NotConvergedError
 from coder.models.mixed.structure import Structure, parents_of
 from coder.models.regression.equation import Equation
 
-FEW_CLUSTERS = 40
-
 
 @dataclass(frozen=True, eq=False)
 class Coefficients:
     values: Floats
     covariance: Floats
-    df: float | Satterthwaite
+    df: Df
     formula: Formula
     """The one that was fitted: the planned one, or one of its fallbacks."""
     residual_sd: float | None = None
@@ -115,7 +114,10 @@ def _fixed(equation: Equation, table: Tidy, matrix: Floats, outcome: Floats | Bi
     if not isinstance(outcome, Binomial):
         fit = least_squares(matrix, outcome, names)
         found = Coefficients(fit.coefficients, fit.covariance, fit.df, equation.formula, fit.residual_sd)
-        return _clustered(found, fit, matrix, table, equation.cluster) if equation.cluster else found
+        if not equation.cluster:
+            return found
+        sandwich = _sandwich(orthonormal(matrix, names), fit, table, equation.cluster)
+        return replace(found, covariance=sandwich.covariance, df=sandwich.degrees_of_freedom)
     separated = unpenalised(orthonormal(matrix, names).columns, outcome)[1]
     notes = []
     if separated.any():
@@ -130,23 +132,23 @@ def _fixed(equation: Equation, table: Tidy, matrix: Floats, outcome: Floats | Bi
     return Coefficients(*firth(matrix, outcome, names), math.inf, equation.formula, notes=tuple(notes))
 
 
-def _clustered(found: Coefficients, fit: LeastSquares, matrix: Floats, table: Tidy, column: str) -> Coefficients:
+def _sandwich(basis: Basis, fit: LeastSquares, table: Tidy, column: str) -> Sandwich:
     clusters = groups_of(table, [column])
     if parents_of(table.person, clusters) is None:
         raise UserError(
             f"A participant's rows lie in several groups of {column}, so those are not independent of each other.",
             remedy="Cluster by participant, or use a mixed model.",
         )
-    count, covariance = int(clusters.max()) + 1, np.zeros_like(fit.covariance)
-    if count > len(covariance):
-        covariance = clustered_covariance(matrix, fit, clusters)
-    if np.linalg.eigvals(np.linalg.solve(fit.covariance, covariance)).real.min() < 1e-8:
-        raise UserError(
-            f"The {count} groups of {column} are too few to give every coefficient a clustered standard error.",
-            remedy="Each condition needs several of them. Use fewer predictors, or a mixed model.",
-        )
-    few = f"With only {count} clusters, the standard errors tend to be too small, and the evidence too strong."
-    return replace(found, covariance=covariance, df=count - 1, notes=(few,) if count < FEW_CLUSTERS else ())
+    count = int(clusters.max()) + 1
+    if count > len(fit.covariance):
+        sandwich = Sandwich(basis, fit.residuals, clusters)
+        least_inflation = np.linalg.eigvals(np.linalg.solve(fit.covariance, sandwich.covariance)).real.min()
+        if least_inflation > 1e-8 and not sandwich.rests_on_one_cluster:
+            return sandwich
+    raise UserError(
+        f"The {count} groups of {column} are too few to give every coefficient a clustered standard error.",
+        remedy="Each condition needs several of them. Use fewer predictors, or a mixed model.",
+    )
 
 
 def _separation(where: str) -> UserError:

@@ -129,16 +129,20 @@ def test_sites_are_a_floor_and_their_participants_are_not():
     assert covariance_at(population, 100) == pytest.approx(0.5**2 / 10 + (1 + 2**2 / 4) / 100, rel=0.02)
 
 
-@pytest.mark.parametrize("cluster", ["id", "school"])
-def test_clustered_errors_are_those_of_statsmodels(cluster):
-    from statsmodels.formula.api import ols
-
-    rows = trials(2, people=45)
-    theirs = ols("y ~ x * w", rows).fit(cov_type="cluster", cov_kwds={"groups": rows[cluster]}, use_t=True)
-    fit = model("y ~ x * w", factors={}, cluster=cluster).fit(tidy(rows.astype({cluster: str})))
-    assert fit.estimates.covariance == pytest.approx(theirs.cov_params().to_numpy())
-    assert fit.contrast({"x:w": 1}).p == pytest.approx(theirs.pvalues["x:w"])
-    assert (fit.summary.people, bool(fit.notes)) == (45, cluster == "school")
+@pytest.mark.parametrize(
+    ("cluster", "ses", "dfs"),
+    [
+        ("id", [0.256192105, 0.180602203, 0.569115948], [15.9488143, 18.5675337, 16.3736820]),
+        ("school", [0.2271252474, 0.0950030246, 0.4985034597], [5.33607772, 5.86982647, 5.47785716]),
+    ],
+)
+def test_clustered_errors_are_those_of_clubsandwich(cluster, ses, dfs):
+    """From linear_contrast(vcov = "CR2") of R's clubSandwich 0.5.8."""
+    fit = model("y ~ x * w", factors={}, cluster=cluster).fit(tidy(trials(2, people=21).astype({cluster: str})))
+    found = [fit.contrast(weights) for weights in ({"x:w": 1}, {"Intercept": 1}, {"x": 1, "x:w": 2})]
+    assert [each.se for each in found] == pytest.approx(ses)
+    assert [each.df for each in found] == pytest.approx(dfs)
+    assert fit.summary.people == 21
 
 
 @pytest.mark.parametrize(
