@@ -1,62 +1,144 @@
+"""The manual's examples run and give what it prints. `tests/web/test_tutorial.py` follows the tutorial."""
+
 import re
 import runpy
 import shlex
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from ruamel.yaml import YAML
 
-from tests.studies import make_study
+from coder.demo import typeset
+from coder.files import shipped
+from coder.project import Study
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-pytestmark = pytest.mark.usefixtures("without_quarto")
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))]
+MODELS = sorted(DOCS.glob("models/[a-z]*.md"))
+pytestmark = pytest.mark.usefixtures("without_quarto", "in_an_empty_folder")
 
 
-def blocks(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-
-
-def test_the_tutorial_and_then_the_library_page_run_as_written(repcoder, tmp_path, monkeypatch):
+@pytest.fixture
+def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    plan, reported = tmp_path / "my-study" / "study.yaml", []
-    for language, text in blocks("docs/tutorial.md"):
-        if language == "yaml":
-            whole = text if "format:" in text else re.sub(r"  files:.*\n", text, plan.read_text(encoding="utf-8"))
-            plan.write_text(whole, encoding="utf-8")
-            continue
-        for program, *arguments in map(shlex.split, text.splitlines()):
-            if program == "cp":
-                shutil.copy(*arguments)
-            elif arguments[0] != "code":  # it serves until it is stopped, and has its own tests
-                done = repcoder(*arguments)
-                assert done.status == 0, done.err
-                reported += re.findall(r"its complement +(\S+)", done.out) if arguments[0] == "report" else []
-    assert reported == re.findall(r"`(\d+\.\d+)`", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"))
-    exec("".join(text for _, text in blocks("docs/library.md")), {})
 
 
-def test_the_readmes_study_can_be_registered_and_reported(tmp_path):
-    (plan,) = [text for language, text in blocks("README.md") if language == "yaml"]
-    study = make_study(tmp_path, plan + "planning: {simulations: 100}\n")
-    study.prereg(formats=["html"])
-    study.file("data.csv").write_text("group,mean,sd,n\nhigh,4.4,1.1,100\nlow,4,1.2,100\n", encoding="utf-8")
-    study.edit(lambda values: values["data"].update(files=["data.csv"]))
-    results = study.analyse()
-    assert (len(results.outcomes.hypotheses), results.deviations) == (5, [])
+def each_of(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(ROOT).as_posix())
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
+
+
+def run_python(page):
+    exec(compile("\n".join(blocks(page, "python")), page.name, "exec"), {})
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh")).splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("repcoder ")]
+
+
+def write_study(settings):
+    Path("study.yaml").write_text(blocks(DOCS / "models/README.md", "yaml")[0] + settings, encoding="utf-8")
+    return Study(".")
+
+
+def links(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.DOTALL)
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
+
+
+def anchors(page):
+    prose = re.sub(r"```.*?```", "", text_of(page), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@each_of(MODELS)
+def test_a_models_example_gives_the_printed_bayes_factors(page, repcoder):
+    study = write_study(*blocks(page, "yaml"))
+    run_python(page)
+    done = repcoder("report", ".", "--to", "html")
+    assert done.status == 0, done.err
+    printed = re.findall(r"`([\d.,]+)` for (H\d)", text_of(page))
+    assert [(bf, name) for name, bf in re.findall(r"(H\d) against its complement +(\S+)", done.out)] == printed != []
+    study.edit(lambda values: values.setdefault("planning", {}).update(simulations=100))
+    assert list(study.plan().prospects) == [name for _, name in printed]
+
+
+@each_of([page for page in PAGES if blocks(page, "python") and page not in MODELS])
+def test_the_python_examples_run_and_their_assertions_hold(page):
+    typeset("simulated-rest", Path("paper.pdf"))
+    shutil.copytree(shipped("reports") / "spatial-distance", "repcoder-demo/spatial-distance")
+    if "repcoder-demo" in text_of(page):
+        Study("repcoder-demo/spatial-distance").prereg(formats=["html"])
+    run_python(page)
+
+
+@each_of([*sorted(DOCS.glob("data/[fjs]*.md")), DOCS / "sample.md", DOCS / "documents.md"])
+def test_the_settings_that_are_shown_are_valid(page):
+    for settings in blocks(page, "yaml"):
+        assert write_study(settings).read().value.model_fields_set >= set(YAML().load(settings))
+
+
+def test_the_reconstruction_gives_the_printed_figures(repcoder):
+    write_study(blocks(DOCS / "original.md", "yaml")[0])
+    assert "intermediate: M = 5.24 (reconstructed), SD = 0.89 (reconstructed), n = 28" in repcoder("status", ".").out
+
+
+def test_the_readmes_commands_lead_to_a_report(repcoder):
+    shutil.copy(typeset("simulated-rest", Path("papers/paper.pdf")), ".")
+    pd.DataFrame({"group": list("abc"), "mean": [1, 2, 3], "sd": 2, "n": 30}).to_csv("summaries.csv", index=False)
+    Path("rest.csv").write_text("group,mean,sd,n\nrest,4.6,1,30\ngame,4.1,1,30\n", encoding="utf-8")
+
+    def complete(values):
+        values.update(title="Rest", authors=["A"], sampling={"first_batch": 30}, planning={"simulations": 100})
+        values["answers"].update(data_status="not collected", effect="Rest.", participants="Adults.", procedure="Rest.")
+        values["hypotheses"][0]["support"] = 10
+
+    for command, *arguments in commands(ROOT / "README.md"):
+        if command == "plan":
+            Study("my-study").edit(complete)
+        if command == "report":
+            shutil.copy("rest.csv", "my-study")
+            Study("my-study").edit(lambda values: values["data"].update(files=["rest.csv"]))
+        if command != "demo":  # it has its own test
+            done = repcoder(command, *arguments)
+            assert done.status == 0, done.err
+    assert Study("my-study").verify()
+
+
+def test_the_readme_has_the_one_line_that_ci_runs():
+    assert len(re.findall(r"^python3 .*pytest", text_of(ROOT / "README.md"), re.MULTILINE)) == 1
 
 
 def test_the_generated_pages_are_current():
-    for page, text in runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]().items():
-        assert (ROOT / "docs" / page).read_text(encoding="utf-8") == text, "Run: python docs/generate.py"
+    for page, text in runpy.run_path(str(DOCS / "generate.py"))["pages"]().items():
+        assert text_of(DOCS / page) == text, "Run: python docs/generate.py"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@each_of(PAGES)
 def test_every_link_leads_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+    for name, anchor in links(page):
         target = page.parent / name if name else page
         assert target.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert {ROOT / name for name, _ in links(ROOT / "README.md")} >= set(PAGES[1:])
+
+
+def test_the_pages_that_the_code_names_exist():
+    sources = [*ROOT.glob("coder/**/*.py"), *ROOT.glob("coder/**/*.js"), *ROOT.glob("coder/**/*.yaml")]
+    named = {name for source in sources for name in re.findall(r"docs/[\w/-]+\.md", text_of(source))}
+    assert {name for name in named if not (ROOT / name).exists()} == set()
