@@ -254,3 +254,13 @@ def test_a_sheet_that_the_plan_does_not_name_is_a_change():
         "the sheet 'Cleaned' is read in data file 1"
     ]
     assert DataPlan(files=files, reading={"sheet": "Cleaned"}).file_changes() == []
+
+
+def test_a_percentage_is_never_offered_as_no_answer(tmp_path):
+    rows = people()
+    error = stop(tmp_path, rows.assign(score=(rows.score * 10).astype(str) + "%"))
+    assert "per cent or as a share" in str(error)
+    assert not error.offers
+    assert scores(prepared(tmp_path, rows.assign(score=rows.score.astype(str) + " %"), outcome="number_in(score)")) == (
+        scores(prepared(tmp_path, rows))
+    )

@@ -44,6 +44,9 @@ def not_a_number(subject: str, text: str, where: str) -> UserError:
         remedy = "For a list of choices, use has(), items() or item(), or count it as no answer."
         cause = f"{holds}, which may be a list of choices."
         return UserError(cause, remedy=remedy, where=where, offers=[*offers, missing_offer(text)])
+    if re.fullmatch(r"-?[\d.,]+\s?%", text):
+        remedy = "In a study, take the number out with number_in(). Otherwise save a copy with plain numbers."
+        return UserError(f"{holds}, which may count in per cent or as a share of 1.", remedy=remedy, where=where)
     remedy = "Give it a number by a recode, take the number out of a label with number_in(), or count it as no answer."
     offers = [missing_offer(text)] if len(text) <= 40 else []
     return UserError(f"{holds}, which is not a number.", remedy=remedy, where=where, offers=offers)
