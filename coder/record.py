@@ -4,6 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
+Values = dict[str, Any]
+"""Settings as a file holds them, before they are checked."""
+BLANK: tuple[object, ...] = (None, "", [], {})
+
 
 def one_or_many(given: Any) -> Any:
     return given if isinstance(given, list | tuple) else [given]

@@ -38,6 +38,12 @@ def verdict(log10_bf: float, support: float | None) -> Verdict:
     return _VERDICTS[int(winner([log10_bf, 0.0], support))]
 
 
+def error_probability(log10_bf: float) -> float:
+    """Of preferring the side that the Bayes factor favours, at even prior odds."""
+    odds_against: float = 10 ** -abs(log10_bf)
+    return odds_against / (1 + odds_against)
+
+
 def holds_up_the_stop(support: float | None, *, comparable: bool) -> bool:
     """Whether a comparison must have a winner. Without a support or a shared prior it never can."""
     return support is not None and comparable

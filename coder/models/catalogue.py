@@ -1,6 +1,6 @@
 """The models that a study file can name."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -30,4 +30,5 @@ _Kinds = (
     | SuppliedSettings
 )
 AnyModel = Annotated[_Kinds, Field(discriminator="kind"), BeforeValidator(_spelled_out)]
+BY_KIND = {get_args(each.model_fields["kind"].annotation)[0]: each for each in get_args(_Kinds)}
 DEFAULT = MeansSettings()

@@ -12,7 +12,7 @@ from coder.models.printed import PrintedOriginal
 from coder.models.protocol import Brief, ModelSettings
 from coder.models.ranks.model import Ranks
 from coder.models.regression.assumed import participant_column
-from coder.models.regression.model import Regression
+from coder.models.regression.model import FormulaSettings, Regression
 
 _MEASURES = {"units": ["b", "beta"], "standardised": ["beta"], "log odds": ["b", "odds_ratio"], "correlation": ["r"]}
 
@@ -35,6 +35,9 @@ class Outline:
     """Those of the names that follow from the coefficients."""
     person: str | None = None
     """The grouping factor that is the participant."""
+    assumes_variances: bool = False
+    """Whether a design analysis can work out its standard errors from assumed SDs."""
+    has_residual_sd: bool = False
 
 
 def outline(settings: ModelSettings, design: Design, participant: Sequence[str] = ()) -> Outline:
@@ -64,5 +67,11 @@ def _with_formula(found: Outline, model: Regression) -> Outline:
         random_effects=effects,
         predictors=predictors,
         simple_slopes=[each.name for each in equation.margins if each.slope_of],
+        assumes_variances=True,
+        has_residual_sd=equation.family == "gaussian",
         person=participant_column(equation, model.brief),
     )
+
+
+def formula_of(settings: ModelSettings) -> str:
+    return settings.formula if isinstance(settings, FormulaSettings) else ""

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import ClassVar, Literal, Self
 
 from coder.bayes.estimates import Estimates, Link
 from coder.bayes.hypotheses.chains import Constraint, Sums
@@ -145,6 +145,10 @@ class Original(ABC):
 
     def reproduction(self, effect: Constraint | None) -> Reproduction | None:
         return None
+
+    def further_checks(self) -> list[Reproduction | None]:
+        """One for each test that it is reconstructed from. None where only an effect size is given."""
+        return []
 
     def tested_sample(self, effect: Constraint | None) -> TestedSample:
         return TestedSample()
@@ -288,7 +292,21 @@ class Model(ABC):
 
 
 class ModelSettings(Record):
-    """A study file's `model`."""
+    """A study file's `model`. All but `model` answers while the rest of the claim is at fault."""
+
+    reads: ClassVar[Literal["scores", "columns", "estimates"]] = "scores"
+    """The data plan's outcome in each group, the columns that these settings name, or a table of estimates."""
+    takes_means: ClassVar[bool] = False
+    """Whether the original is a grid of means, SDs and n."""
+    set_the_units: ClassVar[tuple[str, ...]] = ()
+    """The settings whose change gives the estimates other units."""
 
     @abstractmethod
     def model(self, brief: Brief) -> Model: ...
+
+    def check(self) -> None:
+        """Raises a UserError if the settings are at fault whatever the design is."""
+
+    def with_factor_renamed(self, old: str, new: str) -> Self:
+        """`new` is empty where the factor is removed."""
+        return self

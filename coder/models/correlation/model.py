@@ -32,6 +32,8 @@ SPEARMAN_INFLATION = 1.06
 class CorrelationSettings(ModelSettings):
     """The correlation of two variables is named `r`; those of more are named like `sleep_with_mood`."""
 
+    reads = "columns"
+
     kind: Literal["correlation"]
     variables: Texts = Field(default_factory=list, max_length=8)
     """Two or more columns or computed names."""
@@ -46,6 +48,9 @@ class CorrelationSettings(ModelSettings):
     def _each_once(self) -> Self:
         refuse_double_roles([*self.variables, *self.partial])
         return self
+
+    def with_factor_renamed(self, old: str, new: str) -> Self:
+        return self.model_copy(update={"by": new}) if self.by == old else self
 
     def model(self, brief: Brief) -> Model:
         between = [factor for factor in brief.design.factors if factor not in brief.design.within]

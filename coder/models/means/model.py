@@ -34,6 +34,8 @@ from coder.models.protocol import (
 class MeansSettings(ModelSettings):
     """The means of the design's groups."""
 
+    takes_means = True
+
     kind: Literal["means"] = "means"
 
     def model(self, brief: Brief) -> Model:

@@ -35,6 +35,9 @@ INDIRECT = "indirect"
 class MediationSettings(ModelSettings):
     """Its paths are named `a` (predictor to mediator), `b` (mediator to outcome), `direct` and `total`."""
 
+    reads = "columns"
+    set_the_units = ("standardised",)
+
     kind: Literal["mediation"]
     predictor: str = ""
     """A column, a computed name, or a factor of two levels, which counts as the second level less the first."""
@@ -55,6 +58,9 @@ class MediationSettings(ModelSettings):
     def _each_once(self) -> Self:
         refuse_double_roles(self.variables)
         return self
+
+    def with_factor_renamed(self, old: str, new: str) -> Self:
+        return self.model_copy(update={"predictor": new}) if self.predictor == old else self
 
     def model(self, brief: Brief) -> Model:
         levels = brief.design.factors.get(self.predictor)

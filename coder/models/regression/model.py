@@ -1,11 +1,13 @@
 """A formula as a model: regression and mixed models, linear or logistic."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 from coder.bayes.estimates import Link
+from coder.bayes.language import written_name
 from coder.data.tidy import Needs, Tidy
 from coder.errors import UserError, at
 from coder.models.formula.margins import conditions
@@ -26,6 +28,9 @@ _UNWRITTEN = "outcome ~ 1"
 class FormulaSettings(ModelSettings):
     """A regression or a mixed model, in lme4's notation."""
 
+    reads = "columns"
+    set_the_units = ("family", "coding")
+
     kind: Literal["formula"] = "formula"
     formula: str = ""
     """Such as `rt ~ load * age + (1 + load | id)`. The design's factors are factors; other predictors are numbers."""
@@ -35,6 +40,15 @@ class FormulaSettings(ModelSettings):
     """How factors are coded: to sum to zero, or against their first level."""
     cluster: str = ""
     """For a linear regression of repeated rows: the column, such as the participant, that clusters its errors."""
+
+    def check(self) -> None:
+        with at("model", "formula"):
+            parse_formula(self.formula or _UNWRITTEN)
+
+    def with_factor_renamed(self, old: str, new: str) -> Self:
+        word = rf"`{re.escape(old)}`|(?<![\w.`]){re.escape(old)}(?![\w.`(])"
+        formula = re.sub(word, lambda _: written_name(new), self.formula) if new else self.formula
+        return self.model_copy(update={"formula": formula})
 
     def model(self, brief: Brief) -> Model:
         levels = {name: tuple(own) for name, own in brief.design.factors.items()}

@@ -30,6 +30,9 @@ def _with_words(given: Any) -> Any:
 class SuppliedSettings(ModelSettings):
     """Estimates from any other software. The data file is then a table of them."""
 
+    reads = "estimates"
+    set_the_units = ("scale",)
+
     kind: Literal["supplied"]
     estimates: Annotated[dict[Name, str | None], BeforeValidator(_with_words)] = Field(
         default_factory=dict, max_length=50

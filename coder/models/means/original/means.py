@@ -171,6 +171,14 @@ class OriginalMeans(Original):
         against = effect.constant / effect.weights[groups[0]] if effect and len(groups) == 1 else None
         return reproduce(self.groups, design, test, groups, against=against)
 
+    def further_checks(self) -> list[Reproduction | None]:
+        return [
+            reproduce(self.groups, self.brief.design, one.test, one.groups, effect=one.effect, against=one.against)
+            if one.test
+            else None
+            for one in self.brief.finding.reconstruct
+        ]
+
     def tested_sample(self, effect: Constraint | None) -> TestedSample:
         return sample_of(self.brief.design, effect, {name: one.n for name, one in self.groups.groups.items()})
 
