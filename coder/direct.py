@@ -1,13 +1,14 @@
 """Bayes factors in one call, without a study: from a file, a pandas table, estimates or a fitted model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from coder.bayes import api
+from coder.bayes import api, synthesis
+from coder.bayes.display import Displayed, Table
 from coder.bayes.estimates import Estimates, GroupEstimates, Posterior, from_summaries
 from coder.bayes.evaluated import BayesFactors
 from coder.data import adhoc
@@ -82,6 +83,38 @@ def bayes_factors(
     return found.bayes_factors(hypotheses, fraction, posterior)
 
 
+@dataclass(frozen=True, repr=False)
+class TableResults(Displayed):
+    """All that `repcoder bf` prints."""
+
+    estimates: Estimates
+    factors: BayesFactors
+    sensitivity: synthesis.Sensitivity | None
+
+    def to_dict(self) -> dict[str, Any]:
+        values = self.factors.to_dict()
+        if isinstance(self.estimates, GroupEstimates):
+            columns = (fitting.GROUP, *fitting.FIGURES)
+            values["groups"] = [dict(zip(columns, group, strict=True)) for group in _groups(self.estimates)]
+        if self.sensitivity:
+            values["sensitivity"] = self.sensitivity.to_dict()["results"]
+        return values
+
+    def _content(self) -> list[str | Table]:
+        groups = [_group_table(self.estimates)] if isinstance(self.estimates, GroupEstimates) else []
+        return [*groups, *self.factors._content(), *(self.sensitivity._content() if self.sensitivity else ())]
+
+
+def _groups(means: GroupEstimates) -> list[tuple[str, float, float, float]]:
+    """Without the covariates' slopes, which follow the means and have no SD."""
+    return list(zip(means.names, means.values, means.sds, means.ns, strict=False))
+
+
+def _group_table(means: GroupEstimates) -> Table:
+    header = ["Group", "Adjusted mean" if means.covariates else "Mean", "SD", "n"]
+    return [header, *([name, f"{mean:z.5g}", f"{sd:.5g}", f"{n:.12g}"] for name, mean, sd, n in _groups(means))]
+
+
 class TableEstimates(NamedTuple):
     estimates: Estimates
     notes: list[str]
@@ -97,6 +130,13 @@ class TableEstimates(NamedTuple):
         from coder.models.regression.shown import ModelFactors
 
         return ModelFactors.of(result, self.fitted)
+
+    def evaluated(
+        self, hypotheses: str, fraction: float, posterior: Posterior, *, with_sensitivity: bool
+    ) -> TableResults:
+        factors = self.bayes_factors(hypotheses, fraction, posterior)
+        others = synthesis.sensitivity(self.estimates, hypotheses, posterior=posterior) if with_sensitivity else None
+        return TableResults(self.estimates, factors, others)
 
 
 def estimated(
@@ -138,7 +178,8 @@ def _plain_summaries(frame: "DataFrame") -> tuple[Sequence[str], list[float], li
     groups, *figures = (columns[headers.index(name)] for name in wanted)
     names = tuple(as_text(group).strip() for group in groups)
     are_numbers = all(type(value) in (int, float) for values in figures for value in values)
-    if not (names and are_numbers and len(set(map(key, names)) - {"", "<na>", "total", "overall"}) == len(names)):
+    distinct_groups = set(map(key, names)) - {"", "<na>", "total", "overall"}
+    if not (names and are_numbers and len(distinct_groups) == len(names)):
         return None
     return names, figures[0], figures[1], figures[2]
 

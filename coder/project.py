@@ -3,7 +3,6 @@
 # Each method imports what it needs, so that opening a study does not load pandas or Matplotlib.
 from __future__ import annotations
 
-import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,10 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from coder.errors import UserError
-from coder.files import FORMATS, RESULTS_FILE, shipped
+from coder.files import FORMATS, RESULTS_FILE
 from coder.study.storage.cuttext import require_whole_texts
-from coder.study.storage.folder import REPORT, StudyFolder
-from coder.study.storage.templates import TEMPLATES, is_unchanged_copy
+from coder.study.storage.folder import REGISTRATIONS, REPORT, StudyFolder
+from coder.study.storage.templates import copy_standard
 
 if TYPE_CHECKING:
     from coder.data.prepared import Prepared
@@ -114,7 +113,7 @@ class Study(StudyFolder):
             self._keep_ledger(confirmed=key)
 
     def _keep_ledger(self, confirmed: str = "") -> None:
-        if self.file("registrations/1").exists():
+        if self.file(f"{REGISTRATIONS}/1").exists():
             from coder.study.registry.ledger import brought_up_to_date, keep
 
             keep(self, brought_up_to_date(self, confirmed))
@@ -220,18 +219,4 @@ class Study(StudyFolder):
 
     def copy_templates(self, names: Sequence[str] = ()) -> list[Path]:
         """Copy templates into the study, all of them by default, where they replace the standard ones."""
-        paths = sorted(shipped(TEMPLATES).rglob("*.qmd"))
-        standard = {path.relative_to(shipped(TEMPLATES)).with_suffix("").as_posix(): path for path in paths}
-        del standard["project"]
-        wanted = [name.removesuffix(".qmd") for name in names] or list(standard)
-        if unknown := [name for name in wanted if name not in standard]:
-            raise UserError(f"There is no template '{unknown[0]}'. The templates are: {', '.join(standard)}.")
-        copies = {standard[name]: self.file(f"{TEMPLATES}/{name}.qmd") for name in wanted}
-        for copy in copies.values():
-            copy.parent.mkdir(parents=True, exist_ok=True)
-        free = {source: copy for source, copy in copies.items() if not copy.exists() or _is_outdated(copy, source)}
-        return [Path(shutil.copyfile(source, copy)) for source, copy in free.items()]
-
-
-def _is_outdated(copy: Path, source: Path) -> bool:
-    return is_unchanged_copy(copy) and copy.read_bytes() != source.read_bytes()
+        return copy_standard(self.path, names)

@@ -1,19 +1,13 @@
 """`repcoder bf`."""
 
-import json
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from coder.bayes.display import Displayed, Table
+from coder.cli.printing import Json, show
 from coder.errors import UserError
-
-if TYPE_CHECKING:
-    from coder.bayes.estimates import GroupEstimates
-    from coder.bayes.evaluated import BayesFactors
-    from coder.bayes.synthesis import Sensitivity
 
 
 class Decimal(StrEnum):
@@ -31,14 +25,6 @@ class Overlap(StrEnum):
     different = "different"
 
 
-_OPTIONS = {
-    "missing_codes": "--missing={}",
-    "spans_files": "--spans-files",
-    "real_values": "--real={}",
-    **{name: f"--{name} {{}}" for name in ("participant", "sheet", "decimal", "encoding", "footer", "overlap")},
-}
-
-
 class PosteriorChoice(StrEnum):
     student = "student"
     normal = "normal"
@@ -54,12 +40,12 @@ class CodingChoice(StrEnum):
     treatment = "treatment"
 
 
-class _Shown(Displayed):
-    def __init__(self, table: Table) -> None:
-        self.table = table
-
-    def _content(self) -> list[Table]:
-        return [self.table]
+_OPTIONS = {
+    "missing_codes": "--missing={}",
+    "spans_files": "--spans-files",
+    "real_values": "--real={}",
+    **{name: f"--{name} {{}}" for name in ("participant", "sheet", "decimal", "encoding", "footer", "overlap")},
+}
 
 
 def _columns(help_text: str) -> object:
@@ -98,7 +84,7 @@ def bf(
         bool, typer.Option("--spans-files", help="An id in two files of a zip is one person.")
     ] = False,
     keep_previews: Annotated[bool, typer.Option("--keep-previews", help="Keep Qualtrics' previews.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Bayes factors for informative hypotheses, from summaries or raw data.
 
@@ -110,8 +96,6 @@ def bf(
     Summaries have the columns group, mean, sd and n. In raw data, a factor that varies within participants is
     analysed within subjects, and a participant's trials are averaged.
     """
-    from coder.bayes import synthesis
-    from coder.bayes.estimates import GroupEstimates
     from coder.data.adhoc import TableOptions, in_terms_of
     from coder.data.reading.contents import HowToRead
     from coder.data.rules.recipe import Declared
@@ -124,30 +108,4 @@ def bf(
         found = estimated(file, options, model, family.value, coding.value)
     except UserError as error:
         raise in_terms_of(error, _OPTIONS, "For raw data, give --outcome and --group, or --model.") from None
-    result = found.bayes_factors(hypotheses, fraction, posterior.value)
-    others = synthesis.sensitivity(found.estimates, hypotheses, posterior=posterior.value) if sensitivity else None
-    means = found.estimates if isinstance(found.estimates, GroupEstimates) else None
-    typer.echo(_json(means, result, others) if as_json else _text(means, result, others))
-
-
-def _groups(estimates: "GroupEstimates") -> list[tuple[str, float, float, float]]:
-    return list(zip(estimates.names, estimates.values, estimates.sds, estimates.ns, strict=False))  # not the slopes
-
-
-def _json(means: "GroupEstimates | None", result: "BayesFactors", others: "Sensitivity | None") -> str:
-    values = result.to_dict()
-    if means:
-        values["groups"] = [dict(zip(("group", "mean", "sd", "n"), group, strict=True)) for group in _groups(means)]
-    if others:
-        values["sensitivity"] = others.to_dict()["results"]
-    return json.dumps(values, ensure_ascii=False, allow_nan=False)
-
-
-def _text(means: "GroupEstimates | None", result: "BayesFactors", others: "Sensitivity | None") -> str:
-    return "\n\n".join(str(part) for part in (means and _table(means), result, others) if part)
-
-
-def _table(means: "GroupEstimates") -> _Shown:
-    header = ["Group", "Adjusted mean" if means.covariates else "Mean", "SD", "n"]
-    rows = [[name, f"{mean:z.5g}", f"{sd:.5g}", f"{n:.12g}"] for name, mean, sd, n in _groups(means)]
-    return _Shown([header, *rows])
+    show(found.evaluated(hypotheses, fraction, posterior.value, with_sensitivity=sensitivity), as_json)

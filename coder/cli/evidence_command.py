@@ -1,6 +1,5 @@
 """`repcoder evidence`."""
 
-import json
 import os
 import re
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from coder.cli.printing import Json, show
 from coder.errors import UserError
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def evidence(
     weights: Annotated[str, typer.Option(help="Of no, extreme, constant and exponential bias.")] = "1,1,1,1",
     threshold: Annotated[float, typer.Option(help="The Bayes factor that counts as strong in a project.")] = 10,
     report: Annotated[Path | None, typer.Option(metavar="DIR", help="Render a project report into DIR.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Weigh a published test at face value and allowing for publication bias.
 
@@ -59,7 +59,7 @@ def evidence(
         raise UserError("--report needs a table of pairs or study folders: repcoder evidence pairs.csv --report DIR")
     else:
         result = _tests(given, options, replication_n, same)
-    typer.echo(json.dumps(result.to_dict(), ensure_ascii=False, allow_nan=False) if as_json else str(result))
+    show(result, as_json)
 
 
 def _is_path(text: str) -> bool:
@@ -82,7 +82,7 @@ def _tests(tests: list[str], options: "Options", replication_n: str | None, same
     original = library.evidence(tests[0], **options)
     if len(tests) == 1:
         return original
-    unfiltered = options | {"n": replication_n, "weights": (1, 0, 0, 0)}
+    unfiltered = options | {"n": replication_n, "weights": library.NO_BIAS}
     return library.compare(original, library.evidence(tests[1], **unfiltered), same)
 
 

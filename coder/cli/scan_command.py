@@ -4,17 +4,15 @@ import json
 import shutil
 import sys
 import textwrap
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
     from coder.coding.scanned import Scan
-    from coder.study.evidence import Evidence
 
-EVIDENCE_KEYS = ("face_value", "mitigated", "log10_face_value", "log10_mitigated", "m", "convention", "notes")
 EVIDENCE_NOTE = (
     "Bayes factors are for an effect over none, and take each test to compare two equal groups. For another design, "
     'run: repcoder evidence "t(31) = 2.27" --design paired'
@@ -42,10 +40,13 @@ def scan(
     from coder.coding.parallel import Failure, find_pdfs, scan_files
     from coder.coding.summary import printable
 
+    if evidence:
+        from coder.study.bias import of_scan  # SciPy is slow to import
+
     files = find_pdfs(paths)
     several = len(files) > 1
     failures = 0
-    more_columns = [f"evidence_{key}" for key in EVIDENCE_KEYS] if evidence else []
+    more_columns = of_scan.COLUMNS if evidence else []
     with csv_files(csv, more_columns) if csv else nullcontext() as write:
         for done, result in enumerate(scan_files(files, rules or ()), start=1):
             if several:
@@ -55,9 +56,13 @@ def scan(
                 typer.echo(printable(f"Error: {result.message}"), err=True)
                 record = {"file": str(result.file), "error": result.message}
             else:
-                weighed = _weigh(result) if evidence else None
-                record = _record(result, weighed) if as_json or write else {}
-                typer.echo(json.dumps(record, allow_nan=False) if as_json else _text(result, weighed, several))
+                weighed = of_scan.WeighedScan(result) if evidence else None
+                record = (weighed or result).to_dict() if as_json or write else {}
+                typer.echo(
+                    json.dumps(record, allow_nan=False)
+                    if as_json
+                    else _text(result, weighed.remarks if weighed else {}, several)
+                )
             if write:
                 write(record)
     if evidence and not as_json:
@@ -70,37 +75,9 @@ def scan(
         sys.exit(2)
 
 
-def _weigh(result: "Scan") -> dict[int, "Evidence"]:
-    """The evidence in each test that the method covers, by the test's index."""
-    from coder.errors import UserError
-    from coder.study.bias.attempt import attempt
-    from coder.study.evidence import evidence
-
-    covered = {}
-    for index, test in enumerate(result.tests):
-        with suppress(UserError):
-            attempt(test)
-            covered[index] = test
-    return dict(zip(covered, evidence(list(covered.values())), strict=True)) if covered else {}
-
-
-def _record(result: "Scan", weighed: dict[int, "Evidence"] | None) -> dict[str, Any]:
-    record = result.to_dict()
-    if weighed is not None:
-        for index, test in enumerate(record["tests"]):
-            full = weighed[index].to_dict() if index in weighed else None
-            test["evidence"] = full and {key: full[key] for key in EVIDENCE_KEYS}
-    return record
-
-
-def _text(result: "Scan", weighed: dict[int, "Evidence"] | None, several: bool) -> str:
-    from coder.bayes.formatting import from_log10
+def _text(result: "Scan", remarks: dict[int, str], several: bool) -> str:
     from coder.coding.summary import brief, summary
 
-    remarks = {
-        index: f"BF₁₀ = {from_log10(each.log10_face_value)} at face value, {from_log10(each.log10_mitigated)} mitigated"
-        for index, each in (weighed or {}).items()
-    }
     return brief(result, remarks) if several else summary(result, _width(), remarks)
 
 

@@ -1,19 +1,19 @@
 """The commands that work on a study folder."""
 
-import json
 import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from coder.cli.printing import Json, show
 
 if TYPE_CHECKING:
     from coder.project import Study
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study folder.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Formats = Annotated[str, typer.Option("--to", metavar="FORMATS", help="The formats to make.")]
 ALL_FORMATS = "html,pdf,docx"
 
@@ -29,10 +29,6 @@ def _working(what: str) -> AbstractContextManager[object]:
     from rich.console import Console
 
     return Console(stderr=True).status(f"{what} …") if sys.stderr.isatty() else nullcontext()
-
-
-def _show(result: Any, as_json: bool) -> None:
-    typer.echo(json.dumps(result.to_dict(), ensure_ascii=False) if as_json else str(result))
 
 
 def _list(heading: str, paths: Iterable[Path | str]) -> None:
@@ -112,7 +108,7 @@ def status(
     Example: repcoder status my-study
     """
     found = _open(folder).status(pilot)
-    _show(found, as_json)
+    show(found, as_json)
     if any(step.state == "problem" for step in found.steps):
         raise typer.Exit(2)
 
@@ -133,7 +129,7 @@ def plan(
         typer.echo(note, err=True)
     with _working("Simulating"):
         planned = study.plan()
-    _show(planned, as_json)
+    show(planned, as_json)
 
 
 def prereg(
@@ -180,7 +176,7 @@ def report(folder: Folder, formats: Formats = ALL_FORMATS, as_json: Json = False
     _say_how_made(documents)
     for cut in cut_texts(study.read()):
         typer.echo(f"Warning: {cut}", err=True)
-    _show(results, as_json)
+    show(results, as_json)
     if not as_json:
         _list("\nReport:", documents)
 
@@ -193,7 +189,7 @@ def verify(folder: Folder, as_json: Json = False) -> None:
     study = _open(folder)
     with _working("Recomputing"):
         found = study.verify()
-    _show(found, as_json)
+    show(found, as_json)
     if not found:
         raise typer.Exit(1)
 

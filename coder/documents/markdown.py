@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -165,6 +166,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "chance": _or_missing(lambda simulated: _estimate(simulated, 1, 100)),
     "estimate": _or_missing(_estimate),
     "formula": formula,
+    "hash": lambda digest: " ".join(textwrap.wrap(digest, 16)),
     "labelled": labelled,
     "number": _or_missing(formatting.number),
     "paragraphs": paragraphs,

@@ -76,10 +76,11 @@ def remade(folder: StudyFolder, results: Results | None) -> Remade:
         jobs.append(
             (REPORT, stored_report(folder), lambda out, formats: render_report(results, out, templates, formats))
         )
+    present_maker = maker(templates)
     for name, made, make in jobs:
         if not (made.seal and made.names):
             continue
-        differing = _differing(made, make) if made.seal.maker == maker(templates) else None
+        differing = _differing(made, make) if made.seal.maker == present_maker else None
         if differing is not None:
             found.edited.extend(f"{name}/{one}" for one in differing)
         else:

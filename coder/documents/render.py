@@ -4,7 +4,6 @@ import json
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from coder.documents import engines, inert, style
 from coder.documents.templating import fill
 from coder.errors import UserError
 from coder.files import FORMATS, RESULTS_FILE, inside, sha256, shipped, write_atomically
-from coder.study.registry.seals import SEAL, Seal, digest, this_code
+from coder.study.registry.seals import SEAL, Seal, digest, library_versions, this_code
 from coder.study.schema.migrations import FORMAT
 from coder.study.storage.templates import OwnTemplates
 
@@ -26,7 +25,7 @@ def maker(templates: OwnTemplates) -> str:
     """A digest of all that decides a document's bytes, apart from its results."""
     shared = [*sorted(shipped("templates").rglob("*.qmd")), *sorted(engines.ASSETS.glob("*.*"))]
     own = {name: sha256(path) for name, path in templates.files.items()}
-    libraries = [version(name) for name in ("matplotlib", "pillow", "pypandoc_binary", "typst", "jinja2")]
+    libraries = library_versions("matplotlib", "pillow", "pypandoc_binary", "typst", "jinja2")
     looks = {key: str(value) for key, value in dict.items(rcParams) if key not in _NOT_ABOUT_LOOKS}
     quarto = engines.find_quarto()
     installed = quarto and Path(quarto).stat().st_mtime

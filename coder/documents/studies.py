@@ -7,22 +7,24 @@ from coder.documents import study_figures
 from coder.documents.render import render
 from coder.study.plain import plain
 from coder.study.registry.preregistration import Preregistration
+from coder.study.registry.registration import PREREGISTRATION
 from coder.study.results.analysis import Results
+from coder.study.storage.folder import REPORT
 from coder.study.storage.templates import OwnTemplates
 
 
 def render_preregistration(
     content: Preregistration, out: Path, templates: OwnTemplates, formats: Sequence[str]
 ) -> list[Path]:
-    study, claims = content.plan.study, enumerate(content.plan.claims, 1)
+    claims = enumerate(content.plan.claims, 1)
     drawn = {
         f"original{number}": study_figures.drawn(one.chart, plain(one.meanings)) for number, one in claims if one.chart
     }
     if content.planned:
         drawn["planning"] = study_figures.prospects(content.planned)
     values = plain(content)
-    template = f"{study['form']}.qmd"
-    return render(template, values, drawn, out, "preregistration", results=values, overrides=templates, formats=formats)
+    template = f"{content.form}.qmd"
+    return render(template, values, drawn, out, PREREGISTRATION, results=values, overrides=templates, formats=formats)
 
 
 def render_report(results: Results, out: Path, templates: OwnTemplates, formats: Sequence[str]) -> list[Path]:
@@ -35,4 +37,4 @@ def render_report(results: Results, out: Path, templates: OwnTemplates, formats:
     if sum(not batch.failure for batch in results.batches) > 1:
         drawn["updating"] = study_figures.updating(results.batches)
     values = results.to_dict()
-    return render("report.qmd", values, drawn, out, "report", results=values, overrides=templates, formats=formats)
+    return render("report.qmd", values, drawn, out, REPORT, results=values, overrides=templates, formats=formats)

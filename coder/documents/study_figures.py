@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from coder.bayes.formatting import from_log10
 from coder.documents.labels import Meanings, labelled
-from coder.documents.style import ACCENT, DASHES, GREY, INK, MARKERS, PALE, new_figure, styled
+from coder.documents.style import ACCENT, GREY, INK, PALE, marker_and_dash, new_figure, styled
 from coder.models.charts import Chart, CurveChart, DotChart
 from coder.models.contrasts import Span
 from coder.study.claims.prospects import Planned
@@ -71,7 +71,7 @@ def _curves(chart: CurveChart) -> Figure:
     figure = new_figure()
     axes = figure.subplots()
     for index, curve in enumerate(chart.curves):
-        marker, dash = MARKERS[index % len(MARKERS)], DASHES[index % len(DASHES)]
+        marker, dash = marker_and_dash(index)
         low, high = np.array([(span.low, span.high) for span in curve.y], dtype=float).T
         axes.fill_between(curve.x, low, high, color=ACCENT, alpha=0.12, lw=0)
         axes.plot(curve.x, [span.value for span in curve.y], linestyle=dash, color=ACCENT, label=curve.label)
@@ -131,7 +131,7 @@ def updating(batches: list[Subset]) -> Figure:
     supports = set()
     for index, (name, last) in enumerate(usable[-1].judgements.items()):
         values = [batch.judgements[name].log10_bf for batch in usable]
-        marker, dash = MARKERS[index % len(MARKERS)], DASHES[index % len(DASHES)]
+        marker, dash = marker_and_dash(index)
         axes.plot(sizes, values, marker=marker, linestyle=dash, color=ACCENT, label=name)
         supports.add(last.support)
     for support in filter(None, supports):

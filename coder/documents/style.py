@@ -44,6 +44,10 @@ def styled(draw: Callable[P, T]) -> Callable[P, T]:
     return with_settings
 
 
+def marker_and_dash(series: int) -> tuple[str, str]:
+    return MARKERS[series % len(MARKERS)], DASHES[series % len(DASHES)]
+
+
 def new_figure(height: float = 3.2) -> Figure:
     return Figure(figsize=(WIDTH, height), layout="constrained")
 

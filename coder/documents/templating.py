@@ -79,7 +79,8 @@ def _environment(overrides: Mapping[str, Path]) -> ImmutableSandboxedEnvironment
 def _fill(template: str, context: dict[str, Any], overrides: Mapping[str, Path]) -> str:
     numbering, environment = Numbering(), _environment(overrides)
     environment.globals.update(define=numbering.define, ref=numbering.refer)
-    for numbering.complete in (False, True):
+    for is_second_pass in (False, True):
+        numbering.complete = is_second_pass
         parts, size = [], 0
         for part in environment.get_template(template).generate(context):
             parts.append(part)

@@ -13,12 +13,12 @@ from coder.study.bias.attempt import Sizes, attempt
 from coder.study.bias.comparison import Comparison
 from coder.study.bias.statistic import NotCoveredError
 from coder.study.bias.weighed import BiasModel, Evidence, Pair
-from coder.study.bias.weighing import compare, weigh
+from coder.study.bias.weighing import NO_BIAS, compare, weigh
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["BiasModel", "Comparison", "Evidence", "NotCoveredError", "Pair", "compare", "evidence"]
+__all__ = ["NO_BIAS", "BiasModel", "Comparison", "Evidence", "NotCoveredError", "Pair", "compare", "evidence"]
 
 _TABLE_NAME = re.compile(r".*\.(csv|tsv|txt|xlsx?|sav|dta)", re.IGNORECASE)
 

@@ -9,8 +9,9 @@ from coder import __version__
 from coder.errors import Offer, UserError
 from coder.study.piloting import last_pilot
 from coder.study.registry.deviations import changes
+from coder.study.registry.gaps import question, require_complete
 from coder.study.registry.ledger import explained, last_report, read_ledger
-from coder.study.registry.plan import Plan, current_plan, question, require_complete
+from coder.study.registry.plan import Plan, current_plan
 from coder.study.registry.registration import Registration
 from coder.study.registry.withholding import require_discreet_reasons
 from coder.study.results.observed import observe, observe_pilot
@@ -41,15 +42,17 @@ def _possible_answers(earlier: list[Registration], *, named: bool, reported: boo
         return answers[-1:]
     if not earlier:
         return answers
-    return answers[max(named, answers.index(earlier[-1].plan.study.answers.data_status or answers[0])) :]
+    so_far = answers.index(earlier[-1].plan.study.answers.data_status or "not collected")
+    return answers[max(so_far, answers.index("collected, not seen")) if named else so_far :]
 
 
 def _require_a_true_answer(folder: StudyFolder, earlier: list[Registration], answer: str, *, afresh: bool) -> None:
     ledger, named = read_ledger(folder), bool(folder.read().value.data.files)
     reported = bool(ledger.analysed if earlier else last_report(folder).results)
     possible = _possible_answers(earlier, named=named, reported=reported)
-    is_old = bool(earlier) and not afresh and answer == earlier[-1].plan.study.answers.data_status != "seen"
-    if answer in possible and not (is_old and _had_data(folder, earlier)):
+    is_carried_over = bool(earlier) and not afresh and answer == earlier[-1].plan.study.answers.data_status
+    may_be_stale = is_carried_over and answer != "seen" and _had_data(folder, earlier)
+    if answer in possible and not may_be_stale:
         return
     if named:
         cause = "The study has data and a report." if reported else "The study has data."

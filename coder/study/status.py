@@ -18,9 +18,11 @@ from coder.study.coders import statements_of
 from coder.study.piloting import remember_pilot
 from coder.study.plain import fields
 from coder.study.registry.deviations import Deviation, changes
+from coder.study.registry.gaps import gap_lines
 from coder.study.registry.ledger import last_report
-from coder.study.registry.plan import Plan, current_plan, gap_lines
+from coder.study.registry.plan import Plan, current_plan
 from coder.study.registry.registration import Registration, registrations
+from coder.study.registry.seals import RESTORE
 from coder.study.results.analysis import CONTINUE, analyse
 from coder.study.results.observed import Observed, observe, observe_pilot
 from coder.study.results.verification import altered_in, compared_with
@@ -114,9 +116,9 @@ def _said(one: Deviation) -> str:
 
 
 def _withheld(plan: Plan) -> list[str]:
-    names = [name for one in plan.claims() for name in one.model.brief.data.withheld_columns(one.claim.design)]
+    names = plan.withheld_columns()
     return [
-        f"The documents will withhold the values that rules name for {', '.join(dict.fromkeys(names))}. "
+        f"The documents will withhold the values that rules name for {', '.join(names)}. "
         "List a column under data > public_columns if it holds categories and never ids."
     ] * bool(names)
 
@@ -127,8 +129,7 @@ def _registration(folder: StudyFolder, plan: Plan, registered: list[Registration
     latest = registered[-1]
     lines = [f"Version {latest.version} of {latest.date}, fingerprint {latest.fingerprint[:16]}…"]
     if altered := [name for one in registered for name in altered_in(folder, one)]:
-        remedy = "Restore it from your registry or a backup."
-        return Stage("Registration", "problem", [*lines, *(f"{name} was edited. {remedy}" for name in altered)])
+        return Stage("Registration", "problem", [*lines, *(f"{name} was edited. {RESTORE}" for name in altered)])
     changed = [f"Changed since: {_said(c)}" for c in changes(latest.plan, plan)]
     advice = ['The report will list these. To register them instead: repcoder prereg --amend "REASON"'] * bool(changed)
     return Stage("Registration", "note" if changed else "done", lines + changed + advice)

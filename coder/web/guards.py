@@ -32,6 +32,10 @@ class Seat:
     folder: Path
     coder: str = ""
 
+    def opens(self, path: str) -> bool:
+        is_document = path.startswith("files/")
+        return is_document if self.role == "documents" else not is_document
+
 
 @dataclass
 class Access:
@@ -69,7 +73,7 @@ class Guard:
 
         token, _, rest = scope["path"][1:].partition("/")
         seat = self.access.seat_of(token)
-        admitted = seat is not None and (seat.role == "documents") == rest.startswith("files/")
+        admitted = seat is not None and seat.opens(rest)
         if refusal := self._refusal(Headers(scope=scope), admitted, upload=rest in _UPLOADS):
             await refusal(scope, receive, send_guarded)
         else:

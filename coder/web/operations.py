@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from coder.errors import UserError
 from coder.study.editing.changes import differences
@@ -14,7 +14,7 @@ from coder.study.editing.decisions import decision_differences
 from coder.study.editing.regrouping import Regrouping, regroup
 from coder.study.from_paper.adoption import adopt
 from coder.study.schema.claim import Choice
-from coder.study.storage.yamlfile import first_fault
+from coder.study.storage.faults import validated
 from coder.web.session import MainCoder, Session
 from coder.web.state import require_seen, state_of
 
@@ -44,18 +44,11 @@ class Composed(Asked):
     replaces: str = ""
 
 
-def as_choice(values: dict[str, Any]) -> Choice:
-    try:
-        return Choice.model_validate(values)
-    except ValidationError as error:
-        raise first_fault(error, Choice) from None
-
-
 def recorded(session: Session, asked: Asked, work: Callable[[], list[str] | None]) -> dict[str, Any]:
     """`work` may give sentences on what it did."""
     with session.folder.locked():
         require_seen(session, asked.seen)
-        session.check_claim(asked.claim)
+        session.study_with(asked.claim)
         before, notes, after = state_of(session), work(), state_of(session)
     found = {
         "study": differences(before["study"], after["study"]),
@@ -106,7 +99,7 @@ def effect(session: MainCoder, asked: Named) -> Any:
 
 @router.post("/hypothesis")
 def with_hypothesis(session: MainCoder, asked: Composed) -> Any:
-    choice = as_choice(asked.choice)
+    choice = validated(Choice, asked.choice)
     return recorded(
         session, asked, lambda: save_hypothesis(session.folder, choice, asked.claim, replaces=asked.replaces)
     )

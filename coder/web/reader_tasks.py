@@ -2,9 +2,8 @@
 
 import importlib
 from pathlib import Path
-from typing import Any
 
-from coder.coding.statistics.reported import Check, ReportedMean, ReportedTest
+from coder.coding.checklist import Checklist, checklist
 from coder.project import Study
 
 
@@ -33,25 +32,7 @@ def demo(folder: Path) -> None:
     run_example("simulated-rest", folder)
 
 
-def check(pdf: Path) -> dict[str, Any]:
-    """Every test and mean that could be checked, with the sentence that holds it."""
+def check(pdf: Path) -> Checklist:
     from coder.coding.scan import scan
 
-    found = scan(pdf)
-    checks: list[tuple[ReportedTest | ReportedMean, Check]] = [
-        *((test, test.check) for test in (*found.tests, *found.other_results)),
-        *((test, test.effect_check) for test in found.tests if test.effect_check.failed),
-        *((mean, mean.grim) for mean in found.descriptives if mean.grim.failed),
-    ]
-    rows = [
-        {
-            "page": item.page,
-            "text": item.text or str(item),
-            "verdict": check.verdict,
-            "failed": check.failed,
-            "note": check.note,
-            "sentence": "" if item.sentence is None else found.paper.sentences[item.sentence].quotation,
-        }
-        for item, check in sorted(checks, key=lambda pair: pair[0].page or 0)
-    ]
-    return {"title": found.paper.title, "warnings": found.paper.warnings, "checks": rows}
+    return checklist(scan(pdf))

@@ -4,29 +4,18 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from coder.coding.claims.links import suggest_links
 from coder.errors import UserError
 from coder.study.coders import agreement_of, end_blind, is_blind, statements_of
-from coder.study.schema.statements import in_study
 from coder.web.guards import Seat
 from coder.web.session import AnyCoder, MainCoder, Session
-from coder.web.state import statements
 
 router = APIRouter(prefix="/api")
 
 
 @router.get("/links")
 def links(session: MainCoder) -> dict[str, list[tuple[str, float]]]:
-    """For each accepted expectation, this study's reports that may test it, best first."""
     study = session.study.original.study
-    flagged = {key: one for key, one in session.source.statements.items() if one.rule and one.belongs_to(study)}
-    coded = flagged | {one.key: one for one in statements_of(session.folder, session.coder, study)}
-    reports = [one for one in coded.values() if one.kind == "test" and (one.accepted or not one.decision)]
-    return {
-        key: [(reports[index].key, score) for index, score in suggest_links(one.text, [r.text for r in reports])]
-        for key, one in coded.items()
-        if one.kind == "expectation" and one.accepted
-    }
+    return session.source.links(statements_of(session.folder, session.coder, study), study)
 
 
 @router.post("/coders")
@@ -42,12 +31,8 @@ def invite(session: MainCoder, name: Annotated[str, Body(embed=True)]) -> dict[s
 def _waiting(session: Session, pair: tuple[str, str]) -> dict[str, int]:
     """Each coder who has flagged sentences left to decide, with their number."""
     study = session.study.original.study
-
-    def left(coder: str) -> int:
-        entries = statements(session, session.folder.coding(coder).value).values()
-        return sum(bool(one["rule"]) and not one["decision"] and in_study(one["study"], study) for one in entries)
-
-    return {coder: count for coder in pair if (count := left(coder))}
+    left = {coder: session.source.left_to_decide(session.folder.coding(coder).value, study) for coder in pair}
+    return {coder: count for coder, count in left.items() if count}
 
 
 def _pairs(session: Session) -> list[tuple[str, str]]:

@@ -9,10 +9,12 @@ from coder.errors import ConflictError, UserError
 from coder.models.protocol import Model
 from coder.project import Study
 from coder.study.claims.modelled import model_of
+from coder.study.from_paper.placing import Source
+from coder.study.schema.claim import Claim
 from coder.study.schema.study_file import StudyFile
 from coder.web.guards import Access, Seat
 from coder.web.readers import Readers
-from coder.web.source import Source, source_of
+from coder.web.source import source_of
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,18 @@ class Session:
     def source(self) -> Source:
         return source_of(self.folder, self.readers)
 
-    def check_claim(self, claim: int) -> None:
-        if not 0 <= claim < len(self.study.claims):
+    def study_with(self, claim: int) -> StudyFile:
+        """Another tab may have removed the claim that a request is about."""
+        study = self.study
+        if not 0 <= claim < len(study.claims):
             raise ConflictError("This claim was removed.")
+        return study
+
+    def claim(self, claim: int) -> Claim:
+        return self.study_with(claim).claims[claim]
 
     def model(self, claim: int) -> Model:
-        self.check_claim(claim)
-        return model_of(self.study, claim)
+        return model_of(self.study_with(claim), claim)
 
 
 def _session(request: Request) -> Session:

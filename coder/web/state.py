@@ -10,13 +10,13 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from coder.errors import ConflictError, UserError
-from coder.models.protocol import Brief
 from coder.study.editing.changes import Change, apply
-from coder.study.editing.decisions import by_place, decide
+from coder.study.editing.decisions import decide
 from coder.study.editing.spelling import spelled_out
 from coder.study.schema.claim import Claim
 from coder.study.schema.statements import Coding
 from coder.study.schema.study_file import REQUIRED_ANSWERS, Answers, StudyFile
+from coder.study.storage.folder import STUDY_FILE
 from coder.study.storage.yamlfile import Document
 from coder.web.session import AnyCoder, Session, require_main
 
@@ -50,25 +50,8 @@ def require_seen(session: Session, seen: str) -> None:
         raise ConflictError("The study was changed elsewhere just now, so nothing was done.", remedy="Try again.")
 
 
-def statements(session: Session, coding: Coding) -> dict[str, dict[str, Any]]:
-    """The coder's own, and the flagged sentences that the coder's file does not hold yet."""
-    source = session.source
-
-    def placed(entry: dict[str, Any]) -> dict[str, Any]:
-        return entry | {"sentence": source.sentence_of(entry["page"], entry["quote"])}
-
-    own = {key: placed(entry) for key, entry in by_place(coding).items()}
-    taken = {(entry["kind"], entry["sentence"]) for entry in own.values()}
-    flagged = {
-        key: placed(one.model_dump(exclude={"blind"}) | {"tested_by": {}})
-        for key, one in source.statements.items()
-        if one.rule and key not in own
-    }
-    return own | {key: entry for key, entry in flagged.items() if (entry["kind"], entry["sentence"]) not in taken}
-
-
 def _stamp(session: Session) -> str:
-    own = {session.folder.path / name for name in ("study.yaml", f"coding/{session.coder}.yaml")}
+    own = {session.folder.path / name for name in (STUDY_FILE, f"coding/{session.coder}.yaml")}
     times = []
     for path in sorted({path for pattern in _WATCHED for path in session.folder.path.glob(pattern)} - own):
         with suppress(OSError):
@@ -76,11 +59,8 @@ def _stamp(session: Session) -> str:
     return hashlib.sha256(ascii(times).encode()).hexdigest()[:16]
 
 
-def _has_names(claim: Claim) -> bool:
-    """Whether its model is complete enough to write hypotheses about."""
-    with suppress(UserError):
-        return claim.model.model(Brief(claim.design, claim.original)).lacking is None
-    return False
+def _traits(claim: Claim) -> dict[str, object]:
+    return {"complete": claim.has_names, "reads": claim.model.reads, "takes_means": claim.model.takes_means}
 
 
 def state_of(session: Session, known: str = "") -> dict[str, Any]:
@@ -94,8 +74,8 @@ def state_of(session: Session, known: str = "") -> dict[str, Any]:
         "main": main,
         "study": spelled_out(study.value) if main else {"original": {"study": original.study}},
         "cells": [list(claim.design.cells) for claim in study.value.claims if main],
-        "modelled": [_has_names(claim) for claim in study.value.claims if main],
-        "coding": statements(session, coding.value),
+        "models": [_traits(claim) for claim in study.value.claims if main],
+        "coding": session.source.entries(coding.value),
     }
 
 

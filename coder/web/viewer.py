@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from coder.coding.claims.draft import DraftClaim
 from coder.papers.pdf.pictures import page_picture
 from coder.study.claims.plots import draft_plot
-from coder.study.from_paper.drafted import claim_values, key_test_text, left_to_check
+from coder.study.from_paper.drafted import claim_values, has_become, key_test_text, left_to_check
 from coder.study.plain import plain
 from coder.study.schema.claim import Claim
 from coder.study.storage.folder import PAPER
@@ -29,16 +29,9 @@ def paper(session: AnyCoder) -> Response:
     return JSONResponse(plain(found))
 
 
-def _rests_on(claim: Claim, test: str, page: int | None) -> bool:
-    """A person may have left out what follows the statistic, such as its effect size."""
-    own = claim.original.result
-    return own.page == page and (f"{test},".startswith(f"{own.test},") if own.test else test.startswith("p "))
-
-
 def _as_shown(draft: DraftClaim, claims: list[Claim]) -> dict[str, Any]:
-    result = claim_values(draft)["original"]["result"]
-    test = result.get("test") or str(draft.tests[0])
-    became = (at for at, claim in enumerate(claims) if _rests_on(claim, test, result.get("page")))
+    test = claim_values(draft)["original"]["result"].get("test") or str(draft.tests[0])
+    became = (at for at, claim in enumerate(claims) if has_become(draft, claim))
     extras = {"test": test, "to_check": left_to_check(draft), "plot": draft_plot(draft)}
     return draft.to_dict() | extras | {"claim": next(became, None)}
 
@@ -50,10 +43,13 @@ def drafts(session: MainCoder) -> Any:
     return plain([_as_shown(draft, claims) for draft in session.source.scan.claims])
 
 
+def png_response(png: bytes) -> Response:
+    return Response(png, media_type="image/png", headers={"cache-control": "private, max-age=3600"})
+
+
 @router.get("/pages/{page}.png")
 def picture(
     session: AnyCoder, after: BackgroundTasks, page: int, scale: Annotated[float, Query(ge=0.5, le=8)] = 2
 ) -> Response:
     after.add_task(load_soon)  # only now, so that the slow imports do not hold up the first page
-    png = page_picture(session.folder.file(PAPER), page, scale)
-    return Response(png, media_type="image/png", headers={"cache-control": "private, max-age=3600"})
+    return png_response(page_picture(session.folder.file(PAPER), page, scale))

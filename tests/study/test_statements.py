@@ -1,8 +1,8 @@
 import pytest
 
-from coder.study.coders import end_blind
+from coder.study.coders import agreement, end_blind
 from coder.study.registry.plan import current_plan
-from coder.study.schema.statements import Statement, agreement
+from coder.study.schema.statements import Statement
 from tests.studies import make_study
 
 

@@ -39,7 +39,12 @@ class ProjectEntry:
     def cautions(self) -> list[str]:
         """Its problems and its attempts' notes, less the note that every F carries."""
         attempts = {"Original": self.original, "Replication": self.replication}
-        notes = [f"{name}: {note}" for name, one in attempts.items() if one for note in one.notes[not one.signed :]]
+        notes = [
+            f"{name}: {note}"
+            for name, one in attempts.items()
+            if one
+            for note in (one.notes if one.signed else one.notes[1:])
+        ]
         return [*filter(None, [self.notice]), *self.problems, *notes]
 
     def to_dict(self) -> dict[str, Any]:

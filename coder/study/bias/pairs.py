@@ -11,7 +11,7 @@ from coder.data.reading.datatable import read_table
 from coder.errors import UserError
 from coder.study.bias.attempt import Attempt, Sizes, attempt, design_named, read_sizes
 from coder.study.bias.comparison import Comparison, ProjectEntry
-from coder.study.bias.weighing import compare_all, weigh
+from coder.study.bias.weighing import NO_BIAS, compare_all, weigh
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -108,15 +108,16 @@ def _shared_n(cells: Mapping[str, str], side: str) -> Sizes:
         except UserError:
             return False
 
-    return n if fits(cells[side]) or (side == "original" and not fits(cells["replication"])) else None
+    if fits(cells[side]):
+        return n
+    return n if side == "original" and not fits(cells["replication"]) else None
 
 
 def weigh_rows(rows: Sequence[Row], settings: Settings, source: str) -> Comparison:
     if not any(row.attempts for row in rows):
         first = next((f" {row.problems[0]}" for row in rows), "")
         raise UserError(f"No test in {source} can be weighed.{first}")
-    # No filter applies to a replication, so weights that rule its result out must not refuse it.
-    unfiltered = replace(settings, weights=(1, 0, 0, 0))
+    unfiltered = replace(settings, weights=NO_BIAS)
     weighed = [
         iter(weigh([row.attempts[side] for row in rows if side in row.attempts], chosen))
         for side, chosen in zip(SIDES, (settings, unfiltered), strict=True)

@@ -30,6 +30,10 @@ class BiasModel:
     def description(self) -> str:
         return FILTERS[self.name]
 
+    @property
+    def bf_text(self) -> str:
+        return "ruled out" if self.log10_bf is None else from_log10(self.log10_bf)
+
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | both_scales("bf", self.log10_bf) | {"description": self.description}
 
@@ -90,7 +94,7 @@ class Evidence(Displayed, Attempt):
         models = [("Bias model", "BF₁₀", "Prior weight", "Posterior weight")] + [
             (
                 model.name.capitalize(),
-                "ruled out" if model.log10_bf is None else from_log10(model.log10_bf),
+                model.bf_text,
                 f"{model.prior_weight:.0%}",
                 f"{model.posterior_weight:.0%}",
             )

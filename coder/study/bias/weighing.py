@@ -12,6 +12,8 @@ from coder.errors import UserError
 from coder.study.bias.attempt import MAX_DF, Attempt
 from coder.study.bias.weighed import BiasModel, Direction, Evidence, Pair
 
+NO_BIAS = (1, 0, 0, 0)
+"""No filter applies to a replication, so weights that rule its result out must not refuse it."""
 _LN10 = math.log(10)
 
 

@@ -28,6 +28,11 @@ class ModelledClaim:
     def claim(self) -> Claim:
         return self.study.claims[self.index]
 
+    @property
+    def lacks_scoring(self) -> bool:
+        """Its model needs scores, and its data plan does not say how raw data give them."""
+        return self.model.needs.scores and not self.model.brief.data.reads_raw_data
+
     def constraints_with(self, hypothesis: str) -> list[Constraint]:
         """Those of this hypothesis and of its rivals."""
         together = (self.hypotheses[name].hypothesis for name in self.claim.evaluated_with(hypothesis))

@@ -47,7 +47,7 @@ def _scale(chain: Chain, model: Model) -> str:
 
 
 def _in_words(chain: Chain, meanings: Mapping[str, Meaning]) -> str:
-    lone = [side[0].tokens[0] if len(side) == 1 == len(side[0].tokens) else ("", "") for side in chain.sides]
+    lone = [side[0].tokens[0] if len(side) == 1 and len(side[0].tokens) == 1 else ("", "") for side in chain.sides]
     named = [meanings[text] for kind, text in lone if kind == "name"]
     relation, is_monotonic = chain.relations[0], len(set(chain.relations)) == 1
     if len(named) == len(lone) and is_monotonic and named[0].measure and len({one.measure for one in named}) == 1:

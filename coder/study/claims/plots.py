@@ -9,7 +9,9 @@ from coder.bayes.hypotheses.chains import Constraint
 from coder.bayes.language import Hypothesis, parse_hypotheses
 from coder.coding.claims.draft import DraftCell, DraftClaim
 from coder.errors import UserError
+from coder.models.charts import DotChart
 from coder.models.contrasts import Span, in_signs
+from coder.models.protocol import Model
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,12 @@ def _ranks(names: Sequence[str], steps: Sequence[tuple[Constraint, tuple[str, st
         ranks[high] = max(ranks[high], ranks[low] + (not step.is_equality))
         ranks[low] = ranks[high] if step.is_equality else ranks[low]
     return ranks
+
+
+def spans_of(model: Model) -> dict[str, Span]:
+    chart = model.original.chart()
+    drawn = {row.label: row.original for row in chart.rows} if isinstance(chart, DotChart) else {}
+    return {name: drawn.get(name) or Span(value) for name, value in model.original.values.items()}
 
 
 def plot_of(hypothesis: Hypothesis, spans: Mapping[str, Span], *, judged: bool = True) -> Plot | None:

@@ -12,9 +12,11 @@ from coder.bayes.display import Displayed, Table
 from coder.bayes.formatting import listed, number
 from coder.bayes.planning import DesignAnalysis, Procedure, Simulated, Stop
 from coder.models.protocol import CannotPlanError
-from coder.study.claims.modelled import ModelledClaim
+from coder.study.claims.modelled import ModelledClaim, modelled
 from coder.study.claims.premises import Premise, checked_looks, premise, procedure
 from coder.study.plain import fields
+from coder.study.schema.claim import Choice
+from coder.study.schema.study_file import StudyFile
 
 LARGEST_N = 5000
 MOST_THREADS = 4
@@ -112,7 +114,9 @@ def _premises(claims: list[ModelledClaim]) -> list[Premise]:
 
 def _check_supports(claims: list[ModelledClaim]) -> None:
     if not any(one.hypotheses for one in claims):
-        raise CannotPlanError("The design analysis needs a hypothesis.", remedy="Add one.")
+        raise CannotPlanError(
+            "The design analysis needs a hypothesis.", remedy="Add one.", place=("claims", 0, "hypotheses")
+        )
     for one in claims:
         for at, choice in enumerate(one.claim.hypotheses):
             if choice.support is None:
@@ -185,3 +189,12 @@ def support_without_effect(claims: list[ModelledClaim], name: str) -> float | No
         return None
     plan = procedure(claims[0].study, premises, 0)
     return plan.analysis(looks).endings[name,].supported.value if (name,) in plan.races else None
+
+
+def support_alone_without_effect(study: StudyFile, claim: int, choice: Choice) -> float | None:
+    """The same for a hypothesis that is not in the study, as if it were the only one."""
+    claims = [
+        one.model_copy(update={"hypotheses": [choice] if index == claim else [], "comparisons": []})
+        for index, one in enumerate(study.claims)
+    ]
+    return support_without_effect([modelled(study.model_copy(update={"claims": claims}))[claim]], choice.name)

@@ -23,7 +23,7 @@ def alternatives(one: Specified, model: Model) -> Iterator[tuple[str, Specified]
         changes |= {
             f"{share:.0%} of the original's effect": {"share": share} for share in SHARES if share != choice.share
         }
-    if choice.kind.endswith("intervals"):
+    if choice.is_intervals:
         changes |= {f"{level}% intervals": {"level": level} for level in LEVELS if level != choice.level}
     if choice.kind in ("mean intervals", "difference intervals"):
         groups = list(dict.fromkeys(name for term in one.terms for name in term.weights))

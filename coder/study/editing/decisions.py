@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from coder.errors import ConflictError, UserError
+from coder.record import BLANK
 from coder.study.editing.changes import CHANGED, Change
-from coder.study.editing.spelling import BLANK
 from coder.study.schema.statements import Coding, Statement, next_id
 from coder.study.storage.folder import StudyFolder
 

@@ -1,16 +1,15 @@
 """Renaming, adding and removing factors and their levels, with everything that names them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 from coder.bayes.language import written_name
 from coder.data.settings import DataPlan
 from coder.errors import UserError
-from coder.models.protocol import Brief
+from coder.models.protocol import Brief, ModelSettings
+from coder.record import Values
 from coder.study.editing.changes import revise
 from coder.study.editing.choices import drop_hypotheses
 from coder.study.editing.following import followed
@@ -18,7 +17,6 @@ from coder.study.schema.claim import Claim
 from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder
 
-Values = dict[str, Any]
 Names = Mapping[str, str]
 """Each old name that is still there, with its new one."""
 
@@ -48,10 +46,11 @@ class Regrouping:
             only = [new for _, new in self.levels] if len(self.levels) == 1 else []
             return {"_".join(cell): "_".join([*cell, level]) for cell in product(*old.values()) for level in only}
         at, found = list(old).index(self.factor), {}
+        drops_a_constant = not self.levels and len(old[self.factor]) == 1 and len(old) > 1
         for cell in product(*old.values()):
             if cell[at] in self.kept:
                 found["_".join(cell)] = "_".join([*cell[:at], self.kept[cell[at]], *cell[at + 1 :]])
-            elif not self.levels and len(old[self.factor]) == 1 < len(old):
+            elif drops_a_constant:
                 found["_".join(cell)] = "_".join([*cell[:at], *cell[at + 1 :]])
         return found
 
@@ -75,11 +74,11 @@ class Regrouping:
         return [self.name if name == self.factor else name for name in factors if self.levels or name != self.factor]
 
 
-def _rekeyed(entries: Values, names: Names) -> Values:
+def _kept_entries(entries: Values, names: Names) -> Values:
     return {names[name]: value for name, value in entries.items() if name in names}
 
 
-def _renamed(listed: Sequence[str], names: Names) -> list[str]:
+def _kept_names(listed: Sequence[str], names: Names) -> list[str]:
     return [names[name] for name in listed if name in names]
 
 
@@ -100,7 +99,11 @@ def _follow_tests(tests: Sequence[Values], change: Regrouping, groups: Sequence[
             listed = compared if change.adds_a_level else test["groups"]
             followed_tests.append(
                 test
-                | {"groups": _renamed(listed, names), "halfway": _renamed(test["halfway"], names), "effect": effect}
+                | {
+                    "groups": _kept_names(listed, names),
+                    "halfway": _kept_names(test["halfway"], names),
+                    "effect": effect,
+                }
             )
     return followed_tests
 
@@ -110,21 +113,19 @@ def _follow_original(
 ) -> list[str]:
     lost = [name for setting in ("descriptives", "estimates") for name in original[setting] if name not in names]
     for setting in ("descriptives", "estimates"):
-        original[setting] = _rekeyed(original[setting], names)
+        original[setting] = _kept_entries(original[setting], names)
     original["result"]["effect"] = followed(original["result"]["effect"], known, names)
-    tests, original["reconstruct"] = (
-        original["reconstruct"],
-        _follow_tests(original["reconstruct"], change, groups, names),
-    )
+    tests = _follow_tests(original["reconstruct"], change, groups, names)
     notes = [f"The original's numbers for {', '.join(lost)} were removed."] if lost else []
-    return notes + ["The tests that compared groups which are gone were removed."] * (
-        len(tests) > len(original["reconstruct"])
-    )
+    if len(tests) < len(original["reconstruct"]):
+        notes.append("The tests that compared groups which are gone were removed.")
+    original["reconstruct"] = tests
+    return notes
 
 
 def _follow_assumptions(planning: Values, change: Regrouping, names: Names) -> None:
     for setting in ("means", "estimates"):
-        planning[setting] = _rekeyed(planning[setting], names)
+        planning[setting] = _kept_entries(planning[setting], names)
     for grouping in planning["random"].values():
         grouping["sds"] = {names.get(name, name): sd for name, sd in grouping["sds"].items()}
         grouping["within"] = change.among(grouping["within"])
@@ -135,8 +136,8 @@ def _follow_hypotheses(claim: Values, change: Regrouping, known: Sequence[str], 
     for choice in claim["hypotheses"]:
         new = {
             "formula": followed(choice["formula"], known, names),
-            "groups": _renamed(choice["groups"], names),
-            "pairs": [pair for old in choice["pairs"] if len(pair := _renamed(old, names)) == 2],
+            "groups": _kept_names(choice["groups"], names),
+            "pairs": [pair for old in choice["pairs"] if len(pair := _kept_names(old, names)) == 2],
             "effect": change.among(choice["effect"]),
         }
         if any(choice[setting] and not new[setting] for setting in new):
@@ -152,12 +153,14 @@ def _follow_hypotheses(claim: Values, change: Regrouping, known: Sequence[str], 
 def _follow_data(data: Values, change: Regrouping, groups: Names, others: Sequence[str]) -> None:
     """`others` are the levels of the other factors."""
     if isinstance(data["outcome"], dict):
-        data["outcome"] = _rekeyed(data["outcome"], {**{name: name for name in others}, **change.kept, **groups})
+        data["outcome"] = _kept_entries(data["outcome"], {**{name: name for name in others}, **change.kept, **groups})
     if change.factor not in data["factors"]:
         return
     source = data["factors"].pop(change.factor)
     if change.levels:
-        data["factors"][change.name] = source | {key: _rekeyed(source[key], change.kept) for key in ("levels", "when")}
+        data["factors"][change.name] = source | {
+            key: _kept_entries(source[key], change.kept) for key in ("levels", "when")
+        }
 
 
 def _keep_codes(data: Values, change: Regrouping) -> None:
@@ -170,16 +173,13 @@ def _keep_codes(data: Values, change: Regrouping) -> None:
         data["factors"][change.factor], data["group"] = source | {"column": column, "levels": levels}, ""
 
 
-def _follow(claim: Values, change: Regrouping, data: DataPlan) -> list[str]:
-    design, model = claim["design"], claim["model"]
+def _follow(claim: Values, model: ModelSettings, change: Regrouping, data: DataPlan) -> list[str]:
+    design = claim["design"]
     factors, known = design["factors"], _parameters(claim, data)
     design["factors"], design["within"] = change.factors(factors), change.among(design["within"])
-    if change.factor and change.levels and "formula" in model:
-        word = rf"`{re.escape(change.factor)}`|(?<![\w.`]){re.escape(change.factor)}(?![\w.`(])"
-        model["formula"] = re.sub(word, lambda _: written_name(change.name), model["formula"])
-    for setting in model.keys() & {"by", "predictor"}:
-        if change.factor and model[setting] == change.factor:
-            model[setting] = change.name if change.levels else ""
+    if change.factor:
+        renamed = model.with_factor_renamed(change.factor, change.name if change.levels else "")
+        claim["model"] = renamed.model_dump(mode="json")
     now = _parameters(claim, data)
     groups = ["_".join(cell) for cell in product(*factors.values())]
     if change.only_renames(factors) and len(known) == len(now):
@@ -221,16 +221,16 @@ def regroup(folder: StudyFolder, change: Regrouping, claim: int = 0) -> list[str
         one_column = isinstance(study.data.with_claim(study.claims[claim].data).outcome, str)
         # A column of whole groups' names can stand for a factor only if there is no other.
         by_factor = not study.data.group or len(factors) == 1
-        reads_rows = any(plan["outcome"] for plan in plans) or (
-            "formula" in values["claims"][claim]["model"] and study.data.files
-        )
+        reads_columns = study.claims[claim].model.reads == "columns" and bool(study.data.files)
+        reads_rows = reads_columns or any(plan["outcome"] for plan in plans)
         if change.factor and one_column and by_factor and reads_rows:
             _keep_codes(next((plan for plan in plans[1:] if change.factor in plan["factors"]), plans[0]), change)
         others = [level for name, levels in factors.items() if name != change.factor for level in levels]
         for plan in plans:
             _follow_data(plan, change, change.groups(factors), others)
         for index in alike:
-            notes.extend(_follow(values["claims"][index], change, study.data.with_claim(study.claims[index].data)))
+            own = study.claims[index]
+            notes.extend(_follow(values["claims"][index], own.model, change, study.data.with_claim(own.data)))
 
     revise(folder, revision)
     return notes

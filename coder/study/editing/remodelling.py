@@ -3,35 +3,20 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations
-from typing import Any
-
-from pydantic import ValidationError
 
 from coder.data.design import Design
 from coder.errors import UserError, at
 from coder.models.formula.parts import FormulaParts, RandomPart
-from coder.models.formula.terms import parse_formula
 from coder.models.outline import Outline, outline
 from coder.models.protocol import Brief
+from coder.record import Values
 from coder.study.editing.changes import revise
 from coder.study.editing.following import followed
 from coder.study.schema.claim import Claim
+from coder.study.storage.faults import validated
 from coder.study.storage.folder import StudyFolder
-from coder.study.storage.yamlfile import first_fault
 
-Values = dict[str, Any]
 _NOTHING = Outline("estimates", [], [], False, [])
-
-
-def _checked(values: Values) -> Claim:
-    try:
-        claim = Claim.model_validate(values)
-    except ValidationError as error:
-        raise first_fault(error, Claim) from None
-    if formula := values["model"].get("formula"):
-        with at("model", "formula"):
-            parse_formula(formula)
-    return claim
 
 
 def _outline(claim: Claim) -> Outline:
@@ -111,11 +96,13 @@ def remodel(folder: StudyFolder, settings: Values, claim: int = 0) -> list[str]:
             old, earlier = Claim.model_validate(values), values["model"]
             is_another_kind = settings.get("kind", earlier["kind"]) != earlier["kind"]
             values["model"] = settings if is_another_kind else earlier | settings
-            new = _checked(values)
+            new = validated(Claim, values)
+            new.model.check()
             values["model"] = new.model.model_dump(mode="json")
             if is_another_kind and values["model"].get("formula") == "":
                 values["model"]["formula"] = _formula_of(old.design)
-                new = _checked(values)
+                new = validated(Claim, values)
+            new.model.check()
         before, after = _outline(old), _outline(new)
         names = _replacements(before.names, after.names)
         if is_another_kind:
@@ -124,7 +111,7 @@ def remodel(folder: StudyFolder, settings: Values, claim: int = 0) -> list[str]:
             notes[:] = _follow_estimates(values, old, names) if names else []
             _follow_assumptions(values["planning"], before, after)
         # The user vouched for the units of the earlier model.
-        if is_another_kind or names or settings.keys() & {"family", "coding", "scale", "standardised"}:
+        if is_another_kind or names or settings.keys() & new.model.set_the_units:
             values["original"]["same_units"] = False
 
     revise(folder, revision)

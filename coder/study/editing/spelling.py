@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from pydantic import ValidationError
-
 from coder.errors import Place
+from coder.record import BLANK
 from coder.study.schema.shorthand import in_full
 from coder.study.schema.study_file import StudyFile
-from coder.study.storage.yamlfile import first_fault
-
-BLANK: tuple[object, ...] = (None, "", [], {})
+from coder.study.storage.faults import validated
+from coder.study.storage.yamlfile import same
 
 
 def child(node: Any, step: str | int) -> Any:
@@ -20,15 +18,6 @@ def child(node: Any, step: str | int) -> Any:
 
 def spelled_out(study: StudyFile) -> dict[str, Any]:
     return study.model_dump(mode="json", by_alias=True)
-
-
-def same(old: Any, new: Any) -> bool:
-    """Order counts: it is the order of the factors that names the groups."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return [*old] == [*new] and all(same(old[key], new[key]) for key in old)
-    if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(same, old, new))
-    return bool(old == new)
 
 
 def _merged_list(written: Any, seen: Any, new: list[Any], needed: Any, place: Place) -> list[Any]:
@@ -76,9 +65,6 @@ def _merged(written: Any, seen: Any, new: Any, needed: Any, place: Place) -> Any
 
 def write(written: dict[str, Any], seen: dict[str, Any], new: dict[str, Any]) -> None:
     """Change the file's values from `seen` to `new`, which are spelled out."""
-    try:
-        needed = StudyFile.model_validate(new).model_dump(mode="json", by_alias=True, exclude_defaults=True)
-    except ValidationError as error:
-        raise first_fault(error, StudyFile) from None
+    needed = validated(StudyFile, new).model_dump(mode="json", by_alias=True, exclude_defaults=True)
     with in_full(written) as full:
         full.update(_merged_mapping(dict(full), seen, new, needed, ()))

@@ -1,6 +1,5 @@
 """A drafted claim that a person has confirmed becomes a claim of the study."""
 
-from itertools import count
 from typing import Any
 
 from coder.coding.claims.draft import DraftClaim
@@ -21,10 +20,9 @@ def adopt(folder: StudyFolder, draft: DraftClaim) -> list[str]:
         study = folder.read().value
         _check_room(draft, study)
         statements = _accept(folder, study.coder, draft)
-        names = {choice.name for choice in study.hypotheses}
         claim = claim_values(draft)
         if formula := hypothesis_of(draft):
-            name = next(name for number in count(1) if (name := f"H{number}") not in names)
+            name = study.free_hypothesis_name
             origin = {"statements": statements, "basis": draft.formula_from}
             claim["hypotheses"] = [{"name": name, "kind": "ordering", "formula": formula, **origin}]
 
@@ -75,11 +73,8 @@ def _accept(folder: StudyFolder, coder: str, draft: DraftClaim) -> list[str]:
     changes = []
     for statement in statements:
         now = coded.get(statement.key, statement)
-        changes.append(
-            Change(
-                path=[now.key, "settled" if now.settled else "decision"], old=now.settled or now.decision, new="accept"
-            )
-        )
+        counting = "settled" if now.settled else "decision"
+        changes.append(Change(path=[now.key, counting], old=now.settled or now.decision, new="accept"))
         if draft.study and not now.belongs_to(draft.study):
             changes.append(Change(path=[now.key, "study"], old=now.study, new=draft.study))
     test, *expectations = (statement.key for statement in statements)

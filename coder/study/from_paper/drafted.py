@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 from coder.coding.claims.draft import DraftCell, DraftClaim
 from coder.coding.statistics.numbers import show_number
 from coder.coding.statistics.reported import ReportedMean, ReportedTest
+from coder.record import BLANK, Values
+from coder.study.schema.claim import Claim
 
-Values = dict[str, Any]
 _KEPT_SIZES = ("d", "dz", "g", "partial eta squared", "eta squared", "r", "V", "phi")
 _RANK_TESTS = ("U", "W", "H")
 
@@ -18,12 +18,12 @@ def claim_values(draft: DraftClaim) -> Values:
     test = _key_test(draft)
     printed = None if test.kind == "p" else key_test_text(test)
     result = {"test": printed, "page": test.page, "effect": _about_the_model(draft, draft.effect)}
+    is_welch = draft.model == "means" and test.kind == "t" and not (test.df1 or 0.0).is_integer()
     design = {
         "outcome": draft.outcome,
         "factors": {factor.name: list(factor.levels) for factor in draft.factors},
         "within": [factor.name for factor in draft.factors if factor.within],
-        "unequal_variances": (draft.model == "means" and test.kind == "t" and not (test.df1 or 0.0).is_integer())
-        or None,
+        "unequal_variances": is_welch or None,
     }
     original = {
         "result": _given(result),
@@ -35,6 +35,13 @@ def claim_values(draft: DraftClaim) -> Values:
     return _given(
         {"design": _given(design), "model": None if model == "means" else model, "original": _given(original)}
     )
+
+
+def has_become(draft: DraftClaim, claim: Claim) -> bool:
+    """A person may have left out what follows the statistic, such as its effect size."""
+    key, own = _key_test(draft), claim.original.result
+    is_same_test = f"{key_test_text(key)},".startswith(f"{own.test},") if own.test else key.kind == "p"
+    return own.page == key.page and is_same_test
 
 
 def hypothesis_of(draft: DraftClaim) -> str | None:
@@ -61,9 +68,10 @@ def descriptive_values(printed: ReportedMean, *, counts: bool = False) -> Values
 def left_to_check(draft: DraftClaim) -> list[str]:
     unsure = [factor.name for factor in draft.factors if factor.within is None]
     printed = [cell.printed for cell in draft.cells if cell.printed]
-    is_doubtful = any(test.doubtful != test.settled for test in draft.tests[:1]) or any(x.doubtful for x in printed)
-    has_no_level = [each.ci and not each.ci_level for each in printed]
-    has_no_level.append(draft.tests[0].ci and not draft.tests[0].ci_level)
+    key = draft.tests[0]
+    has_unsettled_doubt = key.doubtful != key.settled
+    is_doubtful = has_unsettled_doubt or any(mean.doubtful for mean in printed)
+    has_no_level = [key.ci and not key.ci_level, *(mean.ci and not mean.ci_level for mean in printed)]
     remarks = {
         f"{draft.arithmetic.words} Compare the groups with the paper.": draft.arithmetic.verdict == "disagrees",
         "A symbol was hard to read. Compare the numbers with the paper.": is_doubtful,
@@ -82,7 +90,7 @@ def left_to_check(draft: DraftClaim) -> list[str]:
             draft.model in ("mixed", "regression") and not _estimate(draft)
         ),
         "The original's n is taken from its method. Check that it allows for exclusions.": bool(draft.participants)
-        and not draft.tests[0].n,
+        and not key.n,
         "The original's own result did not support its prediction.": draft.failed,
         "No hypothesis was drafted, since the direction is not certain. Write one.": not draft.formula,
         "Give the paths a and b as the paper prints them, and a hypothesis for each.": draft.model == "mediation",
@@ -93,7 +101,7 @@ def left_to_check(draft: DraftClaim) -> list[str]:
 
 
 def _given(values: Values) -> Values:
-    return {key: value for key, value in values.items() if value not in (None, "", [], {})}
+    return {key: value for key, value in values.items() if value not in BLANK}
 
 
 def key_test_text(test: ReportedTest) -> str:

@@ -12,7 +12,15 @@ from coder.study.from_paper.adoption import adopt, check_same_study
 from coder.study.schema.statements import flagged
 from coder.study.schema.study_file import MAX_CLAIMS, StudyFile
 from coder.study.storage import yamlfile
-from coder.study.storage.folder import PAPER, STUDY_FILE, StudyFolder, blank_coding, keep_scan, read_afresh
+from coder.study.storage.folder import (
+    PAPER,
+    REGISTRATIONS,
+    STUDY_FILE,
+    StudyFolder,
+    blank_coding,
+    keep_scan,
+    read_afresh,
+)
 
 _STARTER = Path(yamlfile.__file__).with_name("starter.yaml")
 
@@ -24,7 +32,7 @@ def start(pdf: Path, folder: Path, *, study: str = "", claims: Sequence[int] = (
     """
     is_same_paper = (folder / PAPER).exists() and pdf.is_file() and sha256(folder / PAPER) == sha256(pdf)
     goes_on = bool(claims) and is_same_paper and (folder / STUDY_FILE).exists()
-    taken = [name for name in (STUDY_FILE, "registrations") if (folder / name).exists()]
+    taken = [name for name in (STUDY_FILE, REGISTRATIONS) if (folder / name).exists()]
     taken += [PAPER] if (folder / PAPER).exists() and pdf.is_file() and not is_same_paper else []
     if taken and not goes_on:
         raise UserError(f"{folder} already has {taken[0]}, which would be overwritten.", remedy="Choose a new folder.")

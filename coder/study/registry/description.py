@@ -69,6 +69,7 @@ class Description:
     """Without the data section, whose rules may list participants' ids; `steps` says the same without them."""
     looks: list[int]
     sampled_groups: int
+    most_participants: int | None
     expectations: list[Expectation]
     agreement: list[CoderAgreement]
     claims: list[PlannedClaim]
@@ -129,6 +130,7 @@ def describe(plan: Plan) -> Description:
         study=plan.study.model_dump(mode="json", exclude={"data", "report", "claims"}),
         looks=plan.study.sampling.looks,
         sampled_groups=plan.study.sampled_groups,
+        most_participants=plan.study.most_participants,
         expectations=plan.expectations,
         agreement=plan.agreement,
         claims=[_claim(one) for one in claims],

@@ -93,10 +93,10 @@ def _in_claim(old: ModelledClaim, new: ModelledClaim) -> Iterator[Deviation]:
     before, after = old.claim, new.claim
     yield from _in_section("design", before.design, after.design, decides_results=True)
     yield from _changed("model", before.model, after.model, decides_results=True)
+    old_terms, new_terms = ({name: one.terms for name, one in claim.hypotheses.items()} for claim in (old, new))
     for found in _in_section("original", before.original, after.original):
         # The key result decides only through the numbers that hypotheses take from it.
-        terms = [{name: one.terms for name, one in claim.hypotheses.items()} for claim in (old, new)]
-        yield replace(found, decides_results=found.key != "original.result" or terms[0] != terms[1])
+        yield replace(found, decides_results=found.key != "original.result" or old_terms != new_terms)
     yield from _changed("comparisons", before.comparisons, after.comparisons, decides_results=True)
     yield from _in_section("planning", before.planning, after.planning)
     yield from _in_data(old, new)
@@ -136,13 +136,12 @@ def _of_hypotheses(kept: list[tuple[ModelledClaim, ModelledClaim]]) -> Iterator[
     for name in before | after:
         (was_in, old), (is_in, new) = (side.get(name, (None, None)) for side in (before, after))
         for found in _changed(f"hypotheses.{name}", [was_in, old], [is_in, new], decides_results=True):
-            moved = f", moved to the claim {kept[is_in][1].claim.name}" if old and is_in not in (None, was_in) else ""
+            stayed = was_in is None or is_in == was_in
+            moved = "" if is_in is None or stayed else f", moved to the claim {kept[is_in][1].claim.name}"
             yield replace(found, what=f"Hypothesis {name}", registered=said(old), now=said(new) + moved)
 
 
-def _in_brief(one: ModelledClaim | None) -> str:
-    if one is None:
-        return NOTHING
+def _in_brief(one: ModelledClaim) -> str:
     hypotheses = {choice.name: choice for choice in one.claim.hypotheses}
     return f"{one.claim.design.outcome or 'An unnamed outcome'}: {said(hypotheses)}"
 
@@ -152,11 +151,11 @@ def _of_claims(registered: Plan, current: Plan) -> Iterator[Deviation]:
     kept = [(old, new) for old, new in pairs if old and new]
     yield from _of_hypotheses(kept)
     yield from _of_kept_claims(kept)
-    for old, new in pairs:
-        if (only := old or new) and not (old and new):
-            name = only.claim.name
-            for found in _changed(f"claims.{name}", _in_brief(old), _in_brief(new), decides_results=True):
-                yield replace(found, what=f"The claim {name}".strip())
+    gone = [(old.claim.name, _in_brief(old), NOTHING) for old, new in pairs if old and not new]
+    added = [(new.claim.name, NOTHING, _in_brief(new)) for old, new in pairs if new and not old]
+    for name, before, after in (*gone, *added):
+        for found in _changed(f"claims.{name}", before, after, decides_results=True):
+            yield replace(found, what=f"The claim {name}".strip())
 
 
 def _of_scripts(before: dict[str, str], after: dict[str, str]) -> Iterator[Deviation]:

@@ -12,10 +12,9 @@ from coder.files import write_atomically
 from coder.record import Record
 from coder.study.registry.deviations import Deviation, changes, file_deviations
 from coder.study.registry.plan import current_plan
-from coder.study.registry.registration import REGISTRATIONS, Registration, as_json, registrations
+from coder.study.registry.registration import MAX_RECORD_BYTES, Registration, as_json, registrations
 from coder.study.registry.seals import Rendered, digest, stored_report
-from coder.study.storage.folder import REPORT, StudyFolder
-from coder.study.storage.yamlfile import MAX_BYTES
+from coder.study.storage.folder import REGISTRATIONS, REPORT, StudyFolder
 
 LEDGER = f"{REGISTRATIONS}/ledger.json"
 _OF_THE_SAMPLE = "sample."
@@ -39,7 +38,7 @@ def _written(folder: StudyFolder) -> Ledger:
     if not path.exists():
         return Ledger()
     try:
-        return Ledger.model_validate_json(path.read_bytes() if path.stat().st_size <= 5 * MAX_BYTES else b"")
+        return Ledger.model_validate_json(path.read_bytes() if path.stat().st_size <= MAX_RECORD_BYTES else b"")
     except ValueError:
         raise UserError(f"{path} is damaged.", remedy="Restore it from a backup, or delete it.") from None
 

@@ -1,17 +1,19 @@
 """What a preregistration states."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
 from coder.models.protocol import CannotPlanError
 from coder.study.claims.prospects import Planned, plan_design
+from coder.study.plain import PRIVATE
 from coder.study.registry.description import Description, describe, version_record
 from coder.study.registry.deviations import Deviation, changes
-from coder.study.registry.plan import Plan, question
+from coder.study.registry.gaps import question
+from coder.study.registry.plan import Plan
 from coder.study.registry.registration import Registration
 from coder.study.registry.seals import software
-from coder.study.schema.study_file import Answers
+from coder.study.schema.study_file import Answers, Form
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Preregistration:
     planned: Planned | None
     why_not_planned: str
     software: dict[str, str]
+    form: Form = field(metadata=PRIVATE)
 
 
 def preregistration(plan: Plan, registered: list[Registration]) -> Preregistration:
@@ -46,4 +49,6 @@ def preregistration(plan: Plan, registered: list[Registration]) -> Preregistrati
     except CannotPlanError as error:
         planned, why_not = None, error.explanation
     questions = {name: question(name) for name in Answers.model_fields}
-    return Preregistration(history(registered), describe(plan), questions, planned, why_not, software())
+    return Preregistration(
+        history(registered), describe(plan), questions, planned, why_not, software(), plan.study.form
+    )

@@ -16,15 +16,15 @@ from coder.errors import UserError
 from coder.files import write_atomically
 from coder.record import Record
 from coder.study.registry.plan import Plan
-from coder.study.registry.seals import Rendered, digest, rendered
+from coder.study.registry.seals import RESTORE, Rendered, digest, rendered
 from coder.study.registry.withholding import data_plans, with_data_plans, withheld
 from coder.study.schema.migrations import upgraded_registration
-from coder.study.storage.folder import StudyFolder
+from coder.study.storage.folder import REGISTRATIONS, StudyFolder
 from coder.study.storage.yamlfile import MAX_BYTES
 
-REGISTRATIONS = "registrations"
 PLAN_FILE, WITHHELD_FILE, PREREGISTRATION = "plan.json", "withheld.json", "preregistration"
-_RESTORE = "Restore it from your registry or a backup. To change the plan, amend it."
+_RESTORE = f"{RESTORE} To change the plan, amend it."
+MAX_RECORD_BYTES = 5 * MAX_BYTES  # a record spells out the defaults that a study file leaves out
 
 
 class Registration(Record):
@@ -97,7 +97,7 @@ def _changed(path: Path) -> UserError:
 
 
 def _record(path: Path) -> Any:
-    if not path.is_file() or path.stat().st_size > 5 * MAX_BYTES:
+    if not path.is_file() or path.stat().st_size > MAX_RECORD_BYTES:
         raise UserError(f"{path} is missing or far too large.", remedy=_RESTORE)
     try:
         return json.loads(path.read_bytes())

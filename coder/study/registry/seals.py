@@ -17,6 +17,7 @@ from coder.study.storage.folder import REPORT, StudyFolder
 
 MAX_BYTES = 50_000_000
 SEAL = "documents"
+RESTORE = "Restore it from your registry or a backup."
 
 
 def digest(values: Any) -> str:
@@ -24,9 +25,21 @@ def digest(values: Any) -> str:
     return hashlib.sha256(json.dumps(values, separators=(",", ":")).encode()).hexdigest()
 
 
+@cache
+def _version(library: str) -> str:
+    return version(library)
+
+
+def library_versions(*names: str) -> dict[str, str]:
+    return {name: _version(name) for name in names}
+
+
 def software() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("NumPy", "SciPy", "pandas")}
-    return {"repcoder": __version__, "Python": platform.python_version(), **libraries}
+    return {
+        "repcoder": __version__,
+        "Python": platform.python_version(),
+        **library_versions("NumPy", "SciPy", "pandas"),
+    }
 
 
 @cache
@@ -94,6 +107,13 @@ class Rendered:
         return {name: value for claim in claims for name, value in claim["data"]["hashes"].items()}
 
 
+def _touch_what_is_relied_on(found: Rendered) -> None:
+    """A damaged file fails here, where it can be named, and not deep in whoever reads it."""
+    _ = {**found.results["software"]}, [*found.results["versions"]]
+    if found.stem == REPORT:
+        sorted(found.data_hashes.values())
+
+
 def rendered(path: Path, stem: str) -> Rendered:
     file = inside(path, RESULTS_FILE)
     if not file.is_file():
@@ -102,10 +122,9 @@ def rendered(path: Path, stem: str) -> Rendered:
         results = {**json.loads(file.read_bytes() if file.stat().st_size <= MAX_BYTES else b"")}
         seal = Seal.model_validate(results.pop(SEAL)) if SEAL in results else None
         found = Rendered(path, stem, results, seal)
-        # What the rest of the package relies on.
-        _ = {**results["software"]}, [*results["versions"]], stem == REPORT and sorted(found.data_hashes.values())
+        _touch_what_is_relied_on(found)
     except (ValueError, RecursionError, TypeError, KeyError, AttributeError):
-        remedy = "Make the report again." if stem == REPORT else "Restore it from your registry or a backup."
+        remedy = "Make the report again." if stem == REPORT else RESTORE
         raise UserError(f"{file} is damaged.", remedy=remedy) from None
     return found
 

@@ -105,7 +105,7 @@ def _hypothesis(choice: Choice) -> str:
         del parts["kind"]
     if choice.kind == "minimal difference":
         parts["gap"] = f"{choice.gap:g} SD"
-    if choice.kind.endswith("intervals"):
+    if choice.is_intervals:
         parts["level"] = f"{choice.level:g}%"
     return _settings(parts)
 

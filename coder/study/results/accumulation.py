@@ -27,9 +27,8 @@ class Subset:
 
 
 def _subset(label: str, study: StudyFile, fits: Sequence[Fit], outcomes: Outcomes, failures: Sequence[str]) -> Subset:
-    sizes, looks = fits[0].sizes if fits else [], study.sampling.looks
-    # Groups never fill evenly, so it is their mean size that is held against the maximum.
-    exhausted = bool(looks) and sum(sizes) >= looks[-1] * study.sampled_groups
+    sizes, most = fits[0].sizes if fits else [], study.most_participants
+    exhausted = most is not None and sum(sizes) >= most
     return Subset(
         label=label,
         sizes=sizes,

@@ -93,8 +93,7 @@ def _handling(plan: Plan) -> list[object]:
 
 def _confirmatory(registered: Plan, current: Plan) -> Plan:
     """A plan of means that never said how to score raw data has to borrow that part from the current one."""
-    models = [claim.model for claim in registered.claims()]
-    if any(model.brief.data.reads_raw_data or not model.needs.scores for model in models):
+    if not all(claim.lacks_scoring for claim in registered.claims()):
         return registered
     own = {claim.name: claim.data for claim in current.study.claims}
     claims = [claim.model_copy(update={"data": own.get(claim.name, claim.data)}) for claim in registered.study.claims]
@@ -138,11 +137,8 @@ def analyse(folder: StudyFolder) -> Results:
             )
         observed = _observed(folder, plan, current, now.data)
         exploratory = _explored(folder, plan, current, now.data)
-    final, batches, sites = (
-        accumulation.whole(observed),
-        accumulation.by_batch(observed),
-        accumulation.by_site(observed),
-    )
+    final = accumulation.whole(observed)
+    batches, sites = accumulation.by_batch(observed), accumulation.by_site(observed)
     found: list[Deviation] = []
     if registered:
         found += [*changes(registered[-1].plan, current), *file_deviations(now.data)]

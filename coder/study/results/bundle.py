@@ -111,8 +111,8 @@ class _Packer:
             names += [name for name in (*private, *self._data()) if folder.file(name).exists()]
         else:
             left_out.append("The data are left out, with your comments and every value that may be a participant's.")
-        if with_paper and not folder.file(PAPER).is_file():
-            raise UserError(f"{folder.path} has no {PAPER}.", remedy="Copy the original paper there under that name.")
+        if with_paper:
+            folder.require_paper()
         files: dict[str, Path | bytes] = {name: folder.file(name) for name in (*names, *[PAPER] * with_paper)}
         return dict(sorted((files | {name: text.encode() for name, text in texts.items()}).items())), left_out
 

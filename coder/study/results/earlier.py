@@ -1,13 +1,11 @@
 """The results of a format 1 report, laid out as today's, and why some no longer come out."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from coder.data.settings import DataPlan
+from coder.record import Values
 from coder.study.results.analysis import Results
 from coder.study.schema.names import people
-
-Values = dict[str, Any]
 
 
 def _only(values: Values | None, *keys: str) -> Values | None:

@@ -17,7 +17,8 @@ from coder.study.claims.key_result import both_attempts
 from coder.study.claims.specified import Specified, key_effect
 from coder.study.plain import PRIVATE
 from coder.study.results.observed import Observed
-from coder.study.results.outcomes import Outcomes, Standing, standings
+from coder.study.results.outcomes import Outcomes
+from coder.study.results.standings import Standing, standings
 
 # A set such as (a, b, c) < (d, e, f) has many constraints, and a table of them all tells a reader nothing.
 MOST_CONTRASTS = 8
@@ -33,14 +34,21 @@ class IntervalCheck:
     """The effect runs the way that the interval does, but beyond it."""
 
 
+def _is_level(weights: Weights, groups: list[str]) -> bool:
+    """A group's own mean is a level, and so is an average of several. A difference is an effect."""
+    return weights.keys() <= set(groups) and abs(sum(weights.values())) > 1e-9
+
+
 def _interval_checks(hypothesis: Hypothesis, fit: Fit, groups: list[str]) -> Iterator[IntervalCheck]:
     for span in hypothesis.intervals:
         found = fit.contrast(span.weights)
         above, below = found.estimate.value > span.high, found.estimate.value < span.low
-        is_level = span.weights.keys() <= set(groups) and abs(sum(span.weights.values())) > 1e-9
-        further_from_zero = above if span.low + span.high > 0 else below and span.low + span.high < 0
+        middle = (span.low + span.high) / 2
+        further_from_zero = (above and middle > 0) or (below and middle < 0)
         position: Literal["below", "inside", "above"] = "above" if above else "below" if below else "inside"
-        yield IntervalCheck(span.low, span.high, found, position, further_from_zero and not is_level)
+        yield IntervalCheck(
+            span.low, span.high, found, position, further_from_zero and not _is_level(span.weights, groups)
+        )
 
 
 @dataclass(frozen=True)
@@ -73,8 +81,7 @@ def _tested(one: Specified, groups: list[str]) -> Iterator[Constraint]:
     """The limits of a hypothesis are no null values: an effect is tested against none, and a level not at all."""
     has_limits = bool(one.terms or one.hypothesis.intervals)
     for constraint in [each for chain in one.hypothesis.chains for each in _pinned(chain)][:MOST_CONTRASTS]:
-        is_level = constraint.weights.keys() <= set(groups) and abs(sum(constraint.weights.values())) > 1e-9
-        if not (has_limits and is_level):
+        if not (has_limits and _is_level(constraint.weights, groups)):
             yield constraint._replace(constant=0.0) if has_limits else constraint
 
 
@@ -85,8 +92,9 @@ def _estimated(observed: Observed, groups: list[str]) -> Iterator[Estimated]:
     users: dict[object, list[str]] = {}
     for name, one in observed.claim.hypotheses.items():
         for constraint in _tested(one, groups):
-            constraints.setdefault(_direction(constraint.weights, fit), constraint)
-            users.setdefault(_direction(constraint.weights, fit), []).append(name)
+            direction = _direction(constraint.weights, fit)
+            constraints.setdefault(direction, constraint)
+            users.setdefault(direction, []).append(name)
     for direction, constraint in constraints.items():
         with suppress(UserError):
             named = list(dict.fromkeys(users.get(direction, [])))
@@ -103,7 +111,8 @@ def _direction_without_size(observed: Observed) -> bool:
         for name, one in observed.claim.hypotheses.items()
         if not one.hypothesis.has_equality
     }
-    return {(False, True), (True, False)} <= leanings
+    favoured_direction, disfavoured_size = (False, True), (True, False)
+    return favoured_direction in leanings and disfavoured_size in leanings
 
 
 @dataclass(frozen=True)
@@ -111,6 +120,7 @@ class ClaimResults:
     name: str
     data: Prepared
     sizes: list[float]
+    participants: float
     fit: object
     """What the model's passages print of it."""
     notes: list[str]
@@ -136,6 +146,7 @@ def claim_results(observed: Observed) -> ClaimResults:
         name=claim.claim.name,
         data=observed.data,
         sizes=fit.sizes,
+        participants=sum(fit.sizes),
         fit=fit.summary,
         notes=fit.notes,
         outcomes=observed.outcomes,

@@ -43,7 +43,8 @@ class Matcher:
             return
         if isinstance(reported, dict) and isinstance(recomputed, dict):
             for key, value in reported.items():
-                if key not in _NOT_COMPARED and not (key == "error" and isinstance(value, float)):
+                is_numerical_error = key == "error" and isinstance(value, float)
+                if key not in _NOT_COMPARED and not is_numerical_error:
                     yield from self.compare(value, recomputed.get(key), (*place, key))
         elif isinstance(reported, list) and isinstance(recomputed, list):
             yield from self._lists(reported, recomputed, place)
@@ -64,11 +65,9 @@ class Matcher:
             yield from next((found for found in tries if not any(found)), first) if any(first) else first
 
     def _agree(self, reported: Any, recomputed: Any) -> bool:
-        if (
-            isinstance(reported, float | int)
-            and isinstance(recomputed, float | int)
-            and isinstance(reported + recomputed, float)
-        ):
+        are_numbers = isinstance(reported, float | int) and isinstance(recomputed, float | int)
+        are_counts = isinstance(reported, int) and isinstance(recomputed, int)
+        if are_numbers and not are_counts:
             tolerance = TOLERANCE if self.same_code else TOLERANCE_ACROSS_RELEASES
             return math.isclose(reported, recomputed, rel_tol=tolerance, abs_tol=1e-9 if self.same_code else 1e-5)
         return bool(reported == recomputed)
@@ -76,7 +75,10 @@ class Matcher:
 
 def _only_steers_wording(place: tuple[str, ...]) -> bool:
     """A claim's `analysis` tells its model's passages which sentences to print."""
-    return place[-1:] == ("analysis",) and place[-3:-2] == ("claims",)
+    match place:
+        case (*_, "claims", _, "analysis"):
+            return True
+    return False
 
 
 def _is_fact(place: tuple[str, ...]) -> bool:

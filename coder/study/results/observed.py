@@ -37,7 +37,7 @@ def observe(claims: list[ModelledClaim], folder: Path, current: DataPlan) -> lis
     if not current.files:
         raise UserError(
             "The study names no data file.",
-            remedy=f"Copy the file into {folder} and name it, as in files: [data.csv]",
+            remedy=f"Copy the file into {folder} and add it to the study's data files.",
             place=("data", "files"),
         )
     _check_claims_of_files(claims, current)

@@ -4,15 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from coder.bayes.decision import NOBODY, Verdict, holds_up_the_stop, stops, verdict, winner
+from coder.bayes.decision import NOBODY, Verdict, error_probability, holds_up_the_stop, stops, verdict, winner
 from coder.bayes.display import Displayed, Table, power_of_ten
 from coder.bayes.estimates import Estimates
 from coder.bayes.evaluated import BayesFactors
 from coder.bayes.factors import evaluate
 from coder.bayes.formatting import from_log10, probability
-from coder.bayes.hypotheses.hypothesis import Hypothesis
-from coder.bayes.hypotheses.region import ImpossibleError
-from coder.errors import UserError
 from coder.models.protocol import Model
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.phrasing import Reading
@@ -31,17 +28,15 @@ class Judgement:
     support: float | None
     verdict: Verdict
     error_probability: float
-    """Of preferring the side that the Bayes factor favours, at even prior odds."""
 
 
 def judge(log10_bf: float, support: float | None) -> Judgement:
-    odds_against = 10 ** -abs(log10_bf)
     return Judgement(
         log10_bf=log10_bf,
         bf=power_of_ten(log10_bf),
         support=support,
         verdict=verdict(log10_bf, support),
-        error_probability=odds_against / (1 + odds_against),
+        error_probability=error_probability(log10_bf),
     )
 
 
@@ -160,43 +155,3 @@ def joined(of_claims: Iterable[Outcomes]) -> Outcomes:
         [rivalry for part in parts for rivalry in part.rivalries],
         [note for part in parts for note in part.notes],
     )
-
-
-@dataclass(frozen=True)
-class Standing:
-    """Two hypotheses that both beat their complements, though the plan does not set them against each other."""
-
-    first: str
-    second: str
-    log10_bf: float | None
-    """None where they cannot share a prior."""
-
-
-def _can_meet(pair: Sequence[Specified], model: Model) -> bool:
-    try:
-        model.check_together([constraint for one in pair for constraint in one.hypothesis.constraints])
-    except UserError:
-        return False
-    return True
-
-
-def _can_both_hold(pair: Sequence[Specified]) -> bool:
-    try:
-        Hypothesis.of_chains([chain for one in pair for chain in one.hypothesis.chains]).region  # noqa: B018
-    except ImpossibleError:
-        return False
-    return True
-
-
-def standings(one: ModelledClaim, estimates: Estimates, outcomes: Outcomes) -> list[Standing]:
-    """The strongest such hypothesis against each of the others."""
-    favoured = [found for found in outcomes.hypotheses.values() if found.against_complement.log10_bf > 0]
-    names = [found.name for found in sorted(favoured, key=lambda found: -found.log10_bf_u)]
-    standing = []
-    for other in names[1:]:
-        pair = [one.hypotheses[names[0]], one.hypotheses[other]]
-        if other not in one.claim.evaluated_with(names[0]) and _can_meet(pair, one.model):
-            matrix = evaluate_together(pair, one.model, estimates, one.study.analysis)[0].log10_matrix
-            if matrix or not _can_both_hold(pair):
-                standing.append(Standing(names[0], other, matrix[0][1] if matrix else None))
-    return standing

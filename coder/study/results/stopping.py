@@ -14,8 +14,8 @@ FAR_SHORT = 2 / 3  # of the mean size of the groups
 
 def overshoot(study: StudyFile, final: Subset) -> float:
     """How many participants there are beyond the maximum."""
-    looks = study.sampling.looks
-    return max(0, sum(final.sizes) - looks[-1] * study.sampled_groups) if looks else 0
+    most = study.most_participants
+    return max(0, sum(final.sizes) - most) if most else 0
 
 
 def is_uneven(final: Subset) -> bool:

@@ -1,14 +1,17 @@
 """One claim of a study file: its outcome, its model, the original's result, and the hypotheses."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from coder.data.design import Design, Name
 from coder.data.settings import DataPlan
+from coder.errors import UserError
 from coder.models.catalogue import DEFAULT, AnyModel
 from coder.models.finding import Assumptions, Finding
+from coder.models.protocol import Brief
 from coder.record import Record, Texts
 
 
@@ -66,15 +69,14 @@ class Choice(Record):
 
     @model_validator(mode="after")
     def _settings_fit_the_kind(self) -> Self:
-        intervals = self.kind.endswith("intervals")
         applies = {
             "formula": self.kind in _WRITTEN,
             "share": self.kind == "minimal effect",
             "effect": self.kind == "no effect",
             "gap": self.kind == "minimal difference",
             "between": self.kind == "minimal difference",
-            "groups": intervals,
-            "level": intervals,
+            "groups": self.is_intervals,
+            "level": self.is_intervals,
             "pairs": self.kind == "difference intervals",
         }
         for setting, allowed in applies.items():
@@ -82,9 +84,9 @@ class Choice(Record):
             if not allowed and getattr(self, setting) != default:
                 raise ValueError(f"'{setting}' has no effect on the kind '{self.kind}'. Remove it, or change the kind")
         if self.kind in _WRITTEN and not self.formula:
-            raise ValueError(f"the kind '{self.kind}' needs a formula, such as 'formula: low < high'")
+            raise ValueError(f"the kind '{self.kind}' needs a formula, such as 'low < high'")
         if self.kind == "no effect" and not self.effect:
-            raise ValueError("the kind 'no effect' needs a factor, such as 'effect: condition'")
+            raise ValueError("the kind 'no effect' needs the factor whose effect is absent")
         if self.from_results and self.basis == "theory":
             raise ValueError("its numbers come from the original's results, so its basis cannot be theory")
         if self.groups and self.pairs:
@@ -92,8 +94,12 @@ class Choice(Record):
         return self
 
     @property
+    def is_intervals(self) -> bool:
+        return self.kind.endswith("intervals")
+
+    @property
     def from_results(self) -> bool:
-        return self.kind.endswith("intervals") or self.kind == "minimal effect"
+        return self.is_intervals or self.kind == "minimal effect"
 
 
 class Contest(Record):
@@ -130,6 +136,13 @@ class Claim(Record):
         if twice := [name for name, count in compared.items() if count > 1]:
             raise ValueError(f"'{twice[0]}' is in comparisons twice. Put all its rivals in one comparison")
         return self
+
+    @property
+    def has_names(self) -> bool:
+        """Whether its model is complete enough to write hypotheses about."""
+        with suppress(UserError):
+            return self.model.model(Brief(self.design, self.original)).lacking is None
+        return False
 
     def evaluated_with(self, name: str) -> list[str]:
         """The hypotheses that share a prior with this one, itself included."""

@@ -20,22 +20,23 @@ def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
     analysis = values.get("analysis") or {}
     if isinstance(analysis, dict):
         analysis = {**analysis, "posterior": analysis.get("posterior") or "normal"}
-    if isinstance(original := values.get("original"), dict) and original.get("study"):
-        values = {**values, "original": {"with_other_studies": True, **original}}
+    if isinstance(original := values.get("original"), dict):
+        values = {**values, "original": _original_of_format_1(original)}
     data = values.get("data")
     if isinstance(data, dict) and not data.get("participant") and (data.get("outcome") or data.get("exclude")):
         values = {**values, "data": {**data, "assume_rows": True}}  # it did not have to say what a participant is
-    if isinstance(original, dict) and isinstance(result := original.get("result"), dict) and result.get("test"):
-        values = {
-            **values,
-            "original": {
-                **values["original"],
-                "result": {**result, "reconstructs": result.get("reconstructs") or False},
-            },
-        }
     if isinstance(hypotheses := values.get("hypotheses"), list):
         values = {**values, "hypotheses": [_on_one_line(one, only_if_plain=True) for one in hypotheses]}
     return {**values, "format": 2, "analysis": analysis}
+
+
+def _original_of_format_1(original: dict[str, Any]) -> dict[str, Any]:
+    """Statements of the paper's other studies counted, and the key test filled no gap in the descriptives."""
+    if original.get("study"):
+        original = {"with_other_studies": True, **original}
+    if isinstance(result := original.get("result"), dict) and result.get("test"):
+        original = {**original, "result": {**result, "reconstructs": result.get("reconstructs") or False}}
+    return original
 
 
 def _on_one_line(hypothesis: Any, *, only_if_plain: bool) -> Any:

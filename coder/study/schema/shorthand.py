@@ -152,7 +152,8 @@ def _with_what_is_shared(old: dict[str, Any], study: dict[str, Any], claims: lis
         settings = [claim.get(section) or {} for claim in claims]
         for key, value in list(shared.items()):
             given = [own.get(key) for own in settings]
-            if value is not None and (None in given or value not in given):
+            is_cleared, is_unused = None in given, value not in given
+            if value is not None and (is_cleared or is_unused):
                 del shared[key]
             else:
                 for own in (own for own in settings if own.get(key) == value):

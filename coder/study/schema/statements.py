@@ -4,12 +4,10 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, RootModel
 
-from coder.coding.agreement import cohen_kappa
 from coder.coding.extraction import Extraction
 from coder.record import Record, Texts
 from coder.study.schema.claim import AnyCase
@@ -112,49 +110,3 @@ def flagged(scan: Extraction, study: str = "") -> dict[str, dict[str, Any]]:
                 **({"tested_by": []} if flag.kind == "expectation" else {}),
             }
     return entries
-
-
-@dataclass(frozen=True)
-class Disagreement:
-    first: Statement | None
-    second: Statement | None
-    """None where that coder never had the sentence before them."""
-
-
-@dataclass(frozen=True)
-class Agreement:
-    sentences: int
-    kappa: float | None
-    disagreements: list[Disagreement]
-
-    @property
-    def unsettled(self) -> list[Disagreement]:
-        return [pair for pair in self.disagreements if not (pair.first and pair.first.settled)]
-
-
-def _independent(statements: Iterable[Statement]) -> dict[str, Statement]:
-    """A coder's statements as they were before any comparison."""
-    coded = {statement.key: statement for statement in statements}
-    if not any(statement.blind for statement in coded.values()):
-        return coded
-    blind = {key: one.blind or (one.decision if one.rule else None) for key, one in coded.items()}
-    return {key: one.model_copy(update={"decision": blind[key]}) for key, one in coded.items()}
-
-
-def agreement(first: Iterable[Statement], second: Iterable[Statement]) -> Agreement:
-    """Over sentences that both decided. One that only one added counts as rejected by another who has finished."""
-    coders = [_independent(first), _independent(second)]
-    either = coders[0] | coders[1]
-    flags = [key for key, statement in either.items() if statement.rule]
-    finished = [all(key in coded and coded[key].decision for key in flags) for coded in coders]
-    votes, disagreements = [], []
-    for key in either:
-        pair = [coded.get(key) for coded in coders]
-        cast = [one.decision if one else None for one in pair]
-        decisions = [vote or ("reject" if done else None) for vote, done in zip(cast, finished, strict=True)]
-        if any(cast) and all(decisions):
-            votes.append([decision == "accept" for decision in decisions])
-            if decisions[0] != decisions[1]:
-                disagreements.append(Disagreement(*pair))
-    kappa = cohen_kappa([vote[0] for vote in votes], [vote[1] for vote in votes]) if votes else None
-    return Agreement(len(votes), kappa, disagreements)

@@ -1,6 +1,7 @@
 """What `study.yaml` holds. The reference in the docs is generated from these models."""
 
 from collections import Counter
+from itertools import count
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -167,6 +168,17 @@ class StudyFile(Record):
     @property
     def hypotheses(self) -> list[Choice]:
         return [choice for claim in self.claims for choice in claim.hypotheses]
+
+    @property
+    def free_hypothesis_name(self) -> str:
+        taken = {choice.name for choice in self.hypotheses}
+        return next(name for number in count(1) if (name := f"H{number}") not in taken)
+
+    @property
+    def most_participants(self) -> int | None:
+        """In all groups together. They never fill evenly, so it is the total that is held against the maximum."""
+        looks = self.sampling.looks
+        return looks[-1] * self.sampled_groups if looks else None
 
     @property
     def sampled_groups(self) -> int:

@@ -19,11 +19,12 @@ from coder.study.schema import statements
 from coder.study.schema.migrations import upgraded
 from coder.study.schema.statements import Coding
 from coder.study.schema.study_file import CODER_NAME, StudyFile
-from coder.study.storage import templates, yamlfile
+from coder.study.storage import templates, yamlfile, yamltext
 from coder.study.storage.templates import OwnTemplates
 from coder.study.storage.yamlfile import Document, Edit
 
 STUDY_FILE = "study.yaml"
+REGISTRATIONS = "registrations"
 REPORT = "report"
 PAPER = "paper.pdf"
 CACHE = ".cache"
@@ -91,8 +92,9 @@ class StudyFolder:
 
         with self.locked():
             old = self.read()
-            new = yamlfile.edited(old, from_format_1 if _is_format_1(old) else edit)
-            if _is_format_1(old):
+            is_format_1 = _is_format_1(old)
+            new = yamlfile.edited(old, from_format_1 if is_format_1 else edit)
+            if is_format_1:
                 templates.mark_as_format_1(self.path)
             yamlfile.save(old, new)
         return new
@@ -116,10 +118,13 @@ class StudyFolder:
             yamlfile.save(old, new)
         return new
 
+    def require_paper(self) -> None:
+        if not self.file(PAPER).is_file():
+            raise UserError(f"{self.path} has no {PAPER}.", remedy="Copy the original paper there under that name.")
+
     def kept_scan(self) -> Scan | None:
         """The paper's scan if it needs no reading. It is kept until the PDF or repcoder changes."""
-        if not self.file(PAPER).is_file():
-            raise UserError(f"{self.path} has no {PAPER}. Copy the original paper there under that name.")
+        self.require_paper()
         with suppress(OSError, ValueError):
             return Scan.restored(self.file(_scan_name(self.path)).read_bytes())
         return None
@@ -137,7 +142,7 @@ class StudyFolder:
 
 
 def _is_format_1(document: Document[StudyFile]) -> bool:
-    return document.written.get("format") == "1"
+    return yamltext.parse(document.text).values.get("format") == "1"
 
 
 def blank_coding(path: Path) -> Document[Coding]:

@@ -2,11 +2,14 @@
 
 import hashlib
 import re
+import shutil
 from codecs import BOM_UTF8
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from coder.files import inside, write_atomically
+from coder.errors import UserError
+from coder.files import inside, shipped, write_atomically
 
 TEMPLATES = "templates"
 _MARK = b"{# Written for format 1. Delete this line once the template is adapted. #}\n"
@@ -41,14 +44,14 @@ class OwnTemplates:
         )
 
 
-def is_unchanged_copy(path: Path) -> bool:
+def _is_unchanged_copy(path: Path) -> bool:
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:12] in _UNCHANGED
 
 
 def found_in(study: Path, *, is_format_1: bool) -> OwnTemplates:
     folder = inside(study, TEMPLATES)
     names = [path.relative_to(folder).as_posix() for path in sorted(folder.rglob("*.qmd")) if path.is_file()]
-    files = {name: inside(folder, name) for name in names if not is_unchanged_copy(inside(folder, name))}
+    files = {name: inside(folder, name) for name in names if not _is_unchanged_copy(inside(folder, name))}
     texts = {name: path.read_bytes() for name, path in files.items()}
     old = (
         name for name, text in texts.items() if _MARK.strip() in text or (is_format_1 and _USES_WHAT_MOVED.search(text))
@@ -62,3 +65,22 @@ def mark_as_format_1(study: Path) -> None:
     for name in found.of_format_1:
         if _MARK.strip() not in (text := found.files[name].read_bytes()):
             write_atomically(found.files[name], _MARK + text.removeprefix(BOM_UTF8))
+
+
+def copy_standard(study: Path, names: Sequence[str]) -> list[Path]:
+    """Gives the new copies. One that is there stays, unless it is release 0.1's and unchanged."""
+    paths = sorted(shipped(TEMPLATES).rglob("*.qmd"))
+    standard = {path.relative_to(shipped(TEMPLATES)).with_suffix("").as_posix(): path for path in paths}
+    del standard["project"]
+    wanted = [name.removesuffix(".qmd") for name in names] or list(standard)
+    if unknown := [name for name in wanted if name not in standard]:
+        raise UserError(f"There is no template '{unknown[0]}'.", remedy=f"The templates are: {', '.join(standard)}.")
+    copies = {standard[name]: inside(study, f"{TEMPLATES}/{name}.qmd") for name in wanted}
+    for copy in copies.values():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+    free = {source: copy for source, copy in copies.items() if not copy.exists() or _is_outdated(copy, source)}
+    return [Path(shutil.copyfile(source, copy)) for source, copy in free.items()]
+
+
+def _is_outdated(copy: Path, source: Path) -> bool:
+    return _is_unchanged_copy(copy) and copy.read_bytes() != source.read_bytes()

@@ -1,35 +1,25 @@
 """A YAML file checked against a model, with errors that name the line."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel
 
 from coder.errors import ConflictError, UserError
 from coder.files import write_atomically
 from coder.study.schema.shorthand import as_written
 from coder.study.storage import yamlmove, yamltext
+from coder.study.storage.faults import validated
 from coder.study.storage.replacing import replace_if_unchanged
 
 MAX_BYTES = 1_000_000
 M = TypeVar("M", bound=BaseModel)
 Edit = Callable[[dict[str, Any]], object]
-
-_EXPECTED = {
-    "a list in square brackets, such as [a, b]": ("list_type", "tuple_type"),
-    "indented lines of the form 'name: value'": ("dict_type", "model_type", "model_attributes_type"),
-    "text; put it in quotation marks": ("string_type",),
-    "a number, with a decimal point and no unit": ("float_parsing", "float_type", "finite_number"),
-    "a whole number": ("int_parsing", "int_type", "int_from_float"),
-    "true or false": ("bool_parsing", "bool_type"),
-}
 
 
 @dataclass(frozen=True)
@@ -66,51 +56,15 @@ def _located(path: Path, parsed: yamltext.Parsed, error: UserError) -> UserError
     return error
 
 
-def _field_names(model: type[BaseModel]) -> set[str]:
-    schema = model.model_json_schema()
-    return {name for part in (schema, *schema.get("$defs", {}).values()) for name in part.get("properties", {})}
-
-
-def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
-    kind, given = error["type"], error["input"]
-    if kind == "extra_forbidden":
-        name = str(error["loc"][-1])
-        if name[:1].isdigit():
-            return "a number seems to have a decimal comma. Write it with a point"
-        if set(name) & set("=<>"):
-            return 'within { }, a comma starts a new setting. Put the whole text in "quotation marks"'
-        close = get_close_matches(name.lower(), _field_names(model) - {name}, n=1)
-        remedy = f"Did you mean '{close[0]}'?" if close else "Check its spelling and its indentation"
-        return f"'{name}' is not a setting here. {remedy}"
-    if kind == "missing":
-        return "this is missing. Add it"
-    if kind == "value_error":
-        return error["msg"].removeprefix("Value error, ")
-    if kind == "string_pattern_mismatch":
-        return f"{given!r} holds a character that a name cannot have"
-    found = "nothing" if given is None else f"'{given[:60]}'" if isinstance(given, str) else "something else"
-    expected = next((words for words, kinds in _EXPECTED.items() if kind in kinds), None)
-    if expected:
-        return f"found {found}, but this must be {expected}"
-    return error["msg"].replace("Input should", f"found {found}, but this must")
-
-
-def first_fault(error: ValidationError, model: type[BaseModel]) -> UserError:
-    # A mistyped name also makes the right one go missing; the first of the two is the cause.
-    first = min(error.errors(), key=lambda found: found["type"] == "missing")
-    cause, place = _explained(first, model).rstrip("."), tuple(step for step in first["loc"] if step != "[key]")
-    return UserError(cause if cause.endswith("?") else f"{cause}.", place=place)
-
-
 def from_text(path: Path, text: str, model: type[M]) -> Document[M]:
     try:
         parsed = yamltext.parse(text)
     except yamltext.YamlError as error:
         raise UserError(f"{path}, line {error.line}: {error}.") from None
     try:
-        return Document(path, text, model.model_validate(parsed.values))
-    except ValidationError as error:
-        raise _located(path, parsed, first_fault(error, model)) from None
+        return Document(path, text, validated(model, parsed.values))
+    except UserError as error:
+        raise _located(path, parsed, error) from None
 
 
 def read(path: Path, model: type[M]) -> Document[M]:
@@ -123,10 +77,12 @@ def read(path: Path, model: type[M]) -> Document[M]:
     return from_text(path, text, model)
 
 
-def _same(old: Any, new: Any) -> bool:
+def same(old: Any, new: Any) -> bool:
     """Order counts: it is the order of the factors that names the groups."""
-    if isinstance(old, Mapping) and isinstance(new, Mapping):
-        return [*old] == [*new] and all(_same(old[key], new[key]) for key in old)
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [*old] == [*new] and all(same(old[key], new[key]) for key in old)
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(same, old, new))
     return bool(old == new)
 
 
@@ -137,7 +93,7 @@ def edited(document: Document[M], edit: Edit) -> Document[M]:
     if after.get("claims") and not yamltext.parse(text).values.get("claims"):
         text = yamlmove.into_list(text, "claims", after)
     before = yamltext.parse(text).values
-    changes = {key: value for key, value in after.items() if not _same(before.get(key), value)}
+    changes = {key: value for key, value in after.items() if not same(before.get(key), value)}
     changes |= dict.fromkeys(before.keys() - after.keys(), yamltext.REMOVED)
     return from_text(document.path, yamltext.with_changes(text, changes), type(document.value))
 

@@ -16,6 +16,7 @@ from coder.study.from_paper.measured import ErrorBars, figure_values, usable_err
 from coder.study.plain import plain
 from coder.study.storage.folder import PAPER
 from coder.web.session import MainCoder
+from coder.web.viewer import png_response
 
 router = APIRouter()
 PICTURE_WIDTH = 1600
@@ -43,15 +44,13 @@ def figures(session: MainCoder) -> Any:
 @router.get("/region.png")
 def picture(session: MainCoder, page: int, left: Corner, top: Corner, width: Side, height: Side) -> Response:
     box = Box(page, left, top, left + width, top + height)
-    png = as_png(region(session.folder.file(PAPER), box, PICTURE_WIDTH / max(width, height)))
-    return Response(png, media_type="image/png", headers={"cache-control": "private, max-age=3600"})
+    return png_response(as_png(region(session.folder.file(PAPER), box, PICTURE_WIDTH / max(width, height))))
 
 
 @router.post("/chart")
 def chart(session: MainCoder, claim: int, asked: Clicks) -> Any:
     """Where the clicks snap to, what they measure, and the claim's entries as they would then be."""
-    session.check_claim(claim)
-    own = session.study.claims[claim]
+    own = session.claim(claim)
     wanted = outline(own.model, own.design)
     if {"proportion": "percent"}.get(asked.measure, asked.measure) not in wanted.measures:
         raise UserError("This model takes another kind of figure.", remedy="Say again what the chart shows.")

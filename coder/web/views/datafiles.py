@@ -1,11 +1,8 @@
 """Data files in the study folder: finding them, showing their first rows, and taking in new ones."""
 
-import hashlib
-import re
 from contextlib import suppress
-from itertools import count
-from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any, Literal
+from pathlib import Path
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Request
 from starlette.concurrency import run_in_threadpool
@@ -17,21 +14,16 @@ from coder.data.rules.expressions import written_column
 from coder.data.tidy import Needs
 from coder.data.tools import proposals
 from coder.errors import UserError
-from coder.files import sha256, write_atomically
 from coder.models.finding import Finding
 from coder.study.claims.modelled import ModelledClaim, model_of
 from coder.study.piloting import remember_pilot
 from coder.study.plain import plain
 from coder.study.results.observed import observe_claim, observe_pilot
-from coder.study.storage.folder import StudyFolder
+from coder.study.storage.uploads import SCRIPT_SUFFIXES, Shelf, take_in
 from coder.web.session import MainCoder, Session
 
 router = APIRouter()
-Shelf = Literal["data", "pilot", "scripts"]
 Pilot = Annotated[str, Body(embed=True)]
-SCRIPT_SUFFIXES = (".r", ".rmd", ".qmd", ".py", ".ipynb", ".jl", ".m", ".sps", ".do", ".sas", ".inp", ".stan", ".txt")
-DEEPEST = 3
-"""How many of a dropped file's folders are kept."""
 
 
 @router.get("/tables")
@@ -44,8 +36,7 @@ def tables(session: MainCoder) -> Any:
 
 def _bare(session: Session, claim: int) -> ModelledClaim:
     """Without the original's figures and the hypotheses, whose faults do not keep the data from being read."""
-    session.check_claim(claim)
-    study = session.study
+    study = session.study_with(claim)
     claims = [one.model_copy(update={"original": Finding()}) for one in study.claims]
     return ModelledClaim(study, claim, model_of(study.model_copy(update={"claims": claims}), claim), {})
 
@@ -57,8 +48,7 @@ def _pilot(session: Session, name: str) -> Path | None:
 @router.post("/previews")
 def first_rows(session: MainCoder, claim: int, pilot: Pilot = "") -> Any:
     """Of the pilot file, or else of the study's data. The model need not be complete."""
-    session.check_claim(claim)
-    study, path = session.study, _pilot(session, pilot)
+    study, path = session.study_with(claim), _pilot(session, pilot)
     own = study.claims[claim]
     plan, needs = study.data.with_claim(own.data).for_claim(own.name), Needs(scores=True)
     with suppress(UserError):
@@ -76,35 +66,9 @@ def proposed(session: MainCoder, pilot: Pilot = "") -> Any:
     return plain(proposals(session.folder.path, session.study.data, _pilot(session, pilot)))
 
 
-def _safe(part: str) -> str:
-    return re.sub(r"[^\w .,()-]", "_", part).strip(" .")[:60] or "data"
-
-
-def keep(folder: StudyFolder, name: str, content: bytes, into: Shelf, within: str = "") -> str:
-    """Copy a file into the study under a name that is free, and give its path there. Nothing is overwritten.
-
-    `within` names the folders that it was dropped in.
-    """
-    given = PureWindowsPath(name)
-    suffix = given.suffix.lower()
-    what, allowed = ("script", SCRIPT_SUFFIXES) if into == "scripts" else ("data file", SUFFIXES)
-    if suffix not in allowed:
-        raise UserError(f"{given.name} is not a kind of {what} that fits.", remedy=f"Use one of: {', '.join(allowed)}.")
-    folders = [part for part in PureWindowsPath(within).parts[-DEEPEST:] if part != into]
-    stem = "/".join(map(_safe, (*folders, given.stem)))
-    ending = given.suffix if into == "scripts" else suffix  # R's users know their files by the capital
-    paths = (f"{into}/{stem}{f'-{n}' if n > 1 else ''}{ending}" for n in count(1))
-    digest = hashlib.sha256(content).hexdigest()
-    with folder.locked():
-        path = next(path for path in paths if not folder.file(path).exists() or sha256(folder.file(path)) == digest)
-        if not folder.file(path).exists():
-            write_atomically(folder.file(path), content)
-    return path
-
-
 @router.post("/upload")
 async def upload(session: MainCoder, request: Request, name: str, into: Shelf = "data", within: str = "") -> Any:
-    return {"path": await run_in_threadpool(keep, session.folder, name, await request.body(), into, within)}
+    return {"path": await run_in_threadpool(take_in, session.folder, name, await request.body(), into, within)}
 
 
 @router.post("/cells")

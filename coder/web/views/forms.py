@@ -1,14 +1,14 @@
 """Forms from the settings' own schema and docstrings, so that a new setting has a control without any script."""
 
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 
 from fastapi import APIRouter
 
 from coder.data import entries
 from coder.data.rules.glossary import FUNCTIONS
 from coder.models import finding
-from coder.models.catalogue import AnyModel
+from coder.models.catalogue import BY_KIND
 from coder.record import Record
 
 router = APIRouter()
@@ -40,9 +40,8 @@ def form_of(record: type[Record]) -> dict[str, Any]:
 @router.get("/forms")
 @cache
 def forms() -> Any:
-    kinds = get_args(get_args(AnyModel)[0])
     return {
-        "models": {get_args(each.model_fields["kind"].annotation)[0]: form_of(each) for each in kinds},
+        "models": {kind: form_of(each) for kind, each in BY_KIND.items()},
         "records": {each.__name__: form_of(each) for each in (*_OF_DATA, *_OF_ORIGINAL)},
         "functions": [{"example": each.example, "help": each.help} for each in FUNCTIONS],
     }

@@ -7,8 +7,6 @@ from fastapi import APIRouter, Body
 
 from coder.coding.claims.mean_sets import MeanSet, by_name, sets_of_means
 from coder.errors import UserError
-from coder.models.means.original.means import OriginalMeans
-from coder.models.means.original.reproduce import reproduce
 from coder.study.claims.specified import key_effect
 from coder.study.from_paper.drafted import descriptive_values
 from coder.study.plain import plain
@@ -35,8 +33,7 @@ def mean_sets(
     session: MainCoder, claim: int, near: Annotated[list[int], Body()], clicked: Annotated[int | None, Body()] = None
 ) -> Any:
     """This study's, and those of the sentence that was clicked wherever it stands."""
-    session.check_claim(claim)
-    scan, study = session.source.scan, session.study
+    scan, study = session.source.scan, session.study_with(claim)
     own = sets_of_means(scan, study.original.study, [i for i in near if 0 <= i < len(scan.paper.sentences)])
     chosen = [] if clicked is None else [one for one in sets_of_means(scan) if one.sentence == clicked]
     groups = list(study.claims[claim].design.cells)
@@ -48,15 +45,7 @@ def grid(session: MainCoder, claim: int) -> Any:
     """The groups once the gaps are filled, and whether they give each reported test."""
     model = session.model(claim)
     original = model.original
-    if not isinstance(original, OriginalMeans):
-        return None
-    brief = original.brief
-    checks = [
-        one.test
-        and reproduce(original.groups, brief.design, one.test, one.groups, effect=one.effect, against=one.against)
-        for one in brief.finding.reconstruct
-    ]
     key_check = None
     with suppress(UserError):  # its own step says what is wrong with it
         key_check = original.reproduction(key_effect(model))
-    return plain(original.groups) | {"checks": plain(checks), "key_check": plain(key_check)}
+    return plain(original.summary) | {"checks": plain(original.further_checks()), "key_check": plain(key_check)}

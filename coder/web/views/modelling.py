@@ -8,9 +8,10 @@ from pydantic import Field
 
 from coder.errors import UserError, at
 from coder.models.formula.parts import FormulaParts, parts_of
-from coder.models.outline import outline
+from coder.models.outline import formula_of, outline
 from coder.study.editing.remodelling import remodel
 from coder.study.plain import plain
+from coder.study.schema.statements import in_study
 from coder.web.operations import Asked, recorded
 from coder.web.session import MainCoder
 
@@ -31,16 +32,15 @@ def with_model(session: MainCoder, asked: Remodelled) -> Any:
 
 @router.get("/outline")
 def model_outline(session: MainCoder, claim: int) -> Any:
-    session.check_claim(claim)
-    own = session.study.claims[claim]
+    study = session.study_with(claim)
+    own = study.claims[claim]
     with at("claims", claim):
-        return plain(outline(own.model, own.design, session.study.data.participant))
+        return plain(outline(own.model, own.design, study.data.participant))
 
 
 @router.get("/formula-parts")
 def formula_parts(session: MainCoder, claim: int) -> Any:
-    session.check_claim(claim)
-    formula = getattr(session.study.claims[claim].model, "formula", "")
+    formula = formula_of(session.claim(claim).model)
     with suppress(UserError):
         return {"formula": formula, "parts": plain(parts_of(formula))}
     return {"formula": formula, "parts": None}
@@ -50,5 +50,5 @@ def formula_parts(session: MainCoder, claim: int) -> Any:
 def sample_sizes(session: MainCoder) -> Any:
     """The numbers of participants that the paper prints for this study."""
     study = session.study.original.study
-    drafts = [draft for draft in session.source.scan.claims if not study or draft.study in (None, "", study)]
+    drafts = [draft for draft in session.source.scan.claims if in_study(draft.study, study)]
     return plain(list({size.n: size for draft in drafts if (size := draft.participants) and size.page}.values()))

@@ -7,22 +7,14 @@ from fastapi import APIRouter
 from coder.bayes.formatting import from_log10
 from coder.bayes.language import written_name
 from coder.errors import at
-from coder.models.charts import DotChart
-from coder.models.contrasts import Span
-from coder.models.protocol import Model
 from coder.study.claims.key_result import key_test_doubt, original_evidence
+from coder.study.claims.plots import spans_of
 from coder.study.claims.specified import key_effect
 from coder.study.plain import plain
 from coder.web.problems import problem
 from coder.web.session import MainCoder
 
 router = APIRouter()
-
-
-def spans_of(model: Model) -> dict[str, Span]:
-    chart = model.original.chart()
-    drawn = {row.label: row.original for row in chart.rows} if isinstance(chart, DotChart) else {}
-    return {name: drawn.get(name) or Span(value) for name, value in model.original.values.items()}
 
 
 @router.get("/original")
@@ -54,13 +46,6 @@ def evidence(session: MainCoder, claim: int) -> Any:
         "face_value": from_log10(found.log10_face_value),
         "mitigated": from_log10(found.log10_mitigated),
         "upper_bound": from_log10(found.log10_upper_bound),
-        "models": [
-            (
-                one.name.capitalize(),
-                "ruled out" if one.log10_bf is None else from_log10(one.log10_bf),
-                one.posterior_weight,
-            )
-            for one in found.models
-        ],
+        "models": [(one.name.capitalize(), one.bf_text, one.posterior_weight) for one in found.models],
         "notes": [found.convention, *found.notes],
     }

@@ -7,7 +7,8 @@ from fastapi import APIRouter
 from coder.errors import UserError
 from coder.files import inside
 from coder.project import Study
-from coder.study.registry.plan import current_plan, gaps
+from coder.study.registry.gaps import gaps
+from coder.study.registry.plan import current_plan
 from coder.study.registry.registration import registrations
 from coder.web.home import AtHome
 

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Body
 
 from coder.errors import UserError
 from coder.study.registry.deviations import changes
-from coder.study.registry.plan import current_plan, gaps
+from coder.study.registry.gaps import gaps
+from coder.study.registry.plan import current_plan
 from coder.study.registry.registration import registrations
 from coder.study.results.bundle import BUNDLE
 from coder.study.storage.folder import REPORT
@@ -30,9 +31,9 @@ def registration(session: MainCoder) -> Any:
         plan = current_plan(session.folder)
     except UserError as error:
         return so_far | {"changed": True, "problem": problem(error, session.folder)}
-    withheld = [name for one in plan.claims() for name in one.model.brief.data.withheld_columns(one.claim.design)]
     return so_far | {
-        "withheld": list(dict.fromkeys(withheld)),
+        "withheld": plan.withheld_columns(),
+        "unscored": any(one.lacks_scoring for one in plan.claims()),
         "gaps": [problem(gap) for gap in gaps(plan)],
         "changed": not registered or plan != registered[-1].plan,
         "changes": [vars(change) for change in changes(registered[-1].plan, plan)] if registered else [],
