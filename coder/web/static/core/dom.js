@@ -90,3 +90,9 @@ export function redraw(then) {
 export function focus(id) {
   redraw(() => document.getElementById(id)?.focus());
 }
+
+/** A handler for `onkeydown`. */
+export const onEnter = (action) => (event) => event.key === "Enter" && action(event);
+
+export const scrollToNearest = (selector) =>
+  redraw(() => document.querySelector(selector)?.scrollIntoView({ block: "nearest" }));

@@ -1,6 +1,6 @@
 // Changes that the server makes, because they reach many settings. They can be undone like any other.
 
-import { request } from "./api.js";
+import { job, request } from "./api.js";
 import { redraw } from "./dom.js";
 import { tell } from "./news.js";
 import { claimIndex, poll, store, took } from "./store.js";
@@ -32,10 +32,14 @@ export function operate(name, values, about) {
   return result;
 }
 
-/** The same for a button that has no place of its own for a refusal. */
-export function operateOrTell(name, values, about) {
-  return operate(name, values, about).catch((problem) => {
-    store.refused.push({ about, problem });
-    redraw();
+/** For a control that has no place of its own for a refusal: a banner tells of it. */
+export const told = (about, work) => work.catch((problem) => redraw(store.refused.push({ about, problem })));
+export const operateOrTell = (name, values, about) => told(about, operate(name, values, about));
+
+/** A job that has the server work from the saved study, and that may write files. */
+export const posting = (name) =>
+  job(async (body = {}) => {
+    await allSaved();
+    await request(name, body);
+    await poll();
   });
-}

@@ -14,9 +14,9 @@ export const store = {
   study: null,
   /** Statements by their kind and their place in the paper. */
   coding: null,
-  /** For each claim: its groups, and whether its model is complete. */
+  /** For each claim: its groups, and its model's `{complete, reads, takes_means}`. */
   cells: [],
-  modelled: [],
+  models: [],
   main: false,
   revision: "",
   /** It changes with the study's other files. */
@@ -44,6 +44,10 @@ export const at = (root, path) => path.reduce((node, step) => node?.[step], root
 export const claimIndex = () => Math.min(opened.claim, (store.study.claims?.length ?? 1) - 1);
 export const claim = () => store.study.claims[claimIndex()];
 export const cells = () => store.cells[claimIndex()] ?? [];
+/** A claim that is not saved yet counts as a new one. */
+const traits = () => store.models[claimIndex()] ?? { reads: "scores", takes_means: true };
+export const takesMeans = () => traits().takes_means;
+export const readsRows = () => traits().reads !== "estimates";
 export const inClaim = (...path) => ["claims", claimIndex(), ...path];
 
 /** Parts of the study as the server has confirmed them. */

@@ -20,6 +20,12 @@ const SHORTCUTS = [
   ["[ ]", "Previous or next step"],
 ];
 
+/** For a step with a list to go through. */
+export function browsingKeys(by) {
+  const [forth, back] = [() => by(1), () => by(-1)];
+  return { j: forth, k: back, arrowright: forth, arrowleft: back };
+}
+
 export const showKeys = () => document.getElementById("keys").showModal();
 
 function move(by) {

@@ -7,7 +7,7 @@ import { claimView } from "../core/views.js";
 import { chosenStudy, inStudy, linkedSentences } from "./statements.js";
 import { cursor, foundButton, paper, showPlace } from "./viewer.js";
 
-const keyTest = () => paper.tests.find((test) => isTest(claim().original.result, test));
+export const keyTest = () => paper.tests.find((test) => isTest(claim().original.result, test));
 
 /** Whether a setting with a `test` and a `page` holds this test of the paper. */
 export const isTest = ({ test, page }, found) =>

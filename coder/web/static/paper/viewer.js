@@ -1,8 +1,8 @@
 // The paper's pages, with marks over them, search and zoom.
 
 import { request } from "../core/api.js";
-import { h, redraw } from "../core/dom.js";
-import { key } from "../parts/pieces.js";
+import { h, onEnter, redraw } from "../core/dom.js";
+import { key, toolButton } from "../parts/pieces.js";
 
 const ZOOMS = [0.75, 1, 1.25, 1.5, 2];
 const PADDING = 1.2;
@@ -114,7 +114,8 @@ function outline(boxes) {
   for (const [, left, top, right, bottom] of boxes) {
     const line = { left: left - 2, right: right + 2, top: top - 2, bottom: bottom + 2 };
     const above = runs.at(-1)?.at(-1);
-    if (above && top > above.top + 4 && top - above.bottom < bottom - top && left < above.right && right > above.left) {
+    const isNextLine = above && top > above.top + 4 && top - above.bottom < bottom - top;
+    if (isNextLine && left < above.right && right > above.left) {
       above.bottom = line.top = (above.bottom + line.top) / 2;
       runs.at(-1).push(line);
     } else runs.push([line]);
@@ -236,8 +237,6 @@ function followScroll() {
 function toolbar() {
   const { query, hits, hit } = viewer;
   const found = hit < 0 ? `${hits.length} found` : `${hit + 1} of ${hits.length}`;
-  const tool = (label, sign, onclick) =>
-    h("button.quiet.repeats", { "aria-label": label, title: label, onclick }, sign);
   return h(
     "div.toolbar",
     h(
@@ -249,16 +248,19 @@ function toolbar() {
         autocomplete: "off",
         value: query,
         oninput: ({ target }) => search(target.value),
-        onkeydown: (event) => event.key === "Enter" && nextHit(event.shiftKey ? -1 : 1),
+        onkeydown: onEnter((event) => nextHit(event.shiftKey ? -1 : 1)),
       }),
       key("/"),
     ),
     h("span.hint", { role: "status" }, query.trim().length > 1 && found),
-    hits.length > 0 && [tool("Previous match", "↑", () => nextHit(-1)), tool("Next match", "↓", () => nextHit(1))],
+    hits.length > 0 && [
+      toolButton("Previous match", "↑", () => nextHit(-1)),
+      toolButton("Next match", "↓", () => nextHit(1)),
+    ],
     h("span.spacer"),
     h("span.hint", !paper.error && `Page ${viewer.page} of ${paper.page_sizes.length}`),
-    tool("Zoom out", "−", () => zoom(-1)),
-    tool("Zoom in", "+", () => zoom(1)),
+    toolButton("Zoom out", "−", () => zoom(-1)),
+    toolButton("Zoom in", "+", () => zoom(1)),
   );
 }
 

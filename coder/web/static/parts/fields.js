@@ -1,6 +1,6 @@
 // Controls that are bound to a place in the study, and save themselves.
 
-import { h, redraw } from "../core/dom.js";
+import { h, onEnter, redraw } from "../core/dom.js";
 import { TEXT } from "../core/formats.js";
 import { tell } from "../core/news.js";
 import { fieldId } from "../core/route.js";
@@ -60,7 +60,7 @@ export function input(name, path, options = {}) {
       "aria-describedby": refused ? `${id}-problem` : null,
       oninput: ({ target }) => type(id, { name, file, path, format, changesFor, seen: current }, target.value),
       onblur: () => finish(id),
-      onkeydown: (event) => event.key === "Enter" && !rows && finish(id),
+      onkeydown: onEnter(() => !rows && finish(id)),
       ...attributes,
     }),
     refused && notSaved(id, draft, current),
@@ -98,7 +98,7 @@ export function committed(name, id, value, commit, attributes = {}) {
       oninput,
       onblur: leave,
       onchange: leave,
-      onkeydown: (event) => event.key === "Enter" && leave(),
+      onkeydown: onEnter(leave),
       ...attributes,
     }),
     draft?.error &&

@@ -12,6 +12,26 @@ export function notice(tone, ...content) {
 
 export const key = (name) => h("kbd", { "aria-hidden": true }, name);
 
+export const bullets = (texts, selector = "ul") =>
+  h(
+    selector,
+    texts.map((text) => h("li", text)),
+  );
+
+/** The buttons under a notice. Each answer is `[label, onclick]`. */
+export function answerButtons(...answers) {
+  return h(
+    "div.chips.answers",
+    answers.map(([label, onclick]) => h("button.answer", { onclick }, label)),
+  );
+}
+
+/** Whether the original's figures give a reported test. */
+export function checkNotice({ agrees, circular, message }) {
+  const confirms = agrees && !circular;
+  return notice(agrees === false ? "warn" : confirms ? "good" : "info", message);
+}
+
 export function section(title, ...content) {
   return h("section", { "aria-label": title }, h("h2", title), ...content);
 }
@@ -56,12 +76,18 @@ export function jobButton(selector, work, label, busyLabel, ...given) {
   );
 }
 
+/** A button that shows only a sign, and that may be clicked many times in a row. */
+export function toolButton(label, sign, onclick, attributes = {}) {
+  return h("button.quiet.repeats", { "aria-label": label, title: label, onclick, ...attributes }, sign);
+}
+
 export function removeButton(what, onclick) {
   return h("button.quiet", { "aria-label": `Remove ${what}`, title: `Remove ${what}`, onclick }, "✕");
 }
 
 /** A dead end that names the way on. */
-export const detour = (text, name, label) => notice("info", `${text} `, h("a", { href: `#${name}` }, `Go to ${label}`));
+export const detour = (text, name, label, tone = "info") =>
+  notice(tone, `${text} `, h("a", { href: `#${name}` }, `Go to ${label}`));
 
 export function progress(text) {
   return h("div.progress", { role: "status" }, h("span.spinner", { "aria-hidden": true }), text);

@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { tell } from "../core/news.js";
 import { goTo, ownerOf } from "../core/route.js";
 import { at, change, edit, store } from "../core/store.js";
-import { notice } from "./pieces.js";
+import { answerButtons, notice } from "./pieces.js";
 
 const capital = (text) => (/^[a-z]+ [a-z]/.test(text) ? text[0].toUpperCase() + text.slice(1) : text);
 
@@ -15,8 +15,7 @@ export function takeOffer({ label, place, value, append }) {
 }
 
 export function offerButtons(offers, take = takeOffer) {
-  const button = (offer) => h("button.answer", { onclick: () => take(offer) }, offer.label);
-  return offers?.length > 0 && h("div.chips.answers", offers.map(button));
+  return offers?.length > 0 && answerButtons(...offers.map((offer) => [offer.label, () => take(offer)]));
 }
 
 function marked([text, start, end]) {

@@ -1,7 +1,8 @@
 // Controls that the settings' own schema describes, and controls for lists and mappings of names.
 
-import { h, redraw } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { LIST, NUMBER, RANGE, TEXT } from "../core/formats.js";
+import { told } from "../core/operations.js";
 import { fieldId } from "../core/route.js";
 import { at, set, store } from "../core/store.js";
 import { view } from "../core/views.js";
@@ -27,9 +28,6 @@ export const saving = (path, about) => (value) =>
   new Promise((resolve, reject) =>
     set(path, due(value), { about, done: (problem) => (problem ? reject(problem) : resolve()) }),
   );
-
-/** For a control that cannot show a refusal. */
-export const told = (about, work) => work.catch((problem) => redraw(store.refused.push({ about, problem })));
 
 /** An answer may put one value where the file will hold a list. */
 export const listAt = (path) => [at(store.study, path) ?? []].flat();
@@ -127,8 +125,8 @@ export function setting(path, described, own = {}) {
   return labelled(label, id, committed(label, id, format.show(value), commit, attributes), hint);
 }
 
-/** For the record at `path`: a function from a setting's name to its control. */
+/** For the record at `path`: a function from a setting's name to its control, without the help. */
 export function settingsOf(record, path) {
   const described = forms()?.records[record].settings;
-  return (name, own) => described && setting([...path, name], described[name], own);
+  return (name, own) => described && setting([...path, name], described[name], { help: "", ...own });
 }

@@ -1,7 +1,7 @@
 // A second coder: inviting one, Cohen's kappa, and settling what the two disagree on.
 
 import { job, request } from "../../core/api.js";
-import { h } from "../../core/dom.js";
+import { h, onEnter } from "../../core/dom.js";
 import { counted, fixed } from "../../core/formats.js";
 import { edit, poll, settled, store } from "../../core/store.js";
 import { view } from "../../core/views.js";
@@ -88,7 +88,7 @@ function invite() {
     "Open a page for a second coder",
     h(
       "div.row",
-      scratchField("Their name", invited, "name", { onkeydown: (event) => event.key === "Enter" && invitation.run() }),
+      scratchField("Their name", invited, "name", { onkeydown: onEnter(() => invitation.run()) }),
       jobButton("button", invitation, "Make their page", "Making…"),
     ),
     failure(invitation),

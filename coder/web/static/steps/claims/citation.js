@@ -8,8 +8,8 @@ import { store } from "../../core/store.js";
 import { chosenStudy } from "../../paper/statements.js";
 import { paper, showPlace } from "../../paper/viewer.js";
 import { checkField, field } from "../../parts/fields.js";
-import { notice, section } from "../../parts/pieces.js";
-import { isBegun } from "./claims.js";
+import { answerButtons, notice, section } from "../../parts/pieces.js";
+import { wouldRemoveClaims } from "./claims.js";
 
 let wanted = null;
 
@@ -26,7 +26,7 @@ function option(name) {
   const pages = !own.length ? "Not found in the paper" : first === last ? `Page ${first}` : `Pages ${first} to ${last}`;
   const onchange = () => {
     wanted = name;
-    if (!(name && chosenStudy() && store.study.claims.some(isBegun))) choose(name);
+    if (name !== chosenStudy() && !wouldRemoveClaims(name)) choose(name);
     showPlace(first, name ? own[0]?.boxes : []);
   };
   return h(
@@ -38,11 +38,11 @@ function option(name) {
 }
 
 function warning() {
-  if (!wanted || !chosenStudy() || wanted === chosenStudy() || !store.study.claims.some(isBegun)) return null;
+  if (!wouldRemoveClaims(wanted)) return null;
   return notice(
     "warn",
     h("p", `The claims of Study ${chosenStudy()} will be removed, and its sentences set aside. You can undo this.`),
-    h("div.chips.answers", h("button.answer", { onclick: () => choose(wanted) }, `Replicate Study ${wanted} instead`)),
+    answerButtons([`Replicate Study ${wanted} instead`, () => choose(wanted)]),
   );
 }
 

@@ -7,11 +7,12 @@ import { operate, operateOrTell } from "../../core/operations.js";
 import { go } from "../../core/route.js";
 import { opened, store } from "../../core/store.js";
 import { view } from "../../core/views.js";
+import { browsingKeys } from "../../frame/keys.js";
 import { chosenStudy } from "../../paper/statements.js";
 import { paper, scrollToSentence } from "../../paper/viewer.js";
-import { jobButton, notice, progress, removeButton, section, switcher } from "../../parts/pieces.js";
+import { jobButton, notice, progress, removeButton, section, switcher, toolButton } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
-import { draftCard, draftMarks, draftTitle } from "./draft.js";
+import { draftCard, draftMarks, draftTitle } from "./card.js";
 
 let [browsed, selected, pointedTo] = [null, null, null];
 
@@ -20,12 +21,12 @@ const browsedStudy = () => browsed ?? (chosenStudy() || drafts().value?.[0]?.stu
 const listed = () => (drafts().value ?? []).filter((draft) => !draft.study || draft.study === browsedStudy());
 const current = () => listed().find((draft) => draft.number === selected) ?? listed()[0];
 
-export const isBegun = ({ design, original, hypotheses }) =>
+const isBegun = ({ design, original, hypotheses }) =>
   !!(design.outcome || Object.keys(design.factors ?? {}).length || original.result.test || hypotheses?.length);
 
-/** A study replicates one of the paper's studies, so another's claim replaces those that it has. */
-const replaces = (draft) =>
-  !!draft.study && !!chosenStudy() && draft.study !== chosenStudy() && store.study.claims.some(isBegun);
+/** A study replicates one of the paper's studies, so turning to another removes the claims that it has. */
+export const wouldRemoveClaims = (study) =>
+  !!study && !!chosenStudy() && study !== chosenStudy() && store.study.claims.some(isBegun);
 
 const confirming = job(async (draft) => {
   await operate("confirm", { number: draft.number }, `Confirmed “${draftTitle(draft)}”`);
@@ -49,7 +50,7 @@ const move = (by) => select(listed()[listed().indexOf(current()) + by]);
 function action(draft) {
   if (draft.claim !== null)
     return h("button.confirmed", { onclick: () => go("design", draft.claim) }, "✓ Confirmed: review it");
-  const label = replaces(draft) ? `Confirm, in place of Study ${chosenStudy()}` : "Confirm this claim";
+  const label = wouldRemoveClaims(draft.study) ? `Confirm, in place of Study ${chosenStudy()}` : "Confirm this claim";
   return jobButton("button.primary", confirming, label, "Confirming…", draft);
 }
 
@@ -101,16 +102,7 @@ function studies() {
 
 function pager(draft) {
   const turn = (label, sign, by) =>
-    h(
-      "button.quiet.repeats",
-      {
-        "aria-label": label,
-        title: label,
-        "aria-disabled": !listed()[listed().indexOf(draft) + by],
-        onclick: () => move(by),
-      },
-      sign,
-    );
+    toolButton(label, sign, () => move(by), { "aria-disabled": !listed()[listed().indexOf(draft) + by] });
   return h(
     "div.pager",
     h("span.hint", `Draft ${listed().indexOf(draft) + 1} of ${listed().length}`),
@@ -164,5 +156,5 @@ export const claims = {
   marks: () => (current() ? draftMarks(current()) : []),
   picked: (sentence) => select(listed().find((draft) => [draft.expectation, draft.result_sentence].includes(sentence))),
   panel,
-  keys: { j: () => move(1), k: () => move(-1), arrowright: () => move(1), arrowleft: () => move(-1) },
+  keys: browsingKeys(move),
 };

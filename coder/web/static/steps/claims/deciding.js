@@ -1,9 +1,10 @@
 // Accepting and rejecting sentences. The same step serves expectations and test reports.
 
-import { focus, h, redraw } from "../../core/dom.js";
+import { focus, h, redraw, scrollToNearest } from "../../core/dom.js";
 import { shortened } from "../../core/formats.js";
 import { fieldId } from "../../core/route.js";
 import { edit, past as history } from "../../core/store.js";
+import { browsingKeys } from "../../frame/keys.js";
 import { undo } from "../../frame/undoing.js";
 import * as statements from "../../paper/statements.js";
 import { cursor, pageButton, paper } from "../../paper/viewer.js";
@@ -40,7 +41,7 @@ export function decidingStep(kind) {
     [selected, correcting] = [item?.key ?? null, false];
     if (item) statements.show(item);
     else cursor.sentence = null;
-    redraw(() => document.querySelector(".past [aria-current]")?.scrollIntoView({ block: "nearest" }));
+    scrollToNearest(".past [aria-current]");
   }
 
   function move(by) {
@@ -187,10 +188,7 @@ export function decidingStep(kind) {
       r: () => decide("reject"),
       c: () => write("corrected"),
       n: () => write("note"),
-      j: () => move(1),
-      k: () => move(-1),
-      arrowright: () => move(1),
-      arrowleft: () => move(-1),
+      ...browsingKeys(move),
     },
   };
 }

@@ -1,9 +1,10 @@
 // Which reports test which expectation. An expectation without one drops out.
 
-import { h, redraw } from "../../core/dom.js";
+import { h, scrollToNearest } from "../../core/dom.js";
 import { counted, shortened } from "../../core/formats.js";
 import { change, edit, store } from "../../core/store.js";
 import { view } from "../../core/views.js";
+import { browsingKeys } from "../../frame/keys.js";
 import * as statements from "../../paper/statements.js";
 import { cursor, pageButton } from "../../paper/viewer.js";
 import { checkbox } from "../../parts/fields.js";
@@ -20,7 +21,7 @@ const current = () => accepted("expectation").find((item) => item.key === select
 function select(item) {
   [selected, cursor.clicked] = [item?.key, null];
   if (item) show(item);
-  redraw(() => document.querySelector(".past [aria-current]")?.scrollIntoView({ block: "nearest" }));
+  scrollToNearest(".past [aria-current]");
 }
 
 function move(by) {
@@ -151,9 +152,6 @@ export const links = {
   keys: {
     ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => toggle(candidates()?.[digit - 1])])),
     a: () => toggle(outlinedReport()),
-    j: () => move(1),
-    k: () => move(-1),
-    arrowright: () => move(1),
-    arrowleft: () => move(-1),
+    ...browsingKeys(move),
   },
 };

@@ -1,13 +1,11 @@
-// What is known of the data's columns, and whose part of the data plan is being edited.
+// What is known of the data's columns.
 
-import { h, redraw } from "../../core/dom.js";
-import { claim, confirmed, inClaim, store } from "../../core/store.js";
+import { h } from "../../core/dom.js";
+import { claim, confirmed, store } from "../../core/store.js";
 import { claimView } from "../../core/views.js";
-import { switcher } from "../../parts/pieces.js";
 import { trying } from "./pilot.js";
 
 const WITHOUT_A_COLUMN = ["person", "participant", "file", "row", "site", "batch"];
-const scope = { own: false };
 
 export const hasFile = () => !!trying.pilot || confirmed("data")[0].files.length > 0;
 
@@ -28,11 +26,12 @@ export function shownColumn(name) {
   return [shaped, ...files].flatMap((one) => one?.columns ?? []).find(isMeant);
 }
 
+const computedNames = () =>
+  [store.study.data.compute, claim().data?.compute].flatMap((each) => Object.keys(each ?? {}));
+
 /** Whether the data have this column, or the plan computes it. */
 export function isAvailable(name) {
-  const names = [columnNames(), store.study.data.compute, claim().data?.compute].flatMap((each) =>
-    Object.keys(each ?? {}),
-  );
+  const names = [...Object.keys(columnNames()), ...computedNames()];
   return [...names, ...WITHOUT_A_COLUMN].some((other) => other.toLowerCase() === name.toLowerCase());
 }
 
@@ -45,46 +44,10 @@ export const datalist = (id, values) =>
 
 /** For inputs with the `list` "columns", which take expressions, and "column-names", which take plain names. */
 export function columnLists() {
-  const made = [store.study.data.compute, claim().data?.compute].flatMap((names) => Object.keys(names ?? {}));
+  const made = computedNames();
   const lists = {
     columns: [...made, ...Object.values(columnNames())],
     "column-names": [...Object.keys(claim().design.factors), ...made, ...Object.keys(columnNames())],
   };
   return Object.entries(lists).map(([id, names]) => datalist(id, [...new Set(names)]));
-}
-
-export const isSet = (value) => (typeof value === "object" ? Object.keys(value ?? {}).length > 0 : !!value);
-
-/** The settings that a claim can add to. One claim has no need to, but its file may. */
-const OF_A_CLAIM = [
-  "outcome",
-  "group",
-  "factors",
-  "trials",
-  "covariates",
-  "steps",
-  "aggregate",
-  "recode",
-  "compute",
-  "scales",
-  "exclude",
-];
-export const isShared = () => store.study.claims.length > 1 || OF_A_CLAIM.some((name) => isSet(claim().data?.[name]));
-export const isOwn = () => scope.own && isShared();
-
-/** A place in the study's data plan, or in what the open claim adds to it. */
-export const inPlan = (...path) => (isOwn() ? inClaim("data", ...path) : ["data", ...path]);
-
-/** `settings` are those of the step, so that a count can show what the other side holds. */
-export function scopeChooser(...settings) {
-  const count = (plan) => settings.flatMap((name) => Object.keys(plan?.[name] ?? {})).length;
-  const options = [
-    [false, `For every claim (${count(store.study.data)})`],
-    [true, `Only for ${claim().name || "this claim"} (${count(claim().data)})`],
-  ];
-  return isShared() && switcher("Whose settings", isOwn(), options, (own) => redraw((scope.own = own)));
-}
-
-export function reveal(place) {
-  scope.own = place[0] === "claims";
 }

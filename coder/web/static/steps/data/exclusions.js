@@ -1,14 +1,15 @@
 // The rules that leave out people or trials, in their order.
 
 import { h } from "../../core/dom.js";
+import { fieldId } from "../../core/route.js";
 import { set } from "../../core/store.js";
 import { claimView } from "../../core/views.js";
 import { checkboxes } from "../../parts/fields.js";
 import { listAt } from "../../parts/settings.js";
-import { fieldId } from "../../core/route.js";
-import { columnLists, inPlan, reveal, scopeChooser } from "./columns.js";
+import { columnLists } from "./columns.js";
 import { dataPane, showFunctions } from "./pane.js";
 import { newRule, ruleCard } from "./rules.js";
+import { inPlan, reveal, scopeChooser } from "./scope.js";
 
 const PUBLIC = ["data", "public_columns"];
 

@@ -5,7 +5,7 @@ import { h, redraw } from "../../core/dom.js";
 import { counted } from "../../core/formats.js";
 import { tell } from "../../core/news.js";
 import { fieldId } from "../../core/route.js";
-import { claim, poll, set, store } from "../../core/store.js";
+import { poll, readsRows, set, store } from "../../core/store.js";
 import { isRegistered, view } from "../../core/views.js";
 import { remove, scratchField } from "../../parts/fields.js";
 import { more, notice, progress, removeButton, section } from "../../parts/pieces.js";
@@ -85,36 +85,29 @@ function readingControls(path) {
   const control = settingsOf("DataFile", path);
   return h(
     "div.thirds",
-    Object.entries(READING).map(([name, own]) => control(name, { help: "", ...own })),
+    Object.entries(READING).map(([name, own]) => control(name, own)),
   );
 }
 
 function fileDetails(path) {
   const control = settingsOf("DataFile", path);
-  const [plain, claims] = [{ help: "" }, store.study.claims.map(({ name }) => name)];
+  const claims = store.study.claims.map(({ name }) => name);
   return h(
     "div.card.editor",
-    h(
-      "div.thirds",
-      control("site", plain),
-      control("batch", plain),
-      control("table", { ...plain, label: "Its name in a join" }),
-    ),
+    h("div.thirds", control("site"), control("batch"), control("table", { label: "Its name in a join" })),
     readingControls(path),
     claims.length > 1 &&
       control("claim", {
-        ...plain,
         label: "It is read by",
         control: "choice",
         options: [["", "Every claim"], ...claims],
       }),
     control("columns", {
-      ...plain,
       label: "Columns that it names differently",
       link: "is called",
       examples: ["score", "poeng"],
     }),
-    control("absent", { ...plain, label: "Columns that it lacks" }),
+    control("absent", { label: "Columns that it lacks" }),
   );
 }
 
@@ -167,7 +160,7 @@ function proposals() {
 
 function participants() {
   const control = settingsOf("PlanFields", ["data"]);
-  const column = (name, label) => control(name, { label, help: "", list: "columns" });
+  const column = (name, label) => control(name, { label, list: "columns" });
   return [
     namesField("The columns that tell participants apart", ["data", "participant"], {
       list: "columns",
@@ -182,23 +175,21 @@ function participants() {
         scratchField("Or the site of the files that you add next", batch, "site"),
         scratchField("And their batch", batch, "batch"),
       ),
-      control("batch_order", { label: "The order of the batches", help: "", list: null }),
+      control("batch_order", { label: "The order of the batches", list: null }),
     ),
     more(
       "How the files are read",
       false,
       readingControls(["data", "reading"]),
-      control("optional_columns", { label: "Columns that only some files have", help: "" }),
+      control("optional_columns", { label: "Columns that only some files have" }),
       h(
         "div.row",
         control("previews", {
           label: "Qualtrics' previews",
-          help: "",
           options: { exclude: "Leave them out", keep: "Keep them" },
         }),
         control("overlap", {
           label: "Rows that two files hold",
-          help: "",
           options: { ...ASK, once: "Count once", different: "Are different people" },
         }),
       ),
@@ -220,7 +211,7 @@ function panel() {
       ),
     fileList(),
     otherFiles(),
-    claim().model.kind !== "supplied" && section("Participants", proposals(), participants()),
+    readsRows() && section("Participants", proposals(), participants()),
   ];
 }
 

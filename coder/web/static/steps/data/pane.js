@@ -8,8 +8,9 @@ import { scratch } from "../../parts/fields.js";
 import { detour, more, notice, switcher, table } from "../../parts/pieces.js";
 import { failure, problemNotice } from "../../parts/problems.js";
 import { forms, helpText } from "../../parts/settings.js";
-import { hasFile, isAvailable, isSet, ofData } from "./columns.js";
+import { hasFile, isAvailable, ofData } from "./columns.js";
 import { trying } from "./pilot.js";
+import { isSet } from "./scope.js";
 
 const NOTATION = [
   ['check != "blue"', "Compare with = != < <= > >=. Text goes in quotation marks."],
@@ -117,7 +118,8 @@ function obstacle(previews, cells) {
       "Scores",
     );
   const stepsWork = error.place.includes("steps") && previews.value?.flow.length > 0;
-  if (absent.length && !error.offers.length && (stepsWork || !error.place.length))
+  const mayBeOfAColumn = !error.offers.length && (stepsWork || !error.place.length);
+  if (absent.length && mayBeOfAColumn)
     return notice(
       "info",
       `The model needs ${absent.join(", ")}, which the data do not have. `,

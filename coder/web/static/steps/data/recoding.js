@@ -8,8 +8,9 @@ import { field, scratchField } from "../../parts/fields.js";
 import { jobButton, more, switcher } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { listAt, saving } from "../../parts/settings.js";
-import { inPlan, shownColumn } from "./columns.js";
+import { shownColumn } from "./columns.js";
 import { EXPRESSION, itemButtons } from "./rules.js";
+import { inPlan } from "./scope.js";
 
 const WAYS = {
   to: { name: "By a formula", label: "Become", class: "code", placeholder: "reverse(value, 1, 7)" },

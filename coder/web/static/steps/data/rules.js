@@ -1,6 +1,6 @@
 // Ordered lists in the data plan, and the rules that leave out people or trials.
 
-import { focus, h, redraw } from "../../core/dom.js";
+import { focus, h, onEnter, redraw } from "../../core/dom.js";
 import { remembered } from "../../core/remembered.js";
 import { fieldId } from "../../core/route.js";
 import { append, at, set, store } from "../../core/store.js";
@@ -9,7 +9,7 @@ import { checkField, input, remove, scratch, select } from "../../parts/fields.j
 import { removeButton } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { listAt, swapped } from "../../parts/settings.js";
-import { isOwn } from "./columns.js";
+import { isOwn } from "./scope.js";
 
 const IF_MISSING = [
   ["keep", "If missing: keep"],
@@ -89,7 +89,7 @@ export function newRule(list, wrapped = (rule) => rule, added = () => {}) {
   const add = () =>
     draft.rule.trim() &&
     append(list, wrapped({ [unit]: draft.rule.trim(), reason: draft.reason.trim() }), { about: "Added a rule", done });
-  const onkeydown = (event) => event.key === "Enter" && add();
+  const onkeydown = onEnter(add);
   const placeholder = unit === "people" ? "mean(correct per person) < 60%" : "rt < 200 or rt > 3000";
   return h(
     "div.card.editor",

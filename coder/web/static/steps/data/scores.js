@@ -3,28 +3,18 @@
 import { h, redraw } from "../../core/dom.js";
 import { LIST, RANGE } from "../../core/formats.js";
 import { fieldId } from "../../core/route.js";
-import { at, cells, claim, inClaim, set, store } from "../../core/store.js";
+import { at, cells, claim, inClaim, readsRows, set, store } from "../../core/store.js";
 import { original } from "../../core/views.js";
 import { committed, field, labelled, select } from "../../parts/fields.js";
 import { more, notice, section, switcher } from "../../parts/pieces.js";
 import { failure, problemNotice } from "../../parts/problems.js";
 import { listAt, saving, settingsOf } from "../../parts/settings.js";
 import { outline } from "../original/model.js";
-import {
-  columnLists,
-  columnNames,
-  datalist,
-  inPlan,
-  isAvailable,
-  isSet,
-  isShared,
-  shownColumn,
-  reveal,
-  scopeChooser,
-} from "./columns.js";
+import { columnLists, columnNames, datalist, isAvailable, shownColumn } from "./columns.js";
 import { dataPane, showFunctions } from "./pane.js";
 import { recoding } from "./recoding.js";
 import { EXPRESSION } from "./rules.js";
+import { inPlan, isSet, isShared, reveal, scopeChooser } from "./scope.js";
 
 const TRIALS = { "": "There is one row", mean: "Take their mean", median: "Take their median", sum: "Take their sum" };
 /** What was chosen for a setting that is still empty, by its id. */
@@ -36,7 +26,9 @@ const factors = () => claim().design.factors;
 function placeOf(path, particular = true) {
   const [own, shared] = [inClaim("data", ...path), ["data", ...path]];
   if (isSet(at(store.study, own))) return own;
-  return isShared() && particular && !(isSet(at(store.study, shared)) && path[0] !== "outcome") ? own : shared;
+  // The study's outcome is only what a claim falls back on.
+  const isTheStudys = isSet(at(store.study, shared)) && path[0] !== "outcome";
+  return isShared() && particular && !isTheStudys ? own : shared;
 }
 
 /** "" for one column, a factor for one column at each of its levels, or "*" for one in each group. */
@@ -146,7 +138,7 @@ function groups(layout) {
 
 function ofScores() {
   const path = placeOf(["outcome"]);
-  const control = (name, own) => settingsOf("PlanFields", placeOf([name]).slice(0, -1))(name, { help: "", ...own });
+  const control = (name, own) => settingsOf("PlanFields", placeOf([name]).slice(0, -1))(name, own);
   return [
     outcome(path, outcomeLayout(path)),
     groups(outcomeLayout(path)),
@@ -171,12 +163,10 @@ function ofSupplied({ names }) {
 
 function newColumns() {
   const [control, ofStudy] = [inPlan(), ["data"]].map((path) => settingsOf("PlanFields", path));
-  const plain = { help: "" };
   return section(
     "New and changed columns",
     scopeChooser("compute", "recode", "scales"),
     control("compute", {
-      ...plain,
       label: "Computed columns",
       examples: ["accuracy", "mean(correct per person)"],
       lists: [null, "columns"],
@@ -188,11 +178,10 @@ function newColumns() {
       listAt(["data", "missing_codes"]).length + listAt(["data", "real_values"]).length,
       h(
         "div.row",
-        ofStudy("missing_codes", { ...plain, label: "Codes for no answer", list: null, add: "Such as -99" }),
-        ofStudy("real_values", { ...plain, label: "Real values that look like codes", list: null }),
+        ofStudy("missing_codes", { label: "Codes for no answer", list: null, add: "Such as -99" }),
+        ofStudy("real_values", { label: "Real values that look like codes", list: null }),
       ),
       control("scales", {
-        ...plain,
         label: "Stop at values outside a scale",
         format: RANGE,
         link: "hold",
@@ -206,7 +195,7 @@ function panel() {
   const [{ lacking } = {}, model] = [original().value ?? undefined, outline().value];
   if (lacking || !model)
     return [lacking ? problemNotice(lacking, { tone: "info" }) : failure(outline()), columnLists(), newColumns()];
-  if (claim().model.kind === "supplied") return ofSupplied(model);
+  if (!readsRows()) return ofSupplied(model);
   return [
     columnLists(),
     h("div.stack", model.needs_scores ? ofScores() : [model.variables.map(variable), groups("")]),

@@ -1,15 +1,16 @@
 // From the files to one table: joins, reshapes, lists, and the unit of analysis.
 
 import { job } from "../../core/api.js";
-import { focus, h } from "../../core/dom.js";
+import { focus, h, onEnter } from "../../core/dom.js";
 import { LIST } from "../../core/formats.js";
 import { scratchField } from "../../parts/fields.js";
 import { jobButton, more, section } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { listAt, namesField, saving, settingsOf } from "../../parts/settings.js";
-import { columnLists, datalist, inPlan, ofData, reveal, scopeChooser } from "./columns.js";
+import { columnLists, datalist, ofData } from "./columns.js";
 import { dataPane, showFunctions } from "./pane.js";
 import { EXPRESSION, itemButtons, newRule, ruleCard } from "./rules.js";
+import { inPlan, reveal, scopeChooser } from "./scope.js";
 
 const SEVERAL = {
   stop: "Stop if they differ",
@@ -104,7 +105,7 @@ function stepCard(step, index) {
     "div.card",
     { role: "group", "aria-label": `${title}, ${what}` },
     h("div.line", h("b.grows", title), itemButtons(path, what)),
-    controls((name, own) => control(name, { help: "", ...own }), step[kind]),
+    controls(control, step[kind]),
   );
 }
 
@@ -138,7 +139,7 @@ function newStep() {
       h("div", cancel),
     ];
   const [label, attributes] = KINDS[draft.kind].asks;
-  const onkeydown = (event) => event.key === "Enter" && adding.run();
+  const onkeydown = onEnter(() => adding.run());
   const { label: tableLabel, ...table } = OTHER_TABLE;
   return h(
     "div.card.editor",

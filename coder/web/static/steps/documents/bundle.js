@@ -1,21 +1,15 @@
 // The file for a registry: what it would hold, and whether the last one still holds that.
 
-import { job, request } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { counted } from "../../core/formats.js";
-import { poll } from "../../core/store.js";
-import { allSaved } from "../../core/typing.js";
+import { posting } from "../../core/operations.js";
 import { view } from "../../core/views.js";
-import { jobButton, more, notice, section } from "../../parts/pieces.js";
+import { bullets, jobButton, more, notice, section } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 
 export const contents = () => view("contents");
 
-const packing = job(async () => {
-  await allSaved();
-  await request("bundle", {});
-  await poll();
-});
+const packing = posting("bundle");
 
 export function bundleSection() {
   const { value, busy } = contents();
@@ -40,10 +34,7 @@ export function bundleSection() {
         `What it holds: ${counted(files.length, "file")}`,
         false,
         left_out.map((sentence) => h("p", sentence)),
-        h(
-          "ul.hint",
-          files.map((name) => h("li", name)),
-        ),
+        bullets(files, "ul.hint"),
       ),
   );
 }

@@ -1,13 +1,13 @@
 // Freezing the plan, as the first version or as an amendment.
 
 import { job, request } from "../../core/api.js";
-import { focus, h, redraw } from "../../core/dom.js";
+import { focus, h, redraw, scrollToNearest } from "../../core/dom.js";
 import { remembered } from "../../core/remembered.js";
 import { poll, store } from "../../core/store.js";
 import { allSaved } from "../../core/typing.js";
 import { isRegistered, standing } from "../../core/views.js";
 import { labelled, scratchField, select } from "../../parts/fields.js";
-import { jobButton, notice } from "../../parts/pieces.js";
+import { detour, jobButton, notice } from "../../parts/pieces.js";
 import { failure, offerButtons, placeLink, problemNotice, takeOffer } from "../../parts/problems.js";
 import { trying } from "../data/pilot.js";
 import { hasUnaddedRule } from "../data/rules.js";
@@ -41,15 +41,14 @@ export function differences({ what, registered, now }) {
 function ask(on) {
   asking = on;
   focus(on ? "confirm" : "freeze");
-  redraw(() => document.getElementById("confirm")?.scrollIntoView({ block: "nearest" }));
+  scrollToNearest("#confirm");
 }
 
 /** What is allowed in a registration, but is seldom meant. */
 function lastDoubts() {
-  const { withheld } = standing().value;
+  const { withheld, unscored } = standing().value;
   const doubted = Object.entries(readings().value ?? {}).filter(([, reading]) => doubtful(reading));
-  const doubt = (text, step) => notice("warn", `${text} `, h("a", { href: `#${step.toLowerCase()}` }, `Go to ${step}`));
-  const isScored = ({ data, model }) => data.outcome || store.study.data.outcome || model.kind !== "means";
+  const doubt = (text, step) => detour(text, step.toLowerCase(), step, "warn");
   return [
     doubted.map(([name]) => doubt(`${name} has a warning.`, "Hypotheses")),
     withheld.length > 0 &&
@@ -60,7 +59,7 @@ function lastDoubts() {
       ),
     writing.draft && doubt("A hypothesis that you were writing is not confirmed.", "Hypotheses"),
     hasUnaddedRule() && doubt("A rule that you typed is not added.", "Data"),
-    !store.study.claims.every(isScored) && doubt("The plan does not say how raw data are scored.", "Data"),
+    unscored && doubt("The plan does not say how raw data are scored.", "Data"),
   ];
 }
 

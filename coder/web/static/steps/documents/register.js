@@ -6,10 +6,10 @@ import { LINES } from "../../core/formats.js";
 import { store } from "../../core/store.js";
 import { allSaved } from "../../core/typing.js";
 import { isRegistered, standing } from "../../core/views.js";
-import { documentPane, fileLinks } from "../../parts/documents.js";
 import { choiceField, field } from "../../parts/fields.js";
 import { jobButton, more, notice, progress } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
+import { documentPane, fileLinks } from "../../parts/rendered.js";
 import { bundleSection } from "./bundle.js";
 import { freezing, resetFreezing, STATUSES } from "./freezing.js";
 

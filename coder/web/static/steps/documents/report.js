@@ -1,14 +1,13 @@
 // The report, and a reason for each deviation from the registered plan.
 
-import { job, request } from "../../core/api.js";
 import { h } from "../../core/dom.js";
-import { poll, store } from "../../core/store.js";
-import { allSaved } from "../../core/typing.js";
+import { posting } from "../../core/operations.js";
+import { store } from "../../core/store.js";
 import { isRegistered, standing, view } from "../../core/views.js";
-import { documentPane } from "../../parts/documents.js";
 import { field } from "../../parts/fields.js";
 import { detour, jobButton, notice, progress, section } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
+import { documentPane } from "../../parts/rendered.js";
 import { bundleSection, contents } from "./bundle.js";
 import { differences } from "./freezing.js";
 
@@ -19,12 +18,6 @@ const WARNINGS = {
 
 const hasData = () => store.study.data.files?.length > 0;
 
-const posting = (name) =>
-  job(async (body = {}) => {
-    await allSaved();
-    await request(name, body);
-    await poll();
-  });
 const [reporting, explaining] = ["report", "explain"].map(posting);
 
 function reason(label, { key, earlier_reason }) {

@@ -1,12 +1,12 @@
 // A claim's design: its outcome, its model, and its factors with their levels.
 
 import { job } from "../../core/api.js";
-import { h, redraw } from "../../core/dom.js";
+import { h, onEnter, redraw } from "../../core/dom.js";
 import { counted, LIST, RANGE } from "../../core/formats.js";
 import { operate, operateOrTell } from "../../core/operations.js";
 import { remembered } from "../../core/remembered.js";
 import { fieldId } from "../../core/route.js";
-import { cells, change, claim, edit, inClaim, set, store } from "../../core/store.js";
+import { cells, change, claim, edit, inClaim, set, store, takesMeans } from "../../core/store.js";
 import { meanSets, setHeading, setPlace, valueMarks } from "../../paper/extracted.js";
 import { paper, showPlace } from "../../paper/viewer.js";
 import { checkbox, checkField, committed, field, scratchField, toggled } from "../../parts/fields.js";
@@ -20,7 +20,6 @@ const form = remembered("factor", { name: "", levels: "" });
 
 const place = (...path) => inClaim("design", ...path);
 const factors = () => claim().design.factors ?? {};
-const isMeans = () => (claim().model?.kind ?? "means") === "means";
 
 /** `revised(levels)` gives the factor's new name and its levels as [old, new], once earlier changes are in. */
 function regrouping(position, revised) {
@@ -101,7 +100,7 @@ const adding = job(async () => {
 });
 
 function factorForm() {
-  const onkeydown = (event) => event.key === "Enter" && adding.run();
+  const onkeydown = onEnter(() => adding.run());
   return h(
     "div.card.editor",
     h(
@@ -147,7 +146,7 @@ function offers() {
 function groups() {
   return [
     Object.keys(factors()).length > 1 && h("p.hint", `${counted(cells().length, "group")}: ${cells().join(", ")}`),
-    isMeans() && checkField("Give each group its own variance", place("unequal_variances")),
+    takesMeans() && checkField("Give each group its own variance", place("unequal_variances")),
     more("Add a factor", false, factorForm()),
   ];
 }
@@ -174,7 +173,7 @@ function panel() {
         hasFactors ? groups() : factorForm(),
       ),
     ),
-    !hasFactors && isMeans() && offers(),
+    !hasFactors && takesMeans() && offers(),
   ];
 }
 
@@ -186,7 +185,7 @@ export const design = {
   owns: ["design", "model", "name"],
   ofClaim: true,
   planned: true,
-  needs: (one, index) => !(one.design.outcome && store.modelled[index]),
+  needs: (one, index) => !(one.design.outcome && store.models[index]?.complete),
   marks: () => valueMarks(paper.descriptives),
   picked: redraw,
   panel,

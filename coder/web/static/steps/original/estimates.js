@@ -3,16 +3,16 @@
 import { h, redraw } from "../../core/dom.js";
 import { fixed, NUMBER } from "../../core/formats.js";
 import { fieldId } from "../../core/route.js";
-import { at, change, claim, edit, inClaim, set, store } from "../../core/store.js";
+import { at, claim, edit, inClaim, set, store, takesMeans } from "../../core/store.js";
 import { original, view } from "../../core/views.js";
 import { controlId, doubts, meanSets, setHeading, testSets, valueMarks } from "../../paper/extracted.js";
 import { foundButton, paper, showPlace } from "../../paper/viewer.js";
-import { checkbox, checkField, field, remove } from "../../parts/fields.js";
+import { checkbox, checkField, field } from "../../parts/fields.js";
 import { detour, notice, switcher } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { settingsOf } from "../../parts/settings.js";
 import { mainNames, outline } from "./model.js";
-import { typedOver } from "./typed.js";
+import { isGiven, strayFigures, takenOver, typedOver } from "./typed.js";
 
 export const MEASURES = {
   b: "b",
@@ -41,8 +41,7 @@ const isOfGroups = () => wanted().section === "descriptives";
 const pathOf = (...path) => inClaim("original", wanted().section, ...path);
 const given = (name) => at(store.study, pathOf(name)) ?? {};
 const known = (name) => original().value?.summary?.estimates?.[name];
-const has = (value) => ![null, undefined, ""].includes(value);
-const isFilled = (name) => [...wanted().measures, "test"].some((measure) => has(given(name)[measure]));
+const isFilled = (name) => [...wanted().measures, "test"].some((measure) => isGiven(given(name)[measure]));
 const effects = () => mainNames(wanted()).filter((name) => name !== "Intercept");
 const isBareTest = ({ kind }) => !["b", "OR", "r"].includes(kind);
 const isPartOf = (test) => (other) => other.sentence === test.sentence && other.statistic?.value === test.value;
@@ -61,7 +60,7 @@ function chosen() {
 
 function figures(name) {
   const own = given(name);
-  const typed = [...wanted().measures, "se", "n"].filter((setting) => has(own[setting]));
+  const typed = [...wanted().measures, "se", "n"].filter((setting) => isGiven(own[setting]));
   const parts = [own.test, ...typed.map((setting) => `${LABELS[setting]} = ${own[setting]}`)].filter(Boolean);
   const found = known(name);
   if (found && !isFilled(name)) parts.unshift(`${found.measure} = ${fixed(found.printed.value, found.decimals)}`);
@@ -80,30 +79,14 @@ function row(name) {
   );
 }
 
-/** Numbers under a name that the model no longer has. Where they belong is for a person to say. */
 function stray(name) {
-  const move = (to) => () =>
-    edit([change(pathOf(name), null), change(pathOf(to), given(name))], { about: `Moved ${name} to ${to}` });
   const free = listed().filter((other) => !isFilled(other));
-  return notice(
-    "warn",
-    h("p", `The model no longer has “${name}”.`),
-    h(
-      "div.chips.answers",
-      free.map((to) => h("button.answer", { onclick: move(to) }, `Move its figures to ${to}`)),
-      h("button.answer", { onclick: () => remove(pathOf(name), name) }, "Remove them"),
-    ),
-  );
+  return strayFigures(`The model no longer has “${name}”.`, pathOf, name, free);
 }
 
-/** What the paper does not give, such as a typed n or a note, stays. */
 function use(item, values) {
   const name = chosen();
-  set(
-    pathOf(name),
-    { n: given(name).n ?? null, note: given(name).note ?? "", ...values },
-    { about: `The values of ${name}` },
-  );
+  edit([takenOver(pathOf(name), values)], { about: `The values of ${name}` });
   target = isOfGroups() ? null : name;
   showPlace(item.page, item.boxes);
 }
@@ -144,7 +127,6 @@ function typing(name) {
   const control = (setting, own) =>
     described(setting, {
       label: LABELS[setting],
-      help: "",
       changesFor: typedOver(pathOf(name, setting)),
       onfocus: () => (target = name),
       ...own,
@@ -163,7 +145,7 @@ function typing(name) {
         "div.row",
         control("test", { placeholder: "t(117) = 4.21" }),
         control("ci", { placeholder: "0.08 to 0.54" }),
-        described("ci_level", { label: "Its level", placeholder: "95%", help: "" }),
+        described("ci_level", { label: "Its level", placeholder: "95%" }),
       ),
     h(
       "div.row.narrow-first",
@@ -211,7 +193,7 @@ export const estimates = {
   owns: ["original estimates", "original descriptives", "original n", "original same_units"],
   ofClaim: true,
   planned: true,
-  shown: () => (claim().model?.kind ?? "means") !== "means",
+  shown: () => !takesMeans(),
   done: () =>
     !!claim().original.result.test ||
     ["estimates", "descriptives"].some((part) => Object.keys(claim().original[part] ?? {}).length),

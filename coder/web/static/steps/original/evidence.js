@@ -6,10 +6,10 @@ import { operate } from "../../core/operations.js";
 import { fieldId } from "../../core/route.js";
 import { change, claim, edit, inClaim } from "../../core/store.js";
 import { claimView, original } from "../../core/views.js";
-import { controlId, doubts, isTest, origin, setHeading, testSets, valueMarks } from "../../paper/extracted.js";
+import { controlId, doubts, isTest, keyTest, origin, setHeading, testSets, valueMarks } from "../../paper/extracted.js";
 import { paper, showPlace } from "../../paper/viewer.js";
 import { checkField, committed, field, labelled } from "../../parts/fields.js";
-import { more, notice, table } from "../../parts/pieces.js";
+import { checkNotice, more, notice, table } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { typedOver } from "./typed.js";
 
@@ -67,8 +67,7 @@ function effectField(obvious) {
 
 function verdict({ check, doubt, why_not }) {
   if (doubt) return notice("warn", doubt);
-  const tone = check?.agrees === false ? "warn" : check?.agrees && !check.circular ? "good" : "info";
-  return [check && notice(tone, check.message), result().test && why_not && notice("info", why_not)];
+  return [check && checkNotice(check), result().test && why_not && notice("info", why_not)];
 }
 
 function panel() {
@@ -103,7 +102,7 @@ export const evidence = {
   planned: true,
   done: () => !!result().test || claim().hypotheses?.length > 0,
   enter() {
-    const own = paper.tests.find((test) => isTest(result(), test));
+    const own = keyTest();
     if (own) showPlace(own.page, own.boxes);
   },
   marks: () => valueMarks(paper.tests),

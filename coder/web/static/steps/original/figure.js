@@ -1,15 +1,15 @@
 // Reading the original's values off a chart. The server snaps the clicks and works out the values.
 
-import { focus, h, redraw } from "../../core/dom.js";
+import { focus, h, onEnter, redraw } from "../../core/dom.js";
 import { counted, NUMBER } from "../../core/formats.js";
 import { tell } from "../../core/news.js";
 import { remembered } from "../../core/remembered.js";
 import { go } from "../../core/route.js";
-import { change, claim, claimIndex, edit, inClaim } from "../../core/store.js";
+import { change, claim, claimIndex, edit, inClaim, takesMeans } from "../../core/store.js";
 import { claimView, view } from "../../core/views.js";
 import { paper } from "../../paper/viewer.js";
 import { checkbox, labelled, scratch, select } from "../../parts/fields.js";
-import { detour, notice, removeButton, switcher, table } from "../../parts/pieces.js";
+import { detour, notice, removeButton, switcher, table, toolButton } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { MEASURES } from "./estimates.js";
 import { magnifier, pixelOf, wholePage, windowAround, zoom } from "./magnifier.js";
@@ -26,7 +26,7 @@ const ERROR_BARS = {
 const sheets = remembered("figures", {});
 const figures = () => view("figures", { basis: [] }).value ?? [];
 const names = () => mainNames(outline().value).filter((name) => name !== "Intercept");
-const back = () => (claim().model.kind === "means" ? "means" : "estimates");
+const back = () => (takesMeans() ? "means" : "estimates");
 
 function open(page, window = wholePage(page)) {
   const { shape = "bar", snaps = true, measure = "" } = sheets[claimIndex()] ?? {};
@@ -127,14 +127,12 @@ function drawn() {
 function pane() {
   if (!outline().value || !paper.page_sizes.length) return null;
   const own = sheet();
-  const tool = (label, sign, onclick) =>
-    h("button.quiet.repeats", { "aria-label": label, title: label, onclick }, sign);
   return [
     h(
       "div.toolbar",
       h("span.grows", { role: "status" }, instruction()),
-      tool("Zoom out", "−", () => zoom(own, 1 / 1.5)),
-      tool("Zoom in", "+", () => zoom(own, 1.5)),
+      toolButton("Zoom out", "−", () => zoom(own, 1 / 1.5)),
+      toolButton("Zoom in", "+", () => zoom(own, 1.5)),
       h("button.quiet", { onclick: () => zoom(own, 0) }, "Whole page"),
     ),
     magnifier(own, mark, drawn()),
@@ -178,7 +176,7 @@ function chooser() {
 
 function tickField(tick, index) {
   const [which, id] = [index ? "High" : "Low", `tick-${index}`];
-  const onkeydown = (event) => event.key === "Enter" && focus("chart");
+  const onkeydown = onEnter(() => focus("chart"));
   const isUnclear = tick.text.trim() && tickValue(tick.text) === null;
   const box = scratch(`${which} tick's value`, tick, "text", {
     id,

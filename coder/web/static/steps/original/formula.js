@@ -2,13 +2,13 @@
 
 import { request } from "../../core/api.js";
 import { h } from "../../core/dom.js";
-import { operate } from "../../core/operations.js";
+import { operate, told } from "../../core/operations.js";
 import { fieldId } from "../../core/route.js";
 import { claim, claimIndex, inClaim } from "../../core/store.js";
 import { claimView } from "../../core/views.js";
 import { checkbox, checkboxes, committed, labelled, toggled } from "../../parts/fields.js";
 import { removeButton } from "../../parts/pieces.js";
-import { nameChips, told } from "../../parts/settings.js";
+import { nameChips } from "../../parts/settings.js";
 
 const MOST_CROSSED = 4;
 const COLUMNS = { list: "column-names" };

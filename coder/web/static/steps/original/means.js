@@ -3,17 +3,17 @@
 import { h, redraw } from "../../core/dom.js";
 import { brief, decimals, NUMBER, RANGE } from "../../core/formats.js";
 import { fieldId } from "../../core/route.js";
-import { cells, change, claim, edit, inClaim } from "../../core/store.js";
+import { cells, claim, edit, inClaim, takesMeans } from "../../core/store.js";
 import { claimView } from "../../core/views.js";
 import { controlId, doubts, meanSets, origin, setHeading, setPlace, valueMarks } from "../../paper/extracted.js";
 import { paper, showPlace } from "../../paper/viewer.js";
-import { field, input, remove } from "../../parts/fields.js";
+import { field, input } from "../../parts/fields.js";
 import { detour, notice, progress, switcher } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { given, hasMean, pathOf, QUANTITIES } from "./group.js";
 import { merge, mergedCells } from "./merging.js";
 import { isUsable, reportedTests } from "./reconstruction.js";
-import { typedOver } from "./typed.js";
+import { strayFigures, takenOver, typedOver } from "./typed.js";
 
 let [target, lastFilled, tab] = [null, null, "values"];
 
@@ -28,9 +28,7 @@ function choose(name) {
   redraw();
 }
 
-/** What the paper does not give, such as a typed n or a note, stays. */
-const filled = (name, { values }) =>
-  change(pathOf(name), { n: given(name).n ?? null, note: given(name).note ?? "", ...values });
+const filled = (name, { values }) => takenOver(pathOf(name), values);
 
 function use(item) {
   const name = chosen();
@@ -81,19 +79,13 @@ function gridTable() {
   );
 }
 
-/** Numbers whose group was renamed or removed. Where they belong is for a person to say. */
 function orphan(name) {
-  const free = cells().filter((other) => !hasMean(other));
-  const move = (to) =>
-    edit([change(pathOf(name), null), change(pathOf(to), given(name))], { about: `Moved ${name} to ${to}` });
-  return notice(
-    "warn",
-    h("p", `“${name}” is no longer a group${given(name).mean ? `, but has M = ${given(name).mean}` : ""}.`),
-    h(
-      "div.chips",
-      free.map((to) => h("button", { onclick: () => move(to) }, `Move to ${to}`)),
-      h("button", { onclick: () => remove(pathOf(name), name) }, "Remove"),
-    ),
+  const text = `“${name}” is no longer a group${given(name).mean ? `, but has M = ${given(name).mean}` : ""}.`;
+  return strayFigures(
+    text,
+    pathOf,
+    name,
+    cells().filter((other) => !hasMean(other)),
   );
 }
 
@@ -243,7 +235,7 @@ export const means = {
   owns: ["original descriptives", "original reconstruct"],
   ofClaim: true,
   planned: true,
-  shown: () => (claim().model?.kind ?? "means") === "means",
+  shown: takesMeans,
   done: () => cells().length > 0 && cells().every((name) => hasMean(name) || isHalfway(name)),
   enter() {
     const { page, mean } = given(cells()[0]);

@@ -1,6 +1,6 @@
 // Cells of the paper that are merged into one group, where the replication leaves a factor out.
 
-import { h } from "../../core/dom.js";
+import { h, onEnter } from "../../core/dom.js";
 import { NUMBER } from "../../core/formats.js";
 import { set } from "../../core/store.js";
 import { input, scratch, select } from "../../parts/fields.js";
@@ -55,7 +55,7 @@ export function mergedCells(name) {
   };
   const adder = scratch("The mean of another cell", newCell, "mean", {
     placeholder: "The mean of another cell",
-    onkeydown: (event) => event.key === "Enter" && add(),
+    onkeydown: onEnter(add),
   });
   return [
     h("h2", "Merged cells"),

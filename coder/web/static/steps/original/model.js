@@ -4,10 +4,10 @@ import { job } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { operate, operateOrTell } from "../../core/operations.js";
 import { fieldId } from "../../core/route.js";
-import { claim, inClaim } from "../../core/store.js";
+import { claim, inClaim, readsRows } from "../../core/store.js";
 import { claimView, original, view } from "../../core/views.js";
 import { labelled, select } from "../../parts/fields.js";
-import { notice } from "../../parts/pieces.js";
+import { answerButtons, notice } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { due, forms, helpText, setting } from "../../parts/settings.js";
 import { fileButton, upload } from "../../parts/uploading.js";
@@ -77,8 +77,11 @@ function factorOffers() {
   const offer = ({ name, values }) => {
     const change = { factor: "", name, levels: values.map((level) => ["", level]) };
     const onclick = () => operateOrTell("regroup", { change }, `Added the factor ${name}`);
-    const button = h("button.answer", { onclick }, `Make ${name} a factor`);
-    return notice("info", h("p", `The column ${name} holds: ${values.join(", ")}.`), h("div.chips.answers", button));
+    return notice(
+      "info",
+      h("p", `The column ${name} holds: ${values.join(", ")}.`),
+      answerButtons([`Make ${name} a factor`, onclick]),
+    );
   };
   const columns = (outline().value?.numeric_predictors ?? []).map(shownColumn);
   return columns.filter((column) => column?.has_text && column.values.length > 1).map(offer);
@@ -92,8 +95,8 @@ function settingControls(described) {
     return setting(inClaim("model", name), described[name], { list: "column-names", ...own[name], save });
   };
   const isMixed = Object.keys(outline().value?.random_effects ?? {}).length > 0;
-  const isIdle = (name) =>
-    name === "cluster" && !claim().model.cluster && (isMixed || claim().model.family === "binomial");
+  const canCluster = !isMixed && claim().model.family !== "binomial";
+  const isIdle = (name) => name === "cluster" && !claim().model.cluster && !canCluster;
   const names = Object.keys(described).filter((name) => name !== "formula" && !isIdle(name));
   const isChoice = (name) => (own[name]?.control ?? described[name].control) === "choice";
   return [
@@ -117,7 +120,7 @@ export function modelControls() {
   const { error } = original();
   const fault = error && !error.place?.includes("original") && failure({ error }, { tone: "warn", linked: false });
   if (!Object.keys(settings).length) return [chooser, fault];
-  const noColumns = !hasFile() && kind !== "supplied";
+  const noColumns = !hasFile() && readsRows();
   return [
     chooser,
     h(

@@ -7,7 +7,8 @@ import { append, cells, claim, inClaim, set } from "../../core/store.js";
 import { controlId, doubts, isTest, origin, setHeading, testSets } from "../../paper/extracted.js";
 import { paper, showPlace } from "../../paper/viewer.js";
 import { checkbox, checkboxes, field, input, remove } from "../../parts/fields.js";
-import { more, notice, removeButton } from "../../parts/pieces.js";
+import { bullets, checkNotice, more, notice, removeButton } from "../../parts/pieces.js";
+import { hasMean } from "./group.js";
 import { typedOver } from "./typed.js";
 
 const place = (...path) => inClaim("original", "reconstruct", ...path);
@@ -46,18 +47,13 @@ function settings(item, path) {
 }
 
 function halfway({ groups = [], halfway: chosen = [] }, path) {
-  const lacksMean = (name) => {
-    const { mean = null, collapse = [] } = claim().original.descriptives[name] ?? {};
-    return mean === null && !collapse.length;
-  };
-  const open = (groups.length ? groups : cells()).slice(1, -1).filter(lacksMean);
+  const open = (groups.length ? groups : cells()).slice(1, -1).filter((name) => !hasMean(name));
   const legend = "Take a mean that the paper omits to lie halfway between its neighbours";
   return open.length + chosen.length > 0 && checkboxes(legend, open, chosen, (names) => set(path("halfway"), names));
 }
 
 function card(item, index, check) {
   const path = (name) => place(index, name);
-  const tone = check?.agrees === false ? "warn" : check?.agrees && !check.circular ? "good" : "info";
   return h(
     "div.card",
     h(
@@ -77,7 +73,7 @@ function card(item, index, check) {
         set(path("groups"), value),
       ),
     halfway(item, path),
-    check && notice(tone, check.message),
+    check && checkNotice(check),
     settings(item, path),
   );
 }
@@ -106,13 +102,7 @@ export function reportedTests(grid) {
   return [
     listed().map((item, index) => card(item, index, checks.length === listed().length && checks[index])),
     notes.map((note) => notice("warn", note)),
-    assumptions.length > 0 && [
-      h("h2", "Assumptions, as the documents will state them"),
-      h(
-        "ul",
-        assumptions.map((text) => h("li", text)),
-      ),
-    ],
+    assumptions.length > 0 && [h("h2", "Assumptions, as the documents will state them"), bullets(assumptions)],
     h(
       "div.line",
       h("h2", "Tests in the paper"),

@@ -77,7 +77,7 @@ function ofVariances(model) {
     ),
     h(
       "div.row",
-      claim().model.family !== "binomial" && number("Residual SD", "sd"),
+      model.has_residual_sd && number("Residual SD", "sd"),
       groupings.length > 0 && number("Trials of each participant", "trials"),
     ),
     h(
@@ -99,7 +99,7 @@ function ofEstimates(model) {
       mainNames(model),
       hasError ? { value: "Value", n: "n", se: "SE at that n" } : { value: "Value" },
     ),
-    "formula" in claim().model && ofVariances(model),
+    model.assumes_variances && ofVariances(model),
   ];
 }
 

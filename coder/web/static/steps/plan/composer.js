@@ -1,7 +1,7 @@
 // The controls for writing one hypothesis, and its reading as it is typed.
 
 import { job } from "../../core/api.js";
-import { h } from "../../core/dom.js";
+import { h, onEnter } from "../../core/dom.js";
 import { operate } from "../../core/operations.js";
 import { cells, claim } from "../../core/store.js";
 import { claimView, original } from "../../core/views.js";
@@ -165,7 +165,7 @@ export function composer() {
   const reading = trial.value;
   const ready = !!reading && !trial.busy && !saving.busy;
   const submit = () => ready && saving.run(reading);
-  const onkeydown = (event) => event.key === "Enter" && ready && !doubtful(reading) && submit();
+  const onkeydown = onEnter(() => ready && !doubtful(reading) && submit());
   const label = `${seen ? "Save" : "Add"} ${draft.name}${reading && doubtful(reading) ? " all the same" : ""}`;
   const cancel = () => close((saving.error = null));
   const support = scratch("Desired support", draft, "support", {

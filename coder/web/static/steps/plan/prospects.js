@@ -4,7 +4,7 @@ import { h } from "../../core/dom.js";
 import { fixed, percent } from "../../core/formats.js";
 import { confirmed } from "../../core/store.js";
 import { view } from "../../core/views.js";
-import { more, progress, table } from "../../parts/pieces.js";
+import { bullets, more, progress, table } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
 import { formula, readings } from "./reading.js";
 
@@ -56,14 +56,7 @@ function results(planned) {
       `Misleading: support for the side that is false. n for ${percent(target)}: the smallest fixed n per group with that chance of support; — if there is none up to ${largest_n}. `,
       `${simulations.toLocaleString("en")} simulated studies a row, seed ${seed}.`,
     ),
-    more(
-      "What is assumed",
-      false,
-      h(
-        "ul",
-        assumptions.map((text) => h("li", text)),
-      ),
-    ),
+    more("What is assumed", false, bullets(assumptions)),
   ];
 }
 

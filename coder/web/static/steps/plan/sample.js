@@ -6,7 +6,7 @@ import { fieldId } from "../../core/route.js";
 import { append, change, claim, claimIndex, confirmed, edit, inClaim, opened, set, store } from "../../core/store.js";
 import { view } from "../../core/views.js";
 import { checkboxes, choiceField, field, input, remove } from "../../parts/fields.js";
-import { detour, more, notice, removeButton, section, switcher } from "../../parts/pieces.js";
+import { answerButtons, detour, more, notice, removeButton, section, switcher } from "../../parts/pieces.js";
 import { assumptionControls } from "./assumptions.js";
 import { prospectsPane } from "./prospects.js";
 import { formula, readings } from "./reading.js";
@@ -63,10 +63,7 @@ function startingValues() {
   return notice(
     "info",
     h("p", `These are yours to choose. You could start from ${parts}, and adjust them by the design analysis.`),
-    h(
-      "div.chips.answers",
-      h("button.answer", { onclick: () => edit(changes(), { about: "Starting values" }) }, "Start from these"),
-    ),
+    answerButtons(["Start from these", () => edit(changes(), { about: "Starting values" })]),
   );
 }
 

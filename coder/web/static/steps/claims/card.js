@@ -4,7 +4,7 @@ import { h } from "../../core/dom.js";
 import { fixed, shortened } from "../../core/formats.js";
 import { doubts } from "../../paper/extracted.js";
 import { pageButton, paper, showPlace, showSentence } from "../../paper/viewer.js";
-import { notice, table } from "../../parts/pieces.js";
+import { bullets, notice, table } from "../../parts/pieces.js";
 import { plot } from "../../parts/plot.js";
 
 const MODELS = {
@@ -100,14 +100,7 @@ export function draftCard(draft, action) {
     arithmetic.verdict !== "disagrees" &&
       arithmetic.words &&
       notice(arithmetic.verdict === "agrees" ? "good" : "info", arithmetic.words),
-    draft.to_check.length > 0 &&
-      notice(
-        arithmetic.verdict === "disagrees" ? "warn" : "info",
-        h(
-          "ul",
-          draft.to_check.map((text) => h("li", text)),
-        ),
-      ),
+    draft.to_check.length > 0 && notice(arithmetic.verdict === "disagrees" ? "warn" : "info", bullets(draft.to_check)),
     isSmall ? h("div.beside", groups(draft), plot(draft.plot, NARROW)) : [groups(draft), plot(draft.plot)],
   );
 }
