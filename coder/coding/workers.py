@@ -12,7 +12,7 @@ from threading import Thread
 from typing import TYPE_CHECKING
 
 from coder.coding.flags.flagging import Flag, flagger
-from coder.coding.flags.patterns import spacy_vocabulary
+from coder.coding.flags.matching import spacy_vocabulary
 from coder.papers.paper import Sentence
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from coder.project import Study
 def warm_up() -> None:
     """Load and build what the first paper would otherwise wait for."""
     from coder.coding.flags.flagging import flagger
-    from coder.coding.flags.patterns import spacy_vocabulary
+    from coder.coding.flags.matching import spacy_vocabulary
 
     spacy_vocabulary()
     flagger()

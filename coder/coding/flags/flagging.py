@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from itertools import chain, pairwise
+from itertools import chain
 from math import prod
 from operator import or_
 from pathlib import Path
 from typing import NamedTuple
 
+from coder.coding.flags.matching import MOST_REMEMBERED, fits
 from coder.coding.flags.patterns import CITATION, NUMBER, START, STATISTIC, TOKEN, Pattern, Slot
 from coder.coding.flags.places import mark_neighbours, places_of
 from coder.coding.flags.rules import FlagKind, Rule, load_rules
@@ -24,7 +25,6 @@ WORTH_RANKING = 0.2
 LOOK_BACK = 6
 """The `after` patterns of a rule see so many earlier sentences."""
 LONGEST_SENTENCE = 250
-MOST_REMEMBERED = 50_000
 
 _YEAR = r"(?:(?:1[89]|20)\d\d[a-z]?\b|in press)"
 _CITATION = re.compile(rf"\((?=[^()]{{0,400}}?{_YEAR})[^()=]{{4,600}}\)|\[\d{{1,3}}(?:[,–-] ?\d{{1,3}}){{0,20}}\]")
@@ -76,9 +76,9 @@ class Flagger:
         patterns = list(chain(*groups))
         slots = dict.fromkeys(slot for pattern in patterns for slot in pattern.slots)
         bits = {slot: 1 << index for index, slot in enumerate(slots)}
-        self._needs = {id(each): reduce(or_, (bits[slot] for slot in each.slots)) for each in patterns}
-        self._slots_of = lru_cache(maxsize=MOST_REMEMBERED)(_SlotIndex(bits))
-        self._answers: dict[tuple[int, ...], bool] = {}
+        self._bits = {each: tuple(bits[slot] for slot in each.slots) for each in patterns}
+        self._needs = {each: reduce(or_, own) for each, own in self._bits.items()}
+        self._slots_of = _SlotIndex(bits)
         self._in_force = lru_cache(maxsize=None)(self._select)
 
     def __call__(self, sentences: Sequence[Sentence], tests: Mapping[int, list[tuple[int, int]]]) -> list[Flag]:
@@ -120,7 +120,7 @@ class Flagger:
 
     def _read(self, text: str) -> _Words:
         words = [START, *TOKEN.findall(text.lower())[:LONGEST_SENTENCE]]
-        each = list(map(self._slots_of, words))
+        each = list(map(self._slots_of.__getitem__, words))
         return _Words(words, each, reduce(or_, filter(None, each), 0))
 
     def _select(self, kind: FlagKind, places: frozenset[str]) -> tuple[list[tuple[int, Rule]], list[Rule]]:
@@ -128,7 +128,7 @@ class Flagger:
         rules = [rule for rule in self._rules if rule.flag == kind and (not rule.where or rule.where & places)]
         if _highest_score(rules) < THRESHOLD:
             return [], []
-        needs = [(self._needs[id(each)], rule) for rule in rules if rule.factor is None for each in rule.patterns]
+        needs = [(self._needs[each], rule) for rule in rules if rule.factor is None for each in rule.patterns]
         return needs, [rule for rule in rules if rule.factor is not None]
 
     def _match(self, kind: FlagKind, words: _Words, heading: _Words, places: frozenset[str]) -> _Match:
@@ -157,22 +157,20 @@ class Flagger:
 
     def _any(self, patterns: Iterable[Pattern], words: _Words) -> bool:
         for pattern in patterns:
-            needed = self._needs[id(pattern)]
-            if needed & words.slots == needed and (len(pattern.steps) == 1 or self._matches(pattern, words, needed)):
+            needed = self._needs[pattern]
+            if needed & words.slots == needed and (not pattern.gaps or self._matches(pattern, words)):
                 return True
         return False
 
-    def _matches(self, pattern: Pattern, words: _Words, needed: int) -> bool:
-        """The Matcher sees only the pattern's words and their distances, so alike sentences share its answer."""
-        places = [place for place, slots in enumerate(words.each) if slots & needed]
-        gaps = [min(place - last - 1, pattern.too_far) for last, place in pairwise([places[0] - 1, *places])]
-        key = (id(pattern), *gaps, *(words.each[place] & needed for place in places))
-        if key not in self._answers:
-            if len(self._answers) > MOST_REMEMBERED:
-                self._answers.clear()
-            outline = (["_"] * gap + [words.words[place]] for gap, place in zip(gaps, places, strict=True))
-            self._answers[key] = pattern.matches(list(chain(*outline)))
-        return self._answers[key]
+    def _matches(self, pattern: Pattern, words: _Words) -> bool:
+        bits, needed = self._bits[pattern], self._needs[pattern]
+        own = [(place, _digits(slots & needed, bits)) for place, slots in enumerate(words.each) if slots & needed]
+        return fits(pattern.gaps, own)
+
+
+@lru_cache(maxsize=MOST_REMEMBERED)
+def _digits(slots: int, bits: tuple[int, ...]) -> str:
+    return "".join("1" if slots & bit else "0" for bit in bits)
 
 
 def flagger(rules: Sequence[Path] = ()) -> Flagger:
@@ -186,7 +184,7 @@ def _shipped_flagger() -> Flagger:
     return Flagger(load_rules())
 
 
-class _SlotIndex:
+class _SlotIndex(dict[str, int]):
     """From a word to the bits of the slots that it satisfies."""
 
     def __init__(self, bits: Mapping[Slot, int]) -> None:
@@ -198,10 +196,13 @@ class _SlotIndex:
         self._starred = [(re.compile(wildcard), bit) for wildcard, bit in starred.items()]
         self._any_starred = re.compile("|".join(starred))
 
-    def __call__(self, word: str) -> int:
+    def __missing__(self, word: str) -> int:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
         bits = self._exact.get(word, 0) | (self._exact.get(NUMBER, 0) if word.isdecimal() else 0)
         if self._any_starred.fullmatch(word):
-            return reduce(or_, (bit for wildcard, bit in self._starred if wildcard.fullmatch(word)), bits)
+            bits = reduce(or_, [bit for wildcard, bit in self._starred if wildcard.fullmatch(word)], bits)
+        self[word] = bits
         return bits
 
 

@@ -1,22 +1,14 @@
-"""The pattern language of rule files, compiled to spaCy Matcher patterns."""
+"""The pattern language of rule files."""
 
-import gc
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import chain, product
 from math import prod
-from typing import TYPE_CHECKING, Any
 
 from coder.errors import UserError
 
-if TYPE_CHECKING:
-    from spacy.matcher import Matcher
-    from spacy.vocab import Vocab
-
 START, CITATION, STATISTIC, NUMBER = "^", "<citation>", "<statistic>", "<number>"
-TOKEN = re.compile(r"<(?:citation|statistic|number)>|\w+|[^\w\s]")
+TOKEN = re.compile(r"\w+|<(?:citation|statistic|number)>|\S")
 MOST_VARIANTS = 500
 MOST_OPEN_GAPS = 3
 
@@ -29,64 +21,16 @@ class Slot:
     wildcards: tuple[str, ...]
     """Regular expressions, for words that were written with a star."""
 
-    def attributes(self) -> dict[str, Any]:
-        if self.wildcards or NUMBER in self.words:
-            words = (r"\d+" if word == NUMBER else re.escape(word) for word in sorted(self.words))
-            return {"ORTH": {"REGEX": f"^(?:{'|'.join([*self.wildcards, *words])})$"}}
-        return {"ORTH": {"IN": sorted(self.words)} if len(self.words) > 1 else min(self.words)}
-
 
 Gap = int | None
 """At most so many words; None for any number."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pattern:
-    steps: tuple[Slot | Gap, ...]
-
-    @property
-    def slots(self) -> list[Slot]:
-        return [step for step in self.steps if isinstance(step, Slot)]
-
-    @cached_property
-    def too_far(self) -> int:
-        """So many words are more than any of the bounded gaps can hold."""
-        return 1 + sum(step for step in self.steps if isinstance(step, int))
-
-    def matches(self, words: list[str]) -> bool:
-        vocabulary = spacy_vocabulary()
-        from spacy.tokens import Doc
-
-        return bool(self._matcher(Doc(vocabulary, words=words)))
-
-    @cached_property
-    def _matcher(self) -> "Matcher":
-        vocabulary = spacy_vocabulary()
-        from spacy.matcher import Matcher
-
-        matcher = Matcher(vocabulary, validate=False)
-        matcher.add("pattern", [list(chain(*variant)) for variant in product(*map(_spelled_out, self.steps))])
-        return matcher
-
-
-def _spelled_out(step: Slot | Gap) -> list[list[dict[str, Any]]]:
-    if isinstance(step, Slot):
-        return [[step.attributes()]]
-    # The Matcher's own {,n} takes time exponential in n; one variant for each length does not.
-    return [[{"OP": "*"}]] if step is None else [[{}] * length for length in range(step + 1)]
-
-
-@cache
-def spacy_vocabulary() -> "Vocab":
-    """The first call imports spaCy, a quarter faster for not collecting garbage meanwhile."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        from spacy.vocab import Vocab
-    finally:
-        if collecting:
-            gc.enable()
-    return Vocab()
+    slots: tuple[Slot, ...]
+    gaps: tuple[Gap, ...]
+    """Between each slot and the next."""
 
 
 def parse_pattern(text: str, lists: Mapping[str, Sequence[str]]) -> Pattern:
@@ -106,7 +50,15 @@ def parse_pattern(text: str, lists: Mapping[str, Sequence[str]]) -> Pattern:
         raise UserError(
             f'the pattern "{text}" has too many or too wide gaps.', remedy="Split it into simpler patterns."
         )
-    return Pattern(tuple(steps))
+    slots: list[Slot] = []
+    gaps: list[Gap] = []
+    for step in steps:
+        if isinstance(step, Slot):
+            slots.append(step)
+            gaps.append(0)
+        else:
+            gaps[-1] = None if step is None or gaps[-1] is None else gaps[-1] + step
+    return Pattern(tuple(slots), tuple(gaps[:-1]))
 
 
 def _slot(choices: list[str], lists: Mapping[str, Sequence[str]]) -> Slot:
