@@ -6,15 +6,15 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, suppress
-from functools import cache, partial
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from coder.coding.flags.flagging import Flag, Flagger, flagger
+from coder.coding.flags.flagging import Flag
 from coder.coding.flags.rules import load_rules
-from coder.coding.workers import AskForFlags, flagger_apart, loading_for_good, pool_of
+from coder.coding.workers import AskForFlags, flagger_apart, loading_for_good, pool_of, workers_flagger
 from coder.errors import UserError
 from coder.papers.paper import Paper
 
@@ -58,6 +58,7 @@ def scan_files(files: Sequence[Path], rules: Sequence[Path] = ()) -> Iterator["S
     """One result for each file, in order. A bad file gives a Failure and the others go on."""
     if rules:
         load_rules(rules)  # a fault in them is told once, and not for each paper
+    _load_numpy()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = max(1, min(cores, len(files), 61))  # Windows allows no more
     if len(files) >= PAPERS_WORTH_A_SPACY * workers:
@@ -95,6 +96,12 @@ def _alone(work: Callable[[Path], Result], file: Path) -> Result | Failure:
             return pool.submit(_guarded, work, file).result()
         except BrokenProcessPool:
             return Failure(file, f"{file} stopped the PDF reader. Print it to a new PDF and scan that.")
+
+
+def _load_numpy() -> None:
+    """Before any worker is forked, since all need it. SciPy would load its Fortran tools too, which take as long."""
+    with loading_for_good():
+        vars(import_module("numpy")).setdefault("f2py", None)
 
 
 def _load_the_rest() -> None:
@@ -137,12 +144,7 @@ def _scan(rules: tuple[Path, ...], file: Path) -> "Scan":
     from coder.coding.scan import scan_paper
     from coder.papers.read import read_paper
 
-    return scan_paper(file, read_paper(file), _workers_flagger(rules))
-
-
-@cache
-def _workers_flagger(rules: tuple[Path, ...]) -> Flagger:
-    return flagger(rules)
+    return scan_paper(file, read_paper(file), workers_flagger(rules))
 
 
 def _guarded(work: Callable[[Path], Result], file: Path) -> Result | Failure:

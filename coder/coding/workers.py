@@ -3,15 +3,18 @@
 import gc
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from multiprocessing import Pipe, Process, parent_process
 from pathlib import Path
 from threading import Thread
+from types import ModuleType
 from typing import TYPE_CHECKING
 
-from coder.coding.flags.flagging import Flag, flagger
+from coder.coding.flags.flagging import Flag, Flagger, flagger
 from coder.coding.flags.matching import spacy_vocabulary
 from coder.papers.paper import Sentence
 
@@ -68,11 +71,20 @@ def flagger_apart(rules: Sequence[Path]) -> Iterator[AskForFlags]:
         ours.close()
 
 
+@cache
+def workers_flagger(rules: tuple[Path, ...] = ()) -> Flagger:
+    """Only for a process of ours, since it leaves out spaCy's command line, which is a quarter of its import."""
+    stand_in = ModuleType("spacy.cli.info")
+    vars(stand_in)["info"] = None
+    sys.modules.setdefault(stand_in.__name__, stand_in)
+    with loading_for_good():
+        spacy_vocabulary()
+        return flagger(rules)
+
+
 def _serve_flags(connection: "Connection", rules: Sequence[Path]) -> None:
     follow_parent()
-    with loading_for_good():
-        flag = flagger(rules)
-        spacy_vocabulary()
+    flag = workers_flagger(tuple(rules))
     while True:
         try:
             sentences, tests = connection.recv()

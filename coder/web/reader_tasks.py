@@ -9,11 +9,9 @@ from coder.project import Study
 
 def warm_up() -> None:
     """Load and build what the first paper would otherwise wait for."""
-    from coder.coding.flags.flagging import flagger
-    from coder.coding.flags.matching import spacy_vocabulary
+    from coder.coding.workers import workers_flagger
 
-    spacy_vocabulary()
-    flagger()
+    workers_flagger()
     for module in ("coder.papers.read", "coder.coding.scan", "coder.study.from_paper.starting"):
         importlib.import_module(module)
 
