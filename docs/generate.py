@@ -36,7 +36,7 @@ A study is a folder of plain files. The page and a text editor change the same f
 | `templates/` | Your own [templates](documents.md#templates), if any |
 | `.cache/` | The paper's scan and a lock. Safe to delete, and ignored by git |
 
-Files are UTF-8. An empty setting takes its default. Names keep their spelling, so `10`, `no` and `1.10` need no quotation marks; text that holds `: ` or ` #`, or starts with a symbol, does. YAML's tags and aliases are refused.
+Files are UTF-8. An empty setting takes its default, and a switch (`true` or `false`) is off unless its row says otherwise. Names keep their spelling, so `10`, `no` and `1.10` need no quotation marks; text that holds `: ` or ` #`, or starts with a symbol, does. YAML's tags and aliases are refused.
 """
 COMMANDS = """\
 # Commands
@@ -55,7 +55,7 @@ These are the functions of the [rule language](expressions.md).
 | Example | Gives |
 | --- | --- |
 """
-WORDS = {str: "text", int: "whole number", float: "number", bool: "true or false"}
+WORDS = {str: "text", int: "whole number", float: "number", bool: "switch"}
 Paths = dict[type[BaseModel], str]
 
 
@@ -92,11 +92,11 @@ def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
 
 def default(field: FieldInfo) -> str:
     if field.is_required():
-        return "required"
+        return "; required"
     value = field.get_default(call_default_factory=True)
-    if isinstance(value, BaseModel) or (not value and value is not False):
+    if isinstance(value, BaseModel) or not value:
         return ""
-    return f"`{value if isinstance(value, str) else json.dumps(value)}`"
+    return f"; default `{value if isinstance(value, str) else json.dumps(value)}`"
 
 
 def shortest_paths() -> Paths:
@@ -118,10 +118,10 @@ def row(*cells: str) -> str:
 
 def section(model: type[BaseModel], title: str, paths: Paths) -> str:
     rows = [
-        row(f"`{name}`", kind(field.annotation, paths), default(field), field.description or "")
+        row(f"`{name}`", kind(field.annotation, paths) + default(field), field.description or "")
         for name, field in model.model_fields.items()
     ]
-    return "\n".join([f"## {title}\n\n| Setting | Kind | Default | Meaning |\n| --- | --- | --- | --- |", *rows])
+    return "\n".join([f"## {title}\n\n| Setting | Kind | Meaning |\n| --- | --- | --- |", *rows])
 
 
 def settings() -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The manual's examples run and give what it prints. `tests/web/test_tutorial.py` follows the tutorial."""
+"""The manual's examples and links. Those of the models and the tutorial are run under tests/models and tests/web."""
 
 import re
 import runpy
@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from ruamel.yaml import YAML
 
 from coder.demo import typeset
 from coder.files import shipped
@@ -17,7 +16,8 @@ from coder.project import Study
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))]
-MODELS = sorted(DOCS.glob("models/[a-z]*.md"))
+MODELS = sorted(DOCS.glob("models/*.md"))
+RULES_FOR_FLAGS = DOCS / "scanning.md"
 pytestmark = pytest.mark.usefixtures("without_quarto", "in_an_empty_folder")
 
 
@@ -63,18 +63,6 @@ def anchors(page):
     return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
-@each_of(MODELS)
-def test_a_models_example_gives_the_printed_bayes_factors(page, repcoder):
-    study = write_study(*blocks(page, "yaml"))
-    run_python(page)
-    done = repcoder("report", ".", "--to", "html")
-    assert done.status == 0, done.err
-    printed = re.findall(r"`([\d.,]+)` for (H\d)", text_of(page))
-    assert [(bf, name) for name, bf in re.findall(r"(H\d) against its complement +(\S+)", done.out)] == printed != []
-    study.edit(lambda values: values.setdefault("planning", {}).update(simulations=100))
-    assert list(study.plan().prospects) == [name for _, name in printed]
-
-
 @each_of([page for page in PAGES if blocks(page, "python") and page not in MODELS])
 def test_the_python_examples_run_and_their_assertions_hold(page):
     typeset("simulated-rest", Path("paper.pdf"))
@@ -84,10 +72,10 @@ def test_the_python_examples_run_and_their_assertions_hold(page):
     run_python(page)
 
 
-@each_of([*sorted(DOCS.glob("data/[fjs]*.md")), DOCS / "sample.md", DOCS / "documents.md"])
+@each_of([page for page in PAGES if blocks(page, "yaml") and page not in [*MODELS, RULES_FOR_FLAGS]])
 def test_the_settings_that_are_shown_are_valid(page):
     for settings in blocks(page, "yaml"):
-        assert write_study(settings).read().value.model_fields_set >= set(YAML().load(settings))
+        assert write_study(settings).read().value != write_study("").read().value
 
 
 def test_the_reconstruction_gives_the_printed_figures(repcoder):
@@ -111,9 +99,8 @@ def test_the_readmes_commands_lead_to_a_report(repcoder):
         if command == "report":
             shutil.copy("rest.csv", "my-study")
             Study("my-study").edit(lambda values: values["data"].update(files=["rest.csv"]))
-        if command != "demo":  # it has its own test
-            done = repcoder(command, *arguments)
-            assert done.status == 0, done.err
+        done = repcoder(command, *arguments)
+        assert done.status == 0, done.err
     assert Study("my-study").verify()
 
 
@@ -136,6 +123,12 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert {ROOT / name for name, _ in links(ROOT / "README.md")} >= set(PAGES[1:])
+
+
+def test_the_paths_that_the_pages_name_exist():
+    paths = r"`((?:coder|tests|docs|benchmarks)/[\w/.]*)`"
+    named = {name for page in PAGES for name in re.findall(paths, text_of(page))}
+    assert {name for name in named if not (ROOT / name).exists()} == set()
 
 
 def test_the_pages_that_the_code_names_exist():
