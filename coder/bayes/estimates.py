@@ -120,12 +120,12 @@ class GroupEstimates(Estimates):
 
     def contrast_dfs(self, vectors: Floats) -> Floats:
         """Satterthwaite's (1946) over the blocks, each of which bears its share of the covariates' slopes."""
-        places = [self.positions(block) for block in self.blocks]
-        dfs = self.ns[..., [at[0] for at in places]] - 1
+        dfs = self.ns.take([self.names.index(block[0]) for block in self.blocks], axis=-1) - 1
         total = dfs.sum(axis=-1, keepdims=True)
-        residual: Floats = total - len(self.covariates) + np.zeros(len(vectors))
-        if self.pooled or len(places) == 1:
+        residual: Floats = total + np.full(len(vectors), -len(self.covariates))
+        if self.pooled or len(self.blocks) == 1:
             return residual
+        places = map(self.positions, self.blocks)
         own = (variances(vectors[:, at], self.covariance[..., np.array(at)[:, None], at]) for at in places)
         parts = np.stack(list(own), axis=-2)
         shared = _satterthwaite(parts.sum(axis=-2), parts / np.sqrt(dfs[..., None])) * residual / total

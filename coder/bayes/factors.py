@@ -52,8 +52,10 @@ def evaluate(
         else [joint.df(at, estimates, posterior) for at in places]
     )
     found = [_shares(estimates, restated[at], own[at], fraction * ranks[at], dfs[at]) for at in places]
-    notes = [note for each in zip(restated, own, found, strict=True) for note in _notes(*each)]
-    notes += [_NARROW_PRIOR] * any(_outweighs(estimates, restated[at], fraction * ranks[at]) for at in places)
+    errors = [float(each.error[0]) for each in found]
+    notes = [note for each in zip(restated, own, errors, strict=True) for note in _notes(*each)]
+    if any(_outweighs(estimates, restated[at], fraction * ranks[at]) for at in places):
+        notes.append(_NARROW_PRIOR)
     log_bfs = [float(each.log_bf_u[0]) for each in found]
     # Each set of model probabilities ends with that of the model which it adds.
     a = b = c = _nothing(len(found) + 1)
@@ -67,12 +69,13 @@ def evaluate(
             notes.append(_INTRICATE)
         else:
             c = [*a[:-1], None] if rest is None else _normalised([*log_bfs, rest])
-            notes += [_COVERED] * (rest is None)
+            if rest is None:
+                notes.append(_COVERED)
     return BayesFactors(
         fraction=fraction,
         posterior=posterior,
         independent_constraints=ranks[0] if len(set(ranks)) == 1 else None,
-        hypotheses=tuple(map(_result, hypotheses, found, ranks, dfs, a, b, c)),
+        hypotheses=tuple(map(_result, hypotheses, found, errors, ranks, dfs, zip(a, b, c, strict=False))),
         log10_matrix=tuple(tuple((x - y) / _LN10 for y in log_bfs) for x in log_bfs) if shared else None,
         pmp_unconstrained=b[-1],
         pmp_complement=c[-1],
@@ -92,14 +95,14 @@ def _shares(estimates: Estimates, hypothesis: Hypothesis, prior: Prior, observat
     return found
 
 
-def _notes(hypothesis: Hypothesis, prior: Prior, found: Shares) -> list[str]:
+def _notes(hypothesis: Hypothesis, prior: Prior, error: float) -> list[str]:
     notes = list(hypothesis.notes)
     if not prior.on_every_boundary:
         notes.append(
             f"No point lies on every boundary of '{hypothesis.text}', so its prior is centred on the point "
             "that is nearest to them all."
         )
-    if (error := found.error[0]) > _NOTEWORTHY_ERROR:
+    if error > _NOTEWORTHY_ERROR:
         notes.append(f"The Bayes factors of '{hypothesis.text}' have a numerical error of up to {error:.1%}.")
     return notes
 
@@ -143,9 +146,10 @@ def _normalised(logs: Sequence[float]) -> Sequence[float | None]:
 
 
 def _result(
-    hypothesis: Hypothesis, found: Shares, rank: int, df: Floats, a: float | None, b: float | None, c: float | None
+    hypothesis: Hypothesis, found: Shares, error: float, rank: int, df: Floats, pmps: tuple[float | None, ...]
 ) -> HypothesisResult:
     fit, complexity = (float(share.inside[0]) / _LN10 for share in found)
+    a, b, c = pmps
     return HypothesisResult(
         hypothesis=hypothesis,
         independent_constraints=rank,
@@ -157,5 +161,5 @@ def _result(
         pmp_a=a,
         pmp_b=b,
         pmp_c=c,
-        error=float(found.error[0]),
+        error=error,
     )
