@@ -1,32 +1,40 @@
 """Print every benchmark, or the named ones, as Markdown tables."""
 
-import pkgutil
+import compileall
 import sys
+import time
 from importlib import import_module
+from pathlib import Path
 
-import benchmarks
-from benchmarks.measure import Cost, Row
+import coder
+from benchmarks.measure import Heading
+from benchmarks.tables import markdown
 
-
-def duration(cost: Cost | None) -> str:
-    if cost is None:
-        return ""
-    return f"{cost.seconds:.2f} s" if cost.seconds >= 1 else f"{cost.seconds * 1000:.3g} ms"
-
-
-def line(row: Row) -> str:
-    memory = f"{row.ours.megabytes:.0f} MB" if row.ours and row.ours.megabytes is not None else ""
-    ratio = f"{row.peer.seconds / row.ours.seconds:,.1f}×" if row.ours and row.peer else ""
-    return f"| {row.what} | {duration(row.ours)} | {memory} | {duration(row.peer)} | {ratio} | {row.note} |"
+PARTS = {
+    "bain": Heading("Bayes factors", "bain"),
+    "lme4": Heading("Mixed models", "lme4"),
+    "planning": Heading("Design analysis"),
+    "data": Heading("The `bf` command", "R with bain"),
+    "models": Heading("A study of each model"),
+    "study": Heading("Commands on a study"),
+    "page": Heading("The page in Chromium"),
+    "evidence": Heading("Publication bias"),
+    "scan": Heading("Scanning", "statcheck"),
+    "accuracy": Heading("What the scan finds"),
+    "charts": Heading("Values read off charts"),
+    "replications": Heading("Real data, from the untouched files to the estimates"),
+}
 
 
 def main() -> None:
-    everything = [found.name for found in pkgutil.iter_modules(benchmarks.__path__) if found.name != "__main__"]
-    for name in sys.argv[1:] or everything:
-        if run := getattr(import_module(f"benchmarks.{name}"), "run", None):
-            print(f"\n## {name}\n\n| What | Time | Peak memory | Peer | Faster by | Note |\n" + "| --- " * 6 + "|")
-            for row in run():
-                print(line(row), flush=True)
+    names = sys.argv[1:] or PARTS
+    if unknown := [name for name in names if name not in PARTS]:
+        sys.exit(f"There is no benchmark named {unknown[0]}. Choose from: {', '.join(PARTS)}.")
+    compileall.compile_dir(Path(coder.__file__).parent, quiet=1)  # as an installation does
+    for name in names:
+        start = time.perf_counter()
+        print(markdown([PARTS[name], *import_module(f"benchmarks.{name}").run()]), flush=True)
+        print(f"{name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
 
 
 if __name__ == "__main__":

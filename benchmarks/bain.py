@@ -1,10 +1,10 @@
 """Bayes factors beside R's bain: the reference cases, batches, and large designs."""
 
 import json
-import shutil
 import statistics
 import subprocess
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 import coder
-from benchmarks.measure import SHARED, Cost, Row, call, scratch
+from benchmarks.measure import SHARED, Cost, Row, call, r_has, scratch, summary
 from coder.bayes.batch import evaluate_batch
 from coder.bayes.estimates import Posterior, from_summaries
 
@@ -36,8 +36,7 @@ def run() -> Iterator[Row]:
 
 def bain(cases: list[Case]) -> list[Cost | None]:
     """bain's median time on each case. None where it refuses the case, or is not installed."""
-    missing = not (TIMER.exists() and shutil.which("Rscript"))
-    if missing or subprocess.run(["Rscript", "-e", "library(bain)"], capture_output=True).returncode:
+    if not (TIMER.exists() and r_has("bain")):
         return [None] * len(cases)
     with scratch() as folder:
         given, answered = Path(folder, "cases.json"), Path(folder, "times.json")
@@ -53,13 +52,12 @@ def reference_cases(posterior: Posterior) -> Iterator[Row]:
         table = pd.DataFrame(case["groups"])
         work = partial(coder.bayes_factors, table, case["hypothesis"], case["fraction"], posterior=posterior)
         errors.append(abs(work().hypotheses[0].bf_c / case["exact"]["bf_c"] - 1))
-        rows.append(Row(f"{case['name']}, {posterior}", call(work, 15), peer, f"error {errors[-1]:.0e}"))
-    yield from rows
-    pairs = [(row.ours.seconds, row.peer.seconds) for row in rows if row.ours and row.peer]
-    if pairs:
-        ours, peer = (Cost(statistics.geometric_mean(times)) for times in zip(*pairs, strict=True))
-        note = f"least gain {min(theirs / mine for mine, theirs in pairs):.1f}×; largest error {max(errors):.0e}"
-        yield Row(f"Geometric mean of the {len(pairs)} cases that bain takes, {posterior}", ours, peer, note)
+        rows.append(Row(case["name"], call(work, 25), peer))
+    which = f"`coder.bayes_factors`, {posterior} posterior"
+    yield replace(summary(rows, which), note=f"largest error on all {len(cases)} cases {max(errors):.3%}")
+    if compared := [row for row in rows if row.peer]:
+        worst = min(compared, key=lambda row: row.peer.seconds / row.ours.seconds)
+        yield replace(worst, what=f"{which}: the least gain", note=worst.what)
 
 
 def batch(names: str) -> Row:
@@ -75,7 +73,7 @@ def batch(names: str) -> Row:
     times = [cost.seconds for cost in bain(cases) if cost]
     return Row(
         f"A batch of {len(names)} groups, each data set",
-        Cost(ours.seconds / BATCH, ours.megabytes),
+        Cost(ours.seconds / BATCH),
         Cost(statistics.median(times)) if times else None,
         f"{BATCH:,} data sets; bain's median on the first {BATCH_IN_BAIN}",
     )

@@ -1,15 +1,14 @@
 """Reading and scoring simulated data, and `repcoder bf` beside R's bain on the same files."""
 
 import json
-import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.measure import REPCODER, Cost, Row, command, scratch
+from benchmarks.measure import REPCODER, Cost, Heading, Row, command, r_has, scratch
 
 TRIALS_A_PERSON = 500
 HYPOTHESES = "a < b < c; a = b = c"
@@ -74,9 +73,18 @@ BAIN_RAW = """
 suppressMessages(library(bain)); a <- commandArgs(TRUE); d <- read.csv(a[1], stringsAsFactors = TRUE)
 print(bain(lm(score ~ group - 1, d), gsub("([abc])", "group\\\\1", a[2]), fraction = 3))
 """
+BAIN_MODEL = """
+suppressMessages(library(bain)); a <- commandArgs(TRUE); d <- read.csv(a[1]); fit <- {}
+print(bain(coef(fit)["x"], a[2], n = nrow(d), Sigma = vcov(fit)["x", "x", drop = FALSE],
+           group_parameters = 0, joint_parameters = 1, fraction = 3))
+"""
+MODELS = {
+    "gaussian": ("score ~ x * group", "lm(score ~ x * group, d, contrasts = list(group = contr.sum))"),
+    "binomial": ("hit ~ x * group", "glm(hit ~ x * group, binomial, d, contrasts = list(group = contr.sum))"),
+}
 
 
-def write_trials(path: Path, rows: int) -> None:
+def write_trials(folder: Path, rows: int) -> None:
     """Reaction times have three decimals, so that most differ, which is the reader's worst case."""
     random, at_once = np.random.default_rng(1), min(rows, 500_000)
     for start in range(0, rows, at_once):
@@ -93,7 +101,8 @@ def write_trials(path: Path, rows: int) -> None:
                 "rt": random.lognormal(6.4, 0.3, at_once).round(3),
                 "correct": (random.random(at_once) < 0.9).astype(int),
             }
-        ).to_csv(path, mode="a", header=not start, index=False)
+        ).to_csv(folder / "trials.csv", mode="a", header=not start, index=False)
+    (folder / "study.yaml").write_text(STUDY, encoding="utf-8")
 
 
 def write_joined(folder: Path, rows: int) -> None:
@@ -134,33 +143,51 @@ def people(rows: int) -> pd.DataFrame:
     return pd.DataFrame({"id": np.arange(rows), "group": np.array(list("abc"))[group], "score": scores})
 
 
-def bain(script: str, path: Path) -> Cost | None:
-    if not shutil.which("Rscript"):
-        return None
+def with_predictor(table: pd.DataFrame) -> pd.DataFrame:
+    random = np.random.default_rng(5)
+    return table.assign(x=random.normal(size=len(table)).round(2), hit=random.integers(0, 2, len(table)))
+
+
+def beside_bain(what: str, script: str, path: Path, hypotheses: str, *options: str) -> Row:
+    """The two take turns, so that a change in the machine's load falls on both."""
     path.with_suffix(".R").write_text(script, encoding="utf-8")
-    return command("Rscript", path.with_suffix(".R"), path, HYPOTHESES)
+    commands = [(*REPCODER, "bf", path, hypotheses, *options)]
+    if r_has("bain"):
+        commands.append(("Rscript", path.with_suffix(".R"), path, hypotheses))
+    turns = [[command(*each, runs=1) for each in commands] for _ in range(5 if path.stat().st_size < 1e6 else 3)]
+    return Row(what, *map(middle, zip(*turns, strict=True)))
 
 
-def run() -> Iterator[Row]:
+def middle(costs: Sequence[Cost]) -> Cost:
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
+
+
+def commands(path: Path) -> Iterator[Row]:
+    people(90).groupby("group")["score"].agg(mean="mean", sd="std", n="size").to_csv(path)
+    yield beside_bain("Summaries of three groups", BAIN_SUMMARIES, path, HYPOTHESES)
+    for rows in (90, 100_000, 1_000_000):
+        people(rows).to_csv(path, index=False)
+        yield beside_bain(f"{rows:,} people", BAIN_RAW, path, HYPOTHESES, "--outcome", "score", "--group", "group")
+    for rows in (90, 100_000):
+        with_predictor(people(rows)).to_csv(path, index=False)
+        for family, (model, in_r) in MODELS.items():
+            what, script = f"A regression, {family}, {rows:,} people", BAIN_MODEL.format(in_r)
+            yield beside_bain(what, script, path, "x > 0", "--model", model, "--family", family)
+
+
+def prepared(write: Callable[[Path, int], None], size: int) -> Cost:
     with scratch() as folder:
-        path = Path(folder, "data.csv")
-        people(90).groupby("group")["score"].agg(mean="mean", sd="std", n="size").to_csv(path)
-        yield Row("`bf`, summaries", command(*REPCODER, "bf", path, HYPOTHESES), bain(BAIN_SUMMARIES, path))
-        for rows in (90, 100_000, 1_000_000):
-            people(rows).to_csv(path, index=False)
-            ours = command(*REPCODER, "bf", path, HYPOTHESES, "--outcome", "score", "--group", "group")
-            yield Row(f"`bf`, {rows:,} people", ours, bain(BAIN_RAW, path))
+        write(Path(folder), size)
+        return command(sys.executable, "-c", PREPARE, folder, runs=1)
+
+
+def run() -> Iterator[Heading | Row]:
+    with scratch() as folder:
+        yield from commands(Path(folder, "data.csv"))
+    yield Heading("Reading and scoring a study's simulated data, with start-up")
     for rows in (10_000, 1_000_000, 10_000_000):
-        with scratch() as folder:
-            write_trials(Path(folder, "trials.csv"), rows)
-            Path(folder, "study.yaml").write_text(STUDY, encoding="utf-8")
-            cost = command(sys.executable, "-c", PREPARE, folder, runs=1 if rows > 1_000_000 else 3)
-            yield Row(f"A study's {rows:,} trial rows", cost, note="2 × 2 × 2 mixed, four sites, four exclusion rules")
-    for rows in (1_000_000, 10_000_000):
-        with scratch() as folder:
-            write_joined(Path(folder), rows)
-            cost = command(sys.executable, "-c", PREPARE, folder, runs=1 if rows > 1_000_000 else 3)
-            yield Row(f"{rows:,} trial rows, joined and reshaped", cost, note="to twice as many; two exclusion rules")
-    with scratch() as folder:
-        write_json(Path(folder), 3000)
-        yield Row("3,000 JSON files", command(sys.executable, "-c", PREPARE, folder, runs=3), note="101 trials each")
+        yield Row(f"{rows:,} trial rows, four exclusion rules", prepared(write_trials, rows))
+    for rows in (10_000, 1_000_000):
+        yield Row(f"{rows:,} trial rows, joined and reshaped to twice as many", prepared(write_joined, rows))
+    for files in (30, 3000):
+        yield Row(f"{files:,} JSON files of 101 trials", prepared(write_json, files))

@@ -1,4 +1,4 @@
-"""Face-value and mitigated Bayes factors. No peer offers them, so the rows stand against their targets."""
+"""Face-value and mitigated Bayes factors. No peer offers them."""
 
 import csv
 import random
@@ -29,21 +29,20 @@ def largest_error() -> float:
 
 
 def run() -> Iterator[Row]:
-    yield Row("evidence: one test, library", call(lambda: evidence("t(31) = 2.27")))
-    yield Row("evidence: one test, command", command(*REPCODER, "evidence", "t(31) = 2.27"))
+    yield Row("One test, library", call(lambda: evidence("t(31) = 2.27")))
+    yield Row("One test, command", command(*REPCODER, "evidence", "t(31) = 2.27"))
     tests = simulated_tests(10_000)
-    yield Row("evidence: 10,000 tests as a list", call(lambda: evidence(tests), runs=3), note="target 10 s")
-    yield Row("evidence: 10,000 tests one by one", call(lambda: list(map(evidence, tests)), runs=1), note="target 10 s")
+    yield Row("10,000 tests, library", call(lambda: evidence(tests), runs=3))
     with scratch() as folder:
         table = Path(folder) / "pairs.csv"
         with table.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(
                 [("study", "original", "replication"), *zip(range(5000), tests, tests[5000:], strict=False)]
             )
-        yield Row("evidence: 5,000 pairs, command", command(*REPCODER, "evidence", table, "--json"), note="target 10 s")
+        yield Row("5,000 pairs, command", command(*REPCODER, "evidence", table, "--json"))
         if PAIRS.exists():
             counts = evidence(PAIRS).counts()
             strong = "/".join(str(counts[key]) for key in ("original_face_value", "original_mitigated", "replication"))
-            note = f"target 0.5 s; largest relative error {largest_error():.0e}; above 10: {strong}"
-            yield Row("evidence: 73 pairs, library", call(lambda: evidence(PAIRS)), note=note)
-            yield Row("evidence: 73 pairs, project report", command(*REPCODER, "evidence", PAIRS, "--report", folder))
+            note = f"largest relative error {largest_error():.0e}; above 10: {strong}"
+            yield Row("The 73 pairs of the Reproducibility Project, library", call(lambda: evidence(PAIRS)), note=note)
+            yield Row("Their project report, command", command(*REPCODER, "evidence", PAIRS, "--report", folder))

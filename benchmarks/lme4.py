@@ -1,8 +1,6 @@
-"""Mixed models beside R's lme4 with lmerTest's df: the reference cases, and 200,000 trials."""
+"""Mixed models beside R's lme4 with lmerTest's df: the reference cases, and the command on up to 200,000 trials."""
 
 import json
-import shutil
-import statistics
 import subprocess
 from collections.abc import Iterator
 from functools import partial
@@ -12,21 +10,25 @@ import numpy as np
 import pandas as pd
 
 import coder
-from benchmarks.measure import REPCODER, SHARED, Cost, Row, call, command, scratch
+from benchmarks.measure import REPCODER, SHARED, Cost, Row, call, command, r_has, scratch, summary
 
 CASES = Path(__file__).parents[1] / "tests" / "models" / "mixed" / "data"
 TIMER = SHARED / "reference" / "time_lme4.R"
+FIT_IN_R = (
+    "library(lmerTest); a <- commandArgs(TRUE); d <- read.csv(a[1]); f <- as.formula(a[2]); "
+    "summary(if (a[3] == 'gaussian') lmer(f, d) else glmer(f, d, binomial))"
+)
 
 
 def run() -> Iterator[Row]:
     yield from reference_cases()
-    yield from many_trials(people=1000, items=200)
+    yield from many_trials(people=40, items=20, runs=3, with_peer=r_has("lmerTest"))
+    yield from many_trials(people=1000, items=200, runs=1, with_peer=False)
 
 
 def lme4() -> dict[str, Cost]:
     """lme4's median time on each case. Nothing where it is not installed."""
-    missing = not (TIMER.exists() and shutil.which("Rscript"))
-    if missing or subprocess.run(["Rscript", "-e", "library(lmerTest)"], capture_output=True).returncode:
+    if not (TIMER.exists() and r_has("lmerTest")):
         return {}
     with scratch() as folder:
         answered = Path(folder, "times.json")
@@ -45,13 +47,10 @@ def reference_cases() -> Iterator[Row]:
         note = f"estimates within {shift:.0e} SE, SEs within {(found['se'] / expected['se'] - 1).abs().max():.0e}"
         rows.append(Row(case["name"], call(work, 7), peers.get(case["name"]), note))
     yield from rows
-    if pairs := [(row.ours.seconds, row.peer.seconds) for row in rows if row.ours and row.peer]:
-        ours, peer = (Cost(statistics.geometric_mean(times)) for times in zip(*pairs, strict=True))
-        note = f"least gain {min(theirs / mine for mine, theirs in pairs):.1f}×"
-        yield Row(f"Geometric mean of the {len(pairs)} cases", ours, peer, note)
+    yield summary(rows, "`coder.bayes_factors`")
 
 
-def many_trials(people: int, items: int) -> Iterator[Row]:
+def many_trials(people: int, items: int, runs: int, with_peer: bool) -> Iterator[Row]:
     """Simulated: everyone sees every item, and both vary in level and in slope."""
     random = np.random.default_rng(0)
     person, item = np.divmod(np.arange(people * items), items)
@@ -64,5 +63,6 @@ def many_trials(people: int, items: int) -> Iterator[Row]:
         pd.DataFrame({"id": person, "item": item, "x": x, "y": y.round(3), "hit": hit}).to_csv(path, index=False)
         for outcome, family in (("y", "gaussian"), ("hit", "binomial")):
             model = f"{outcome} ~ x + (1 + x | id) + (1 + x | item)"
-            cost = command(*REPCODER, "bf", path, "x > 0", "--model", model, "--family", family, runs=1)
-            yield Row(f"{len(x):,} trials, crossed slopes, {family}", cost, note="the whole command")
+            ours = command(*REPCODER, "bf", path, "x > 0", "--model", model, "--family", family, runs=runs)
+            peer = command("Rscript", "-e", FIT_IN_R, path, model, family, runs=1) if with_peer else None
+            yield Row(f"`bf --model`, {len(x):,} trials, {family}", ours, peer, "simulated; crossed slopes")

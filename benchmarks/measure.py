@@ -1,14 +1,16 @@
-"""Clocks and memory gauges. Each benchmark module has `run()`, which yields rows."""
+"""Clocks and memory gauges. Each benchmark module has `run()`, which yields rows, and headings between tables."""
 
+import gc
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
-import tracemalloc
-from collections.abc import Callable
+import timeit
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 SHARED = Path(os.environ.get("REPCODER_SHARED", Path(__file__).parents[2] / "shared"))
@@ -27,20 +29,19 @@ class Row:
     ours: Cost | None = None
     peer: Cost | None = None
     note: str = ""
+    case: str = ""
+    """The column, where one action is timed on several inputs."""
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    peer: str = ""
 
 
 def call(work: Callable[[], object], runs: int = 5) -> Cost:
-    """The median time of a call, and the peak of what one more call allocates."""
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return Cost(statistics.median(times), peak / 1e6)
+    """The median time of a call."""
+    return Cost(statistics.median(timeit.repeat(work, "gc.enable()", number=1, repeat=runs, globals={"gc": gc})))
 
 
 # A child's peak memory starts at its parent's, so a small process in between starts and measures the command.
@@ -64,6 +65,20 @@ def command(*arguments: object, runs: int = 3) -> Cost:
         times.append(seconds)
         peaks.append(peak / (1e6 if sys.platform == "darwin" else 1e3))
     return Cost(statistics.median(times), max(peaks))
+
+
+@cache
+def r_has(package: str) -> bool:
+    loading = ["Rscript", "-e", f"library({package})"]
+    return bool(shutil.which("Rscript")) and not subprocess.run(loading, capture_output=True).returncode
+
+
+def summary(rows: Sequence[Row], which: str) -> Row:
+    """The geometric mean of the cases that the peer takes, or of all without a peer."""
+    compared = [row for row in rows if row.peer] or rows
+    ours = Cost(statistics.geometric_mean(row.ours.seconds for row in compared))
+    peer = compared[0].peer and Cost(statistics.geometric_mean(row.peer.seconds for row in compared))
+    return Row(f"{which}: geometric mean of {len(compared)} cases", ours, peer)
 
 
 def scratch() -> tempfile.TemporaryDirectory[str]:

@@ -2,25 +2,23 @@
 
 import shutil
 import statistics
-import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
 import typst
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.measure import REPCODER, Cost, Row, scratch
-from benchmarks.study import large_study
-from coder.demo import run_example
+from benchmarks.measure import Cost, Heading, Row, scratch
+from benchmarks.page_requests import on_home_page, on_study, served
+from benchmarks.study import large_study, small_study
 from coder.files import shipped
 from coder.project import Study
 
 PAGES = 30
 DECISIONS = 60
-STARTS = 5
+STARTS = 3
 CHOOSING_SECONDS = 3
 """How long a person takes to find the PDF, while the reader loads."""
 
@@ -65,17 +63,6 @@ def long_paper(folder: Path) -> Path:
 
 
 @contextmanager
-def served(*folder: Path, inside: Path | None = None) -> Iterator[str]:
-    command = [*REPCODER, "code", *folder, "--no-browser"]
-    with subprocess.Popen(command, cwd=inside, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            assert server.stdout
-            yield server.stdout.readline().strip()
-        finally:
-            server.terminate()
-
-
-@contextmanager
 def opened(page: Page, study: Study) -> Iterator[float]:
     """The seconds from starting the command until the paper's first page shows."""
     start = time.perf_counter()
@@ -97,28 +84,13 @@ def dropped(page: Page, pdf: Path) -> float:
         return time.perf_counter() - start
 
 
-def requests(study: Study, size: str) -> Iterator[Row]:
-    """What each step asks of a server that has its libraries loaded."""
-    typed = {"name": "New", "formula": study.read().value.hypotheses[0].formula, "support": 10}
-    shown = ["paper", "state", "drafts", "links", "agreement", "hypotheses", "registration", "plan", "contents"]
-    shown += [f"{name}?claim=0" for name in ("grid", "evidence", "offers")]
-    actions = {"pages/1.png": None, **{f"api/{name}": None for name in (*shown, "deviations")}}
-    actions |= {"api/hypothesis?claim=0": typed, "api/chance?claim=0": typed}
-    actions |= {f"api/{name}": {} for name in ("previews?claim=0", "cells?claim=0", "draft", "report")}
-    with served(study.path) as address, httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
-        for path, body in actions.items():
-            for _ in range(2):
-                answer = client.request("GET" if body is None else "POST", path, json=body).raise_for_status()
-            yield Row(f"Request `{path.partition('?')[0]}`, {size}", Cost(answer.elapsed.total_seconds()))
-
-
 def decide(page: Page, key: str) -> list[float]:
     page.evaluate(_TIME_A_DECISION)
     page.keyboard.press(key)
     return list(page.evaluate(_TIMES))
 
 
-def run() -> Iterator[Row]:
+def run() -> Iterator[Heading | Row]:
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         yield Row("The page", note="needs chromium on PATH")
@@ -141,7 +113,9 @@ def run() -> Iterator[Row]:
         for what, times in (("A decision shows", shown), ("A decision is on disk", saved)):
             note = f"median of the first {len(times)} after the start; slowest {1000 * max(times):.0f} ms"
             yield Row(what, Cost(statistics.median(times)), note=note)
-        run_example("simulated-rest", Path(folder, "small"))
-        yield from requests(Study(Path(folder, "small")), "small")
+        yield Heading("What the page asks of a server that has its libraries loaded")
+        small = small_study(Path(folder, "small"))
         shutil.copytree(large_study(Path(folder, "large")).path, study.path, dirs_exist_ok=True)
-        yield from requests(study, "large")
+        for case, each in {"Small": small, "Large": study}.items():
+            yield from on_home_page(each, case)
+            yield from on_study(each, case)

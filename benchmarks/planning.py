@@ -11,7 +11,7 @@ from coder.bayes.language import parse_hypotheses
 from coder.bayes.planning import Drawn, Population, design_analysis, smallest_n
 
 LOOKS = range(20, 201, 20)
-STEPS = {"steps of 0.3 SD": 0.3, "steps of 0.15 SD": 0.15, "no effect": 0.0}
+STEPS = {"Steps of 0.3 SD": 0.3, "Steps of 0.15 SD": 0.15, "No effect": 0.0}
 
 
 def run() -> Iterator[Row]:
@@ -31,9 +31,11 @@ def run() -> Iterator[Row]:
         for scenario, step in STEPS.items():
             population = Population(names, step * np.arange(len(names)), 1, **design)
             work = partial(design_analysis, hypothesis, population, looks=LOOKS, support=10, seed=1)
-            yield Row(f"{label}, {scenario}", call(work, 1), note=f"expected n {work().expected_n.value:.0f}")
+            yield Row(label, call(work, 1), case=scenario)
     (positive,) = parse_hypotheses("x > 0", "x")
-    slope = Drawn("x", [0.2], [[1]], df_lost=2)
-    yield Row("A coefficient", call(partial(design_analysis, positive, slope, looks=LOOKS, support=10, seed=1), 1))
-    search = partial(smallest_n, three, Population("abc", [0, 0.3, 0.6], 1), support=10, seed=1)
-    yield Row("Three groups, ordering, the smallest fixed n", call(search, 1))
+    for scenario, step in STEPS.items():
+        work = partial(design_analysis, positive, Drawn("x", [step], [[1]], df_lost=2), looks=LOOKS, support=10, seed=1)
+        yield Row("A coefficient", call(work, 1), case=scenario)
+        if step:
+            search = partial(smallest_n, three, Population("abc", step * np.arange(3), 1), support=10, seed=1)
+            yield Row("Three groups, ordering, the smallest fixed n", call(search, 1), case=scenario)

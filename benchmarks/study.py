@@ -1,14 +1,15 @@
-"""Every command and library call on a study, for a small one and for a large simulated one."""
+"""Every command and library call on a study, for three simulated ones: small, with a mixed model, and large."""
 
 import shutil
 from collections.abc import Iterator
-from itertools import count
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.measure import REPCODER, SHARED, Row, call, command, scratch
+from benchmarks.measure import REPCODER, SHARED, Heading, Row, call, command, scratch
+from coder.bayes.formatting import counted
 from coder.demo import run_example
 from coder.project import Study
 
@@ -70,24 +71,70 @@ def large_study(folder: Path) -> Study:
     return Study(folder)
 
 
-def rows_for(size: str, study: Study) -> Iterator[Row]:
+def small_study(folder: Path) -> Study:
+    """Two groups, one hypothesis and 192 people."""
+    run_example("simulated-rest", folder)
+    return Study(folder)
+
+
+def mixed_study(folder: Path) -> Study:
+    """Two claims, a mixed model with crossed slopes and a correlation; 80 people with 24 trials each."""
+    run_example("simulated-recipes", folder)
+    return Study(folder)
+
+
+STUDIES = {"Small": small_study, "Mixed model": mixed_study, "Large": large_study}
+
+
+def unregister(study: Study) -> None:
     for made in ("registrations", "report"):
         shutil.rmtree(study.file(made), ignore_errors=True)
-    for name in ("prereg", "plan", "report", "status", "verify", "bundle", "templates"):
-        runs = 1 if name in ("prereg", "plan") else 3
-        yield Row(f"`repcoder {name}`, {size}", command(*REPCODER, name, study.path, runs=runs))
-    for method in (study.data, study.analyse, study.plan, study.report):
-        yield Row(f"`Study.{method.__name__}()`, {size}", call(method, runs=1))
+    study.edit(lambda values: values["answers"].update(data_status="seen"))
 
 
-def run() -> Iterator[Row]:
-    engine = "with Quarto" if shutil.which("quarto") else "without Quarto"
+def commands(case: str, study: Study) -> Iterator[Row]:
+    """Each runs once, since a second run could find its work done."""
+    unregister(study)
+    for name in ("plan", "prereg", "report", "status", "verify", "bundle"):
+        yield Row(f"`{name}`", command(*REPCODER, name, study.path, runs=1), case=case)
+
+
+def calls(case: str, study: Study) -> Iterator[Row]:
+    unregister(study)
+    level, *_ = next(iter(study.read().value.claims[0].design.factors.values()))
+    methods = [study.data, study.plan, study.prereg, study.analyse, study.report, study.status, study.verify]
+    for method in (*methods, study.contents, study.bundle, study.copy_templates):
+        yield Row(f"`{method.__name__}()`", call(method, runs=1), case=case)
+    yield Row("`explain()`", call(partial(study.explain, "hypotheses.H1", "A reason."), runs=1), case=case)
+    yield Row("`rename_group()`", call(partial(study.rename_group, level, "renamed"), runs=1), case=case)
+
+
+def starting(folder: Path, small: Study, mixed: Study) -> Iterator[Row]:
     yield Row("`repcoder --help`", command(*REPCODER, "--help", runs=9))
+    engine = "with Quarto" if shutil.which("quarto") else "without Quarto"
+    yield Row("`repcoder demo`", command(*REPCODER, "demo", folder / "demo", runs=1), note=f"four studies, {engine}")
+    for pdf in filter(Path.exists, (small.file("paper.pdf"), SHARED / "papers/pdf/vanprooijen2018.pdf")):
+        cost = command(*REPCODER, "new", pdf, folder / pdf.stem, "--claim", 1, runs=1)
+        pages = counted(len(Study(folder / pdf.stem).scan()["page_sizes"]), "page")
+        yield Row(f"`repcoder new --claim 1`, {pages}", cost)
+        yield Row(f"`Study.new()`, {pages}", call(partial(Study.new, pdf, folder / f"{pdf.stem}-again"), runs=1))
+    yield Row("`repcoder templates`", command(*REPCODER, "templates", folder / "paper", runs=1))
+    pilot = next(mixed.file("data").iterdir())
+    for name in ("status", "plan"):
+        cost = command(*REPCODER, name, mixed.path, "--pilot", pilot, runs=1)
+        yield Row(f"`repcoder {name} --pilot`, mixed model", cost)
+
+
+def run() -> Iterator[Heading | Row]:
     with scratch() as name:
-        folder, numbers = Path(name), count()
-        yield Row("`repcoder demo`", command(*REPCODER, "demo", folder / "demo", runs=1), note=engine)
-        run_example("simulated-rest", folder / "small")
-        for pdf in (folder / "small/paper.pdf", SHARED / "papers/pdf/vanprooijen2018.pdf"):
-            yield Row(f"`repcoder new {pdf.name}`", command(*REPCODER, "new", pdf, folder / str(next(numbers)), runs=1))
-        yield from rows_for("small", Study(folder / "small"))
-        yield from rows_for("large", large_study(folder / "large"))
+        folder = Path(name)
+        studies = {case: make(folder / case) for case, make in STUDIES.items()}
+        for case, study in studies.items():
+            yield from commands(case, study)
+        yield Heading("Other commands")
+        yield from starting(
+            folder, studies["Small"], Study(shutil.copytree(folder / "Mixed model", folder / "piloted"))
+        )
+        yield Heading("Methods of `coder.Study`")
+        for case, study in studies.items():
+            yield from calls(case, study)
