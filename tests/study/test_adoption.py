@@ -4,6 +4,7 @@ from typer.testing import CliRunner
 from coder import Study, UserError
 from coder.cli.app import app
 from coder.study.from_paper import starting
+from coder.study.schema.shorthand import list_claims
 from tests.coding.claims.papers import scanned
 from tests.coding.claims.test_drafting import PREDICTION, SAMPLE, TEA
 
@@ -44,6 +45,13 @@ def test_a_further_claim_has_its_own_design_and_none_is_added_twice(paper):
     assert [(choice.name, choice.formula) for choice in second.hypotheses] == [("H2", "r < 0")]
     with pytest.raises(UserError, match="already has this claim"):
         study.adopt(2)
+
+
+def test_a_draft_joins_claims_that_are_listed_already(paper):
+    study = Study.new(*paper(f"{TEA}\n\n{CORRELATION}"), claim=1)
+    study.edit(lambda values: list_claims(values, "tea"))
+    study.adopt(2)
+    assert [claim.name for claim in study.read().value.claims] == ["tea", "claim 2"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from coder.study.editing.changes import Change
 from coder.study.editing.decisions import decide
 from coder.study.from_paper.drafted import claim_values, hypothesis_of, left_to_check
 from coder.study.schema.claim import Claim
-from coder.study.schema.shorthand import in_full
+from coder.study.schema.shorthand import add_claim, in_full
 from coder.study.schema.statements import Statement, in_study
 from coder.study.schema.study_file import MAX_CLAIMS, StudyFile
 from coder.study.storage.folder import StudyFolder
@@ -33,7 +33,7 @@ def adopt(folder: StudyFolder, draft: DraftClaim) -> list[str]:
                 if _is_empty(study.claims[-1]):
                     full["claims"][-1] |= claim
                 else:
-                    full["claims"].append(claim)
+                    add_claim(full, claim)
 
         folder.edit(add)
     return left_to_check(draft)
