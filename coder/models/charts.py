@@ -7,29 +7,29 @@ import numpy as np
 from coder.bayes.arrays import Floats
 from coder.models.contrasts import Span
 
-FEWEST_FOR_OUTLINE = 10
+FEWEST_FOR_SILHOUETTE = 10
 _POINTS = 60
 
 
 @dataclass(frozen=True)
-class Outline:
+class Silhouette:
     """How scores are distributed: a smooth density, with its peak at 1."""
 
     at: list[float]
     heights: list[float]
 
 
-def outline(scores: Floats, scale: tuple[float, float] | None = None) -> Outline | None:
+def silhouette(scores: Floats, scale: tuple[float, float] | None = None) -> Silhouette | None:
     """A normal kernel over the mean ± 2.5 SD. It is too wide, and the range too narrow, to single anyone out."""
     mean, sd = scores.mean(), scores.std()
-    if len(scores) < FEWEST_FOR_OUTLINE or not sd:
+    if len(scores) < FEWEST_FOR_SILHOUETTE or not sd:
         return None
     lowest, highest = scale or (-np.inf, np.inf)
     at = np.linspace(max(mean - 2.5 * sd, lowest), min(mean + 2.5 * sd, highest), _POINTS)
     counts, edges = np.histogram(scores, 4 * _POINTS, (mean - 4 * sd, mean + 4 * sd))
     width = sd * max(0.25, 1.06 * len(scores) ** -0.2)
     heights = np.exp(-0.5 * ((at[:, None] - (edges[1:] + edges[:-1]) / 2) / width) ** 2) @ counts
-    return Outline(at.tolist(), (heights / heights.max()).tolist())
+    return Silhouette(at.tolist(), (heights / heights.max()).tolist())
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class DotRow:
     label: str
     original: Span | None
     replication: Span | None = None
-    scores: Outline | None = None
+    scores: Silhouette | None = None
 
 
 @dataclass(frozen=True)

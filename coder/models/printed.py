@@ -26,6 +26,7 @@ _DEFINITIONS = {
     "OR": "the odds ratio",
     "r": "the correlation",
 }
+_MEASURES = {"units": ["b", "beta"], "standardised": ["beta"], "log odds": ["b", "odds_ratio"], "correlation": ["r"]}
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class PrintedOriginal(Original):
     """The group of participants behind each estimate, where there are several."""
     df_count_people: bool = True
     in_coefficients: Callable[[Weights], Weights] = dict
+    section = "estimates"
 
     def __str__(self) -> str:
         def row(name: str, one: Known) -> str:
@@ -55,6 +57,14 @@ class PrintedOriginal(Original):
             return f"{name}: {one.measure} = {number(one.printed.value, one.decimals)}{spread}{size}"
 
         return "\n".join([*(row(name, one) for name, one in self.known.items()), *self.summary.assumptions])
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.metrics)
+
+    @property
+    def measures(self) -> list[str]:
+        return list(dict.fromkeys(measure for metric in self.metrics.values() for measure in _MEASURES[metric.kind]))
 
     @property
     def values(self) -> dict[str, float]:

@@ -23,6 +23,7 @@ from coder.errors import UserError
 from coder.models.charts import Chart
 from coder.models.contrasts import Contrast, contrast
 from coder.models.finding import Assumptions, Finding
+from coder.models.outline import Outline, Section
 from coder.record import Record
 
 Weights = Mapping[str, float]
@@ -97,6 +98,19 @@ class TestedSample:
 
 class Original(ABC):
     """The original's result in the model's terms. `str` gives it for a terminal."""
+
+    section: ClassVar[Section] = "descriptives"
+    """Where a study file holds its figures."""
+
+    @property
+    @abstractmethod
+    def names(self) -> list[str]:
+        """All that it can take a figure for."""
+
+    @property
+    @abstractmethod
+    def measures(self) -> list[str]:
+        """The settings that can hold such a figure, the usual one first."""
 
     @property
     @abstractmethod
@@ -254,6 +268,13 @@ class Model(ABC):
         """For a study that samples n participants in each of this many groups. Raises CannotPlanError."""
 
     @property
+    def outline(self) -> Outline:
+        original, needs = self.original, self.needs
+        columns = () if self.lacking else (*needs.numbers, *needs.labels)
+        variables = [name for name in columns if name not in self.brief.design.factors]
+        return Outline(original.section, original.names, original.measures, needs.scores, variables)
+
+    @property
     def sums(self) -> Sums:
         """Those of its names that stand for a weighted sum of others, and that its estimates do not know."""
         return {}
@@ -303,6 +324,14 @@ class ModelSettings(Record):
 
     @abstractmethod
     def model(self, brief: Brief) -> Model: ...
+
+    @property
+    def written_formula(self) -> str:
+        return ""
+
+    def outline(self, design: Design, participant: Sequence[str] = ()) -> Outline:
+        """It rests on the settings and the factors alone."""
+        return self.model(Brief(Design(factors=design.factors), data=DataPlan(participant=list(participant)))).outline
 
     def check(self) -> None:
         """Raises a UserError if the settings are at fault whatever the design is."""

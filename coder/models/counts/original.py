@@ -109,6 +109,14 @@ class OriginalCounts(Original):
         return "\n".join([*rows, *self.tallies.assumptions])
 
     @property
+    def names(self) -> list[str]:
+        return list(self.brief.design.cells)
+
+    @property
+    def measures(self) -> list[str]:
+        return ["percent", "count"]
+
+    @property
     def values(self) -> dict[str, float]:
         return {name: one.share for name, one in self.tallies.groups.items() if one.share is not None}
 

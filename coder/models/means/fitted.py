@@ -8,7 +8,7 @@ from coder.bayes.estimates import GroupEstimates
 from coder.bayes.hypotheses.chains import Constraint
 from coder.data.design import Design
 from coder.data.tidy import CELL, SCORE, Tidy
-from coder.models.charts import DotChart, DotRow, outline
+from coder.models.charts import DotChart, DotRow, silhouette
 from coder.models.contrasts import Contrast, Span, contrast, in_signs
 from coder.models.means.classical import FTest, omnibus
 from coder.models.means.marginal import in_marginal_means, neighbouring_levels
@@ -78,7 +78,7 @@ class MeansFit(Fit):
         for place, group in enumerate(self.summary.groups):
             scores = None
             if not table.summarised:
-                scores = outline(table.numbers[SCORE][table.labels[CELL].codes == place], self._design.scale)
+                scores = silhouette(table.numbers[SCORE][table.labels[CELL].codes == place], self._design.scale)
             mean = Span(group.mean, group.low, group.high)
             rows.append(DotRow(group.name, self._original.span(group.name), mean, scores))
         return DotChart(self._design.outcome, rows)

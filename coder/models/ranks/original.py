@@ -35,6 +35,10 @@ class OriginalRanks(OriginalMeans):
     effect: RankEffect | None
 
     @property
+    def measures(self) -> list[str]:
+        return ["median", "mean"]
+
+    @property
     def obvious_effect(self) -> str:
         return f"{written_name(self.effect.higher)} > {written_name(self.effect.lower)}" if self.effect else ""
 

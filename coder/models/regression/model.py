@@ -11,12 +11,13 @@ from coder.bayes.language import written_name
 from coder.data.tidy import Needs, Tidy
 from coder.errors import UserError, at
 from coder.models.formula.margins import conditions
-from coder.models.formula.predictors import INTERCEPT, Contrasts
+from coder.models.formula.predictors import INTERCEPT, Contrasts, Predictors
 from coder.models.formula.terms import ModelTerm, parse_formula
 from coder.models.known import Metric
+from coder.models.outline import Outline
 from coder.models.printed import PrintedOriginal, printed_original
 from coder.models.protocol import Assumed, Brief, CannotPlanError, Meaning, Model, ModelSettings
-from coder.models.regression.assumed import from_variances, unshrinking, with_margins
+from coder.models.regression.assumed import from_variances, participant_column, unshrinking, with_margins
 from coder.models.regression.equation import Equation, Family
 from coder.models.regression.fitted import RegressionFit
 from coder.models.regression.fitting import fit_equation
@@ -40,6 +41,10 @@ class FormulaSettings(ModelSettings):
     """How factors are coded: to sum to zero, or against their first level."""
     cluster: str = ""
     """For a linear regression of repeated rows: the column, such as the participant, that clusters its errors."""
+
+    @property
+    def written_formula(self) -> str:
+        return self.formula
 
     def check(self) -> None:
         with at("model", "formula"):
@@ -133,6 +138,25 @@ class Regression(Model):
             else:
                 meanings[margin.name] = Meaning.of_group(symbol, measure, margin.name)
         return meanings
+
+    @property
+    def outline(self) -> Outline:
+        equation = self.equation
+        effects: dict[str, list[str]] = {}
+        for term in equation.formula.random:
+            own = Predictors(term.effects, equation.levels, equation.contrasts).names
+            effects.setdefault(":".join(term.grouping), []).extend(own)
+        predictors = [each.name for each in equation.formula.predictors]
+        return replace(
+            super().outline,
+            numeric_predictors=[name for name in predictors if name not in equation.levels],
+            random_effects=effects,
+            predictors=predictors,
+            simple_slopes=[each.name for each in equation.margins if each.slope_of],
+            assumes_variances=True,
+            has_residual_sd=equation.family == "gaussian",
+            person=participant_column(equation, self.brief),
+        )
 
     @property
     def estimates_a_variance(self) -> bool:

@@ -7,7 +7,7 @@ from itertools import combinations
 from coder.data.design import Design
 from coder.errors import UserError, at
 from coder.models.formula.parts import FormulaParts, RandomPart
-from coder.models.outline import Outline, outline
+from coder.models.outline import Outline
 from coder.models.protocol import Brief
 from coder.record import Values
 from coder.study.editing.changes import revise
@@ -21,7 +21,7 @@ _NOTHING = Outline("estimates", [], [], False, [])
 
 def _outline(claim: Claim) -> Outline:
     with suppress(UserError):
-        return outline(claim.model, claim.design)
+        return claim.model.outline(claim.design)
     return _NOTHING
 
 

@@ -7,7 +7,6 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from coder.bayes.formatting import number
 from coder.errors import UserError
-from coder.models.outline import outline
 from coder.papers.figures.captions import figures_of
 from coder.papers.figures.measuring import Clicked, Tick, read_chart
 from coder.papers.paper import Box
@@ -51,7 +50,7 @@ def picture(session: MainCoder, page: int, left: Corner, top: Corner, width: Sid
 def chart(session: MainCoder, claim: int, asked: Clicks) -> Any:
     """Where the clicks snap to, what they measure, and the claim's entries as they would then be."""
     own = session.claim(claim)
-    wanted = outline(own.model, own.design)
+    wanted = own.model.outline(own.design)
     if {"proportion": "percent"}.get(asked.measure, asked.measure) not in wanted.measures:
         raise UserError("This model takes another kind of figure.", remedy="Say again what the chart shows.")
     found = read_chart(session.folder.file(PAPER), asked.page, asked.ticks, asked.shape, asked.clicked)

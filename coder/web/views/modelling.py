@@ -8,7 +8,6 @@ from pydantic import Field
 
 from coder.errors import UserError, at
 from coder.models.formula.parts import FormulaParts, parts_of
-from coder.models.outline import formula_of, outline
 from coder.study.editing.remodelling import remodel
 from coder.study.plain import plain
 from coder.study.schema.statements import in_study
@@ -35,12 +34,12 @@ def model_outline(session: MainCoder, claim: int) -> Any:
     study = session.study_with(claim)
     own = study.claims[claim]
     with at("claims", claim):
-        return plain(outline(own.model, own.design, study.data.participant))
+        return plain(own.model.outline(own.design, study.data.participant))
 
 
 @router.get("/formula-parts")
 def formula_parts(session: MainCoder, claim: int) -> Any:
-    formula = formula_of(session.claim(claim).model)
+    formula = session.claim(claim).model.written_formula
     with suppress(UserError):
         return {"formula": formula, "parts": plain(parts_of(formula))}
     return {"formula": formula, "parts": None}

@@ -62,6 +62,14 @@ class OriginalMeans(Original):
         return str(self.groups)
 
     @property
+    def names(self) -> list[str]:
+        return list(self.brief.design.cells)
+
+    @property
+    def measures(self) -> list[str]:
+        return ["mean"]
+
+    @property
     def values(self) -> dict[str, float]:
         return {name: group.mean for name, group in self.groups.groups.items() if group.mean is not None}
 
