@@ -1,17 +1,21 @@
 """From a published experiment's PDF to a preregistration and a Bayesian replication report."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from coder import bayes
+
 if TYPE_CHECKING:
+    from coder.bayes.combining import synthesize
     from coder.coding.scan import scan
-    from coder.direct import bayes_factors
+    from coder.direct import bayes_factors, sensitivity
     from coder.errors import UserError
     from coder.project import Study
     from coder.study.evidence import evidence
 
 __version__ = "0.2.0"
-__all__ = ["Study", "UserError", "bayes_factors", "evidence", "scan"]
+__all__ = ["Study", "UserError", "bayes_factors", "evidence", "scan", "sensitivity", "synthesize"]
 
 # Imported on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
@@ -20,7 +24,13 @@ _HOMES = {
     "bayes_factors": "coder.direct",
     "evidence": "coder.study.evidence",
     "scan": "coder.coding.scan",
+    "sensitivity": "coder.direct",
+    "synthesize": "coder.bayes.combining",
 }
+
+# Programs written for 0.1 import the last two from `coder.bayes.synthesis`. `sensitivity` reads tables, which the
+# statistics cannot, so this module answers to that name.
+sys.modules["coder.bayes.synthesis"] = vars(bayes)["synthesis"] = sys.modules[__name__]
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from coder.bayes import api, synthesis
+from coder.bayes import api
+from coder.bayes.combining import Sensitivity
 from coder.bayes.display import Displayed, Table
 from coder.bayes.estimates import Estimates, GroupEstimates, Posterior, from_summaries
 from coder.bayes.evaluated import BayesFactors
@@ -83,13 +84,22 @@ def bayes_factors(
     return found.bayes_factors(hypotheses, fraction, posterior)
 
 
+def sensitivity(
+    table: Any, hypotheses: api.Written | Sequence[api.Written], fractions: Sequence[float] = (1, 2, 3), **design: Any
+) -> Sensitivity:
+    """`bayes_factors` under each fraction. It takes the same data and the same options."""
+    if not len(fractions):
+        raise UserError("Give at least one fraction, such as [1, 2, 3].")
+    return Sensitivity(tuple(bayes_factors(table, hypotheses, fraction, **design) for fraction in fractions))
+
+
 @dataclass(frozen=True, repr=False)
 class TableResults(Displayed):
     """All that `repcoder bf` prints."""
 
     estimates: Estimates
     factors: BayesFactors
-    sensitivity: synthesis.Sensitivity | None
+    sensitivity: Sensitivity | None
 
     def to_dict(self) -> dict[str, Any]:
         values = self.factors.to_dict()
@@ -135,7 +145,7 @@ class TableEstimates(NamedTuple):
         self, hypotheses: str, fraction: float, posterior: Posterior, *, with_sensitivity: bool
     ) -> TableResults:
         factors = self.bayes_factors(hypotheses, fraction, posterior)
-        others = synthesis.sensitivity(self.estimates, hypotheses, posterior=posterior) if with_sensitivity else None
+        others = sensitivity(self.estimates, hypotheses, posterior=posterior) if with_sensitivity else None
         return TableResults(self.estimates, factors, others)
 
 

@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-import coder
 from coder.bayes import formatting
-from coder.bayes.api import Written
 from coder.bayes.display import Displayed, Table, json_power
 from coder.bayes.evaluated import BayesFactors, HypothesisResult, Support, preference
 from coder.bayes.hypotheses.hypothesis import Hypothesis
@@ -57,15 +55,6 @@ class Synthesis(Displayed):
         )
         first = next(iter(self.studies.values()))
         return ["BF_c over independent studies", *_side_by_side(first, rows), "\n".join(readings)]
-
-
-def sensitivity(
-    table: Any, hypotheses: Written | Sequence[Written], fractions: Sequence[float] = (1, 2, 3), **design: Any
-) -> Sensitivity:
-    """`coder.bayes_factors` under each fraction. It takes the same data and the same options."""
-    if not len(fractions):
-        raise UserError("Give at least one fraction, such as [1, 2, 3].")
-    return Sensitivity(tuple(coder.bayes_factors(table, hypotheses, fraction, **design) for fraction in fractions))
 
 
 def synthesize(studies: Mapping[str, BayesFactors] | Sequence[BayesFactors]) -> Synthesis:
