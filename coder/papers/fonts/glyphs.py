@@ -5,6 +5,7 @@ each character is checked against its shape. A font that the PDF does not carry 
 """
 
 import re
+import string
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
@@ -30,6 +31,8 @@ _UNPLAIN = re.compile("[\u200b-\u200d\u2060\ufeff\ufb00-\ufb06µ‐‑\u2126∆�
 _PLAIN = {"‐": "-", "‑": "-", "∆": "Δ"} | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", "")
 _WORD = re.compile(r"[A-Za-z]{3}|a b s t r a c t")
 _SURELY_MEANT = frozenset(GREEK + "≤≥−≠≈∼–—‘’“”†‡∗⁎′″→•")
+# χ and X, or × and x, differ little, and a symbol font is there for its symbols, the statistical ones above all.
+_HANDICAPS = dict.fromkeys(string.ascii_letters + string.digits, 0.05) | dict.fromkeys("χη", -0.04)
 # Parts of common words around each ligature, by which one that has no Unicode is recognised.
 _LIGATURES = {
     "fi": "signi_c _rst _nding speci_c con_rm de_n _gure _nal identi_",
@@ -170,9 +173,7 @@ def _unseen(font: Font, claimed: str) -> Decoded:
 
 
 def _look(likeness: dict[str, float]) -> _Look:
-    # χ and X, or × and x, differ little, and a symbol font is there for its symbols, the statistical ones above all.
-    ranked = sorted(likeness, key=lambda c: 0.05 * (c.isascii() and c.isalnum()) - 0.04 * (c in "χη") - likeness[c])
-    best, second = ranked[:2]
+    best, second = sorted(likeness, key=lambda c: _HANDICAPS.get(c, 0) - likeness[c])[:2]
     return _Look(best, likeness[best], likeness[best] - likeness[second], best in OPERATORS + GREEK)
 
 

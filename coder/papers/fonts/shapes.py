@@ -56,17 +56,15 @@ def glyph_likeness(page: pdfium.PdfPage, ink: tuple[float, ...], size: float, tu
     x, y, left, bottom, right, top = ink
     if min(right - left, top - bottom) < 0.005 * size:
         return {}
-    cos, sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[(turns + page.get_rotation() // 90) % 4]
-    corners = np.array([[left, bottom], [right, top]]) - [x, y]
-    along, up = (np.sort(corners @ axis) * EM / size for axis in ([cos, sin], [-sin, cos]))
-    width, height = int(np.ptp(along)) + 3, int(np.ptp(up)) + 3
+    quarters = turns + page.get_rotation() // 90
+    left, bottom, right, top = _upright(ink[2:], (x, y), quarters, size)
+    width, height = int(right - left) + 3, int(top - bottom) + 3
     if max(width, height) > 3 * EM:
         return {}
     # The whole page is drawn upright for this text, at an offset that leaves only the glyph in the bitmap.
-    edges = np.array(page.get_bbox()).reshape(2, 2) - [x, y]
-    page_along, page_up = (np.sort(edges @ axis) * EM / size for axis in ([cos, sin], [-sin, cos]))
-    offset = (page_along[0] - along[0] + 1, up[1] - page_up[1] + 1, np.ptp(page_along), np.ptp(page_up))
-    shape = _shape(_drawn(page, width, height, [round(value) for value in offset], turns), up[1] + 1)
+    page_left, page_bottom, page_right, page_top = _upright(page.get_bbox(), (x, y), quarters, size)
+    offset = (page_left - left + 1, top - page_top + 1, page_right - page_left, page_top - page_bottom)
+    shape = _shape(_drawn(page, width, height, [round(value) for value in offset], turns), top + 1)
     if shape is None:
         return {}
     characters, inks, places = _models()
@@ -74,6 +72,14 @@ def glyph_likeness(page: pdfium.PdfPage, ink: tuple[float, ...], size: float, tu
     # A character has several models, of which the best comes last.
     order = np.argsort(scores)
     return dict(zip(characters[order].tolist(), scores[order].tolist(), strict=True))
+
+
+def _upright(box: tuple[float, ...], origin: tuple[float, float], quarters: int, size: float) -> list[float]:
+    """A box's left, bottom, right and top in pixels from a glyph's origin, once the glyph is turned upright."""
+    left, bottom, right, top = ((edge - zero) * EM / size for edge, zero in zip(box, 2 * origin, strict=True))
+    for _ in range(quarters % 4):
+        left, bottom, right, top = bottom, -right, top, -left
+    return [left, bottom, right, top]
 
 
 def _drawn(page: pdfium.PdfPage, width: int, height: int, placing: list[int], turns: int) -> Floats:

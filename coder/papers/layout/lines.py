@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import filterfalse, pairwise
+from operator import attrgetter
 
 from coder.papers.layout.scripts import line_of, words_of
 from coder.papers.layout.sheet import WIDE_GAP, Line, Run, Sheet
@@ -12,6 +13,7 @@ SIZE_RATIO = 2.1
 """Type that differs more in size is not on one line."""
 _LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?|[•●▪◦■·–-]|\(?[a-z\d]{1,3}[.)]")
 _CAPTION = re.compile(r"(?:Table|Fig\.|Figure) ?[A-Z]?\d{1,2}[.:]?", re.IGNORECASE)
+_LEFT, _BASELINE = attrgetter("left"), attrgetter("baseline")
 
 
 def text_size(sheets: list[Sheet]) -> float:
@@ -27,7 +29,7 @@ def build_lines(runs: list[Run], usual_size: float) -> list[Line]:
     """The lines from top to bottom."""
     chains = _without_line_numbers(_chains(runs))
     lines = _with_drop_caps([line_of(chain, usual_size) for chain in _joined(chains)])
-    return sorted(lines, key=lambda line: line.baseline)
+    return sorted(lines, key=_BASELINE)
 
 
 class _Chain:
@@ -88,7 +90,7 @@ def _without_line_numbers(chains: list[_Chain]) -> list[_Chain]:
         margins[-1 if chain.right < left else 1 if chain.left > right else 0].append(chain)
     dropped = set()
     for side in (-1, 1):
-        margin = sorted(margins[side], key=lambda chain: chain.baseline)
+        margin = sorted(margins[side], key=_BASELINE)
         steps = [int(b.runs[0].text) - int(a.runs[0].text) for a, b in pairwise(margin)]
         if len(steps) >= 2 and max(steps.count(1), steps.count(5)) >= 0.65 * len(steps):
             dropped.update(margin)
@@ -97,17 +99,17 @@ def _without_line_numbers(chains: list[_Chain]) -> list[_Chain]:
 
 def _joined(chains: list[_Chain]) -> list[list[Run]]:
     """Join the parts of a line that were drawn apart, or that justified type pulled apart."""
-    chains.sort(key=lambda chain: chain.baseline)
+    chains.sort(key=_BASELINE)
     baselines = [chain.baseline for chain in chains]
-    order = {chain: i for i, chain in enumerate(chains)}
-    gone = set()
-    for chain in sorted(chains, key=lambda chain: chain.left):
+    lines = dict.fromkeys(chains)
+    gone: set[_Chain] = set()
+    for chain in sorted(chains, key=_LEFT):
         if chain in gone:
             continue
         gone.add(chain)
         reach = chain.size
         level = chains[bisect_left(baselines, chain.baseline - reach) : bisect_right(baselines, chain.baseline + reach)]
-        for other in sorted((c for c in level if c not in gone), key=lambda chain: chain.left):
+        for other in sorted(filterfalse(gone.__contains__, level), key=_LEFT):
             em = max(chain.size, other.size)
             gap = (other.left - chain.right) / em
             if gap > 3:
@@ -127,8 +129,8 @@ def _joined(chains: list[_Chain]) -> list[list[Run]]:
             if is_space or (in_turn and _is_label(chain, other)) or _is_bridged(chain, other, chains, baselines):
                 chain.absorb(other)
                 gone.add(other)
-                del order[other]
-    return [chain.runs for chain in order]
+                del lines[other]
+    return [chain.runs for chain in lines]
 
 
 def _is_label(before: _Chain, after: _Chain) -> bool:
@@ -157,7 +159,7 @@ def _with_drop_caps(lines: list[Line]) -> list[Line]:
             and cap.top < line.baseline < cap.baseline + 0.5 * line.size
         ]
         if beside:
-            first = min(beside, key=lambda line: line.baseline)
+            first = min(beside, key=_BASELINE)
             shift = len(cap.text)
             first.text, first.lead = cap.text + first.text, 0
             first.lefts[0] = cap.left

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise, repeat
+from itertools import pairwise
 
 from coder.papers.layout.sheet import Line, Sheet
 from coder.papers.paper import Box, Sentence
@@ -35,8 +35,8 @@ class OwnWords:
 
     def __init__(self, sheets: list[Sheet]) -> None:
         # A line's first word may be the end of a broken one.
-        text = " ".join([line.text.partition(" ")[2] for sheet in sheets for line in sheet.lines]).lower()
-        self._words = set(map(str.strip, set(text.split(" ")), repeat(".,;:()[]“”‘’\"'?!")))
+        text = " ".join([line.text.partition(" ")[2] for sheet in sheets for line in sheet.lines])
+        self._words = {word.strip(".,;:()[]“”‘’\"'?!").lower() for word in set(text.split(" "))}
         self._pairs = {pair for word in self._words if "-" in word for pair in pairwise(word.split("-"))}
 
     def leaves_hanging(self, before: str, after: str) -> bool:
