@@ -40,10 +40,14 @@ def assume_from_pilot(folder: StudyFolder, path: Path) -> list[str]:
         if assumed := fit.as_pilot():
             given = claim.claim.planning.estimates.keys() | claim.model.original.values.keys()
             found[claim.index] = assumed.model_dump(exclude_defaults=True, exclude={"estimates": set(given)})
-            notes += [f"The SDs of the pilot's {sum(fit.sizes):g} participants are now under planning.", *fit.notes]
+            notes += [
+                f"The SDs of the pilot's {sum(fit.sizes):g} participants are now assumed, under planning.",
+                *fit.notes,
+            ]
     if not found:
         raise UserError(
-            "A pilot gives its SDs only to a regression or a mixed model.", remedy="Type what you assume instead."
+            "A pilot gives its SDs only to a regression without clustered errors, or to a mixed model.",
+            remedy="Type what you assume instead.",
         )
 
     def write(values: dict[str, Any]) -> None:

@@ -155,6 +155,40 @@ def test_a_mixed_model_is_built_from_the_columns(study, address, tabs):
     expect(reported(tab)).to_contain_text(f"{trials.groupby('load').rt.mean().diff().iloc[1]:.2f}")
 
 
+def test_a_pilot_gives_the_design_analysis_its_sds_until_that_is_undone(study, address, tabs):
+    drafted(study, "rt ~ load + (1 | id)", "load > 0", "b = 25, SE = 8")
+    study.edit(
+        lambda values: values.update(data={"participant": "id"}, original=values["original"] | {"same_units": True})
+    )
+    random = np.random.default_rng(1)
+    trials = pd.DataFrame([(n, load) for n in range(12) for load in (0, 1) * 3], columns=["id", "load"])
+    trials["rt"] = random.normal(500, 40, 12)[trials.id] + 25 * trials.load + random.normal(0, 20, 72)
+    # Balanced, so the residual SD is that of the regression with an intercept for each person.
+    within = trials[["load", "rt"]] - trials.groupby("id").transform("mean")
+    sd = (np.linalg.lstsq(within[["load"]], within.rt, rcond=None)[1][0] / (72 - 12 - 1)) ** 0.5
+    tab = tabs(address)
+    go(tab, "sample")
+    tab.get_by_text("Assume other values").click()
+    pilot = {"name": "first.csv", "mimeType": "text/csv", "buffer": trials.to_csv(index=False).encode()}
+    tab.set_input_files("#planning-pilot", pilot)
+    expect(tab.get_by_label("Trials of each participant")).to_have_value("6")
+    assert study.read().value.claims[0].planning.sd == pytest.approx(sd, rel=0.01)
+    expect(tab.locator("#prospects")).to_contain_text("Undecided")
+    tab.locator("#undo").click()
+    expect(tab.get_by_label("Residual SD")).to_have_value("")
+
+
+def test_a_file_of_a_claim_that_is_gone_can_be_freed(study, address, tabs):
+    with_data(study, {"people.csv": PEOPLE.replace("nap", "rest")}, outcome="rt_a / 100")
+    study.edit(lambda values: values["data"].update(files=[{"path": "people.csv", "claim": "gone"}]))
+    tab = tabs(address)
+    go(tab, "report")
+    button(tab, "Show it under Data files").click()
+    expect(tab.locator(".document")).to_contain_text("There is no claim 'gone'")
+    tab.get_by_label("It is read by").select_option(label="Every claim")
+    expect(tab.locator("#flow")).to_contain_text("In the data")
+
+
 @pytest.mark.usefixtures("without_quarto")
 def test_two_files_are_joined_for_a_correlation(study, address, tabs):
     drafted(study, {"kind": "correlation", "variables": ["x", "y"]}, "r > 0", "r(38) = .45")

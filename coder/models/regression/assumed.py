@@ -137,7 +137,7 @@ def with_margins(assumed: Assumed, equation: Equation, brief: Brief) -> Assumed:
 
 
 def _lacking(what: str, *place: str) -> CannotPlanError:
-    remedy = "Take it from the original's table, let a pilot give it (repcoder plan --pilot FILE), or assume it."
+    remedy = "Take it from the original's table or from a pilot (on the command line, with plan --pilot), or assume it."
     return CannotPlanError(f"The design analysis needs {what}.", remedy=remedy, place=("planning", *place))
 
 

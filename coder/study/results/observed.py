@@ -11,6 +11,7 @@ from coder.errors import UserError
 from coder.models.protocol import Fit
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.results.outcomes import Outcomes, evaluate_claim
+from coder.study.schema.study_file import StudyFile
 
 
 @dataclass(frozen=True)
@@ -40,33 +41,47 @@ def observe(claims: list[ModelledClaim], folder: Path, current: DataPlan) -> lis
             remedy=f"Copy the file into {folder} and add it to the study's data files.",
             place=("data", "files"),
         )
-    _check_claims_of_files(claims, current)
+    _require_known_claims(current, claims[0].study)
+    _require_tables_of_estimates(claims, current)
     return [observe_claim(claim, folder, current) for claim in claims]
 
 
 def observe_claim(claim: ModelledClaim, folder: Path, current: DataPlan) -> Observed:
-    brief, own = claim.model.brief, current.for_claim(claim.claim.name)
+    brief, own = claim.model.brief, with_own_files(current, claim.claim.name, claim.study)
     with claim.in_data():
         return Observed(claim, prepare(folder, brief.data.with_data_of(own), brief.design, claim.model.needs))
 
 
-def _check_claims_of_files(claims: list[ModelledClaim], plan: DataPlan) -> None:
-    names = [one.claim.name for one in claims]
+def _has_no_file(claim: str) -> UserError:
+    remedy = "Add its file, and give that file the claim's name."
+    return UserError(f"The claim '{claim}' has no data file.", remedy=remedy, place=("data", "files"))
+
+
+def _require_known_claims(plan: DataPlan, study: StudyFile) -> None:
+    names = [one.name for one in study.claims]
     for index, file in enumerate(plan.files):
         if file.claim and file.claim not in names:
             remedy = f"The claims are: {', '.join(names)}." if any(names) else "With one claim, leave this empty."
             raise UserError(
                 f"There is no claim '{file.claim}'.", remedy=remedy, place=("data", "files", index, "claim")
             )
-    reads_rows = any(one.model.needs.reads_rows for one in claims)
-    for one in claims:
-        is_named = any(file.claim == one.claim.name for file in plan.files)
-        if not plan.for_claim(one.claim.name).files or (reads_rows and not (one.model.needs.reads_rows or is_named)):
-            raise UserError(
-                f"The claim '{one.claim.name}' has no data file.",
-                remedy="Add its file, and give that file the claim's name.",
-                place=("data", "files"),
-            )
+
+
+def with_own_files(plan: DataPlan, claim: str, study: StudyFile) -> DataPlan:
+    """The plan with only the files that this claim reads."""
+    _require_known_claims(plan, study)
+    own = plan.for_claim(claim)
+    if plan.files and not own.files:
+        raise _has_no_file(claim)
+    return own
+
+
+def _require_tables_of_estimates(claims: list[ModelledClaim], plan: DataPlan) -> None:
+    """Beside a claim that reads raw data, one that reads estimates must have a file that names it."""
+    of_estimates = [one.claim.name for one in claims if not one.model.needs.reads_rows]
+    named = {file.claim for file in plan.files}
+    if len(of_estimates) < len(claims) and (lacking := [name for name in of_estimates if name not in named]):
+        raise _has_no_file(lacking[0])
 
 
 def observe_pilot(claims: list[ModelledClaim], path: Path) -> list[Observed]:

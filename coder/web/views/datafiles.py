@@ -18,7 +18,7 @@ from coder.models.finding import Finding
 from coder.study.claims.modelled import ModelledClaim, model_of
 from coder.study.piloting import remember_pilot
 from coder.study.plain import plain
-from coder.study.results.observed import observe_claim, observe_pilot
+from coder.study.results.observed import observe_claim, observe_pilot, with_own_files
 from coder.study.storage.uploads import SCRIPT_SUFFIXES, Shelf, take_in
 from coder.web.session import MainCoder, Session
 
@@ -50,10 +50,10 @@ def first_rows(session: MainCoder, claim: int, pilot: Pilot = "") -> Any:
     """Of the pilot file, or else of the study's data. The model need not be complete."""
     study, path = session.study_with(claim), _pilot(session, pilot)
     own = study.claims[claim]
-    plan, needs = study.data.with_claim(own.data).for_claim(own.name), Needs(scores=True)
+    plan, needs = study.data.with_claim(own.data), Needs(scores=True)
     with suppress(UserError):
         needs = _bare(session, claim).model.needs
-    plan = on_pilot(path, plan) if path else plan
+    plan = on_pilot(path, plan) if path else with_own_files(plan, own.name, study)
     with offers_for_one_file([] if path else plan.files):
         found = previews(path.parent if path else session.folder.path, plan, own.design, needs)
     shaped = found.shaped.names if found.shaped else []

@@ -1,4 +1,4 @@
-"""The design analysis, and values to start the sampling plan from."""
+"""The design analysis, what a pilot lets it assume, and values to start the sampling plan from."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from fastapi import APIRouter
 
 from coder.study.claims.suggestions import suggest_sample
 from coder.study.plain import plain
+from coder.web.operations import Named, recorded
 from coder.web.session import MainCoder
 
 router = APIRouter()
@@ -14,6 +15,11 @@ router = APIRouter()
 @router.get("/plan")
 def design_analysis(session: MainCoder) -> Any:
     return session.folder.plan().to_dict()
+
+
+@router.post("/do/pilot")
+def assumed_from_pilot(session: MainCoder, asked: Named) -> Any:
+    return recorded(session, asked, lambda: session.folder.assume_from(session.folder.file(asked.name)))
 
 
 @router.get("/sampling")

@@ -5,7 +5,7 @@ import { h, redraw } from "../../core/dom.js";
 import { counted } from "../../core/formats.js";
 import { tell } from "../../core/news.js";
 import { fieldId } from "../../core/route.js";
-import { poll, readsRows, set, store } from "../../core/store.js";
+import { at, poll, readsRows, set, store } from "../../core/store.js";
 import { isRegistered, view } from "../../core/views.js";
 import { remove, scratchField } from "../../parts/fields.js";
 import { more, notice, progress, removeButton, section } from "../../parts/pieces.js";
@@ -96,11 +96,11 @@ function fileDetails(path) {
     "div.card.editor",
     h("div.thirds", control("site"), control("batch"), control("table", { label: "Its name in a join" })),
     readingControls(path),
-    claims.length > 1 &&
+    (claims.length > 1 || at(store.study, [...path, "claim"])) &&
       control("claim", {
         label: "It is read by",
         control: "choice",
-        options: [["", "Every claim"], ...claims],
+        options: [["", "Every claim"], ...claims.filter(Boolean)],
       }),
     control("columns", {
       label: "Columns that it names differently",

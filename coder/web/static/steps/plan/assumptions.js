@@ -1,12 +1,17 @@
 // What the design analysis assumes where the original says too little.
 
+import { job } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { NUMBER } from "../../core/formats.js";
+import { operate } from "../../core/operations.js";
 import { fieldId } from "../../core/route.js";
 import { at, cells, claim, inClaim, set, store } from "../../core/store.js";
-import { original } from "../../core/views.js";
+import { original, view } from "../../core/views.js";
 import { checkboxes, field, input, remove } from "../../parts/fields.js";
-import { removeButton, table } from "../../parts/pieces.js";
+import { progress, removeButton, table } from "../../parts/pieces.js";
+import { failure } from "../../parts/problems.js";
+import { fileButton, upload } from "../../parts/uploading.js";
+import { trying } from "../data/pilot.js";
 import { mainNames, outline } from "../original/model.js";
 
 const place = (...path) => inClaim("planning", ...path);
@@ -68,6 +73,25 @@ function grouping(name, { random_effects, predictors, person }) {
   );
 }
 
+/** `pilot` is a path in the study, or a file that was just chosen. */
+const fitting = job(async (pilot) => {
+  const name = pilot instanceof File ? await upload(pilot, "pilot") : pilot;
+  await operate("pilot", { name }, `Took the SDs from ${name}`);
+});
+
+function fromPilot() {
+  const accept = view("tables").value?.suffixes.join();
+  return [
+    h(
+      "div.chips",
+      trying.pilot && h("button", { onclick: () => fitting.run(trying.pilot) }, `Take them from ${trying.pilot}`),
+      fileButton("planning-pilot", "Take them from a pilot file…", ([{ file }]) => fitting.run(file), { accept }),
+    ),
+    fitting.busy && progress("Fitting your model to the pilot…"),
+    failure(fitting),
+  ];
+}
+
 function ofVariances(model) {
   const groupings = withStrays(Object.keys(model.random_effects), "random");
   return [
@@ -75,6 +99,7 @@ function ofVariances(model) {
       "p.hint",
       "Or let the standard errors follow from SDs, from the original's table or a pilot. A model with items needs these.",
     ),
+    fromPilot(),
     h(
       "div.row",
       model.has_residual_sd && number("Residual SD", "sd"),
