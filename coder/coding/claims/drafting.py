@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from coder.coding.claims import formulas
-from coder.coding.claims.analyses import model_of, outcome_of
+from coder.coding.claims.analyses import model_of
 from coder.coding.claims.cells.choosing import Cells, choose_cells
 from coder.coding.claims.cells.people import sample_of, seems_within
 from coder.coding.claims.cells.stated import layouts_without_means
 from coder.coding.claims.draft import Arithmetic, DraftCell, DraftClaim
 from coder.coding.claims.material import Material
+from coder.coding.claims.outcomes import outcome_of
 from coder.coding.claims.part import Part
 from coder.coding.claims.ranking import Ranker, weighed
 from coder.coding.claims.reports import MARGINAL, Family, families_of
@@ -25,6 +26,7 @@ _FAILED = re.compile(
     r"(?i)\b(?:contrary|counter|in contrast|opposite) to (?:\w+ ){0,2}(?:hypothes|predict|expect)|\bunexpectedly"
     r"|(?:not|failed to) (?:support|confirm)"
 )
+_OF_GROUPS = re.compile(r"\b(?:effects? of|condition|than|differ)")
 _EXPECTS_NOTHING = re.compile(r"\b(?:no|not|equal(?:ly)?|same|regardless|unaffected)\b")
 
 
@@ -65,9 +67,14 @@ def _best(families: Sequence[Family], scores: Sequence[float]) -> Iterator[int]:
 def _draft(family: Family, expectation: int | None, part: Part) -> DraftClaim:
     model, cells = model_of(family.key, part), None
     is_coefficient = family.key.test.kind in ("b", "OR", "r")
-    if model not in ("correlation", "mediation", "other") and (not is_coefficient or len(family.key.means) == 2):
+    may_have_groups = model not in ("correlation", "mediation", "other")
+    if may_have_groups and (not is_coefficient or len(family.key.means) == 2):
         family, cells = _with_cells(family, part)
+    elif may_have_groups:
+        cells = _cells_beside_a_coefficient(family, part)
     key = family.key
+    if model == "regression" and not is_coefficient and cells and cells.layout.means:
+        model = "means"
     prediction = part.sentences[expectation] if expectation is not None else None
     claim = DraftClaim(
         study=part.study,
@@ -111,6 +118,16 @@ def _with_cells(family: Family, part: Part) -> tuple[Family, Cells | None]:
     return family, Cells(layout, unprinted, () if within is None else (within,) * len(layout.factors))
 
 
+def _cells_beside_a_coefficient(family: Family, part: Part) -> Cells | None:
+    """Its predictor may be a number, so only groups that the text spells out count."""
+    key = family.key
+    if key.test.table is not None or not (key.effect == "interaction" or _OF_GROUPS.search(key.clause)):
+        return None
+    cells = choose_cells(family, part)
+    is_spelt_out = cells and all(mean.table is None for mean in cells.layout.means) and not cells.layout.against_a_value
+    return cells if cells and is_spelt_out and formulas.as_it_ran(cells, family) else None
+
+
 def _with_groups(claim: DraftClaim, cells: Cells, family: Family) -> DraftClaim:
     layout = cells.layout
     places = {mean: place for place, mean in enumerate(layout.means)}
@@ -135,6 +152,8 @@ def _with_hypothesis(claim: DraftClaim, cells: Cells, family: Family) -> DraftCl
     predicted = None if layout.against_a_value else formulas.from_wording(claim.prediction, layout, claim.outcome)
     if layout.means:
         found = formulas.as_it_ran(cells, family) if has_effect else None
+        if formulas.contradicts_its_means(family.key, layout, claim.outcome):
+            return claim
         confirmed = predicted and formulas.holds(predicted, layout)
         claim = replace(claim, effect=formulas.contrast(cells, family))
     else:

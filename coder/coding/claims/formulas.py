@@ -8,12 +8,13 @@ from coder.coding.claims.cells.arithmetic import signs
 from coder.coding.claims.cells.choosing import Cells
 from coder.coding.claims.cells.naming import Layout
 from coder.coding.claims.predictions import draft_ordering
-from coder.coding.claims.reports import MARGINAL, Family
+from coder.coding.claims.reports import MARGINAL, Family, Report
 from coder.coding.claims.stems import stems
 from coder.coding.statistics.reported import ReportedTest
 
 CROSSOVER = 0.25
 """A simple effect that runs the other way counts if it has this share of the larger one's size."""
+IN_A_ROW = len("), versus (")
 _TWO_STATEMENTS = re.compile(r"^(?!.*(?:than|compar|differ|effect|relative|\bvs|versus)).*\d%.*, but \w+ .*\d%")
 """In "chose tea on 70% of cold days, but chose milk on 60% of hot ones", the numbers measure different things."""
 _Pair = tuple[list[int], list[int]]
@@ -35,9 +36,11 @@ def as_it_ran(cells: Cells, family: Family) -> str | None:
     if not layout.tested or (cells.arithmetic.verdict != "agrees" and _TWO_STATEMENTS.search(family.key.clause)):
         return None
     if len(layout.tested) == 1:
-        return _ordering(_sums(layout, layout.tested), values)
+        sums = _sums(layout, layout.tested)
+        has_a_tie = len(values) == 3 and any(report.p > MARGINAL for report in family.follow_ups)
+        return _ordering(sums, _closest_tied(values) if has_a_tie else values)
     if len(layout.tested) == 2:
-        return _two_way(layout, values, sum(len(x.means) == 2 and x.p <= MARGINAL for x in family.follow_ups))
+        return _two_way(layout, values, family)
     return contrast(cells, family)
 
 
@@ -71,6 +74,15 @@ def holds(ordering: str, layout: Layout) -> bool:
     return all(layout.means[int(high) - 1].mean > layout.means[int(low) - 1].mean for high, low in pairs)
 
 
+def contradicts_its_means(report: Report, layout: Layout, outcome: str) -> bool:
+    """Two numbers in a row are named by their order alone, which is in doubt if the words run the other way."""
+    if len(layout.means) != 2 or list(layout.means) != report.means or layout.against_a_value:
+        return False
+    first, second = layout.means
+    said = from_wording(report.clause, layout, outcome) if second.span[0] - first.span[1] < IN_A_ROW else None
+    return said is not None and not holds(said, layout)
+
+
 def _sums(layout: Layout, factors: Sequence[int]) -> list[list[int]]:
     """The cells of each combination of these factors' levels."""
     return [
@@ -94,13 +106,24 @@ def _ordering(sums: Sequence[Sequence[int]], values: Sequence[float]) -> str | N
     return " & ".join(pairs) or None
 
 
+def _closest_tied(values: Sequence[float]) -> list[float]:
+    """Of three groups, the two that the paper found not to differ, if they are plainly the closest."""
+    low, middle, high = sorted(values)
+    small, large = sorted((middle - low, high - middle))
+    nearest = min((low, high), key=lambda end: abs(end - middle)) if 2 * small < large else middle
+    return [nearest if value == middle else value for value in values]
+
+
 def _against(value: float, means: Sequence[float], family: Family) -> str | None:
     differing = [cell for cell, mean in enumerate(means) if mean != value and family.reports[cell].p <= MARGINAL]
     return " & ".join(f"c{cell + 1} {'>' if means[cell] > value else '<'} {value:g}" for cell in differing) or None
 
 
-def _two_way(layout: Layout, values: Sequence[float], clear: int) -> str | None:
-    """Simple effects that run opposite ways, or else the order of their sizes. `clear` of them were found."""
+def _two_way(layout: Layout, values: Sequence[float], family: Family) -> str | None:
+    """Simple effects that run opposite ways, unless the paper found only one, or else the order of their sizes."""
+    effects = [report for report in family.follow_ups if report.p <= MARGINAL]
+    clear = sum(len(report.means) == 2 for report in effects)
+    may_cross = len(effects) > 1 or (effects == family.follow_ups and not layout.by_simple_effects)
 
     def effect(pair: _Pair) -> float:
         return round(_total(pair[0], values) - _total(pair[1], values), 9)
@@ -118,7 +141,7 @@ def _two_way(layout: Layout, values: Sequence[float], clear: int) -> str | None:
     if not readings or len({effect(pair) for pair in readings[0]}) < len(readings[0]):
         return None
     for largest, *others in readings:
-        if len(others) == 1 and effect(others[0]) < -CROSSOVER * effect(largest):
+        if may_cross and len(others) == 1 and effect(others[0]) < -CROSSOVER * effect(largest):
             return " & ".join(f"{_written(high)} > {_written(low)}" for high, low in (largest, others[0][::-1]))
     pairs = readings[0]
     sizes = [f"{_written(high)} - {_written(low, '-')}" for high, low in pairs]

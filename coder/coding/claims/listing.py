@@ -18,7 +18,10 @@ def listing(claims: Sequence[DraftClaim], width: int = 100) -> Iterator[str]:
 
 
 def _rows(claim: DraftClaim) -> Iterator[tuple[str, str]]:
-    key, *others = claim.tests
+    key, *rest = claim.tests
+    # A coefficient is written with its own t.
+    shown = {(test.statistic.kind, test.statistic.value) for test in claim.tests if test.statistic}
+    others = [test for test in rest if (test.kind, test.value) not in shown]
     if claim.prediction:
         yield "Prediction", f"{claim.prediction} (p. {claim.prediction_page})"
     yield "Result", f"{claim.term or claim.result} (p. {key.page})"

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from itertools import islice
 
 from coder.coding.claims.bare_results import correlations, p_values
 from coder.coding.claims.material import Material
@@ -27,12 +28,13 @@ class Part:
     def __init__(self, found: Material, study: str | None) -> None:
         self.study, self.paper, self.sentences = study, found.paper, found.paper.sentences
         self.results = [result for result in (*found.tests, *found.other_results) if result.study == study]
+        self.first_study = next(iter(found.studies), None)
         allowed = [None, *found.studies[: found.studies.index(study)]] if study else [None]
         self.expectations: list[Flag] = [
             flag
             for flag in found.flags
             if flag.kind == "expectation"
-            and (self.sentences[flag.sentence].study in allowed or self._serves(self.sentences[flag.sentence].study))
+            and (self.sentences[flag.sentence].study in allowed or self.serves(self.sentences[flag.sentence].study))
         ]
         """Its own, the paper's general ones, and those of earlier studies, which it may repeat."""
         self.tables: dict[int, list[ReportedMean]] = defaultdict(list)
@@ -64,7 +66,7 @@ class Part:
             bare += correlations(table, index) if table.study == self.study and index not in tables else ()
         return bare
 
-    def _serves(self, study: str | None) -> bool:
+    def serves(self, study: str | None) -> bool:
         """What is said of no study, or of Study 2 or 2b, may hold for Study 2a."""
         return study is None or self.study is None or study.rstrip("abcdef") == self.study.rstrip("abcdef")
 
@@ -79,7 +81,7 @@ class Part:
     def procedure(self) -> list[int]:
         """The sentences of its method and results, and those of a method that all studies share."""
         methods = {sentence.study for sentence in self.sentences if sentence.role == "methods"}
-        shared = {None, self.study} if self.study and self.study in methods else set(filter(self._serves, methods))
+        shared = {None, self.study} if self.study and self.study in methods else set(filter(self.serves, methods))
         own_roles = ("results", "introduction") if self.study else ("results",)
         return [
             index
@@ -87,6 +89,12 @@ class Part:
             if (sentence.role == "methods" and sentence.study in shared)
             or (sentence.role in own_roles and sentence.study == self.study)
         ]
+
+    @property
+    def conclusion(self) -> list[str]:
+        """The sentences that open its discussion, which mostly restate the key result."""
+        own = (x.text for x in self.sentences if x.role == "discussion" and x.kind == "body" and x.study == self.study)
+        return list(islice(own, 2))
 
     @cached_property
     def text(self) -> str:

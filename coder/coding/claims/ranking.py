@@ -16,7 +16,7 @@ from coder.coding.claims.cells.people import error_df
 from coder.coding.claims.links import CONFIRMS, Likeness, hypothesis_labels, terms
 from coder.coding.claims.part import Part
 from coder.coding.claims.reports import MARGINAL, Family, Report
-from coder.coding.flags.flagging import Flag
+from coder.coding.flags.flagging import STRONG, Flag
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 Features = dict[str, float]
@@ -40,6 +40,7 @@ _KEY = re.compile(
     r"\b(?:critical|crucial|important|key|central|of (?:\w+ )?interest|(?:main|primary) (?:hyp|pred|anal|que|dep|res)"
     r"|replicat|to test (?:our|the|this) (?:\w+ )?(?:hyp|pred))"
 )
+_OVERALL = re.compile(r"\b(?:overall|generally|in general|across all|chance)\b")
 _OF_A_MODEL = re.compile(r"r ?2|variance(?<!of variance)|model|regress|manova|multivariate")
 _NOT_FOUND = re.compile(r"\b(?:no (?:\w+ )?(?:evidence|effect|differ|support)|did not|not (?:find|replicate)|fail)")
 _WORDINGS = {
@@ -53,7 +54,7 @@ _WORDINGS = {
         "a question": r"whether|\b(?:tested|asked|examined?|investigated?) (?:if|how)",
         "looks back": r"\b(?:to test|tested|test our)\b",
         "cites others": r"(?:19|20)\d\d",
-        "about mediation": r"mediat",
+        "about mediation": r"^(?!.*\bthan\b.* mediat).*mediat",
         "denies the result": r"\b(?:no|not|fail\w*)\b",
         "direction": r"\b(?:than|more|less|greater|higher|lower|larger|smaller|faster|slower|better|worse"
         r"|(?:in|de)creas\w+|reduc\w+|stronger|weaker|positive(?:ly)?|negative(?:ly)?|compared|relative to)\b",
@@ -85,35 +86,45 @@ class Ranker:
 
     def _words(self, family: Family) -> frozenset[str]:
         """Those of its clauses, and of the sentence that puts a bare test into words."""
-        sentences, last = self._part.sentences, family.reports[-1].sentence + 1
-        texts = [report.clause for report in family.reports]
-        if family.key.test.table is None:
-            texts.append(sentences[family.key.sentence].text[family.key.test.span[1] :].split("=")[0])
-            goes_on = last < len(sentences) and sentences[last].paragraph == sentences[last - 1].paragraph
-            texts += [sentences[last].text] if goes_on and last not in self._part.tested else []
+        key, texts = family.key, [self._gloss(family), *(report.clause for report in family.reports)]
+        if key.test.table is None:
+            texts.append(self._part.sentences[key.sentence].text[key.test.span[1] :].split("=")[0])
         return frozenset().union(*map(terms, texts))
 
-    def _relative_likeness(self, words: frozenset[str], others: Iterable[frozenset[str]]) -> list[float]:
-        """As a share of the best."""
-        likeness = [self._likeness(words, other) for other in others]
+    def _gloss(self, family: Family) -> str:
+        """The sentence after its tests, if that goes on in words."""
+        sentences, after = self._part.sentences, family.reports[-1].sentence + 1
+        goes_on = after < len(sentences) and sentences[after].paragraph == sentences[after - 1].paragraph
+        in_words = family.key.test.table is None and after not in self._part.tested
+        return sentences[after].text if goes_on and in_words else ""
+
+    def _relative_likeness(self, texts: Iterable[str]) -> list[float]:
+        """That of each family to these sentences, as a share of the best."""
+        words = frozenset().union(*map(terms, texts))
+        likeness = [self._likeness(words, said) for said in self._said]
         best = max(likeness, default=0) or 1
         return [each / best for each in likeness]
 
     def claim_features(self) -> list[Features]:
         """For each family, in their order."""
-        denied = frozenset().union(*(terms(text) for text in self._part.abstract if _NOT_FOUND.search(text)))
-        expected = frozenset().union(*(self._expected[x.sentence] for x in self._part.expectations if x.score > 0.9))
-        alike = (self._relative_likeness(words, self._said) for words in (self._abstract, expected, denied))
+        part = self._part
+        sure = [flag.sentence for flag in part.expectations if flag.score > 0.9]
+        own = [
+            x.sentence for x in part.expectations if x.score > STRONG and part.sentences[x.sentence].study == part.study
+        ]
+        passages = {
+            "like the abstract": part.abstract,
+            "like the discussion": part.conclusion,
+            "like the expectations": [part.sentences[index].text for index in sure],
+            "like its study's expectations": [part.sentences[index].text for index in own],
+            "no effect, as the abstract says": list(filter(_NOT_FOUND.search, part.abstract)),
+        }
+        alike = {name: self._relative_likeness(texts) for name, texts in passages.items()}
         everything, earlier = [], 0
-        for family, to_abstract, to_expected, to_denied in zip(self._families, *alike, strict=True):
-            features = self._own_features(family)
-            features |= {
-                "like the abstract": to_abstract,
-                "like the expectations": to_expected,
-                "no effect, as the abstract says": features["no effect"] * to_denied,
-                "effects before it": math.log1p(earlier),
-                "first effect": not earlier,
-            }
+        for place, family in enumerate(self._families):
+            features = self._own_features(family) | {name: shares[place] for name, shares in alike.items()}
+            features["no effect, as the abstract says"] *= features["no effect"]
+            features |= {"effects before it": math.log1p(earlier), "first effect": not earlier}
             earlier += not any(features[name] for name in ("no effect", "check", "check nearby", "outside the results"))
             everything.append(features)
         return everything
@@ -132,7 +143,7 @@ class Ranker:
         return {
             "no effect": key.p > MARGINAL,
             "marginal": 0.05 < key.p <= MARGINAL,
-            "a bound": key.test.relation != "=",
+            "a bound": all(report.test.relation != "=" for report in family.reports),
             "no statistic": key.test.kind == "p" or (in_table and key.test.kind == "r" and key.test.p is None),
             "effect size": bool(key.test.effect_size),
             "outside the results": sentence.role != "results" and not in_table,
@@ -145,6 +156,10 @@ class Ranker:
             "nuisance": part.is_nuisance(f"{heading} {clause}"),
             "an aside": bool(_ASIDE.search(f"{heading} {clause}")) and not _KEY.search(clause),
             "aside nearby": any(_says(_ASIDE, each) for each in lead_in),
+            "check announced": _says(_CHECK, announcement),
+            "only as expected": "as expected" in text,
+            "overall": bool(_OVERALL.search(clause)),
+            "confirmed next": _says(CONFIRMS, self._gloss(family).lower()),
             "confirms": _says(CONFIRMS, clause) or bool(hypothesis_labels(key.clause)),
             "confirms nearby": _says(CONFIRMS, text) or _says(CONFIRMS, later),
             "called key": bool(_KEY.search(clause)),
@@ -168,9 +183,14 @@ class Ranker:
         sentences, study = self._part.sentences, self._part.study
         sentence = sentences[flag.sentence]
         wording, studies = _wording(sentence.text)
+        is_own = sentence.study is not None and self._part.serves(sentence.study)
+        opens_the_first = sentence.role == "introduction" and sentence.study == self._part.first_study
         return wording | {
             "score": flag.score,
-            "own study": sentence.study is not None and sentence.study == study,
+            "own study": is_own,
+            # The lead-in to the first study often holds the prediction for them all.
+            "another study's": not is_own and sentence.study is not None and not opens_the_first,
+            "names this study": study in studies,
             "names another study": bool(studies) and study not in studies,
             "in the introduction": sentence.role == "introduction",
             "in the method": sentence.role == "methods",

@@ -22,13 +22,18 @@ _EFFECT = re.compile(
     r"(?P<interaction>(?<![Tt]his )\binteraction\b(?! (?:was (?:driven|due)|reflect|arose))|\binteract(?:ions|ed)\b"
     r"|× ?[A-Za-z]|\bmoderat(?:ed|ion)\b(?: (?:the|this) effect)?|\bqualified by|\bdepended on)"
     r"|(?P<main>(?<!simple )\bmain effects?\b|(?<!simple )\beffects? (?:of|for)\b|\bANOVA\b)"
-    r"|\b(?:than|compared|relative to|simple|contrasts?|comparisons?|post[- ]?hoc|t[- ]tests?)\b",
+    r"|\b(?:than|compared|relative to|simple|(?<![Ii]n )(?<![Bb]y )contrasts?|comparisons?|post[- ]?hoc|t[- ]tests?)\b",
 )
 _FOLLOWS_UP = re.compile(
-    r"(?i)\b(?:simple|post[- ]?hoc|planned|contrasts?|pairwise|follow[- ]up|specifically|decompos|unpack|th\w+ interac)"
+    r"(?i)\b(?:simple|post[- ]?hoc|planned|(?<!in )(?<!by )contrast|pairwise|follow[- ]up|specifically|decompos|unpack"
+    r"|th\w+ interac)"
 )
 _AGAIN = re.compile(
     r"\b(?:remained|still|held|also(?: \w+ly)? (?:significant|found|emerged))\b.{0,60}\b(?:when|after|if|controlling)\b"
+)
+AGAINST_A_VALUE = re.compile(
+    r"(?i)\bchance\b|one[- ]sample|midpoint|mid-point"
+    r"|\b(?:than|from|above|below|against|exceed\w*) (?:zero|-?[\d.]+%?(?![\w.-]| \w+s\b))"
 )
 _LABEL = re.compile(r"[(;] ?([A-Z][^():;]{1,50}): $")  # as in "(Cue: F …; Cue × Load: F …)"
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -170,7 +175,7 @@ def _followed(report: Report, families: Sequence[Family], part: Part) -> Family 
         if _invites(family.key, report)
         and len(family.follow_ups) < MOST_FOLLOW_UPS
         and report.sentence - family.reports[-1].sentence <= REACH
-        and (announced or _runs_on(family, report, part))
+        and (announced or (_runs_on(family, report, part) and not _turns_to_another_outcome(family, report)))
     ]
     if not open_ones:
         return _sibling(report, families)
@@ -183,6 +188,13 @@ def _runs_on(family: Family, report: Report, part: Part) -> bool:
     is_spelt_out_next = report.sentence == last.sentence + 1 and len(report.means) > 1 and not last.means
     is_aside = family.key.effect != "interaction" and part.is_nuisance(family.key.clause)
     return (same_paragraph or is_spelt_out_next) and (not is_aside or part.is_nuisance(report.topic))
+
+
+def _turns_to_another_outcome(family: Family, report: Report) -> bool:
+    """Every simple effect has been given without means, and a new sentence prints some."""
+    is_complete = family.key.effect == "interaction" and len(family.follow_ups) >= family.key.groups
+    has_none = not any(each.means for each in family.reports)
+    return is_complete and has_none and bool(report.means) and report.sentence > family.reports[-1].sentence
 
 
 def _is_simple(report: Report, families: Sequence[Family]) -> bool:
@@ -207,15 +219,28 @@ def _precedence(key: Report, part: Part) -> tuple[int, bool, bool, bool]:
 
 def _sibling(report: Report, families: Sequence[Family]) -> Family | None:
     """As in "A differed from B, t = 2, and from C, t = 3". Two means of its own make a test a claim of its own."""
-    if not families or report.effect != "comparison" or len(report.means) > 1:
+    if not families or report.effect != "comparison":
         return None
     family = families[-1]
     last = family.reports[-1]
+    if not family.follow_ups and _make_three_groups(last, report):
+        return family
+    if len(report.means) > 1:
+        return None
     alike = last.sentence == report.sentence and last.effect == "comparison" and last.test.kind == report.test.kind
     is_opposite = report.test.kind in ("b", "r") and report.test.value * family.key.test.value < 0
     if not alike or is_opposite or len(family.follow_ups) >= MOST_FOLLOW_UPS or report.p <= MARGINAL < family.key.p:
         return None
     return family
+
+
+def _make_three_groups(first: Report, second: Report) -> bool:
+    """Two sentences compare pairs against one error term, and print each group's mean once."""
+    ours, theirs = ((x.effect, x.test.kind, x.test.df1, x.test.df2) for x in (first, second))
+    names = {mean.group for mean in (*first.means, *second.means)} - {None}
+    is_next = second.sentence == first.sentence + 1 and ours == theirs and bool(first.test.df1)
+    counts = sorted((len(first.means), len(second.means)))
+    return is_next and counts == [1, 2] and len(names) == 3 and not AGAINST_A_VALUE.search(first.clause + second.clause)
 
 
 def _reports_in_tables(part: Part) -> Iterator[Report]:

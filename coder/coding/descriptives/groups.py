@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from coder.coding.descriptives.phrases import (
@@ -33,6 +34,10 @@ REACH = 600
 _WORD = re.compile(r"[^\W_][\w'’/+%°‐-]*(?:[.–]\d+|(?<=\d),\d{3}[\w-]*)?|[,;:—()\[\]]")
 _COMPARISON = re.compile(
     r"\b(?:than|versus|vs\b\.?|(?:as )?compared (?:to|with)|relative to|(?:in comparison|as opposed) to)"
+)
+_OPENS_WITH_A_COMPARISON = re.compile(
+    r"(?i)(?:^(?:(?:\w+ly|as \w+ed|however|thus|indeed|\w+ contrast), )?|[;:] |\bthat,? )"
+    r"(?:(?:as |when )?compared (?:to|with)|relative to|in comparison (?:to|with)) (?P<reference>[^,]+), (?P<rest>.+)"
 )
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _STATISTIC = re.compile(r"\w+ *[=<>≤≥] ?[-−–]?\d*\.?\d+")
@@ -108,15 +113,42 @@ def name_groups(text: str, mentions: Sequence[Mention]) -> list[list[str | None]
 def compared_groups(clause: str) -> tuple[str, str] | None:
     """The two sides of "… higher in A than in B", where they are so alike in form that there is no doubt."""
     prose = _without_asides(clause)
+    if fronted := _OPENS_WITH_A_COMPARISON.search(prose):
+        first, second = (named_group(_WORD.findall(fronted[side]), first=True) for side in ("rest", "reference"))
+        return (first, second) if first and second and first != second else None
     comparisons = list(_COMPARISON.finditer(prose))
     if not comparisons:
         return None
     left, right = _WORD.findall(prose[: comparisons[-1].start()]), _WORD.findall(prose[comparisons[-1].end() :])
-    first, second = counterpart(left, right), opening_phrase(right)
+    first, second = _compared(left, right)
     if not first or not second or first == second or len(f"{first} {second}".split()) > 2 * LONGEST_NAME:
+        return None
+    if any(
+        all(word in BOUNDARIES | GROUP_NOUNS or _NO_NAME.fullmatch(word) for word in x.split()) for x in (first, second)
+    ):
         return None
     are_side_by_side = " ".join(left).endswith(first) and left[-len(first.split()) - 1 :][0] in OPENS_A_NAME
     return (first, second) if are_side_by_side or first.split()[-1] == second.split()[-1] else None
+
+
+def _compared(left: list[str], right: list[str]) -> list[str | None]:
+    """The groups on both sides of "than"."""
+    if len(left) > 1 and right[:1] == left[-2:-1] and right[0] in PREPOSITIONS:
+        # In "for hot than for cold tea in the morning group", the last words hold for both.
+        right = [right[0], *takewhile(lambda word: word not in PREPOSITIONS, right[1:])]
+    first, second = counterpart(left, right), opening_phrase(right)
+    if first and second and set(first.split()) <= {*second.split()} <= {*first.split(), "same"}:
+        return _ending_alike(left, right) or [first, second]
+    return [first, second]
+
+
+def _ending_alike(left: list[str], right: list[str]) -> list[str | None]:
+    """In "tea from a clay pot … than tea from a glass pot", the words before the last tell the sides apart."""
+    right = list(takewhile(lambda word: word not in CLAUSE_ENDS, right))
+    if not right or right[-1] not in left:
+        return []
+    sides = [closing_phrase(left[: last_of(left, {right[-1].lower()}) + 1]), closing_phrase(right)]
+    return sides if sides[0] != sides[1] else []
 
 
 def _worded(name: str | None, context: _Surround) -> str | None:
@@ -230,13 +262,18 @@ def _several(context: _Surround, tail: str, count: int) -> list[str | None]:
     afterwards = _AFTERWARDS.match(tail)
     if afterwards and len(items := _items(afterwards["names"].split("respectively")[0])) >= count:
         return [opening_phrase(item) for item in items[:count]]
+    if count == 2 and (fronted := _OPENS_WITH_A_COMPARISON.search(context.before)):
+        # In "compared with B, A was calmer (5 vs. 4)", the first number is A's.
+        rest = _WORD.findall(fronted["rest"])
+        pair = [named_group(rest, first=True) or subject_of(rest), opening_phrase(_WORD.findall(fronted["reference"]))]
+        return pair[::-1] if "respectively" in tail else pair
     if count == 2 and (comparisons := list(_COMPARISON.finditer(context.before))):
         left, right = (_WORD.findall(part) for part in context.before.rsplit(comparisons[-1][0], 1))
-        return [counterpart(left, right), opening_phrase(right)]
+        return _compared(left, right)
     if count == 2 and (comparison := _COMPARISON.search(context.later)):
         right = _WORD.findall(context.later[comparison.end() :])
         left = _WORD.findall(context.earlier + context.before + context.later[: comparison.start()])
-        return [counterpart(left, right), opening_phrase(right)]
+        return _compared(left, right)
     named = [closing_phrase(before[: index + 1]) for index, word in enumerate(before) if word in GROUP_NOUNS]
     if len(named) == count:
         return named

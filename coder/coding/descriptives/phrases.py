@@ -100,7 +100,7 @@ def _is_boundary(words: list[str], index: int) -> bool:
 
 def closing_phrase(words: list[str]) -> str | None:
     """The noun phrase or the short clause that ends the words."""
-    idle = ("of",) if "who" in words[-4:] else ("of", "not", "did", "do", "were", "was")
+    idle = ("of",) if {"who", "when"} & set(words[-4:]) else ("of", "not", "did", "do", "were", "was")
     while words and (words[-1] in _LINKS or words[-1] in idle):
         words = words[:-1]
     start = len(words)
@@ -147,7 +147,9 @@ def _is_verb(words: list[str], index: int) -> bool:
     following = " ".join(words[index + 1 : index + 2])
     if words[index] in VERBS or (following in _COMPARATIVES and not _is_boundary(words, index)):
         return True
-    return words[index].endswith("ed") and (words[index - 1].lower() in _PEOPLE or following.endswith("ly"))
+    before = words[index - 1].lower()
+    has_an_object = following in ("a", "an") and before not in BOUNDARIES and before != "not"
+    return words[index].endswith("ed") and (before in _PEOPLE or following.endswith("ly") or has_an_object)
 
 
 def subject_of(words: list[str]) -> str | None:

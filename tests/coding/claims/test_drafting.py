@@ -2,13 +2,18 @@ import json
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
 
+from coder.coding.claims.listing import listing
 from coder.coding.claims.mean_sets import by_name, sets_of_means
+from coder.coding.flags.flagging import flagger
+from coder.coding.scan import scan_paper
 from coder.coding.scanned import Scan
+from coder.papers.paper import Paper, Sentence
 from tests.coding.claims.papers import scanned, table
 
 TEA = (
@@ -342,3 +347,97 @@ def test_a_tables_labels_may_hold_two_factors():
 )
 def test_outcomes(result, outcome):
     assert first(f"{result}, F(1, 40) = 9.00, p = .005.").outcome == outcome
+
+
+@pytest.mark.parametrize("numbers", ["M = 5.0, SD = 1.0, vs. M = 4.0, SD = 1.0", "Ms = 4.0 and 5.0, respectively"])
+def test_a_sentence_that_opens_with_the_reference_group_does_not_swap_the_means(numbers):
+    claim = first(f"Compared with the milk group, the tea group slept longer ({numbers}), t(98) = 5.00, p < .001.")
+    assert {name: mean for name, mean, _ in cells(claim)} == {"tea": 5, "milk": 4}
+
+
+def test_numbers_in_a_row_that_run_against_the_words_give_no_hypothesis():
+    result = "Calm was higher in the tea group than in the milk group (Ms = {} vs. {}), t(40) = 3.20, p = .01."
+    assert first(result.format(5.5, 4.5)).hypothesis == "tea > milk"
+    assert first(result.format(4.5, 5.5)).hypothesis is None
+
+
+def test_a_simple_effect_that_was_not_found_is_given_no_direction():
+    claim = first(
+        """There was a Drink × Income interaction, F(1, 196) = 6.10, p = .01.
+        Rich people were calmer with tea (M = 5.0) than with milk (M = 4.5), t(98) = 2.50, p = .01.
+        Poor people were not (M = 4.0 vs. M = 4.2), t(98) = 1.00, p = .32."""
+    )
+    assert claim.formula == "c1 > c2 & c1 - c2 > c3 - c4"
+
+
+def test_two_groups_that_did_not_differ_are_not_ordered():
+    claim = first(
+        """There was an effect of drink, F(2, 147) = 15.00, p < .001.
+        Calm was higher for tea (M = 5.0) than for milk (M = 4.0), t(98) = 5.00, and for water (M = 4.1), t(98) = 4.50.
+        The last two did not differ, t(98) = 0.50, p = .62."""
+    )
+    assert claim.hypothesis == "tea > milk & tea > water"
+
+
+def test_means_after_the_last_simple_effect_belong_to_another_claim():
+    claims = scanned(
+        """There was a Drink × Income interaction, F(1, 196) = 16.00, p < .001.
+        Rich people slept longer with tea than with milk, t(98) = 4.00, p < .001.
+        Poor people slept less with tea than with milk, t(98) = 2.00, p = .048.
+        Thirst was higher for tea (M = 5.0) than for milk (M = 4.0), t(198) = 7.00, p < .001."""
+    ).claims
+    assert sorted([test.value for test in claim.tests] for claim in claims) == [[7], [16, 4, 2]]
+
+
+def test_an_interaction_in_a_regression_takes_the_cells_that_the_text_spells_out():
+    claim = first(
+        """Rich people stayed more with tea (60%) than with milk (41%), but not for poor people (50% vs. 52%).
+        The interaction was significant in a logistic regression, b = −0.90, SE = 0.40, p = .02."""
+    )
+    assert (claim.model, claim.hypothesis.split(" & ")[0]) == ("counts", "rich_tea > rich_milk")
+    assert [mean for _, mean, _ in cells(claim)] == [60, 41, 50, 52]
+
+
+def test_one_effect_for_each_group_is_named_by_the_group():
+    claim = first(
+        """There was a Drink × Time interaction, F(1, 30) = 7.50, p = .01.
+        Calm rose in the tea group (M = 5.2), F(1, 15) = 9.00, p = .01, but did not in the milk group (M = 0.5).
+        Thirst rose in the tea group (M = 3.0), F(1, 15) = 7.00, p = .02, and in the milk group (M = 2.8)."""
+    )
+    assert [(name, mean) for name, mean, _ in cells(claim)] == [("tea", 5.2), ("milk", 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("result", "names"),
+    [
+        ("People slept longer when they napped (M = 5.0) than when they did not (M = 4.0)", ["napped", "not_napped"]),
+        ("They liked the tea in the clay pot more than the same tea in the glass pot (55% vs. 45%)", ["clay", "glass"]),
+        ("People learned more from hot than from cold drinks across all conditions", ["hot", "cold_drinks"]),
+    ],
+)
+def test_names(result, names):
+    assert [cell.name for cell in first(f"{result}, t(40) = 3.20, p = .003.").cells] == names
+
+
+def test_a_result_that_the_next_sentence_sets_beside_the_hypothesis_comes_first():
+    results = """Overall, people slept longer on cold nights, t(71) = 5.50, p < .001.
+
+    People slept longer after tea, t(71) = 2.50, p = .015.
+    This is consistent with our hypothesis."""
+    assert first(results).tests[0].value == 2.5
+
+
+def test_a_coefficients_own_t_is_listed_once():
+    lines = listing(scanned("Cups predicted calm, b = 0.30, t(97) = 3.00, p = .003.").claims)
+    assert [line.count("t(97)") for line in lines if "Test" in line] == [1]
+
+
+def test_study_2a_takes_the_prediction_of_study_2_and_not_that_of_study_1():
+    sentences = (
+        Sentence("We brewed the tea.", 1, "introduction", study="1"),
+        Sentence(PREDICTION, 1, "methods", study="1", paragraph=1),
+        Sentence("We predicted that cups of tea would bring more calm.", 2, "introduction", study="2", paragraph=2),
+        Sentence(TEA, 3, "results", study="2a", paragraph=3),
+    )
+    paper = Paper("Tea and calm", (), None, None, ((600, 800),) * 3, sentences, ())
+    assert scan_paper(Path("tea.pdf"), paper, flagger()).claims[0].expectation == 2

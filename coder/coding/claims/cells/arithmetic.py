@@ -25,7 +25,8 @@ def between_groups(layout: Layout, test: ReportedTest, sizes: Sequence[float], *
     root = _root_of_chi2(means, sizes) if test.kind == "chi2" else _root_of_f(layout, sizes, test)
     if root is None:
         return _TOO_LITTLE
-    people = f"equal groups of {sizes[0]:.3g}" if assumed else f"groups of {', '.join(f'{n:g}' for n in sizes)}"
+    listed = ", ".join(f"{n:g}" for n in sizes)
+    people = f"{sum(sizes):.0f} people split evenly" if assumed else f"groups of {listed}"
     spread = max(mean.mean for mean in means) - min(mean.mean for mean in means)
     share = _rounding(means, spread) + (UNKNOWN_SIZES if assumed else OTHER_ERROR_TERM)
     return _compared(test, root, share, f"With {people}, the {'percentages' if test.kind == 'chi2' else 'means'} give")

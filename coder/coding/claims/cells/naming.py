@@ -13,20 +13,8 @@ LONGEST_NAME = 3
 _FILLER = frozenset(
     {"the", "a", "an", "of", "in", "for", "and", "to", "on", "at", "that", "who", "when", "were", "was", "did", "their"}
     | {"condition", "conditions", "group", "groups", "participants", "subjects", "those", "people", "trials", "they"}
-    | {
-        "with",
-        "had",
-        "been",
-        "it",
-        "his",
-        "her",
-        "whose",
-        "among",
-        "individuals",
-        "listeners",
-        "observers",
-        "respondents",
-    }
+    | {"with", "had", "been", "it", "his", "her", "he", "she", "we", "whose", "among", "than", "significant"}
+    | {"individuals", "listeners", "observers", "respondents", "previously"}
 )
 _NEGATIONS = frozenset({"no", "not", "non", "without"})
 
@@ -65,6 +53,8 @@ def short_names(labels: Sequence[str | None]) -> list[str]:
     shared = set.intersection(*({stem(word) for word in words} for words in worded)) if len(worded) > 1 else set()
     own = [[word for word in words if stem(word) not in shared] for words in worded]
     own = [part if set(part) - _NEGATIONS else list(whole) for part, whole in zip(own, worded, strict=True)]
+    if len(own) == 2 and own[1] == ["not"]:  # "… than when they did not"
+        own[1] = ["not", *own[0]]
     names = ["_".join(words[:LONGEST_NAME])[:40] or "group" for words in own]
     if len(set(names)) < len(names):
         names = ["_".join(words[-LONGEST_NAME:])[:40] or "group" for words in own]

@@ -8,18 +8,17 @@ from itertools import combinations, pairwise, product, takewhile
 from coder.coding.claims.cells.naming import LONGEST_NAME, Layout, factor_name, one_factor, short_names, words_of
 from coder.coding.claims.draft import DraftFactor
 from coder.coding.claims.part import Part
-from coder.coding.claims.reports import REACH, Family, Report
+from coder.coding.claims.reports import AGAINST_A_VALUE, REACH, Family, Report
 from coder.coding.claims.stems import stem
-from coder.coding.descriptives.phrases import BOUNDARIES, VERBS
+from coder.coding.descriptives.phrases import BOUNDARIES, GROUP_NOUNS, VERBS
 from coder.coding.statistics.reported import ReportedMean
 
 IN_ITS_CLAUSE, NEXT_TO_IT, ONLY_IF_IT_AGREES = 3.0, 2.0, -0.5
 """How far its place alone speaks for a set of means."""
 MOST_COMBINED = 9
-AGAINST_A_VALUE = re.compile(
-    r"(?i)\bchance\b|one[- ]sample|midpoint|mid-point"
-    r"|\b(?:than|from|above|below|against|exceed\w*) (?:zero|-?[\d.]+%?(?![\w.-]| \w+s\b))"
-)
+_ABSENT = re.compile(r"\b(?:not?|absen\w+)\b")
+_LEAD_UP = re.compile(r"^.*\b(?:found|revealed|showed|indicated) that ")
+_NOT_FOR = re.compile(r"\b(?:but not|not (?:true|so|the case)) (?:for|in|among|on) ([\w -]+)")
 _OPENING = re.compile(
     r"(?i)^\W*(?:(?:\w+ly|however|although|there|this|but|and|whereas|while|as \w+ed"
     r"|(?:in|by) contrast|that is|consistent[^,]*),? )*|[,(].*"
@@ -44,6 +43,7 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
     runs = [
         (IN_ITS_CLAUSE, key.means),
         (NEXT_TO_IT - 0.2 * begins_late, followed),
+        (NEXT_TO_IT, [mean for mean in key.means if mean.span < key.test.span]),
         (NEXT_TO_IT, between),
         *([(NEXT_TO_IT, [*between, *followed])] if between else []),
         *((NEXT_TO_IT, [*followed, *means]) for means in after),
@@ -52,10 +52,12 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
         (NEXT_TO_IT - 0.5, [mean for mean in part.means_in(key.sentence) if not _follows_another(mean, key, part)]),
     ]
     if key.effect == "interaction":
-        effects = [report.means for report in family.follow_ups[: key.groups]]
+        effects = _simple_effects(family, part)
         if [len(means) for means in effects] == [1] * key.groups:
             # Each is the effect of one factor at a level of the other.
-            named = zip(effects, _settings(effects, part), strict=True)
+            own = [mean.group or "" for (mean,) in effects]
+            are_named = all(GROUP_NOUNS.intersection(name.split()) for name in own) and len(set(own)) == len(own)
+            named = zip(effects, own if are_named else _settings(effects, part), strict=True)
             layout = one_factor([replace(mean, group=setting) for (mean,), setting in named])
             yield 1, replace(layout, means=tuple(mean for (mean,) in effects))
             return
@@ -73,10 +75,22 @@ def layouts_in_text(family: Family, part: Part) -> Iterator[tuple[float, Layout]
             yield prior, one_factor(distinct)
     if key.groups == 2:
         yield from _against_a_value(family, followed or (before or after or [[]])[0])
-        if len(three := _distinct(followed)) == 3:
+        if len(three := _distinct(followed)) == 3 and len({mean.unit == "%" for mean in three}) == 1:
             yield NEXT_TO_IT + 1.5 * _shares_a_group(family), one_factor(three)
     if len(key.means) != key.groups:
         yield from ((ONLY_IF_IT_AGREES, one_factor(means)) for means in _combinations(family, part))
+
+
+def _simple_effects(family: Family, part: Part) -> list[list[ReportedMean]]:
+    """The means of each. In "A gained (M), t, but B did not (M)", the second has no test of its own."""
+    effects = [report.means for report in family.follow_ups[: family.key.groups]]
+    if effects and len(effects[0]) == 2:
+        first, (one, other) = family.follow_ups[0], effects[0]
+        if one.span < first.test.span and _ABSENT.search(
+            part.sentences[first.sentence].text, first.test.span[1], other.span[0]
+        ):
+            return [[one], [other]]
+    return effects
 
 
 def _follows_another(mean: ReportedMean, key: Report, part: Part) -> bool:
@@ -85,7 +99,7 @@ def _follows_another(mean: ReportedMean, key: Report, part: Part) -> bool:
 
 def _shares_a_group(family: Family) -> bool:
     """As in "A (M) exceeded B (M), t, and C (M), t"."""
-    return [len(report.means) for report in family.reports] == [2, 1]
+    return sorted(len(report.means) for report in family.reports) == [1, 2]
 
 
 def _against_a_value(family: Family, means: Sequence[ReportedMean]) -> Iterator[tuple[float, Layout]]:
@@ -116,6 +130,8 @@ def _untested(part: Part, start: int, step: int) -> list[list[ReportedMean]]:
     runs: list[list[ReportedMean]] = []
     for index in range(start + step, start + step * (REACH + 1), step):
         if index in part.tested or not 0 <= index < len(part.sentences) or part.sentences[index].kind == "heading":
+            break
+        if index != start + step and part.sentences[index].paragraph != part.sentences[index - step].paragraph:
             break
         if means := part.means_in(index):
             so_far = runs[-1] if runs else []
@@ -192,7 +208,7 @@ def _matched(first: Sequence[ReportedMean], second: Sequence[ReportedMean]) -> S
 def _settings(runs: Sequence[Sequence[ReportedMean]], part: Part) -> list[str]:
     """What tells the runs apart: "older adults" and "younger adults", or the "Among women" that opens each."""
     clauses = [_words_before(min(run, key=lambda mean: (mean.sentence, mean.span)), part) for run in runs]
-    words = [re.findall(r"[\w-]+", clause.lower()) for clause in clauses]
+    words = [re.findall(r"[\w-]+", _LEAD_UP.sub("", clause.lower())) for clause in clauses]
     taken = BOUNDARIES.union(*(words_of(mean.group or "") for run in runs for mean in run))
     modifiers = [{noun: word for word, noun in reversed(list(pairwise(own))) if word not in taken} for own in words]
     for noun in (word for word in words[0] if word not in BOUNDARIES):
@@ -201,7 +217,14 @@ def _settings(runs: Sequence[Sequence[ReportedMean]], part: Part) -> list[str]:
     shared = [factor_name([mean.group for mean in run], "") for run in runs]
     if all(shared) and len(set(shared)) == len(runs):
         return shared
-    return [" ".join(takewhile(lambda word: word not in VERBS, _OPENING.sub("", x).split())) for x in clauses]
+    return [_setting_in(clause) for clause in clauses]
+
+
+def _setting_in(clause: str) -> str:
+    """Its opening words, or the last ones of "this was not so for adults"."""
+    if denied := _NOT_FOR.search(clause):
+        return denied[1]
+    return " ".join(takewhile(lambda word: word not in VERBS, _OPENING.sub("", _LEAD_UP.sub("", clause)).split()))
 
 
 def _words_before(mean: ReportedMean, part: Part) -> str:
