@@ -8,7 +8,7 @@ from openpyxl import Workbook
 
 from coder.data import mended
 from coder.data.settings import DataPlan
-from tests.data.helpers import PAIRED, SIMPLE, answered, people, prepared, stop
+from tests.data.helpers import PAIRED, SIMPLE, answered, people, prepared, scores, stop
 
 ROWS = people()
 
