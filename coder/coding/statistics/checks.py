@@ -140,9 +140,9 @@ def _agrees(test: ReportedTest, low: float, high: float) -> bool:
     half_step = 0.5 * 10 ** -(test.p_decimals or 2)  # "p = 0" does not stand for .4
     margin = 0 if test.p_relation in ("<", ">") else half_step
     not_above, not_below = low <= test.p + margin, high >= test.p - margin
-    return (
-        not_above if test.p_relation in ("<", "≤") else not_below if test.p_relation != "=" else not_above and not_below
-    )
+    if test.p_relation == "=":
+        return not_above and not_below
+    return not_above if test.p_relation in ("<", "≤") else not_below
 
 
 def _agrees_in_other_tail(test: ReportedTest, low: float, high: float) -> bool:

@@ -9,8 +9,6 @@ from coder.coding.statistics.numbers import MINUS_LOOKALIKES, UNREADABLE, plain,
 from coder.coding.statistics.reported import CLASSICAL, ReportedTest, TestKind
 from coder.coding.statistics.tails import Tail, closed, listed, read_tail, with_effect, with_interval, with_p
 
-__all__ = ["ReportedTest", "find_tests"]
-
 _MAY_HOLD_A_TEST = re.compile(r"[=<>≤≥≈~¼\\\ufffd.](?:(?<!\.)|\d)")
 _AFTER_A_COEFFICIENT = re.compile(r"(?<!\w)(?:S\.?E\.?|[bBβ]) ?= ?-?[\d.]+[,;] ?$")
 _GAP_IN_DIGITS = re.compile(r"\d \d")
@@ -51,7 +49,8 @@ def _statements(text: str, heads: list[re.Match[str]]) -> list[tuple[re.Match[st
     starts = {head.start() for head in heads if not _could_be_effect_size(head)}
     for head in reversed(heads):
         more = list(listed(text, head.end())) if head.groupdict().get("operator") == "=" else []
-        values = [head, *more] if more and (head["plural"] or "and" in more[-1][0]) else [head]
+        is_a_list = more and (head["plural"] or "and" in more[-1][0])
+        values = [head, *more] if is_a_list else [head]
         tail = read_tail(text, values[-1].end(), starts, len(values))
         if tail.p is None and not tail.not_significant:
             if statements and _shares_p(head, tail, statements[-1][0], statements[-1][2]):
@@ -129,7 +128,8 @@ def read_dfs(kind: TestKind, printed: str, value: float) -> tuple[float | None, 
     n = int(re.sub(r"\D", "", sample[1])) if sample else None
     printed = printed.replace(sample[0], "") if sample else printed
     numbers = re.findall(r"\d+(?:\.\d+)?", printed)
-    if len(numbers) > (2 if kind == "F" or (kind == "chi2" and not n) else 1) and _THOUSANDS_AT_END.search(printed):
+    takes_two = kind == "F" or (kind == "chi2" and not n)
+    if len(numbers) > (2 if takes_two else 1) and _THOUSANDS_AT_END.search(printed):
         numbers[-2:] = [numbers[-2] + numbers[-1]]
     dfs = [float(number) for number in numbers]
     if kind == "z":
@@ -189,7 +189,8 @@ def _is_a_test(test: ReportedTest, head: re.Match[str]) -> bool:
     if parts.get("named"):  # any word can be a subscript, so everything else must be there
         return has_p and test.df1 is not None and (test.kind == "F") == (test.df2 is not None)
     if parts.get("t") == "T" or parts.get("F") == "f":
-        return test.df1 is not None and (has_p or test.df2 is not None or bool(parts["dfs"] and test.decimals))
+        is_written_as_a_test = test.df2 is not None or bool(parts["dfs"] and test.decimals)
+        return test.df1 is not None and (has_p or is_written_as_a_test)
     if has_p:
         return True
     if parts.get("operator", "").strip() not in (*symbols.OPERATORS, "¼", UNREADABLE):

@@ -56,7 +56,7 @@ def build_blocks(sheet: Sheet, style: Style) -> list[Block]:
         reach = line.baseline - 3.5 * line.size
         within_reach = [group for group in within_reach if group[-1].baseline > reach]
         above = [g for g in within_reach if g[-1].left < line.right and line.left < g[-1].right]
-        nearest = max(above, key=lambda group: group[-1].baseline) if len(above) > 1 else above[0] if above else None
+        nearest = above[0] if len(above) == 1 else max(above, key=lambda group: group[-1].baseline, default=None)
         if nearest and _continues(nearest, line, style):
             nearest.append(line)
         else:

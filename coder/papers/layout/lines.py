@@ -116,10 +116,8 @@ def _joined(chains: list[_Chain]) -> list[list[Run]]:
                 break
             # An equation editor stacks the 2 of a square above a subscript, higher than other scripts.
             highest = 0.72 if other.size < 0.8 * em and gap < 0.2 and other.runs[0].text == "2" else 0.5
-            if (
-                em > SIZE_RATIO * min(chain.size, other.size)
-                or not -0.5 <= (chain.baseline - other.baseline) / em <= highest
-            ):
+            is_level = -0.5 <= (chain.baseline - other.baseline) / em <= highest
+            if em > SIZE_RATIO * min(chain.size, other.size) or not is_level:
                 continue
             both_long = other.right - other.left > 8 * other.size and chain.right - chain.left > 8 * chain.size
             if gap < -1 and both_long:

@@ -56,7 +56,7 @@ def _written_out(runs: list[Run], usual_size: float) -> Line:
     for run in _with_whole_scripts(runs, main):
         shift = (main.baseline - run.baseline) / main.size
         small = run.size < 0.9 * main.size
-        raised = shift > (0.15 if small else 0.25) and (small or run.text.isdecimal())
+        raised = shift > 0.15 if small else shift > 0.25 and run.text.isdecimal()
         script = raised or (small and shift < -0.05)
         gap = (run.lefts[0] - line.right) / main.size
         line.right = max(line.right, run.rights[-1])
@@ -128,7 +128,9 @@ def _is_note_mark(text: str, before: str) -> bool:
     if not _MARK.fullmatch(text) or text[0] == "0" or before.endswith(tuple("=<>≤≥−")):
         return False
     tail = before[-12:]
-    return not (text.isdecimal() and (_TEN.search(tail) or (text in ("2", "3") and _SQUARED.search(tail))))
+    is_power_of_ten = text.isdecimal() and _TEN.search(tail)
+    is_square_or_cube = text in ("2", "3") and _SQUARED.search(tail)
+    return not (is_power_of_ten or is_square_or_cube)
 
 
 def _append(line: Line, run: Run, *, space: bool, raised: bool) -> None:

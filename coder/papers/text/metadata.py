@@ -78,14 +78,13 @@ def title_lines(blocks: list[Block], style: Style, running_heads: list[str], sta
             break
         lines.append(line)
     for block in blocks:
-        close = 0 < block.top - lines[-1].top < max(2.2 * lines[-1].size, 1.1 * style.leading) and block.shares_column(
-            title
-        )
+        reach = max(2.2 * lines[-1].size, 1.1 * style.leading)
+        is_just_below = block is not title and 0 < block.top - lines[-1].top < reach and block.shares_column(title)
         is_large = block.size > max(0.5 * title.size, 1.3 * style.size)
         is_further_line = block.size == title.size and len(block.lines) < 3
-        subtitle = (is_large or is_further_line) and block.lines[0].face == lines[0].face
+        is_subtitle = (is_large or is_further_line) and block.lines[0].face == lines[0].face
         is_names = _names(block.lines[0].text) and (block.size != title.size or title.size < 1.1 * style.size)
-        if block is not title and close and subtitle and not is_names and _could_be_title(block):
+        if is_just_below and is_subtitle and not is_names and _could_be_title(block):
             lines += block.lines
     return lines
 

@@ -223,20 +223,19 @@ def _is_heading(lines: list[Line], block: Block, style: Style, *, interrupts: bo
         return False  # a figure's label
     if says.name and says.name != "appendix" and not says.study:
         return set_apart or not (interrupts and text.endswith("."))
-    if interrupts and not (set_apart and (says.study or says.depth)):
+    is_numbered = bool(says.study or says.depth)
+    if interrupts and not (set_apart and is_numbered):
         return False
     is_short_title = set_apart and len(lines) == 1 and len(text) < 60
     if text[-1] in (",;" if is_short_title else ".,;"):
         return False
     if set_apart:
-        return (
-            all(line.lead > 0.6 * len(line.text) for line in lines) or bool(says.study or says.depth) or text.isupper()
-        )
+        return is_numbered or text.isupper() or all(line.lead > 0.6 * len(line.text) for line in lines)
     if len(lines) == 1 and _is_plain_heading(lines[0], block, style):
         return True
     holds_two_sentences = re.search(r"[a-z]{3}\. [A-Z]", text[16:])
     reads_as_prose = len(text) >= 60 and block.prose and ":" not in text
-    names_section = bool(says.study or says.depth or says.name)
+    names_section = is_numbered or bool(says.name)
     return names_section and len(lines) < 3 and not holds_two_sentences and not reads_as_prose
 
 
@@ -262,8 +261,10 @@ def _with_run_in_heading(lines: list[Line], block: Block, style: Style) -> list[
         stop += len(re.split(r"[^.:—–]", first.text[stop:], maxsplit=1)[0]) if stop else 0
         title, rest = first.text[:stop], first.text[stop:].lstrip()
         says = meaning(title)
-        closed = title.endswith((".", ":", "—", "–", "?")) or (rest[:1].isupper() and (says.name or first.lead > 8))
-        if not closed or title.lower().startswith(("hypothes", "prediction")) or re.match(r"H\d", title):
+        precedes_a_sentence = rest[:1].isupper() and (says.name or first.lead > 8)
+        is_closed = title.endswith((".", ":", "—", "–", "?")) or precedes_a_sentence
+        labels_a_hypothesis = title.lower().startswith(("hypothes", "prediction")) or re.match(r"H\d", title)
+        if labels_a_hypothesis or not is_closed:
             stop = 0
     if not stop and (named := _RUN_IN.match(first.text)):
         says = meaning(named[0])

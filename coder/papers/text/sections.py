@@ -118,6 +118,7 @@ def _enter(
     below_opener = place.opener is not None and _is_below(heading, place.opener)
     beside_study = place.study_opener is not None and _same_rank(heading, place.study_opener)
     beside_opener = place.opener is not None and _same_rank(heading, place.opener)
+    ranks_only_with_studies = beside_study and place.opener is not None and not beside_opener
     if says.study:
         _enter_study(place, heading, says, below_opener=below_opener)
     elif says.name == "method_part":
@@ -130,7 +131,7 @@ def _enter(
             )
     elif says.name == "outlook" and place.role == "results" and not below_opener and not more_to_come:
         _enter_section(place, heading, "general", ends_study=True)
-    elif place.study and beside_study and place.opener and not beside_opener and not place.section:
+    elif place.study and ranks_only_with_studies and not place.section:
         _leave_study(place, heading, says, upcoming, more_to_come=more_to_come)
     elif place.role in ("results", "discussion") and more_to_come and _opens_unnumbered_study(heading, upcoming):
         place.role, place.study, place.opener = "introduction", None, None
