@@ -9,7 +9,7 @@ from typing import NamedTuple
 from coder.bayes.hypotheses.chains import Constraint, Sums
 from coder.bayes.language import parse_hypotheses
 from coder.coding.statistics.coefficients import find_results
-from coder.coding.statistics.notation import ReportedTest
+from coder.coding.statistics.reported import ReportedTest
 from coder.errors import UserError, at
 from coder.models.finding import KeyResult
 

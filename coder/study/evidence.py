@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
 from coder.bayes.publication.mitigation import Settings
-from coder.coding.statistics.notation import ReportedTest
+from coder.coding.statistics.reported import ReportedTest
 from coder.errors import UserError
 from coder.study.bias.attempt import Sizes, attempt
 from coder.study.bias.comparison import Comparison

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from numbers import Real
 
 from coder.bayes.formatting import number
-from coder.coding.statistics.notation import ReportedTest
+from coder.coding.statistics.reported import ReportedTest
 from coder.errors import UserError
 from coder.models.typed_tests import implausible, read_test, written
 from coder.study.bias.statistic import NotCoveredError, needs_n, standardised

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from coder.bayes.formatting import listed, number
-from coder.coding.statistics.notation import ReportedTest
+from coder.coding.statistics.reported import ReportedTest
 from coder.data.design import Design
 from coder.errors import UserError, at
 from coder.models.finding import Descriptive, Reconstruction

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from coder.bayes.formatting import listed, number
-from coder.coding.statistics.notation import ReportedTest
+from coder.coding.statistics.reported import ReportedTest
 from coder.data.design import Design
 from coder.errors import UserError
 from coder.models.means.original.descriptives import OriginalGroups, check_groups
