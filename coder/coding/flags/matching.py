@@ -46,7 +46,7 @@ def _matches(gaps: tuple[Gap, ...], outline: tuple[str, ...]) -> bool:
     matcher = _matcher(gaps)
     from spacy.tokens import Doc
 
-    return bool(matcher(Doc(matcher.vocab, words=list(outline))))
+    return bool(matcher(Doc(spacy_vocabulary(), words=list(outline))))
 
 
 @cache
