@@ -24,6 +24,7 @@ NEAR = 2
 """A bare number is taken for a group's result within so many sentences of a test."""
 
 _ONE_TAILED = re.compile(r"\b(?:one|1|single)[-‐– ]?(?:tail(?:ed)?|sided)\b|\bdirectional (?:t[- ])?tests?\b", re.I)
+_P_VALUES = re.compile(r"\b[pP][-‐– ]?values\b")
 _ABOUT_AGE = re.compile(r"(?:[Mm]ean |M ?)[Aa]ge\b|\byears\b")
 
 
@@ -114,11 +115,19 @@ def _mentions_one_tail(text: str) -> bool:
 
 
 def _correction(sentences: dict[int, Sentence], index: int) -> str | None:
-    """Where this sentence or one just before it in its paragraph speaks of corrected p values."""
+    """Where this sentence or one just before it speaks of corrected p values, or one that speaks for all tests."""
     for other in (sentences.get(index - back) for back in range(3)):
         if other and other.paragraph == sentences[index].paragraph and ADJUSTED.search(other.text):
             return "in this sentence" if other is sentences[index] else "in this paragraph"
+    for other in sentences.values():
+        if other.study in (None, sentences[index].study) and _corrects_all(other):
+            return f"on page {other.page}"
     return None
+
+
+def _corrects_all(sentence: Sentence) -> bool:
+    speaks_for_all = sentence.role == "methods" or sentence.text.startswith("All ")
+    return speaks_for_all and bool(_P_VALUES.search(sentence.text) and ADJUSTED.search(sentence.text))
 
 
 def _place(mention: Sentence, sentence: Sentence) -> str:

@@ -69,7 +69,10 @@ def problems(scan: Extraction) -> Iterator[tuple[ReportedTest | ReportedMean, st
     for test in scan.tests:
         if test.effect_check.failed:
             yield test, f"{test}, {_effect(test)}: EFFECT SIZE; {test.effect_check.note}"
-    yield from ((test, f"{test}: {test.doubt}") for test in scan.tests if test.doubtful != test.settled)
+    for test in (*scan.tests, *scan.other_results):
+        if test.doubtful != test.settled:
+            yield test, f"{test}: {test.doubt}"
+    yield from ((mean, f"{mean}: doubtful glyph") for mean in scan.descriptives if mean.doubtful)
     yield from ((mean, f"{mean}: GRIM; {mean.grim.note}") for mean in scan.descriptives if mean.grim.failed)
 
 

@@ -94,3 +94,33 @@ def test_json_and_html(result):
     assert expectation["text"] == "We predicted that tea would increase calm."
     assert expectation["rules"] == {"expectation": "we-predict"}
     assert "Tea &lt;b&gt; and calm" in result._repr_html_()
+
+
+def scanned(tmp_path, method, results):
+    source = f"#lorem(120)\n= Method\n{method} #lorem(50)\n= Results\n{results}"
+    return coder.scan(typeset(tmp_path / "paper.pdf", source))
+
+
+@pytest.mark.parametrize(
+    ("method", "verdict"),
+    [("All _p_ values were Bonferroni corrected.", "unchecked"), ("All had normal or corrected vision.", "mismatch")],
+)
+def test_a_correction_in_the_method_explains_a_larger_p(tmp_path, method, verdict):
+    (test,) = scanned(tmp_path, method, "Liking rose, _t_\\(58) = 2.71, _p_ = .027.").tests
+    assert test.check.verdict == verdict
+
+
+def test_a_drawn_minus_is_read_and_listed_as_doubtful(tmp_path):
+    minus = "#box(move(dy: -0.27em, line(length: 0.6em, stroke: 0.5pt)))"
+    results = f"Stress mattered, _b_ = {minus};0.31, _SE_ = 0.12. Calm was low (_M_ = {minus};0.40, _SD_ = 1.00)."
+    scan = scanned(tmp_path, "", results)
+    assert ([each.value for each in scan.other_results], [each.mean for each in scan.descriptives]) == ([-0.31], [-0.4])
+    to_check = str(scan).split("To check against the page")[1]
+    assert "b = −0.31" in to_check
+    assert "M = −0.40" in to_check
+
+
+@pytest.mark.parametrize("line", ["#strike[a]", "#underline[a]", "#overline[a]", "#box(line(length: 0.6em))"])
+def test_other_lines_are_no_minus(tmp_path, line):
+    (sentence,) = coder.scan(typeset(tmp_path / "paper.pdf", f"The first of them was {line} 4 in all.")).paper.sentences
+    assert "−" not in sentence.text

@@ -1,6 +1,7 @@
 """The things on a page, from runs of characters to blocks of lines."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from coder.papers.paper import Box
 
@@ -39,6 +40,14 @@ class Run:
     """For a glyph that PDFium has no number for: its origin and its box, in the page's own coordinates."""
 
 
+class Dash(NamedTuple):
+    """A short, flat drawing."""
+
+    left: float
+    right: float
+    level: float
+
+
 @dataclass(slots=True, eq=False)
 class Line:
     text: str
@@ -75,6 +84,7 @@ class Sheet:
     width: float
     height: float
     runs: list[Run] = field(default_factory=list)
+    dashes: list[Dash] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
 
     def box(self, left: float, top: float, right: float, bottom: float) -> Box:

@@ -1,7 +1,7 @@
 """The PDFium functions that are called thousands of times a page, without ctypes' checks of their arguments."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import repeat
 from typing import Any
 
@@ -20,7 +20,7 @@ def _quick(function: Any, result: Any) -> Callable[..., Any]:
 
 
 class _Measure:
-    """A function that writes numbers about a character through pointers, which are made once and used again.
+    """A function that writes numbers about something through pointers, which are made once and used again.
 
     Only one thread is in PDFium at a time, so all can share them.
     """
@@ -33,12 +33,16 @@ class _Measure:
         self._pointers = [[ctypes.byref(memory, offset) for offset in column] for column in offsets]
 
     def __call__(self, handle: Any, indices: NDArray[np.int64]) -> NDArray[np.float64]:
-        """A row for each character. What PDFium does not know is 0."""
-        answers = np.empty((len(indices), self._rows.shape[1]))
-        for start in range(0, len(indices), BATCH):
-            batch = indices[start : start + BATCH].tolist()
+        """A row for each character of a text page."""
+        return self.of(indices.tolist(), repeat(handle))
+
+    def of(self, things: list[Any], *before: Iterator[Any]) -> NDArray[np.float64]:
+        """A row for each thing. What PDFium does not know is 0."""
+        answers = np.empty((len(things), self._rows.shape[1]))
+        for start in range(0, len(things), BATCH):
+            batch = things[start : start + BATCH]
             self._rows[: len(batch)] = 0
-            list(map(self._function, repeat(handle), batch, *self._pointers))
+            list(map(self._function, *before, batch, *self._pointers))
             answers[start : start + BATCH] = self._rows[: len(batch)]
         answers[~np.isfinite(answers)] = 0
         return answers
@@ -56,5 +60,6 @@ loose_boxes = _Measure(raw.FPDFText_GetLooseCharBox, np.float32, numbers=4, poin
 ink_boxes = _Measure(raw.FPDFText_GetCharBox, np.float64, numbers=4, pointers=4)
 matrices = _Measure(raw.FPDFText_GetMatrix, np.float32, numbers=6, pointers=1)
 origins = _Measure(raw.FPDFText_GetCharOrigin, np.float64, numbers=2, pointers=2)
+object_boxes = _Measure(raw.FPDFPageObj_GetBounds, np.float32, numbers=4, pointers=4)
 page_object = _quick(raw.FPDFPage_GetObject, ctypes.c_ssize_t)
 font_of = ctypes.PYFUNCTYPE(ctypes.c_ssize_t, ctypes.c_void_p)(address_of(raw.FPDFTextObj_GetFont))

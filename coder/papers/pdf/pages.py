@@ -6,6 +6,7 @@ from typing import NamedTuple
 from coder.papers.fonts.glyphs import decode
 from coder.papers.layout.sheet import Sheet
 from coder.papers.pdf import ocr
+from coder.papers.pdf.dashes import read_dashes
 from coder.papers.pdf.opening import TextPages, opened
 from coder.papers.pdf.runs import Fonts, read_sheets
 
@@ -38,9 +39,11 @@ def read_pages(path: Path) -> Pages:
         # A few pictures among pages of text are figures.
         filled = sum(bool(pages[number]) or number in pictured for number in pages)
         scanned = pictured if 2 * len(pictured) >= filled else []
-        typeset = sorted(pages.keys() - {*scanned, *recognised})
-        decode(text_pages.of_page, path, [sheet for number in typeset for sheet in pages[number]])
+        typeset = [sheet for number in sorted(pages.keys() - {*scanned, *recognised}) for sheet in pages[number]]
+        decode(text_pages.of_page, path, typeset)
         stated = {key: document.get_metadata_value(key) for key in ("Title", "Subject")}
+    for sheet in typeset:
+        read_dashes(sheet)
     warnings = []
     if scanned:
         pages |= {sheet.page: [sheet] for sheet in ocr.read_scans(path, scanned)}

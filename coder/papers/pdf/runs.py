@@ -18,6 +18,7 @@ from pypdfium2 import raw
 
 from coder.papers.layout.sheet import SUPERIORS, WIDE_GAP, Font, Run, Sheet
 from coder.papers.pdf import calls
+from coder.papers.pdf.dashes import dashes_among
 from coder.papers.pdf.silent import add_silent_runs, silent_objects, symbol_fonts
 
 Integers = NDArray[np.int64]
@@ -76,7 +77,7 @@ def read_sheets(text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> lis
     is_first = np.append(True, objects[1:] != objects[:-1])
     owner = np.cumsum(is_first) - 1
     font_ids = np.array(list(map(calls.font_of, objects[is_first].tolist())))[owner]
-    silent = silent_objects(page, set(objects[is_first].tolist()))
+    silent, drawings = silent_objects(page, set(objects[is_first].tolist()))
     font_at = fonts.of_page({*font_ids[is_first].tolist(), *silent.values()})
     sizes, turns, origins = (values[owner] for values in _placements(handle, starts[is_first]))
     _raise_superior_digits(handle, codes, starts, origins, turns, sizes)
@@ -95,6 +96,8 @@ def read_sheets(text_page: pdfium.PdfTextPage, number: int, fonts: Fonts) -> lis
             sheet = Sheet(number, (turn - page.get_rotation() // 90) % 4, width, height)
             columns = (starts, ends, lefts, rights, baselines, size, font_ids, spaced)
             sheet.runs = _runs(text, font_at, *(column[kept] for column in columns))
+            if drawings and turn == 0:
+                sheet.dashes = dashes_among(drawings, page.get_bbox())
             if silent and turn == 0:
                 symbols = symbol_fonts({font_at[font] for font in silent.values()}, sheet)
                 add_silent_runs(page, sheet, {one: font_at[i] for one, i in silent.items() if font_at[i] in symbols})

@@ -16,10 +16,11 @@ from coder.papers.pdf.calls import font_of, page_object
 SILENT = "\x00"
 
 
-def silent_objects(page: pdfium.PdfPage, heard: set[int]) -> dict[int, int]:
-    """The font of each text object that is not among those that gave characters. All are addresses."""
+def silent_objects(page: pdfium.PdfPage, heard: set[int]) -> tuple[dict[int, int], list[int]]:
+    """Of the objects that gave no characters, the font of each text, and the drawings. All are addresses."""
     others = sorted(set(map(page_object, repeat(page.raw), range(raw.FPDFPage_CountObjects(page)))) - heard)
-    return {one: font for one, font in zip(others, map(font_of, others), strict=True) if font}
+    texts = {one: font for one, font in zip(others, map(font_of, others), strict=True) if font}
+    return texts, [one for one in others if one not in texts]
 
 
 def add_silent_runs(page: pdfium.PdfPage, sheet: Sheet, objects: dict[int, Font]) -> None:
