@@ -257,10 +257,9 @@ def test_a_sheet_that_the_plan_does_not_name_is_a_change():
 
 
 def test_a_percentage_is_never_offered_as_no_answer(tmp_path):
-    rows = people()
-    error = stop(tmp_path, rows.assign(score=(rows.score * 10).astype(str) + "%"))
+    plain = people()
+    written = plain.assign(score=plain.score.astype(str) + "%")
+    error = stop(tmp_path, written)
     assert "per cent or as a share" in str(error)
     assert not error.offers
-    assert scores(prepared(tmp_path, rows.assign(score=rows.score.astype(str) + " %"), outcome="number_in(score)")) == (
-        scores(prepared(tmp_path, rows))
-    )
+    assert scores(prepared(tmp_path, written, outcome="number_in(score)")) == scores(prepared(tmp_path, plain))
