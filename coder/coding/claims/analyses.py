@@ -35,6 +35,7 @@ _OF_A_SLOPE = re.compile(
     r"R[2²]|Step \d|\bpredictor\b|\bslope (?:was|of)"
     r"|\b(?!(?i:as|the|a|our|we|was|were|had) )\w+ predicted (?!that|by|(?:[\w-]+ ){0,3}(?:effect|interaction|pattern))"
 )
+LONGEST_NAME = len(", p < .05 (two-tailed Mann-Whitney test)")
 _Methods = frozenset[str]
 
 
@@ -47,7 +48,9 @@ def model_of(report: Report, part: Part) -> ClaimModel:
     if test.kind in ("U", "W", "H", "Q"):
         return "other" if test.kind == "Q" else "means"
     caption = part.paper.tables[test.table].caption if test.table is not None else ""
-    near, anywhere = _methods(f"{part.lead_in(report.sentence)} {report.clause} {caption}"), _methods(part.text)
+    named_after = "" if test.sentence is None else part.sentences[test.sentence].text[test.span[1] :][:LONGEST_NAME]
+    near = _methods(f"{part.lead_in(report.sentence)} {report.clause} {named_after} {caption}")
+    anywhere = _methods(part.text)
     if test.kind in ("b", "OR"):
         return _of_a_coefficient(report, part, near, anywhere)
     if test.kind in ("z", "chi2", "p"):

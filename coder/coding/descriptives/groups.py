@@ -45,6 +45,7 @@ _NO_LABEL = re.compile(
     r"(?i)[=<>]|\b(?:fig(?:ure)?s?|tables?|see|panel|i\.e|e\.g)\b|\.\s\d|^\W*(?:\d+\w?|and|vs|with|mean)?\W*$"
     r"|^\W*(?:adjusted|estimated|(?:estimated )?marginal)\W*$"
 )
+_OPPOSITES = ({"before", "after"}, {"with", "without"})
 _DIFFERENCE = re.compile(r"(?i)diff")
 _NO_NAME = re.compile(r"(?i)[\d.]+%?|they|we|it|there|i")
 _NOT_A_GROUP = re.compile(r"(?i)diff.*|adj\w*|change|rt|scores?|ratings?|values?")
@@ -166,6 +167,9 @@ def _contrasted(first: str, second: str) -> tuple[str, str] | None:
     if not comparison:
         return None
     left, right = _WORD.findall(first), _WORD.findall(comparison.string[comparison.end() :])
+    ending = left[-len(right) :]
+    if right and ending[1:] == right[1:] and {*ending[:1], right[0]} in _OPPOSITES:
+        return " ".join(ending), " ".join(right)
     starts = [index for index in range(len(left)) if len(right) > 2 and left[index : index + 2] == right[:2]]
     left = left[starts[-1] :] if starts else []
     if not left or GROUP_NOUNS & {*left, *right}:

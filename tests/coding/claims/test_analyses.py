@@ -27,6 +27,7 @@ SHARES = "More stayed with tea (70%) than with milk (50%), χ2(1) = 9.1, p = .00
         ("means", "Tea was liked more than milk, t(99) = 3.0, p = .003.", "Mediators were tested by regression."),
         ("means", OMNIBUS, "A 2 × 2 mixed model design was used."),
         ("means", "Tea was rated higher than milk, Z = 3.1, p = .003.", "We used Wilcoxon tests."),
+        ("means", "The drinks differed, χ2(2) = 9.5, p < .05 (Friedman test).", ""),
         ("correlation", "The correlation was stronger for tea, z = 2.5, p = .01.", ""),
         ("mediation", "Warmth mediated the effect of tea, z = 2.5, p = .01.", ""),
     ],

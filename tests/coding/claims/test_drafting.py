@@ -412,6 +412,7 @@ def test_one_effect_for_each_group_is_named_by_the_group():
     [
         ("People slept longer when they napped (M = 5.0) than when they did not (M = 4.0)", ["napped", "not_napped"]),
         ("They liked the tea in the clay pot more than the same tea in the glass pot (55% vs. 45%)", ["clay", "glass"]),
+        ("Calm was lower before drinking tea (M = 4.0) than after drinking tea (M = 5.0)", ["before", "after"]),
         ("People learned more from hot than from cold drinks across all conditions", ["hot", "cold_drinks"]),
     ],
 )
