@@ -34,6 +34,7 @@ _DIRECTIONS: tuple[tuple[Role, str, int, str], ...] = (
     ("extreme", "amount", -1, r"lowest|smallest|weakest|shortest|fewest|the least"),
 )
 _PIVOT = re.compile(r"(rather )?than|compared (to|with)|relative to|comparison (to|with)|opposed to|versus|vs")
+_FIRST_OF_TWO = frozenset({"more", "less", "the", "rather", "compared", "relative", "comparison", "opposed"})
 _TIME = re.compile(r"\b(times?|latenc\w+|rts?|ms|(milli)?seconds|durations?)\b")
 _SPEED = re.compile(r"\b(speed|velocity|per (second|minute))\b")
 _FAILURE = re.compile(r"\b(errors?|mistakes?|incorrect\w*|inaccura\w+|misses|difficult\w*|forg[eo]t\w*)\b")
@@ -78,8 +79,16 @@ def _letters(name: str) -> str:
     return "".join(re.findall(r"[^\W_]+", name))
 
 
+def _longest_reading(word: str, names: list[tuple[str, str, set[str]]]) -> int:
+    """In words. Most words begin no name and no comparative of two words, and are quickly passed."""
+    start = word[:2].lower()
+    if any(spelling.startswith(start) for *_, spellings in names for spelling in spellings):
+        return 4
+    return 2 if word.lower() in _FIRST_OF_TWO else 1
+
+
 def _readings(words: list[str], place: int, names: list[tuple[str, str, set[str]]]) -> Iterator[tuple[int, Mark]]:
-    for size in range(1, min(4, len(words) - place) + 1):
+    for size in range(1, min(_longest_reading(words[place], names), len(words) - place) + 1):
         run = words[place : place + size]
         text = " ".join(run).lower()
         said = {"".join(run), stem("".join(run))}

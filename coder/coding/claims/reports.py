@@ -166,7 +166,8 @@ def _followed(report: Report, families: Sequence[Family], part: Part) -> Family 
     if report.effect == "interaction" or report.groups > 2:
         return _sibling(report, families)
     sentence = part.sentences[report.sentence]
-    announced = bool(_FOLLOWS_UP.search(sentence.text))
+    families = [family for family in families if report.sentence - family.reports[-1].sentence <= REACH]
+    announced = bool(families and _FOLLOWS_UP.search(sentence.text))
     if report.effect == "main effect" and not announced and not _is_simple(report, families):
         return None
     open_ones = [
@@ -174,7 +175,6 @@ def _followed(report: Report, families: Sequence[Family], part: Part) -> Family 
         for family in families
         if _invites(family.key, report)
         and len(family.follow_ups) < MOST_FOLLOW_UPS
-        and report.sentence - family.reports[-1].sentence <= REACH
         and (announced or (_runs_on(family, report, part) and not _turns_to_another_outcome(family, report)))
     ]
     if not open_ones:
