@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import REPCODER, SHARED, Row, scratch
-from benchmarks.scan import SCANNED, has_statcheck, with_statcheck
+from benchmarks.measure import REPCODER, SHARED, Row, r_has, scratch
+from benchmarks.scan import SCANNED, with_statcheck
 
 KEYWORDS = re.compile(r"\b(?:hypothes|expect|argue)", re.IGNORECASE)
 Scan = dict[str, Any]
@@ -26,7 +26,7 @@ def run() -> Iterator[Row]:
     lines = subprocess.run([*REPCODER, "scan", papers / "pdf", "--json"], capture_output=True).stdout.splitlines()
     scans = [json.loads(line) for line in lines]
     peers = {"expectation": ("keywords", score(map(_by_keywords, scans), labels))}
-    if has_statcheck():
+    if r_has("statcheck"):
         peers["test"] = ("statcheck", score(_by_statcheck(papers / "pdf"), labels))
     for measure, counts in score(scans, labels).items():
         name, theirs = peers.get(measure.split()[0], ("", {}))

@@ -1,7 +1,6 @@
 """`scan` beside statcheck, which extracts and checks tests and does nothing else."""
 
 import json
-import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import typst
 
 import coder
-from benchmarks.measure import REPCODER, SHARED, Cost, Row, call, command, scratch
+from benchmarks.measure import REPCODER, SHARED, Cost, Row, call, command, r_has, scratch
 
 SCANNED = "jacowitz1995"
 """Has no text layer, so statcheck cannot read it."""
@@ -48,16 +47,12 @@ def run() -> Iterator[Row]:
 
 
 def _beside_statcheck(what: str, files: list[Path]) -> Iterator[Row]:
-    has_peer = has_statcheck()
+    has_peer = r_has("statcheck")
     ours = command(*REPCODER, "scan", *files, "--json")
     yield Row(f"{what}, command", ours, command(*with_statcheck("invisible(check())"), *files) if has_peer else None)
     coder.scan(files[0])
     ours = call(lambda: [coder.scan(file) for file in files], runs=3)
     yield Row(f"{what}, library", ours, _loaded_statcheck(files) if has_peer else None, "loaded; one core")
-
-
-def has_statcheck() -> bool:
-    return bool(shutil.which("Rscript")) and not subprocess.run(with_statcheck("NULL"), capture_output=True).returncode
 
 
 def with_statcheck(code: str) -> list[str]:

@@ -25,6 +25,7 @@ NEAR = 2
 
 _ONE_TAILED = re.compile(r"\b(?:one|1|single)[-‐– ]?(?:tail(?:ed)?|sided)\b|\bdirectional (?:t[- ])?tests?\b", re.I)
 _P_VALUES = re.compile(r"\b[pP][-‐– ]?values\b")
+_MAY_NAME_A_SPREAD = re.compile(r"[(±⫾-] ?(?:1 |one )?[Ss]")
 _ABOUT_AGE = re.compile(r"(?:[Mm]ean |M ?)[Aa]ge\b|\byears\b")
 
 
@@ -136,7 +137,7 @@ def _place(mention: Sentence, sentence: Sentence) -> str:
 
 def _means(sentences: dict[int, Sentence], tests: dict[int, list[tuple[int, int]]]) -> Iterator[ReportedMean]:
     # How the participants' age is given says nothing about the results.
-    declaring = (each.text for each in sentences.values() if re.search(r"[(±⫾-] ?(?:1 |one )?[Ss]", each.text))
+    declaring = (each.text for each in sentences.values() if _MAY_NAME_A_SPREAD.search(each.text))
     conventions = conventions_of(text for text in declaring if not _ABOUT_AGE.search(text))
     for index, sentence in sentences.items():
         in_results = sentence.role == "results"

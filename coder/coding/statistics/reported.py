@@ -179,11 +179,14 @@ def boxes_as_json(boxes: tuple[Box, ...]) -> list[list[float]]:
     ]
 
 
+_NESTED = (Check, ReportedTest)
+
+
 def _as_json(item: ReportedTest | ReportedMean | Check) -> dict[str, Any]:
     fields = {name: getattr(item, name) for name in item.__dataclass_fields__}
     for name, value in fields.items():
         if isinstance(value, tuple):
             fields[name] = boxes_as_json(value) if name == "boxes" else list(value)
-        elif isinstance(value, Check | ReportedTest):
+        elif isinstance(value, _NESTED):
             fields[name] = _as_json(value)
     return fields
