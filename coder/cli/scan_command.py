@@ -58,11 +58,8 @@ def scan(
             else:
                 weighed = of_scan.WeighedScan(result) if evidence else None
                 record = (weighed or result).to_dict() if as_json or write else {}
-                typer.echo(
-                    json.dumps(record, allow_nan=False)
-                    if as_json
-                    else _text(result, weighed.remarks if weighed else {}, several)
-                )
+                remarks = weighed.remarks if weighed else {}
+                typer.echo(json.dumps(record, allow_nan=False) if as_json else _text(result, remarks, several))
             if write:
                 write(record)
     if evidence and not as_json:

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from coder.cli.printing import Json, show
+from coder.files import FORMATS
 
 if TYPE_CHECKING:
     from coder.project import Study
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study folder.")]
 Formats = Annotated[str, typer.Option("--to", metavar="FORMATS", help="The formats to make.")]
-ALL_FORMATS = "html,pdf,docx"
+ALL_FORMATS = ",".join(FORMATS)
 
 
 def _open(folder: Path) -> "Study":

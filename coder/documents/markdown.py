@@ -29,7 +29,7 @@ def literal(value: object) -> Markup:
         return value
     text = _BLANKS.sub(" ", _CONTROL.sub("", MISSING if value is None else str(value)))
     escaped = _LIST_MARKER.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", text.lstrip(" ")))
-    return Markup(" " * text.startswith(" ") + escaped)
+    return Markup(f" {escaped}" if text.startswith(" ") else escaped)
 
 
 def paragraphs(text: str) -> Markup:

@@ -122,7 +122,7 @@ def mitigation(comparison: Comparison) -> Figure:
     names = [_shortened(name) for _, name in originals] if count <= _MOST_NAMES else []
     longest = max(map(len, names), default=0)
     crowded = count * longest > 70
-    figure = new_figure(2.55 + 0.055 * longest * crowded)
+    figure = new_figure(2.55 + 0.055 * longest if crowded else 2.55)
     axes, threshold = figure.subplots(), math.log10(comparison.threshold)
     places, (face, mitigated), edge = np.arange(count), _placed(logs).T, float(_placed(threshold))
     size = float(np.clip(280 / count, 1.5, 5.5))
@@ -134,7 +134,7 @@ def mitigation(comparison: Comparison) -> Figure:
     room_for_legend = threshold + 0.6
     axes.set_ylim(_mark_axis(axes.yaxis, [*logs.ravel().tolist(), room_for_legend], threshold))
     axes.set_xlim(-0.8, count - 0.2)
-    axes.set_xticks(places[: len(names)], names, rotation=90 * crowded, fontsize=min(9, 440 / count))
+    axes.set_xticks(places[: len(names)], names, rotation=90 if crowded else 0, fontsize=min(9, 440 / count))
     axes.tick_params(axis="x", length=0)
     axes.set_xlabel("Original studies, from the weakest to the strongest")
     axes.set_ylabel("Bayes factor for an effect")

@@ -58,7 +58,8 @@ def _made_again(made: Rendered, make: Make, out: Path) -> Rendered:
 
 def _differing(made: Rendered, again: Rendered) -> list[str]:
     names = [name for name in made.names if not _same(made.path / name, again.path / name)]
-    return names + [RESULTS_FILE] * any(Matcher(same_code=True).compare(made.results, again.results))
+    results_differ = any(Matcher(same_code=True).compare(made.results, again.results))
+    return [*names, RESULTS_FILE] if results_differ else names
 
 
 def remade(folder: StudyFolder, results: Results | None) -> Remade:

@@ -55,9 +55,9 @@ def _dots(chart: DotChart, meanings: Meanings) -> Figure:
     for place, row in enumerate(chart.rows):
         both = bool(row.original and row.replication)
         if row.original:
-            _dot(axes, row.original, place - 0.2 * both, original=True)
+            _dot(axes, row.original, place - 0.2 if both else place, original=True)
         if row.replication:
-            _dot(axes, row.replication, place + 0.12 * both, original=False)
+            _dot(axes, row.replication, place + 0.12 if both else place, original=False)
         if row.scores:
             base, heights = place + 0.4, np.array(row.scores.heights)
             axes.fill_between(row.scores.at, base, base - 0.45 * heights, color=PALE, lw=0, zorder=0, label="Scores")

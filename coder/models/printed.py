@@ -111,7 +111,7 @@ class PrintedOriginal(Original):
             return None
         return UserError(
             f"The original's {name} can set limits only if your variables have the same units and coding.",
-            remedy="Confirm that the units and the coding are the same, or use standardised coefficients in both studies.",
+            remedy="Confirm that units and coding are the same, or use standardised coefficients in both studies.",
             place=("original", "same_units"),
             offers=[Offer("The units and the coding are the same", ("original", "same_units"), True)],
         )

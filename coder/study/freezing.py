@@ -58,7 +58,7 @@ def _require_a_true_answer(folder: StudyFolder, earlier: list[Registration], ans
         cause = "The study has data and a report." if reported else "The study has data."
     else:
         cause = "The study has had data."
-    trial = " If they are only trial data, take them out of the study first." * named
+    trial = " If they are only trial data, take them out of the study first." if named else ""
     raise UserError(
         f"{cause} {question('data_status')}",
         remedy=f"Answer this again for the new version (on the command line, with --data-status).{trial}",
@@ -87,10 +87,11 @@ def _require_that_it_works(folder: StudyFolder, plan: Plan, pilot: Path | bool) 
         with _refusing("the study's data"):
             for one in observe(plan.claims(), folder.path, data):
                 one.outcomes  # noqa: B018 - it raises
-    if path := last_pilot(folder) if pilot is True else pilot:
-        way_out = "If that is not its pilot, try the right file, or register with --no-pilot." * (pilot is True)
+    path = last_pilot(folder) if pilot is True else pilot
+    if path:
+        way_out = "If that is not its pilot, try the right file, or register with --no-pilot."
         # A pilot may be too small for the model, so it only has to be read and scored.
-        with _refusing(f"the pilot {path.name}", way_out):
+        with _refusing(f"the pilot {path.name}", way_out if pilot is True else ""):
             observe_pilot(plan.claims(), path)
 
 

@@ -25,7 +25,7 @@ from coder.study.registry.registration import Registration, registrations
 from coder.study.registry.seals import RESTORE
 from coder.study.results.analysis import CONTINUE, analyse
 from coder.study.results.observed import Observed, observe, observe_pilot
-from coder.study.results.verification import altered_in, compared_with
+from coder.study.results.verification import altered_documents, compared_with
 from coder.study.storage.cuttext import cut_texts
 from coder.study.storage.folder import REPORT, StudyFolder
 
@@ -95,7 +95,7 @@ def _hypotheses(one: ModelledClaim, plan: Plan) -> Stage:
     untested = {expectation.id for expectation in plan.expectations if not expectation.tests}
     for name, specified in one.hypotheses.items():
         choice, found = specified.choice, appraise(specified.hypothesis, one.model)
-        gap = f", by at least {choice.gap:g} SD ({choice.between})" * (choice.kind == "minimal difference")
+        gap = f", by at least {choice.gap:g} SD ({choice.between})" if choice.kind == "minimal difference" else ""
         lines.append(f"{name}: {specified.hypothesis.text}{gap}")
         if found.contradicted:
             doubts.append(f"Check {name}: the original's own figures break {found.contradicted[0]}. A reversed scale?")
@@ -116,23 +116,26 @@ def _said(one: Deviation) -> str:
 
 
 def _withheld(plan: Plan) -> list[str]:
-    names = plan.withheld_columns()
+    if not (names := plan.withheld_columns()):
+        return []
     return [
         f"The documents will withhold the values that rules name for {', '.join(names)}. "
         "List a column under data > public_columns if it holds categories and never ids."
-    ] * bool(names)
+    ]
 
 
 def _registration(folder: StudyFolder, plan: Plan, registered: list[Registration]) -> Stage:
     if not registered:
-        return Stage("Registration", "todo", gap_lines(plan, folder.read()) or _ready(plan) + _withheld(plan))
+        return Stage("Registration", "todo", gap_lines(plan, folder.read()) or [*_ready(plan), *_withheld(plan)])
     latest = registered[-1]
     lines = [f"Version {latest.version} of {latest.date}, fingerprint {latest.fingerprint[:16]}…"]
-    if altered := [name for one in registered for name in altered_in(folder, one)]:
+    if altered := altered_documents(folder, registered):
         return Stage("Registration", "problem", [*lines, *(f"{name} was edited. {RESTORE}" for name in altered)])
     changed = [f"Changed since: {_said(c)}" for c in changes(latest.plan, plan)]
-    advice = ['The report will list these. To register them instead: repcoder prereg --amend "REASON"'] * bool(changed)
-    return Stage("Registration", "note" if changed else "done", lines + changed + advice)
+    if not changed:
+        return Stage("Registration", "done", lines)
+    advice = 'The report will list these. To register them instead: repcoder prereg --amend "REASON"'
+    return Stage("Registration", "note", [*lines, *changed, advice])
 
 
 def _report(folder: StudyFolder) -> Iterator[Stage]:
@@ -140,7 +143,7 @@ def _report(folder: StudyFolder) -> Iterator[Stage]:
     unexplained = [found for found in results.deviations if not found.reason]
     if unexplained:
         stale = " The reason under this key was written for an earlier change. Reword it."
-        lines = [f"{one.key}: {_said(one)}{stale * bool(one.earlier_reason)}" for one in unexplained]
+        lines = [f"{one.key}: {_said(one)}{stale if one.earlier_reason else ''}" for one in unexplained]
         yield Stage("Deviations", "todo", ["Give a reason for each, under report > reasons:", *lines])
     report = last_report(folder)
     if not report.results:
@@ -204,7 +207,7 @@ def status(folder: StudyFolder, pilot: Path | None = None) -> Status:
     of_data = [_trial_run(claims, pilot)] if pilot else _data_and_report(folder, claims)
     registered = registrations(folder)
     cut = list(map(str, cut_texts(folder.read())))
-    of_text = [Stage("Text", "note" if registered else "problem", cut)] * bool(cut)
+    of_text = [Stage("Text", "note" if registered else "problem", cut)] if cut else []
     of_export = _proposed(folder, pilot) if pilot or not registered else ()
     registration = _registration(folder, plan, registered)
     return Status([*of_text, _coding(folder, plan), *of_claims, registration, *of_export, *of_data])

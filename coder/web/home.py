@@ -48,7 +48,7 @@ class Home:
     def new_folder(self, name: str) -> Iterator[Path]:
         """Under a name that is free. It goes again unless it becomes a study."""
         stem = re.sub(r"[^\w ,()-]+", "-", name).strip(" -")[:60] or "study"
-        for path in (self.folder / (stem + f"-{n}" * (n > 1)) for n in count(1)):
+        for path in (self.folder / (f"{stem}-{n}" if n > 1 else stem) for n in count(1)):
             with suppress(FileExistsError):
                 path.mkdir()
                 break

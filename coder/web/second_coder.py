@@ -1,21 +1,15 @@
-"""Suggested links between statements, and agreement between coders."""
+"""A second coder: their own page, and their agreement with the main coder."""
 
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
 from coder.errors import UserError
-from coder.study.coders import agreement_of, end_blind, is_blind, statements_of
+from coder.study.coders import agreement_of, end_blind, is_blind
 from coder.web.guards import Seat
 from coder.web.session import AnyCoder, MainCoder, Session
 
 router = APIRouter(prefix="/api")
-
-
-@router.get("/links")
-def links(session: MainCoder) -> dict[str, list[tuple[str, float]]]:
-    study = session.study.original.study
-    return session.source.links(statements_of(session.folder, session.coder, study), study)
 
 
 @router.post("/coders")

@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from coder.coding.claims.draft import DraftClaim
 from coder.papers.pdf.pictures import page_picture
 from coder.study.claims.plots import draft_plot
+from coder.study.coders import statements_of
 from coder.study.from_paper.drafted import claim_values, has_become, key_test_text, left_to_check
 from coder.study.plain import plain
 from coder.study.schema.claim import Claim
@@ -41,6 +42,12 @@ def drafts(session: MainCoder) -> Any:
     """Each with the index of the claim that it has become, if any."""
     claims = session.study.claims
     return plain([_as_shown(draft, claims) for draft in session.source.scan.claims])
+
+
+@router.get("/api/links")
+def links(session: MainCoder) -> dict[str, list[tuple[str, float]]]:
+    study = session.study.original.study
+    return session.source.links(statements_of(session.folder, session.coder, study), study)
 
 
 def png_response(png: bytes) -> Response:

@@ -104,8 +104,10 @@ def _standard_error(test: ReportedTest, estimate: float, df: float) -> tuple[flo
     """An odds ratio's SE is not used, since papers print it on either scale."""
     if test.se and test.kind == "b":
         is_coarse = 0.5 * 10.0**-test.se_decimals > _COARSE * test.se
-        if not (is_coarse and test.ci):
-            return test.se, "its SE", ("The SE has few digits, so rounding can move this result a lot.",) * is_coarse
+        if not is_coarse:
+            return test.se, "its SE", ()
+        if not test.ci:
+            return test.se, "its SE", ("The SE has few digits, so rounding can move this result a lot.",)
     if not test.ci or test.ci[0] >= test.ci[1]:
         wanted = "its interval or its z" if test.kind == "OR" else "its SE, its interval or its t"
         raise _not_covered(test, f"the method needs {wanted}")
@@ -114,4 +116,4 @@ def _standard_error(test: ReportedTest, estimate: float, df: float) -> tuple[flo
     quantile = ndtri((1 + level / 100) / 2) if df == math.inf else stdtrit(df, (1 + level / 100) / 2)
     is_lopsided = abs((low + high) / 2 - estimate) > _LOPSIDED * reach
     notes = ("The interval is not symmetric around the estimate, so the SE that follows from it is rough.",)
-    return reach / float(quantile), f"the SE of its {level:g}% interval", notes * is_lopsided
+    return reach / float(quantile), f"the SE of its {level:g}% interval", notes if is_lopsided else ()

@@ -163,7 +163,7 @@ class Pair(Displayed):
         remarks = [
             f"Replication Bayes factor, for an effect like the original's over none: {self.replication_bf_text}.",
             self.direction_note,
-            *[SIGNS_CAUTION] * (original.signed and replication.signed),
+            *([SIGNS_CAUTION] if original.signed and replication.signed else []),
             describe(original.settings),
             *(f"Original: {remark}" for remark in (original.convention, *original.notes)),
             *(f"Replication: {remark}" for remark in (replication.convention, *replication.notes)),

@@ -86,7 +86,7 @@ def planned_reading(one: Specified, model: Model) -> Reading:
     margin = [("operator", "+"), ("number", f"{gap:.3g}"), ("unit", "SD")]
     tokens: list[tuple[str, str]] = []
     for step in one.hypothesis.constraints:
-        left = [*step.left.tokens, *margin * (step.relation == "<")]
-        right = [*step.right.tokens, *margin * (step.relation == ">")]
+        left = [*step.left.tokens, *(margin if step.relation == "<" else ())]
+        right = [*step.right.tokens, *(margin if step.relation == ">" else ())]
         tokens += [("and", "&"), *left, ("relation", step.relation), *right]
     return replace(reading, tokens=tuple(tokens[1:]))

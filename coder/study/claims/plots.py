@@ -52,7 +52,7 @@ def _pair(weights: Mapping[str, float]) -> tuple[str, str] | None:
 
 def _line(step: Constraint, pair: tuple[str, str], values: Mapping[str, float], judged: bool) -> PlotLine:
     if step.is_equality or not judged:
-        return PlotLine(*pair, "=" * step.is_equality)
+        return PlotLine(*pair, "=" if step.is_equality else "")
     needs = values[pair[1]] + step.constant if step.constant else None
     return PlotLine(*pair, "✓" if step.margin(values) > 0 else "✕", needs)
 
@@ -93,11 +93,14 @@ def plot_of(hypothesis: Hypothesis, spans: Mapping[str, Span], *, judged: bool =
     lines = [PlotLine(*pair) for pair in sides] + [_line(step, pair, values, judged) for step, pair in steps]
     bounds = [step.constant / w + 0.0 for step in constraints if len(step.weights) == 1 for w in step.weights.values()]
     has_whiskers = any(one.low is not None for one in spans.values()) and not allowed
-    caption = "The original's figures" + ", with 95% intervals" * has_whiskers
-    caption += ". Bars: what the hypothesis allows" * bool(allowed)
-    caption += ". Dashed marks: what the gap asks for" * any(line.needs is not None for line in lines)
+    sentences = {
+        "The original's figures, with 95% intervals." if has_whiskers else "The original's figures.": True,
+        "Bars: what the hypothesis allows.": bool(allowed),
+        "Dashed marks: what the gap asks for.": any(line.needs is not None for line in lines),
+    }
+    caption = " ".join(sentence for sentence, applies in sentences.items() if applies)
     points = [PlotPoint(name, span, allowed.get(name)) for name, span in spans.items() if name in mentioned]
-    return Plot(f"{caption}.", points, lines, [] if allowed else sorted(set(bounds)))
+    return Plot(caption, points, lines, [] if allowed else sorted(set(bounds)))
 
 
 def _printed_span(cell: DraftCell) -> Span | None:

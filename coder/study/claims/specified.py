@@ -72,7 +72,8 @@ def in_originals_terms(step: Constraint, model: Model) -> Constraint:
     if weights == step.weights:
         return step
     unit = next(iter(weights.values()))
-    terms = " + ".join(f"{f'{w / unit!r} * ' * (w != unit)}{written_name(name)}" for name, w in weights.items())
+    factors = {name: "" if weight == unit else f"{weight / unit!r} * " for name, weight in weights.items()}
+    terms = " + ".join(f"{factor}{written_name(name)}" for name, factor in factors.items())
     relation = "=" if step.is_equality else ">" if unit > 0 else "<"
     return parse_one(f"{terms} {relation} {step.constant / unit:z.15g}", model).constraints[0]
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from coder.study.editing.changes import revise
 from coder.study.editing.spelling import spelled_out
+from coder.study.schema.migrations import FORMAT
 from coder.study.schema.shorthand import add_claim
 from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder
@@ -11,7 +12,7 @@ from coder.study.storage.folder import StudyFolder
 
 def _blank_claim() -> dict[str, Any]:
     """A study always has a claim, if only an empty one."""
-    return dict(spelled_out(StudyFile.model_validate({"format": 2}))["claims"][0])
+    return dict(spelled_out(StudyFile.model_validate({"format": FORMAT}))["claims"][0])
 
 
 def new_claim(folder: StudyFolder) -> None:

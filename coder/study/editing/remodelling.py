@@ -69,20 +69,21 @@ def _clear(values: Values, old: Claim, new: Outline) -> list[str]:
     original = values["original"]
     lost = bool(original["estimates"] or old.planning.model_dump(exclude_defaults=True))
     original["estimates"], values["planning"] = {}, {}
-    if ("percent" in new.measures) != ("percent" in _outline(old).measures) and new.section == "descriptives":
+    took_shares, takes_shares = ("percent" in each.measures for each in (_outline(old), new))
+    if new.section == "descriptives" and took_shares != takes_shares:
         lost |= any(
             one.model_dump(exclude_defaults=True, exclude={"n", "page"}) for one in old.original.descriptives.values()
         )
         original["descriptives"] = {
             name: {"n": one["n"], "page": one["page"]} for name, one in original["descriptives"].items() if one["n"]
         }
-    return ["Figures and assumed values that fit only the earlier model were removed."] * lost
+    return ["Figures and assumed values that fit only the earlier model were removed."] if lost else []
 
 
 def _formula_of(design: Design) -> str:
     """The model of the design's own groups, so that hypotheses about them stay valid."""
     crossed = [list(some) for size in range(2, len(design.factors) + 1) for some in combinations(design.factors, size)]
-    parts = FormulaParts("", list(design.factors), crossed, [RandomPart("id")] * bool(design.within))
+    parts = FormulaParts("", list(design.factors), crossed, [RandomPart("id")] if design.within else [])
     return parts.formula() if design.factors else ""
 
 
@@ -97,7 +98,6 @@ def remodel(folder: StudyFolder, settings: Values, claim: int = 0) -> list[str]:
             is_another_kind = settings.get("kind", earlier["kind"]) != earlier["kind"]
             values["model"] = settings if is_another_kind else earlier | settings
             new = validated(Claim, values)
-            new.model.check()
             values["model"] = new.model.model_dump(mode="json")
             if is_another_kind and values["model"].get("formula") == "":
                 values["model"]["formula"] = _formula_of(old.design)

@@ -107,8 +107,10 @@ def _given(values: Values) -> Values:
 def key_test_text(test: ReportedTest) -> str:
     """With its p value only where nothing else would make it a test."""
     needs_p = test.kind in ("t", "F", "r", "chi2", "z") and not test.df1
-    size = f", {test.effect_name} = {show_number(test.effect_size, test.effect_decimals)}" if test.effect_size else ""
-    return str(test if needs_p else replace(test, p=None, p_relation=None)) + size * (test.effect_name in _KEPT_SIZES)
+    text = str(test if needs_p else replace(test, p=None, p_relation=None))
+    if test.effect_size and test.effect_name in _KEPT_SIZES:
+        return f"{text}, {test.effect_name} = {show_number(test.effect_size, test.effect_decimals)}"
+    return text
 
 
 def _key_test(draft: DraftClaim) -> ReportedTest:

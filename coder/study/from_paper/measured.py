@@ -28,7 +28,7 @@ def figure_values(
     if found.error is None or error_bars not in usable_error_bars(measure):
         keeps_spread = measure == "mean" and not given.get("from_figure")
         values |= {setting: given[setting] for setting in _SPREADS if keeps_spread and given.get(setting)}
-        note = f"{note} {_UNUSED * (found.error is not None)}".strip()
+        note = note if found.error is None else f"{note} {_UNUSED}".strip()
     elif not float(text(found.error)):
         raise UserError("An error bar has no length.", remedy="Click its far end, or zoom in further.")
     elif error_bars == "ci":

@@ -30,10 +30,12 @@ def start(pdf: Path, folder: Path, *, study: str = "", claims: Sequence[int] = (
 
     They may also go into a study of the same paper that is already there, since starting one is what lists them.
     """
-    is_same_paper = (folder / PAPER).exists() and pdf.is_file() and sha256(folder / PAPER) == sha256(pdf)
+    has_a_paper = (folder / PAPER).exists() and pdf.is_file()  # a missing PDF has its own message
+    is_same_paper = has_a_paper and sha256(folder / PAPER) == sha256(pdf)
     goes_on = bool(claims) and is_same_paper and (folder / STUDY_FILE).exists()
     taken = [name for name in (STUDY_FILE, REGISTRATIONS) if (folder / name).exists()]
-    taken += [PAPER] if (folder / PAPER).exists() and pdf.is_file() and not is_same_paper else []
+    if has_a_paper and not is_same_paper:
+        taken.append(PAPER)
     if taken and not goes_on:
         raise UserError(f"{folder} already has {taken[0]}, which would be overwritten.", remedy="Choose a new folder.")
     scan = StudyFolder(folder).scanned() if goes_on else read_afresh(pdf)

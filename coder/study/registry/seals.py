@@ -15,7 +15,7 @@ from coder.files import FORMATS, RESULTS_FILE, inside, sha256
 from coder.record import Record
 from coder.study.storage.folder import REPORT, StudyFolder
 
-MAX_BYTES = 50_000_000
+MAX_RESULTS_BYTES = 50_000_000
 SEAL = "documents"
 RESTORE = "Restore it from your registry or a backup."
 
@@ -119,7 +119,7 @@ def rendered(path: Path, stem: str) -> Rendered:
     if not file.is_file():
         return Rendered(path, stem, {}, None)
     try:
-        results = {**json.loads(file.read_bytes() if file.stat().st_size <= MAX_BYTES else b"")}
+        results = {**json.loads(file.read_bytes() if file.stat().st_size <= MAX_RESULTS_BYTES else b"")}
         seal = Seal.model_validate(results.pop(SEAL)) if SEAL in results else None
         found = Rendered(path, stem, results, seal)
         _touch_what_is_relied_on(found)

@@ -83,7 +83,7 @@ class Results(Displayed):
             f"{basis}. Fraction: {analysis.fraction:g}. Posterior: {posterior}. Deviations: {deviations}.",
             *self.outcomes._content(),
             *(note for claim in self.claims for note in claim.notes),
-            *[CONTINUE] * bool(self.interim),
+            *([CONTINUE] if self.interim else []),
         ]
 
 

@@ -19,7 +19,7 @@ from coder.study.registry.seals import Rendered
 from coder.study.registry.withholding import public_text, withheld
 from coder.study.results.analysis import Results, analyse
 from coder.study.results.observed import observe
-from coder.study.results.verification import altered_in, compared_with
+from coder.study.results.verification import altered_documents, compared_with
 from coder.study.storage.folder import PAPER, REPORT, STUDY_FILE, StudyFolder
 
 BUNDLE = "bundle.zip"
@@ -113,7 +113,8 @@ class _Packer:
             left_out.append("The data are left out, with your comments and every value that may be a participant's.")
         if with_paper:
             folder.require_paper()
-        files: dict[str, Path | bytes] = {name: folder.file(name) for name in (*names, *[PAPER] * with_paper)}
+            names.append(PAPER)
+        files: dict[str, Path | bytes] = {name: folder.file(name) for name in names}
         return dict(sorted((files | {name: text.encode() for name, text in texts.items()}).items())), left_out
 
     def last_bundle(self) -> Currency:
@@ -142,7 +143,7 @@ def contents(
     registered = registrations(folder)
     packer = _Packer(folder, registered, _currency(folder, last_report(folder), results, edited))
     sources, left_out = packer.sources(with_paper=with_paper, with_data=with_data) if registered else ({}, [])
-    altered = [name for one in registered for name in altered_in(folder, one)]
+    altered = altered_documents(folder, registered)
     altered += [name for name in edited if name not in altered and not name.startswith(REPORT)]
     last = packer.last_bundle() if registered else "none"
     return Contents(list(sources), left_out, altered, packer.report, last, sources, with_data)
@@ -158,7 +159,7 @@ def pack(folder: StudyFolder, chosen: Contents) -> Path:
         )
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = _WITH_DATA * chosen.with_data
+        archive.comment = _WITH_DATA if chosen.with_data else b""
         for name, source in chosen.sources.items():
             archive.writestr(name, _content(source))
     write_atomically(folder.file(BUNDLE), packed.getvalue())

@@ -19,7 +19,8 @@ def _factors(evidence: Values | None) -> Values | None:
 def _subset(old: Values, new: Values | None) -> Values:
     # A sample that fell short for a stated reason used to be called unfinished.
     has_ended = new is not None and (old["decision"], new["decision"]) == ("continue", "stop: ended")
-    return {key: old[key] for key in ("participants", "judgements", *["decision"] * (not has_ended))}
+    kept = {key: old[key] for key in ("participants", "judgements")}
+    return kept if has_ended else kept | {"decision": old["decision"]}
 
 
 def _subsets(old: list[Values], new: list[Values]) -> list[Values]:

@@ -26,7 +26,7 @@ def sampling_deviations(study: StudyFile, batches: list[Subset], final: Subset) 
     looks, groups = study.sampling.looks, study.sampled_groups
     if not looks:
         return
-    low, high, each = min(final.sizes), max(final.sizes), " per group" * (groups > 1)
+    low, high, each = min(final.sizes), max(final.sizes), " per group" if groups > 1 else ""
     analysed = f"{low:g}{each} were analysed" if low == high else f"{low:g} to {high:g}{each} were analysed"
     if sum(final.sizes) < looks[0] * groups:
         yield Deviation(TOO_SMALL, "Sample size", f"At least {looks[0]}{each}", analysed)

@@ -59,10 +59,11 @@ class Verification:
         found += [f"An earlier repcoder made the report. {cause}" for cause in self.causes]
         for one in self.mismatches[:SHOWN]:
             found.append(f"{one.place}: reported {_brief(one.reported)}, recomputed {_brief(one.recomputed)}")
-        found += [f"… and {len(self.mismatches) - SHOWN} more."] * (len(self.mismatches) > SHOWN)
+        if unshown := self.mismatches[SHOWN:]:
+            found.append(f"… and {len(unshown)} more.")
         made_with = ", ".join(f"{name} {version}" for name, version in self.other_software.items())
-        notes = [f"The report was made with other versions: {made_with}."] * bool(made_with) + self.notes
-        return "\n".join([self._verdict(), *(f"  {line}" for line in found), *notes])
+        notes = [f"The report was made with other versions: {made_with}."] if made_with else []
+        return "\n".join([self._verdict(), *(f"  {line}" for line in found), *notes, *self.notes])
 
 
 def _brief(value: Any) -> str:
@@ -72,20 +73,24 @@ def _brief(value: Any) -> str:
     return text if len(text) <= 70 else f"{text[:70]}…"
 
 
-def altered_in(folder: StudyFolder, registration: Registration) -> list[str]:
+def _altered_in(folder: StudyFolder, registration: Registration) -> list[str]:
     """A frozen version's documents that do not fit their hashes."""
     made = registration.documents(folder)
     if registration.format == 1:
         return []
     is_sealed = made.seal and (made.seal.values, made.seal.maker) == (digest(made.results), registration.maker)
-    names = made.altered + [RESULTS_FILE] * bool(made.results and not is_sealed)
+    names = [*made.altered, RESULTS_FILE] if made.results and not is_sealed else made.altered
     return [f"{registration.folder}/{name}" for name in names]
+
+
+def altered_documents(folder: StudyFolder, registered: list[Registration]) -> list[str]:
+    return [name for one in registered for name in _altered_in(folder, one)]
 
 
 def _unchecked(name: str, made: Rendered) -> list[str]:
     if made.is_format_1 and made.names:
         return [f"The documents in {name} are of repcoder 0.1, which kept no hashes, so they were not checked."]
-    return [f"Gone from {name}: {', '.join(made.missing)}."] * bool(made.missing)
+    return [f"Gone from {name}: {', '.join(made.missing)}."] if made.missing else []
 
 
 def _changed_files(before: dict[str, str], after: dict[str, str], *, by_name: bool) -> list[str]:
@@ -121,14 +126,14 @@ def compared_with(folder: StudyFolder, report: Rendered, results: Results) -> Ve
 
 def _why_it_stops(report: Rendered, registered: list[Registration]) -> str:
     intact = "The plans fit their fingerprints, but the report" if registered else "The report"
-    unchecked = " Repcoder 0.1 made it, and checked the data less." * report.is_format_1
+    unchecked = " Repcoder 0.1 made it, and checked the data less." if report.is_format_1 else ""
     return f"\n{intact} cannot be recomputed.{unchecked}"
 
 
 def verify(folder: StudyFolder, results: Results | None = None) -> Verification:
     """Documents are held against their hashes. `results` spares a caller who has them a second analysis."""
     report, registered = stored_report(folder), registrations(folder)
-    altered = [name for one in registered for name in altered_in(folder, one)]
+    altered = altered_documents(folder, registered)
     altered += [f"{REPORT}/{name}" for name in report.altered]
     notes = [note for one in registered for note in _unchecked(one.folder, one.documents(folder))]
     if not (report.results or registered or altered):

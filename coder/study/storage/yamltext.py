@@ -168,7 +168,8 @@ def _set(mapping: CommentedMap, key: str, value: Any) -> None:
     if isinstance(old, FoldedScalarString | LiteralScalarString):
         # Such a block ends its own last line; after a plain value, the comment below it has to do that.
         if below := mapping.ca.items.get(key, [None] * 3)[2]:
-            below.value = "\n" + " " * below.column * below.value.startswith("#") + below.value
+            indent = " " * below.column if below.value.startswith("#") else ""
+            below.value = f"\n{indent}{below.value}"
         mapping[key] = None  # or the new text would inherit the block's style
     mapping[key if key in mapping else _scalar(key)] = new
 

@@ -4,6 +4,7 @@ import { job, request } from "./core/api.js";
 import { drawWith, focus, h, patch, redraw } from "./core/dom.js";
 import { counted } from "./core/formats.js";
 import { more, notice, progress, section, table } from "./parts/pieces.js";
+import { chooseFiles, fileInput } from "./parts/uploading.js";
 
 const SLOW_SECONDS = 5;
 const root = document.getElementById("app");
@@ -59,16 +60,9 @@ async function start(files) {
   await Promise.all(files.map(read));
 }
 
-function chooser(id, chosen, multiple) {
-  const onchange = ({ target }) => {
-    const files = [...target.files];
-    target.value = "";
-    if (files.length) chosen(files);
-  };
-  return h("input", { id, type: "file", hidden: true, accept: ".pdf", multiple, onchange });
-}
+const pdfInput = (id, take, multiple) =>
+  fileInput(id, (chosen) => take(chosen.map(({ file }) => file)), { accept: ".pdf", multiple });
 
-const choose = (id) => () => document.getElementById(id).click();
 const failed = ({ error }) => error && notice("bad", error.message);
 
 function readingLine({ name, seconds, error }) {
@@ -82,8 +76,8 @@ function dropZone() {
     "div.drop",
     { class: isOver ? "over" : "" },
     h("b", "Drop the PDF of the paper that you want to replicate"),
-    chooser("paper", start, true),
-    h("button.primary", { onclick: choose("paper") }, "Choose a PDF…"),
+    pdfInput("paper", start, true),
+    h("button.primary", { onclick: chooseFiles("paper") }, "Choose a PDF…"),
     reading.length ? reading.map(readingLine) : h("p.hint", "It stays on this computer."),
   );
 }
@@ -99,13 +93,13 @@ function ways() {
   return h(
     "div.ways",
     way(demo, "Open the demo", "An invented study, from paper to report", "Making the demo…", () => demo.run()),
-    chooser("other-paper", ([file]) => checking.run(file), false),
+    pdfInput("other-paper", ([file]) => checking.run(file), false),
     way(
       checking,
       "Check a paper's statistics…",
       "Do its p values and means add up? Starts no study",
       "Checking…",
-      choose("other-paper"),
+      chooseFiles("other-paper"),
     ),
   );
 }

@@ -46,7 +46,8 @@ function actionFor({ key, ctrlKey, metaKey, altKey, shiftKey }) {
   const name = key.toLowerCase();
   if (name === (ctrlKey || metaKey ? "z" : "u") && !altKey) return shiftKey ? redo : undo;
   // Many keyboards need AltGr, or Option on a Mac, for the brackets.
-  const modified = (ctrlKey || metaKey || altKey) && !(altKey && "[]".includes(key));
+  const typesABracket = altKey && "[]".includes(key);
+  const modified = (ctrlKey || metaKey || altKey) && !typesABracket;
   return modified ? null : (current().keys?.[name] ?? EVERYWHERE[key]);
 }
 

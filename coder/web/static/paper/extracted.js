@@ -52,6 +52,10 @@ export function setHeading(found) {
 /** The id of the control that takes a value over. A click on the value in the paper leads to it. */
 export const controlId = ({ page, boxes, text }) => `value-${page}-${boxes[0]?.join("-")}-${encodeURIComponent(text)}`;
 
+/** A set of the paper's values, with `row(item)` for each. */
+export const setCard = (found, row, ...more) =>
+  h("div.card", { key: controlId(found.items[0]) }, setHeading(found), found.items.map(row), more);
+
 export function valueMarks(found) {
   const pick = (item) => () => {
     showPlace(item.page, item.boxes);

@@ -264,15 +264,16 @@ function toolbar() {
   );
 }
 
+export const sentenceMark = (index, look) => ({ boxes: paper.sentences[index]?.boxes ?? [], look });
+
 /** `marks` are `{boxes, look, sign, pick}`. The pane keeps its place while a step covers it. */
 export function paperPane(marks, covered) {
-  const of = (index, look) => ({ boxes: paper.sentences[index]?.boxes ?? [], look });
   const all = [
     ...marks,
-    ...viewer.hits.map((index) => of(index, "found")),
-    of(cursor.sentence, "selected"),
+    ...viewer.hits.map((index) => sentenceMark(index, "found")),
+    sentenceMark(cursor.sentence, "selected"),
     { boxes: cursor.spot, look: "selected" },
-    of(viewer.hovered, "hovered"),
+    sentenceMark(viewer.hovered, "hovered"),
   ];
   return h(
     "section.paper",

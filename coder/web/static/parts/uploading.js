@@ -8,8 +8,8 @@ export async function upload(file, into, within = "") {
   return (await request(`upload?${new URLSearchParams({ name: file.name, into, within })}`, file)).path;
 }
 
-/** `take` gets `{file, within}` for each chosen file. */
-export function fileButton(id, label, take, attributes = {}) {
+/** A hidden input, which `chooseFiles(id)` opens. `take` gets `{file, within}` for each chosen file. */
+export function fileInput(id, take, attributes = {}) {
   const onchange = ({ target }) => {
     const chosen = [...target.files].map((file) => ({
       file,
@@ -18,11 +18,15 @@ export function fileButton(id, label, take, attributes = {}) {
     target.value = "";
     if (chosen.length) take(chosen);
   };
-  return [
-    h("input", { id, type: "file", hidden: true, onchange, ...attributes }),
-    h("button", { onclick: () => document.getElementById(id).click() }, label),
-  ];
+  return h("input", { id, type: "file", hidden: true, onchange, ...attributes });
 }
+
+export const chooseFiles = (id) => () => document.getElementById(id).click();
+
+export const fileButton = (id, label, take, attributes) => [
+  fileInput(id, take, attributes),
+  h("button", { onclick: chooseFiles(id) }, label),
+];
 
 async function filesIn(entry, within) {
   if (entry.isFile) return [{ file: await new Promise((...settle) => entry.file(...settle)), within }];

@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { fixed, shortened } from "../../core/formats.js";
 import { doubts } from "../../paper/extracted.js";
-import { pageButton, paper, showPlace, showSentence } from "../../paper/viewer.js";
+import { pageButton, paper, sentenceMark, showPlace, showSentence } from "../../paper/viewer.js";
 import { bullets, notice, table } from "../../parts/pieces.js";
 import { plot } from "../../parts/plot.js";
 
@@ -22,9 +22,8 @@ const NARROW = 250;
 export const draftTitle = ({ outcome, term, result }) => outcome || term || shortened(result, 48);
 
 export function draftMarks({ expectation, result_sentence, tests, cells }) {
-  const sentence = (index, look) => ({ boxes: paper.sentences[index]?.boxes ?? [], look });
   const values = [tests[0], ...cells].map(({ boxes }) => ({ boxes: boxes ?? [], look: "source" }));
-  return [sentence(expectation, "predicted"), sentence(result_sentence, "reported"), ...values];
+  return [sentenceMark(expectation, "predicted"), sentenceMark(result_sentence, "reported"), ...values];
 }
 
 function quotation(label, index, text) {
@@ -67,10 +66,10 @@ function groups({ cells, model }) {
 
 export function draftCard(draft, action) {
   const { factors, expectation, prediction, result, result_sentence, hypothesis, arithmetic, tests } = draft;
-  const isSmall =
-    draft.cells.length < 4 && draft.cells.every((cell) => cell.name.length < 24) && draft.plot && !draft.plot.predicted;
-  const within =
-    factors.some((factor) => factor.within) && (factors.every((one) => one.within) ? "Within people" : "Mixed design");
+  const hasNarrowTable = draft.cells.length < 4 && draft.cells.every((cell) => cell.name.length < 24);
+  const isSmall = hasNarrowTable && draft.plot && !draft.plot.predicted;
+  const repeated = factors.filter((factor) => factor.within);
+  const within = repeated.length > 0 && (repeated.length === factors.length ? "Within people" : "Mixed design");
   return h(
     "article.card.draft",
     { key: draft.number, "aria-label": `Drafted claim ${draft.number}` },

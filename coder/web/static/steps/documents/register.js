@@ -82,7 +82,8 @@ function pane() {
     if (stale && !isRegistered()) redraw(() => draft.run());
   }
   const update = (label) => jobButton(stale && draft.value ? "button.primary" : "button", draft, label, "Rendering…");
-  if (isRegistered() && (!value.changed || (stale && !draft.error))) {
+  const hasNoPreview = stale && !draft.error;
+  if (isRegistered() && (!value.changed || hasNoPreview)) {
     const heading = value.changed && update("Preview the amendment");
     return documentPane(`Registered version ${value.versions.length}`, value.versions.at(-1).files, heading);
   }

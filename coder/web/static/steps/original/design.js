@@ -12,7 +12,7 @@ import { paper, showPlace } from "../../paper/viewer.js";
 import { checkbox, checkField, committed, field, scratchField, toggled } from "../../parts/fields.js";
 import { jobButton, more, removeButton, section } from "../../parts/pieces.js";
 import { failure } from "../../parts/problems.js";
-import { modelControls } from "./model.js";
+import { addFactor, modelControls } from "./model.js";
 
 const SETS_OFFERED = 4;
 const MOST_LEVELS = 8;
@@ -91,11 +91,7 @@ function factorCard([name, levels], position) {
 const adding = job(async () => {
   const [name, levels] = [form.name.trim() || "condition", LIST.read(form.levels)];
   if (!levels.length) throw new Error("Name its levels.");
-  await operate(
-    "regroup",
-    { change: { factor: "", name, levels: levels.map((level) => ["", level]) } },
-    `Added the factor ${name}`,
-  );
+  await addFactor(name, levels);
   Object.assign(form, { name: "", levels: "" });
 });
 

@@ -5,7 +5,7 @@ import { fixed, NUMBER } from "../../core/formats.js";
 import { fieldId } from "../../core/route.js";
 import { at, claim, edit, inClaim, set, store, takesMeans } from "../../core/store.js";
 import { original, view } from "../../core/views.js";
-import { controlId, doubts, meanSets, setHeading, testSets, valueMarks } from "../../paper/extracted.js";
+import { controlId, doubts, meanSets, setCard, testSets, valueMarks } from "../../paper/extracted.js";
 import { foundButton, paper, showPlace } from "../../paper/viewer.js";
 import { checkbox, checkField, field } from "../../parts/fields.js";
 import { detour, notice, switcher } from "../../parts/pieces.js";
@@ -91,13 +91,15 @@ function use(item, values) {
   showPlace(item.page, item.boxes);
 }
 
+/** A bare test is added to the figures that are there. Any other result replaces them. */
+function valuesOf(item) {
+  if (isOfGroups()) return wanted().measures.includes("percent") ? item.as_share : item.values;
+  return { ...(isBareTest(item) && given(chosen())), test: item.written, page: item.page };
+}
+
 function offered(found) {
   const line = (item) => {
-    const values = !isOfGroups()
-      ? { ...(isBareTest(item) && given(chosen())), test: item.written, page: item.page }
-      : wanted().measures.includes("percent")
-        ? item.as_share
-        : item.values;
+    const values = valuesOf(item);
     const label = `Use ${item.written} for ${chosen()}`;
     return h(
       "div.line.value",
@@ -110,7 +112,7 @@ function offered(found) {
       h("button", { id: controlId(item), "aria-label": label, onclick: () => use(item, values) }, "Use"),
     );
   };
-  return h("div.card", { key: controlId(found.items[0]) }, setHeading(found), found.items.map(line));
+  return setCard(found, line);
 }
 
 function inThePaper() {

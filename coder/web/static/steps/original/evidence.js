@@ -6,7 +6,7 @@ import { operate } from "../../core/operations.js";
 import { fieldId } from "../../core/route.js";
 import { change, claim, edit, inClaim } from "../../core/store.js";
 import { claimView, original } from "../../core/views.js";
-import { controlId, doubts, isTest, keyTest, origin, setHeading, testSets, valueMarks } from "../../paper/extracted.js";
+import { controlId, doubts, isTest, keyTest, origin, setCard, testSets, valueMarks } from "../../paper/extracted.js";
 import { paper, showPlace } from "../../paper/viewer.js";
 import { checkField, committed, field, labelled } from "../../parts/fields.js";
 import { checkNotice, more, notice, table } from "../../parts/pieces.js";
@@ -32,7 +32,7 @@ function foundSet(found) {
       h("span", test.written, doubts(test)),
     );
   };
-  return h("div.card", { key: controlId(found.items[0]) }, setHeading(found), found.items.map(option));
+  return setCard(found, option);
 }
 
 function weighed({ face_value, mitigated, upper_bound, models, notes }) {

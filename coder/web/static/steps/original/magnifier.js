@@ -52,15 +52,16 @@ function handlers(sheet, mark) {
     const here = crosshair && isInside(crosshair, sheet.window) ? crosshair : { x: sheet.window.x, y: sheet.window.y };
     const step = (event.shiftKey ? LARGE_STEP : SMALL_STEP) * pixelOf(sheet.window);
     const [across, down] = ARROWS[event.key] ?? [0, 0];
-    if (event.ctrlKey || event.metaKey || !(across || down || ["Enter", " ", "+", "=", "-"].includes(event.key)))
-      return;
+    const isArrow = event.key in ARROWS;
+    const isOurs = isArrow || ["Enter", " ", "+", "=", "-"].includes(event.key);
+    if (!isOurs || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
     const wasShown = here === crosshair;
     crosshair = { x: here.x + across * step, y: here.y + down * step };
     if (!isInside(crosshair, sheet.window)) zoom(sheet, 1);
     if ("+=-".includes(event.key)) zoom(sheet, event.key === "-" ? 1 / 1.5 : 1.5);
-    else if (wasShown && !(across || down || event.repeat)) put(crosshair);
+    else if (wasShown && !isArrow && !event.repeat) put(crosshair);
     redraw();
   };
   return {

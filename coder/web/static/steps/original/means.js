@@ -5,7 +5,7 @@ import { brief, decimals, NUMBER, RANGE } from "../../core/formats.js";
 import { fieldId } from "../../core/route.js";
 import { cells, claim, edit, inClaim, takesMeans } from "../../core/store.js";
 import { claimView } from "../../core/views.js";
-import { controlId, doubts, meanSets, origin, setHeading, setPlace, valueMarks } from "../../paper/extracted.js";
+import { controlId, doubts, meanSets, origin, setCard, setPlace, valueMarks } from "../../paper/extracted.js";
 import { paper, showPlace } from "../../paper/viewer.js";
 import { field, input } from "../../parts/fields.js";
 import { detour, notice, progress, switcher } from "../../parts/pieces.js";
@@ -126,11 +126,9 @@ function foundSet(found) {
         "Use",
       ),
     );
-  return h(
-    "div.card",
-    { key: controlId(found.items[0]) },
-    setHeading(found),
-    found.items.map(row),
+  return setCard(
+    found,
+    row,
     named.length > 0 &&
       !named.every(holder) &&
       h("div", h("button", { onclick: fill }, `Fill ${named.map((item) => item.names).join(", ")} by name`)),
@@ -207,23 +205,16 @@ function panel() {
   if (!cells().length) return detour("There are no groups yet.", "design", "Design");
   const orphans = Object.keys(claim().original.descriptives ?? {}).filter((name) => !cells().includes(name));
   const tabs = { values: "Values in the paper", tests: "Check and reconstruct", details: "SE, CI, merging" };
-  const show = (name) => {
-    tab = name;
-    redraw();
+  const content = {
+    values: foundValues,
+    tests: () => reportedTests(grid().value),
+    details: () => [h("h2", chosen()), details(chosen())],
   };
   return [
     gridTable(),
     orphans.length ? orphans.map(orphan) : failure(grid()) || summary(),
-    switcher("Ways to fill the grid", tab, tabs, show),
-    h(
-      "div.candidates",
-      { key: tab },
-      tab === "values"
-        ? foundValues()
-        : tab === "tests"
-          ? reportedTests(grid().value)
-          : [h("h2", chosen()), details(chosen())],
-    ),
+    switcher("Ways to fill the grid", tab, tabs, (to) => redraw((tab = to))),
+    h("div.candidates", { key: tab }, content[tab]()),
   ];
 }
 
@@ -243,10 +234,9 @@ export const means = {
       showPlace(page, paper.descriptives.find((item) => item.page === page && item.mean === Number(mean))?.boxes);
   },
   reveal([, , , section, name, setting]) {
-    [target, tab] = [
-      name,
-      section === "reconstruct" ? "tests" : setting in QUANTITIES || !setting ? "values" : "details",
-    ];
+    const isInTheGrid = !setting || setting in QUANTITIES;
+    target = name;
+    tab = section === "reconstruct" ? "tests" : isInTheGrid ? "values" : "details";
   },
   marks: () => valueMarks(tab === "tests" ? paper.tests.filter(isUsable) : paper.descriptives),
   picked: () => redraw(() => document.querySelector(".candidates")?.scrollTo(0, 0)),

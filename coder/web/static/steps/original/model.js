@@ -2,7 +2,7 @@
 
 import { job } from "../../core/api.js";
 import { h } from "../../core/dom.js";
-import { operate, operateOrTell } from "../../core/operations.js";
+import { operate, operateOrTell, told } from "../../core/operations.js";
 import { fieldId } from "../../core/route.js";
 import { claim, inClaim, readsRows } from "../../core/store.js";
 import { claimView, original, view } from "../../core/views.js";
@@ -23,6 +23,8 @@ const KINDS = {
   ranks: "Ranks (Mann–Whitney, Wilcoxon)",
   supplied: "Estimates from other software",
 };
+
+const NEED_NO_HELP = ["means", "formula"];
 
 const between = () => Object.keys(claim().design.factors).filter((name) => !claim().design.within.includes(name));
 
@@ -72,11 +74,15 @@ function scriptButton() {
   return [h("div", button), failure(addScript)];
 }
 
+export function addFactor(name, levels) {
+  const added = { factor: "", name, levels: levels.map((level) => ["", level]) };
+  return operate("regroup", { change: added }, `Added the factor ${name}`);
+}
+
 /** A predictor whose column holds a few words is a factor, and the data know its levels. */
 function factorOffers() {
   const offer = ({ name, values }) => {
-    const change = { factor: "", name, levels: values.map((level) => ["", level]) };
-    const onclick = () => operateOrTell("regroup", { change }, `Added the factor ${name}`);
+    const onclick = () => told(`Adding the factor ${name}`, addFactor(name, values));
     return notice(
       "info",
       h("p", `The column ${name} holds: ${values.join(", ")}.`),
@@ -115,7 +121,7 @@ export function modelControls() {
     "Model",
     id,
     select("Model", kind, kinds, choose, { id }),
-    !["means", "formula"].includes(kind) && helpText(help),
+    !NEED_NO_HELP.includes(kind) && helpText(help),
   );
   const { error } = original();
   const fault = error && !error.place?.includes("original") && failure({ error }, { tone: "warn", linked: false });

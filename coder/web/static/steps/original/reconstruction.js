@@ -4,7 +4,7 @@ import { focus, h, redraw } from "../../core/dom.js";
 import { NUMBER } from "../../core/formats.js";
 import { fieldId } from "../../core/route.js";
 import { append, cells, claim, inClaim, set } from "../../core/store.js";
-import { controlId, doubts, isTest, origin, setHeading, testSets } from "../../paper/extracted.js";
+import { controlId, doubts, isTest, origin, setCard, testSets } from "../../paper/extracted.js";
 import { paper, showPlace } from "../../paper/viewer.js";
 import { checkbox, checkboxes, field, input, remove } from "../../parts/fields.js";
 import { bullets, checkNotice, more, notice, removeButton } from "../../parts/pieces.js";
@@ -94,7 +94,7 @@ function foundSet(found) {
         : h("button", { id: controlId(test), "aria-label": `Use ${test.written}`, onclick: use }, "Use"),
     );
   };
-  return h("div.card", { key: controlId(found.items[0]) }, setHeading(found), found.items.map(row));
+  return setCard(found, row);
 }
 
 export function reportedTests(grid) {
