@@ -23,7 +23,7 @@ from coder.study.registry.ledger import last_report
 from coder.study.registry.plan import Plan, current_plan
 from coder.study.registry.registration import Registration, registrations
 from coder.study.registry.seals import RESTORE
-from coder.study.results.analysis import CONTINUE, analyse
+from coder.study.results.analysis import CONTINUE, UNSEEN_LOOKS, analyse
 from coder.study.results.observed import Observed, observe, observe_pilot
 from coder.study.results.verification import altered_documents, compared_with
 from coder.study.storage.cuttext import cut_texts
@@ -145,6 +145,8 @@ def _report(folder: StudyFolder) -> Iterator[Stage]:
         stale = " The reason under this key was written for an earlier change. Reword it."
         lines = [f"{one.key}: {_said(one)}{stale if one.earlier_reason else ''}" for one in unexplained]
         yield Stage("Deviations", "todo", ["Give a reason for each, under report > reasons:", *lines])
+    if results.unseen_looks:
+        yield Stage("Batches", "note", [UNSEEN_LOOKS])
     report = last_report(folder)
     if not report.results:
         yield Stage("Report", "todo", ["Run repcoder report."])

@@ -8,6 +8,7 @@ from coder.study.claims.specified import parse_one
 from coder.study.registry.plan import current_plan
 from tests.documents.test_claims import draft, report
 from tests.models.examples import example, study_of
+from tests.studies import PLAN, make_study, register, scores
 
 pytestmark = pytest.mark.usefixtures("without_quarto")
 
@@ -69,3 +70,10 @@ def test_a_group_that_is_far_short_is_mentioned(tmp_path):
     study.edit(lambda values: values.update(data={"files": ["data.csv"]}))
     study.prereg(formats=["html"])
     assert "its groups are uneven: they have 12 to 148 participants" in report(study)
+
+
+def test_a_stopping_rule_that_could_not_be_checked_is_not_passed(tmp_path):
+    plan = PLAN.replace("  first_batch: 20", "  first_batch: 20\n  batch_size: 20\n  maximum: 40")
+    text = report(register(make_study(tmp_path, plan, scores(per_group=41))))
+    assert "shows no deviation, but the stopping rule could not be checked" in text
+    assert "first look at 20 per group, but the data are not divided into batches" in text

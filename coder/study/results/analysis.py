@@ -20,10 +20,21 @@ from coder.study.results.findings import ClaimResults, claim_results
 from coder.study.results.observed import Observed, observe
 from coder.study.results.outcomes import Judgement, Outcomes, joined
 from coder.study.results.sensitivity import Robustness, robustness
-from coder.study.results.stopping import STOPPED_EARLY, has_ended, is_uneven, overshoot, sampling_deviations
+from coder.study.results.stopping import (
+    STOPPED_EARLY,
+    has_ended,
+    has_unseen_looks,
+    is_uneven,
+    overshoot,
+    sampling_deviations,
+)
 from coder.study.schema.study_file import StudyFile
 from coder.study.storage.folder import StudyFolder
 
+UNSEEN_LOOKS = (
+    "The sample is past the plan's first look, but the data are not divided into batches, so the report cannot check "
+    "the stopping rule. Give each file its batch, or name a column for the batch."
+)
 CONTINUE = (
     "The desired support is not reached, so the plan is to collect another batch.\n"
     f"To end here instead, give your reason under report > reasons > {STOPPED_EARLY}."
@@ -64,6 +75,8 @@ class Results(Displayed):
     uneven: bool
     """A group is far smaller than the others, which a sample that is counted by its total hides."""
     batches: list[Subset]
+    unseen_looks: bool
+    """The sample is past the first look and has no batches, so the stopping rule could not be checked."""
     sensitivity: dict[str, Robustness]
     sites: list[Subset]
     site_product: dict[str, Judgement]
@@ -83,6 +96,7 @@ class Results(Displayed):
             f"{basis}. Fraction: {analysis.fraction:g}. Posterior: {posterior}. Deviations: {deviations}.",
             *self.outcomes._content(),
             *(note for claim in self.claims for note in claim.notes),
+            *([UNSEEN_LOOKS] if self.unseen_looks else []),
             *([CONTINUE] if self.interim else []),
         ]
 
@@ -166,6 +180,7 @@ def analyse(folder: StudyFolder) -> Results:
         overshoot=overshoot(study, final),
         uneven=is_uneven(final),
         batches=batches,
+        unseen_looks=has_unseen_looks(study, batches, final),
         sensitivity={
             name: robustness(one.claim, one.fit.estimates, name) for one in observed for name in one.claim.hypotheses
         },

@@ -22,6 +22,16 @@ def is_uneven(final: Subset) -> bool:
     return min(final.sizes) < FAR_SHORT * sum(final.sizes) / len(final.sizes)
 
 
+def _is_well_past(look: int, study: StudyFile, final: Subset) -> bool:
+    return sum(final.sizes) > study.sampled_groups * (look + max(1, SMALL_OVERSHOOT * look))
+
+
+def has_unseen_looks(study: StudyFile, batches: list[Subset], final: Subset) -> bool:
+    """The plan had a look before this sample, but the data do not say who had taken part by then."""
+    looks = study.sampling.looks
+    return len(looks) > 1 and len(batches) < 2 and _is_well_past(looks[0], study, final)
+
+
 def sampling_deviations(study: StudyFile, batches: list[Subset], final: Subset) -> Iterator[Deviation]:
     looks, groups = study.sampling.looks, study.sampled_groups
     if not looks:
@@ -33,7 +43,7 @@ def sampling_deviations(study: StudyFile, batches: list[Subset], final: Subset) 
     elif final.decision == "continue":
         rule = f"Continue until the desired support, or {looks[-1]}{each}"
         yield Deviation(STOPPED_EARLY, "Stopping rule", rule, f"Neither is reached yet: {analysed}")
-    if overshoot(study, final) > groups * max(1, SMALL_OVERSHOOT * looks[-1]):
+    if _is_well_past(looks[-1], study, final):
         yield Deviation("sample.too_large", "Sample size", f"At most {looks[-1]}{each}", analysed)
     if len(looks) > 1:
         looked = [batch for batch in batches[:-1] if sum(batch.sizes) >= looks[0] * groups]

@@ -10,6 +10,7 @@ from coder.study.registry.deviations import changes
 from coder.study.registry.gaps import gaps
 from coder.study.registry.plan import current_plan
 from coder.study.registry.registration import registrations
+from coder.study.results.analysis import UNSEEN_LOOKS
 from coder.study.results.bundle import BUNDLE
 from coder.study.storage.folder import REPORT
 from coder.web.downloads import link_to, links_in
@@ -81,6 +82,7 @@ def deviations(session: MainCoder) -> Any:
     return {
         "registered": bool(results.versions),
         "deviations": [vars(one) for one in results.deviations],
+        "unseen_looks": results.unseen_looks and UNSEEN_LOOKS,
         "interim": results.interim and vars(results.interim),
     }
 

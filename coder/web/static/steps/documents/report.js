@@ -35,11 +35,13 @@ function reason(label, { key, earlier_reason }) {
   ];
 }
 
-function deviations({ registered, deviations: found, interim }) {
+function deviations({ registered, deviations: found, interim, unseen_looks }) {
+  const isAsPlanned = registered && !found.length && !interim && !unseen_looks;
   const card = (one) => h("div.card", { key: one.key }, differences(one), reason("Why?", one));
   return [
     !registered && notice("warn", "The plan is not registered, and the report will say so at the top."),
-    registered && !found.length && !interim && notice("good", "Nothing deviates from the registered plan."),
+    unseen_looks && detour(unseen_looks, "data", "Data", "warn"),
+    isAsPlanned && notice("good", "Nothing deviates from the registered plan."),
     found.length > 0 && section("Deviations from the registered plan", found.map(card)),
     interim &&
       h(
