@@ -17,7 +17,7 @@ from coder.study.registry.preregistration import preregistration
 from coder.study.registry.registration import registrations
 from coder.study.registry.seals import Rendered, rendered, stored_report
 from coder.study.results.analysis import Results
-from coder.study.results.matching import Matcher
+from coder.study.results.mismatches import Matcher
 from coder.study.storage.folder import REPORT, StudyFolder
 
 Make = Callable[..., object]

@@ -6,8 +6,8 @@ from typing import Literal
 
 from coder.errors import UserError
 from coder.models.protocol import Fit
+from coder.study.results.judging import Judgement, Outcomes, evaluate_claim, evaluate_together, joined, judge
 from coder.study.results.observed import Observed
-from coder.study.results.outcomes import Judgement, Outcomes, evaluate_claim, evaluate_together, joined, judge
 from coder.study.schema.study_file import StudyFile
 
 

@@ -17,8 +17,8 @@ from coder.study.registry.seals import software
 from coder.study.results import accumulation
 from coder.study.results.accumulation import Subset, WithOriginal
 from coder.study.results.findings import ClaimResults, claim_results
+from coder.study.results.judging import Judgement, Outcomes, joined
 from coder.study.results.observed import Observed, observe
-from coder.study.results.outcomes import Judgement, Outcomes, joined
 from coder.study.results.sensitivity import Robustness, robustness
 from coder.study.results.stopping import (
     STOPPED_EARLY,

@@ -16,8 +16,8 @@ from coder.study.bias.weighed import Pair
 from coder.study.claims.key_result import both_attempts
 from coder.study.claims.specified import Specified, key_effect
 from coder.study.plain import PRIVATE
+from coder.study.results.judging import Outcomes
 from coder.study.results.observed import Observed
-from coder.study.results.outcomes import Outcomes
 from coder.study.results.standings import Standing, standings
 
 # A set such as (a, b, c) < (d, e, f) has many constraints, and a table of them all tells a reader nothing.

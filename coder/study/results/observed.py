@@ -10,7 +10,7 @@ from coder.data.settings import DataPlan
 from coder.errors import UserError
 from coder.models.protocol import Fit
 from coder.study.claims.modelled import ModelledClaim
-from coder.study.results.outcomes import Outcomes, evaluate_claim
+from coder.study.results.judging import Outcomes, evaluate_claim
 from coder.study.schema.study_file import StudyFile
 
 

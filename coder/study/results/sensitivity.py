@@ -7,7 +7,7 @@ from coder.bayes.estimates import Estimates
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.specified import Specified
 from coder.study.claims.variations import alternatives
-from coder.study.results.outcomes import Judgement, evaluate_together
+from coder.study.results.judging import Judgement, evaluate_together
 
 FRACTIONS = (1, 2, 3)
 

@@ -10,7 +10,7 @@ from coder.errors import UserError
 from coder.models.protocol import Model
 from coder.study.claims.modelled import ModelledClaim
 from coder.study.claims.specified import Specified
-from coder.study.results.outcomes import Outcomes, evaluate_together
+from coder.study.results.judging import Outcomes, evaluate_together
 
 
 @dataclass(frozen=True)

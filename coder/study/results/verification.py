@@ -11,7 +11,7 @@ from coder.study.registry.registration import Registration, registrations
 from coder.study.registry.seals import Rendered, digest, stored_report, this_code
 from coder.study.results import earlier
 from coder.study.results.analysis import Results, analyse
-from coder.study.results.matching import Matcher, Mismatch
+from coder.study.results.mismatches import Matcher, Mismatch
 from coder.study.schema.migrations import FORMAT
 from coder.study.storage.folder import REPORT, StudyFolder
 

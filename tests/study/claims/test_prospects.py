@@ -9,8 +9,8 @@ from coder.data.settings import DataPlan
 from coder.errors import UserError
 from coder.study.claims.prospects import support_without_effect
 from coder.study.registry.plan import current_plan
+from coder.study.results.judging import evaluate_claim
 from coder.study.results.observed import observe
-from coder.study.results.outcomes import evaluate_claim
 from tests.studies import make_study
 
 MEANS, LOOKS = [0.0, 0.4, 0.8], [10, 20, 30]
