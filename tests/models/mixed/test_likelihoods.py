@@ -7,8 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from coder.bayes.user_error import UserError
+from coder.models.mixed import reml
 from coder.models.mixed.newton import NotConvergedError
-from coder.models.regression import fitting
 from tests.models.tidying import fit, trials
 
 
@@ -112,14 +112,14 @@ def test_a_variance_at_zero_is_reported():
 
 @pytest.mark.parametrize(("most", "fitted"), [(2, "y ~ x + (1 + x || id)"), (1, "y ~ x + (1 | id)")])
 def test_a_failed_fit_takes_the_next_model_and_says_so(monkeypatch, most, fitted):
-    real = fitting.fit_linear
+    real = reml.fit_linear
 
     def failing(basis, outcome, structure):
         if len(structure.start()) > most:
             raise NotConvergedError("it did not converge")
         return real(basis, outcome, structure)
 
-    monkeypatch.setattr(fitting, "fit_linear", failing)
+    monkeypatch.setattr(reml, "fit_linear", failing)
     found = fit("y ~ x + (1 + x | id)", trials()).coefficients
     assert str(found.formula) == fitted
     assert f"The results are those of the next simpler model, {fitted}." in found.notes
