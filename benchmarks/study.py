@@ -136,5 +136,5 @@ def run() -> Iterator[Heading | Row]:
             folder, studies["Small"], Study(shutil.copytree(folder / "Mixed model", folder / "piloted"))
         )
         yield Heading("Methods of `coder.Study`")
-        for case, study in studies.items():
-            yield from calls(case, study)
+        for case in ("Small", "Large"):
+            yield from calls(case, studies[case])
