@@ -99,9 +99,9 @@ def _alone(work: Callable[[Path], Result], file: Path) -> Result | Failure:
 
 
 def _load_numpy() -> None:
-    """Before any worker is forked, since all need it. SciPy would load its Fortran tools too, which take as long."""
+    """Before any worker is forked, since all need it."""
     with loading_for_good():
-        vars(import_module("numpy")).setdefault("f2py", None)
+        import_module("numpy")
 
 
 def _load_the_rest() -> None:
