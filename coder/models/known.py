@@ -86,7 +86,7 @@ def _with_result(given: PrintedEstimate, result: ReportedTest) -> PrintedEstimat
     found: dict[str, object] = {"n": result.n}
     measure = _measure_of(result)
     if measure and _measures_given(given) in ([], [measure]):
-        if (measure == "r" and abs(result.value) >= 1) or (measure == "OR" and result.value <= 0):
+        if not _is_finite(measure, result.value):
             raise UserError(f"{written(result)} has no finite effect.", remedy="Check the value against the paper.")
         value, typed = PrintedNumber(result.value, result.decimals), getattr(given, _SETTINGS[measure])
         if typed is not None and abs(typed - value) > half_unit(typed) + half_unit(value):
@@ -126,6 +126,11 @@ def _source(given: PrintedEstimate) -> Source:
     return "read" if given.page else "typed"
 
 
+def _is_finite(measure: str, value: float) -> bool:
+    """On the scale of estimation."""
+    return {"r": abs(value) < 1, "OR": value > 0}.get(measure, True)
+
+
 def _scaled(measure: Measure, printed: float) -> tuple[float, float]:
     """On the scale of estimation, with how far rounding may have moved it."""
     if measure == "OR":
@@ -148,7 +153,7 @@ def _from_interval(name: str, given: PrintedEstimate, measure: Measure, df: floa
     if not low - half_unit(low) <= value <= high + half_unit(high):
         remedy = "Check the signs, and that the interval belongs to this number."
         raise UserError(f"The original's {name} lies outside its own interval.", remedy=remedy, place=("ci",))
-    if low == high or (owner == "OR" and low <= 0) or (owner == "r" and max(-low, high) >= 1):
+    if low == high or not (_is_finite(owner, low) and _is_finite(owner, high)):
         return
     (start, start_slack), (end, end_slack) = _scaled(owner, low), _scaled(owner, high)
     width = 2 * float(stdtrit(df or math.inf, (1 + given.ci_level) / 2))

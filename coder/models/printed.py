@@ -192,13 +192,11 @@ class PrintedOriginal(Original):
         kind, theirs, ours = self.metrics[name].kind, self.known.get(name), found.estimate
         original = self.values[name] if theirs and not self._unlike(name) else None
         measure = {"correlation": "r", "standardised": "β", "log odds": "OR", "units": "b"}[kind]
+        comparable = [theirs] if theirs else self.known.values()
+        printed_only_betas = all(one.measure == "β" for one in comparable)
         if kind == "log odds":
             ours, original = ours.mapped(_odds), None if original is None else _odds(original)
-        elif (
-            kind == "units"
-            and to_beta
-            and all(one.measure == "β" for one in ([theirs] if theirs else self.known.values()))
-        ):
+        elif kind == "units" and to_beta and printed_only_betas:
             measure, ours, original = "β", ours.mapped(lambda b: b * to_beta), theirs.value if theirs else None
         elif original is None:
             return found

@@ -65,9 +65,10 @@ def region_of(constraints: Sequence[Constraint], names: Sequence[str]) -> Region
     equalities = [constraints[index] for index in independent]
     live = []
     for index, (*weights, constant) in enumerate(system.tolist()):
+        holds_at_zero = constant == 0 if is_equality[index] else constant < 0
         if any(weights):
             live.append(index)
-        elif constant != 0 if is_equality[index] else constant >= 0:
+        elif not holds_at_zero:
             raise ImpossibleError([*equalities, constraints[index]])
     tied, left = written[independent], system[live]
     rows, low, high = left[:, :-1], left[:, -1], np.full(len(live), np.inf)

@@ -24,7 +24,9 @@ def in_time(names: list[str], dates: Floats, declared: Sequence[str], *, as_list
             raise UserError(f"The order of the batches lacks {listing(absent)}.", place=("batch_order",))
         return sorted(range(len(names)), key=lambda place: order[key(names[place])])
     listed = list(range(len(names)))
-    if (found := listed if len(names) < 2 else _by_name(names, dates)) is not None:
+    if len(names) < 2:
+        return listed
+    if (found := _by_name(names, dates)) is not None:
         return found
     is_sorted_by_name = names == sorted(names, key=fold) and max(map(len, names)) > 1
     if as_listed and not is_sorted_by_name and not any(map(str.isdigit, "".join(names))):

@@ -29,6 +29,10 @@ class _Suspect(NamedTuple):
     def span(self) -> float:
         return float(self.others[-1] - self.others[0])
 
+    @property
+    def is_among_decimals(self) -> bool:
+        return bool(np.mean(self.others % 1 > 0) > 0.5)
+
 
 def likely_code(values: Floats, real: Collection[float], name: str = "") -> float | None:
     """A customary code that lies apart from the other values, or is far commoner than those near it."""
@@ -52,7 +56,8 @@ def _stands_out(suspect: _Suspect, *, of_ages: bool) -> bool:
         return _lies_apart(suspect) or _is_spike(suspect)
     # One digit is an ordinary value too, so it must be rare, and the others must look like a scale that lacks it.
     total = suspect.sizes.sum()
-    if suspect.code == 0 or suspect.gap < 1 or total < 10 or suspect.rows > total / 3:
+    is_rare = total >= 10 and suspect.rows <= total / 3
+    if suspect.code == 0 or suspect.gap < 1 or not is_rare:
         return False
     return _is_above_the_scale(suspect) if suspect.code > 0 else _is_below_the_scale(suspect)
 
@@ -78,10 +83,11 @@ def _is_above_the_scale(suspect: _Suspect) -> bool:
     code, _, others, sizes = suspect
     if code < others[-1] + 2:
         return False
-    if suspect.gap > 0.7 * max(suspect.span, 3) or np.mean(others % 1 > 0) > 0.5:
+    if suspect.gap > 0.7 * max(suspect.span, 3) or suspect.is_among_decimals:
         return True
     top_is_in_use = sizes[-1] >= sizes.sum() / (20 if others[0] >= 1 else 10)
-    return bool(others[0] >= 0 and sizes.sum() >= 20 and top_is_in_use and (code == 9 or others[-1] == 5))
+    is_a_whole_scale = others[0] >= 0 and sizes.sum() >= 20 and top_is_in_use
+    return bool(is_a_whole_scale and (code == 9 or others[-1] == 5))
 
 
 def _is_below_the_scale(suspect: _Suspect) -> bool:
@@ -89,7 +95,8 @@ def _is_below_the_scale(suspect: _Suspect) -> bool:
     low, high = others[0], others[-1]
     if code > low or low < 0:
         return code <= -7 and low - code > 0.7 * suspect.span
-    if code <= -7 or low > 10 or (np.mean(others % 1 > 0) > 0.5 and suspect.gap > suspect.span / 4):
+    is_far_from_decimals = suspect.is_among_decimals and suspect.gap > suspect.span / 4
+    if code <= -7 or low > 10 or is_far_from_decimals:
         return True
     is_yes_or_no = len(others) == 2 and suspect.span == 1 and rows < sizes.min() / 3
     is_rating = (low > 0 and 4 <= high <= 10) or high == 10 or (code == -1 and 50 <= high <= 100)

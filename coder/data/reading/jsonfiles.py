@@ -77,7 +77,8 @@ def _trials(value: Any, name: str, asked: str, expected: Collection[str]) -> Ite
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise UserError("This JSON holds no table.", remedy="Export a list with one object a row.", where=name)
     is_wrapper = isinstance(value, dict) and "trial_type" not in value
-    if (path := _inner_list(rows[0], name, asked, expected, is_wrapper=is_wrapper) if rows else None) is None:
+    path = _inner_list(rows[0], name, asked, expected, is_wrapper=is_wrapper) if rows else None
+    if path is None:
         return rows
     return (trial for row in rows for trial in _unfolded(row, path, name, expected))
 

@@ -26,7 +26,8 @@ def encoding_of(content: bytes, name: str, declared: str) -> str:
     found = from_bytes(
         content, cp_isolation=allowed, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
     ).best()
-    if found is None or (found.encoding == "cp1252" and not declared and _PIECE_OF_UTF8.search(content)):
+    guessed_cp1252 = found is not None and found.encoding == "cp1252" and not declared
+    if found is None or (guessed_cp1252 and _PIECE_OF_UTF8.search(content)):
         raise _broken(content, name, declared)
     return "utf-8-sig" if found.encoding == "utf_8" else found.encoding
 

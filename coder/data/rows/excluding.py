@@ -26,7 +26,8 @@ def judge(
         answers = {"keep": "Keep whoever is undecided", "exclude": "Exclude whoever is undecided"}
         offers = [Offer(label, (*place, "if_missing"), value) for value, label in answers.items()]
         reader.refuse(reader.kept[~decided], "A missing value leaves the rule undecided.", offers=offers)
-    if len(decided) and not decided.any() and not (rule.may_decide_nobody or is_trial):
+    decides_nobody = len(decided) and not decided.any()
+    if decides_nobody and not (rule.may_decide_nobody or is_trial):
         raise UserError(
             f"The rule '{rule.label}' decides on nobody, because a value that it needs is missing in every row.",
             remedy="Check that it names the right column.",

@@ -55,7 +55,8 @@ def _check_positions(step: Reshaping, positions: list[_Position], stack: Stack) 
     for values in zip(*positions, strict=True) if not step.only else ():
         numbers = [value for value in values if value.isdecimal()]
         totals = [value for value in values if value in {"mean", "total", "sum", "avg", "average", "sd", "score"}]
-        if odd := [value for value in values if not value.isdecimal()] if numbers else totals:
+        odd = [value for value in values if not value.isdecimal()] if numbers else totals
+        if odd:
             every = list(dict.fromkeys(value for at in positions for value in at))
             answers = {
                 f"Leave out {listing(odd, 3)}": [value for value in every if value not in odd],

@@ -153,11 +153,9 @@ def _join(place: Place, join: Join, names: Meanings) -> Joining:
 
 def _reshape(place: Place, reshape: Reshape) -> Reshaping:
     step, holes = Reshaping(place, reshape.columns, reshape.into, reshape.only), PLACEHOLDER.findall(reshape.columns)
-    if (
-        not 0 < len(step.parts) <= 4
-        or len(set(holes)) < len(holes)
-        or (not PLACEHOLDER.sub("", reshape.columns) and len(step.parts) > 1)
-    ):
+    repeats_a_name = len(set(holes)) < len(holes)
+    has_nothing_between_parts = len(step.parts) > 1 and not PLACEHOLDER.sub("", reshape.columns)
+    if not 0 < len(step.parts) <= 4 or repeats_a_name or has_nothing_between_parts:
         raise UserError(
             f"'{reshape.columns}' is not a pattern of column names.",
             remedy="Put a name in angle brackets for each of up to four parts that vary: <trial>_<column>, rt_<item>.",

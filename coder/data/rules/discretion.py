@@ -192,7 +192,8 @@ class Discretion:
         like_ids = len(labels) > _MOST_LABELS or any(
             _LIKE_AN_ID.fullmatch(label) for label in labels if not label.isdigit() or len(label) > 3
         )
-        if labels and (self._are_ids(names) or like_ids) and not self._may_show(list(labels), names, shared=False):
+        may_be_ids = labels and (self._are_ids(names) or like_ids)
+        if may_be_ids and not self._may_show(list(labels), names, shared=False):
             labels = {f"{len(labels)} values withheld": 0}
         missing = [WITHHELD if self._are_ids(names) else self._code(code) for code in recode.missing]
         texts = {"to": self.text(recode.to), "where": self.text(recode.where)}

@@ -142,7 +142,8 @@ class _Builder(Transformer[Token, Node]):
     ) -> Node:
         function, args = word.lower(), items.args
         _check_call(function, len(args))
-        if least is not None and (per or function not in ACROSS or not 1 <= least <= len(args)):
+        runs_across_items = function in ACROSS and not per
+        if least is not None and not (runs_across_items and 1 <= least <= len(args)):
             raise UserError("`at least` says how many of the items must be filled, as in mean(Q1 to Q9 at least 7)")
         if per or function in SUMMARIES - ACROSS:
             return _summary(function, args, where or TRUE, per or ())

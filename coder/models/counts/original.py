@@ -64,7 +64,8 @@ def _tally(name: str, given: Descriptive, shared_n: float | None) -> Tally:
         n, sources["n"] = shared_n, "reconstructed"
     share, rounding = (None, 0.0) if given.percent is None else (given.percent / 100, half_unit(given.percent) / 100)
     if given.count is not None and n:
-        if given.count > n or (given.n and share is not None and abs(given.count / n - share) > 2 * rounding):
+        contradicts_the_percentage = given.n and share is not None and abs(given.count / n - share) > 2 * rounding
+        if given.count > n or contradicts_the_percentage:
             remedy = "Check the count, the percentage and n against the paper."
             raise UserError(f"{given.count} of {n:g} in {name} does not fit its other figures.", remedy=remedy)
         if given.n or share is None:
@@ -78,7 +79,8 @@ def original_counts(brief: Brief) -> "OriginalCounts":
     given = {name: finding.descriptives.get(name, Descriptive()) for name in cells}
     total = finding.n or (test.n if test and len(cells) <= 2 else None)
     lacking, shared_n, assumptions, groups = [name for name in cells if not given[name].n], None, [], {}
-    if total and lacking and (rest := total - sum(one.n or 0 for one in given.values())) > len(lacking):
+    rest = (total or 0) - sum(one.n or 0 for one in given.values())
+    if total and lacking and rest > len(lacking):
         shared_n = rest / len(lacking)
         how = "are assumed to be divided equally, so" if len(lacking) > 1 else "leave"
         assumptions.append(

@@ -71,7 +71,8 @@ def omnibus(estimates: GroupEstimates) -> FTest | None:
     None for one group, for mixed designs, and for covariates without a pooled variance.
     """
     count, blocks = len(estimates.ns), len(estimates.blocks)
-    if count < 2 or blocks not in (1, count) or (estimates.covariates and not estimates.pooled):
+    is_mixed, is_adjusted_without_pooling = blocks not in (1, count), estimates.covariates and not estimates.pooled
+    if count < 2 or is_mixed or is_adjusted_without_pooling:
         return None
     if blocks == 1:
         return _repeated_measures(estimates)

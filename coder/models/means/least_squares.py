@@ -96,7 +96,8 @@ def _fit(
         means = [*(means - centres @ slopes), *(to_slopes @ slopes)]
         residuals = [y - x @ slopes for x, y in zip(xs, residuals, strict=True)]
         dfs -= np.trace(inverse @ products, axis1=1, axis2=2)
-        if (dfs.sum() if pooled else dfs.min()) < 0.5:
+        fewest_df = dfs.sum() if pooled else dfs.min()
+        if fewest_df < 0.5:
             raise UserError("There are too few participants for this many covariates.", remedy="Leave some out.")
     scatters = [block.T @ block for block in residuals]
     spreads = (

@@ -42,10 +42,11 @@ def _prints_d_av(original: OriginalMeans) -> bool:
     if _NAMED_D_AV.search(typed):
         return True
     effect, ratio = original.key_effect, ratio_of(test) if test else None
-    if not (effect and test and ratio and ratio.df and test.effect_size and test.effect_name in ("d", "g")):
+    printed_d = test.effect_size if test and test.effect_name in ("d", "g") else None
+    if not (printed_d and effect and ratio and ratio.df):
         return False
     d_av, d_z = original.cohens_d(effect.weights, effect.constant), abs(ratio.value) / math.sqrt(ratio.df + 1)
-    return d_av is not None and abs(abs(d_av) - abs(test.effect_size)) < abs(d_z - abs(test.effect_size))
+    return d_av is not None and abs(abs(d_av) - abs(printed_d)) < abs(d_z - abs(printed_d))
 
 
 def _nearly(printed: float | None, computed: float | None) -> float | None:
@@ -69,7 +70,8 @@ def effect_size(
         return EffectSize("r", "t / √(t² + df)", ours, key.t / math.sqrt(key.t**2 + key.df))
     printed = key.printed if key and name in ("d", "dz", "g") else None
     one_sample = any(weights.keys() <= set(block) for block in estimates.blocks)
-    if one_sample and (name == "dz" or (len(weights) > 1 and not _prints_d_av(original))):
+    is_paired = one_sample and len(weights) > 1
+    if (one_sample and name == "dz") or (is_paired and not _prints_d_av(original)):
         (n,) = estimates.ns[estimates.positions(list(weights)[:1])]
         theirs = original.d_z(weights, found.against)
         if key and key.df and len(estimates.blocks) == 1:

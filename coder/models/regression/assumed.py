@@ -32,7 +32,7 @@ _MOST_SEPARATED = 0.05
 _Cells = Mapping[Variable, Floats | Indices]
 
 
-class _Source(NamedTuple):
+class _Contribution(NamedTuple):
     """What one grouping factor brings."""
 
     covariance: Floats
@@ -162,7 +162,7 @@ def _cells(equation: Equation, spreads: Mapping[Variable, MeanAndSd]) -> _Cells:
     return dict(zip(options, map(np.array, zip(*product(*options.values()), strict=True)), strict=True))
 
 
-def _sources(equation: Equation, brief: Brief, cells: _Cells, x: Floats) -> dict[str, _Source]:
+def _sources(equation: Equation, brief: Brief, cells: _Cells, x: Floats) -> dict[str, _Contribution]:
     person, sources = participant_column(equation, brief), {}
     if equation.formula.random and person is None:
         raise CannotPlanError(
@@ -188,7 +188,7 @@ def _sources(equation: Equation, brief: Brief, cells: _Cells, x: Floats) -> dict
 
 def _source(
     equation: Equation, name: str, given: AssumedGroups, within: list[str], cells: _Cells, x: Floats
-) -> _Source:
+) -> _Contribution:
     terms = [term.effects for term in equation.formula.random if ":".join(term.grouping) == name]
     designs = [Predictors(term, equation.levels, equation.contrasts) for term in terms]
     effects = [effect for design in designs for effect in design.names]
@@ -206,7 +206,7 @@ def _source(
     over = f"the {given.groups} groups of {name}" if given.groups else "participants"
     varies = f"; each has every value of {listed(sorted(varying))}" if varying else ""
     sentence = f"Over {over}, the SD is {sds}{varies}."
-    return _Source((shifts @ shifts.mT).mean(axis=0), (z**2).sum(axis=1), df_lost, sentence)
+    return _Contribution((shifts @ shifts.mT).mean(axis=0), (z**2).sum(axis=1), df_lost, sentence)
 
 
 def _chances(logits: Floats, variances: Floats) -> tuple[Floats, Floats]:

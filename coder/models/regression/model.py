@@ -230,10 +230,11 @@ class Regression(Model):
 
     def _assumed_coefficients(self, groups: int) -> Assumed:
         equation, assumed = self.equation, self.brief.assumed
-        if equation.cluster and (assumed.random or assumed.sd or assumed.predictors):
+        assumes_sds = assumed.random or assumed.sd or assumed.predictors
+        if equation.cluster and assumes_sds:
             cause = "Assumed SDs do not give a clustered standard error."
             raise CannotPlanError(cause, remedy="Assume the estimate with its standard error.", place=("planning",))
-        if assumed.random or assumed.sd or assumed.predictors or unshrinking(equation, self.brief):
+        if assumes_sds or unshrinking(equation, self.brief):
             values = self.original.to_simulate()
             try:
                 self.original.check_comparable([name for name in values if name not in assumed.estimates])

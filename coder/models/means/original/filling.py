@@ -115,7 +115,8 @@ def sd_from_cells(grid: Filling, name: str) -> None:
     """The SD of merged cells of different participants: the spread within them and that between their means."""
     cells, group = grid.given[name].collapse, grid.groups[name]
     sds = [cell.sd for cell in cells if cell.sd]
-    if not cells or len(sds) < len(cells) or group.n is None or group.mean is None or _same_people(grid, name):
+    every_cell_has_an_sd = 0 < len(sds) == len(cells)
+    if not every_cell_has_an_sd or group.n is None or group.mean is None or _same_people(grid, name):
         return
     ns = [cell.n or group.n / len(cells) for cell in cells]
     if min(ns) <= 1:

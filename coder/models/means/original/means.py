@@ -147,7 +147,9 @@ class OriginalMeans(Original):
         check_groups(names, self.groups.groups)
         design, groups, correlation = self.brief.design, self.groups.groups, self.groups.correlation()
         columns = [[getattr(group, what) for group in groups.values()] for what in ("mean", "sd", "n")]
-        if any(None in column for column in columns) or (design.within and correlation is None):
+        lacks_a_figure = any(None in column for column in columns)
+        lacks_the_correlation = design.within and correlation is None
+        if lacks_a_figure or lacks_the_correlation:
             raise UserError(
                 "Multiplying in the original needs its mean, SD and n for every group, and paired tests for a "
                 "within factor.",

@@ -115,7 +115,8 @@ def _readings(
         welch_df = sum(shares.values()) ** 2 / sum(share**2 / (values["n", g] - 1) for g, share in shares.items())
         yield reading(" (Welch's test)", welch_df, values, welch)
     everyone = design.blocks
-    if not design.within and len(blocks) < len(everyone) and all(g.sd and g.n for g in original.groups.values()):
+    leaves_out_groups = not design.within and len(blocks) < len(everyone)
+    if leaves_out_groups and all(g.sd and g.n for g in original.groups.values()):
         yield pooled(
             " (error term from all groups)", everyone, _inputs(original, everyone, needs_mean=False)[0] | values
         )
