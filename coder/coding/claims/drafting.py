@@ -113,9 +113,8 @@ def _with_cells(family: Family, part: Part) -> tuple[Family, Cells | None]:
     layout = next(layouts_without_means(family.key, part), None) if family.key.test.kind not in ("b", "OR") else None
     if not layout:
         return family, None
-    unprinted = Arithmetic(words="No means were found for this test. They may be in a figure.")
     within = seems_within(family.key, part)
-    return family, Cells(layout, unprinted, () if within is None else (within,) * len(layout.factors))
+    return family, Cells(layout, Arithmetic(), () if within is None else (within,) * len(layout.factors))
 
 
 def _cells_beside_a_coefficient(family: Family, part: Part) -> Cells | None:

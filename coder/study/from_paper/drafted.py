@@ -82,7 +82,7 @@ def left_to_check(draft: DraftClaim) -> list[str]:
         ),
         "The level of an interval is not printed beside it, so 95% is assumed. Check that.": any(has_no_level),
         "The groups were not found, so name them.": not draft.cells and not _estimate(draft),
-        "Their means were not found. They may be in a figure.": bool(draft.cells) and not printed,
+        "The groups' means were not found. They may be in a figure.": bool(draft.cells) and not printed,
         "The model's variables have stand-in names. Write the original's model with the columns of your data.": bool(
             _estimate(draft)
         ),

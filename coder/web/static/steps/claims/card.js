@@ -37,10 +37,7 @@ function quotation(label, index, text) {
 
 function groups({ cells, model }) {
   if (!cells.some((cell) => cell.mean !== null)) {
-    return (
-      cells.length > 0 &&
-      h("p.hint", `Groups: ${cells.map((cell) => cell.name).join(", ")}. Their figures were not found in the text.`)
-    );
+    return cells.length > 0 && h("p.hint", `Groups: ${cells.map((cell) => cell.name).join(", ")}`);
   }
   const spread = cells.some((cell) => cell.sd !== null) || cells.every((cell) => cell.se === null) ? "sd" : "se";
   const shown = (value, places) => (typeof value === "number" ? fixed(value, places) : "—");
