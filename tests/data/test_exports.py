@@ -32,10 +32,38 @@ OF_EACH = [{"id": row["id"], "condition": row["condition"], "trials": [{"score":
         json.dumps(OF_EACH),
         "\n".join(json.dumps({"id": row["id"], "answers": {"data": row}}) for row in OF_EACH),
         "\n".join(map(json.dumps, OF_EACH)),
+        "\n".join(json.dumps({"answers": {"data": json.dumps([row])}}) for row in TRIALS),
+        json.dumps([{"id": row["id"], "datastring": json.dumps(row)} for row in OF_EACH]),
+        json.dumps({column: {str(row["id"]): row[column] for row in TRIALS} for column in TRIALS[0]}),
+        json.dumps({f"-N{'abcdef'[row['id']] * 18}": row for row in OF_EACH}),
     ],
 )
 def test_json_as_tools_write_it(tmp_path, content):
     assert scores(prepared(tmp_path, {"results.txt": content}, participant="id")) == CLEAN
+
+
+def test_json_records_under_their_ids_keep_them(tmp_path):
+    content = json.dumps({f"p{row['id']}": row for row in TRIALS})
+    data = prepared(tmp_path, {"d.json": content}, participant="record", exclude=[{"people": 'record = "p2"'}])
+    assert scores(data) == CLEAN | {"a": [1, 2]}
+
+
+def test_json_parts_with_names_are_not_taken_for_records(tmp_path):
+    part = {"condition": ["a", "b"], "score": [1, 2]}
+    assert "several lists" in stop(tmp_path, {"d.json": json.dumps({"practice": part, "main": part})}).cause
+
+
+def test_json_with_numbered_answers_stays_one_row_where_the_plan_names_them(tmp_path):
+    files = {f"{n}.json": json.dumps({"pre": {"1": n % 2, "2": 0}, "post": {"1": n, "2": 0}}) for n in range(6)}
+    plan = {"factors": {"condition": {"column": "pre.1", "levels": {"a": 0, "b": 1}}}, "participant": "file"}
+    assert scores(prepared(tmp_path, files, outcome="post.1", **plan)) == {"a": [0, 2, 4], "b": [1, 3, 5]}
+
+
+def test_a_table_that_no_step_joins_is_not_stacked(tmp_path):
+    content = {"data.csv": SIMPLE, "other.csv": "id,condition,score\n11,a,10\n12,b,20\n"}
+    data = prepared(tmp_path, content, files=["data.csv", {"path": "other.csv", "table": "other"}], participant="id")
+    assert scores(data) == CLEAN
+    assert "Left out 1 file of a table that no step joins." in data.notes
 
 
 def assignments(data_of):
@@ -49,8 +77,17 @@ def test_json_with_a_list_for_each_column(tmp_path):
 
     plan = {"participant": "id", "trials": "mean"}
     assert scores(prepared(tmp_path, assignments(columns), **plan)) == CLEAN
-    assert "order (3)" in stop(tmp_path, assignments(columns), outcome="score + order", **plan).cause
+    uneven = stop(tmp_path, assignments(columns), outcome="score + order", **plan)
+    assert "order (3)" in uneven.cause and "answers.data.score.1" in uneven.remedy
     assert scores(prepared(tmp_path, assignments(columns), outcome="score + answers.data.order.2 - 1", **plan)) == CLEAN
+
+
+def test_json_lists_of_one_value_hold_for_every_trial(tmp_path):
+    def columns(row):
+        return {"condition": [row["condition"]], "score": [row["score"] - 1, row["score"] + 1], "remark": []}
+
+    plan = {"participant": "id", "trials": "mean", "exclude": [{"people": "filled(remark)"}]}
+    assert scores(prepared(tmp_path, assignments(columns), **plan)) == CLEAN
 
 
 def test_json_with_several_lists_takes_the_one_with_all_columns_or_asks(tmp_path):

@@ -71,10 +71,8 @@ def read_parts(
             read = _Read(digest, theirs, list(tables_in(content, name, theirs, needed, how)))
         _latest[name, how] = read
         for table in read.tables:
-            named = entry.table or PurePosixPath(table.name).stem
-            parts.append(
-                FilePart(_as_planned(table, entry), name, digest, entry.site, entry.batch, how.footer, fold(named))
-            )
+            role, planned = fold(entry.table or PurePosixPath(table.name).stem), _as_planned(table, entry)
+            parts.append(FilePart(planned, name, digest, entry.site, entry.batch, how.footer, role, bool(entry.table)))
     return parts
 
 

@@ -9,14 +9,16 @@ import numpy as np
 
 from coder.data.reading.contents import DataTable, HowToRead, Wanted, reading_offer
 from coder.data.values.columns import DataColumn, Enumerator, ValueSet, fold, listing
-from coder.data.values.lists import as_cell
+from coder.data.values.lists import as_cell, opened
 from coder.data.values.numerals import Notation
 from coder.errors import UserError
 
 RECORD = "record"
-"""The column that numbers the results of a file that holds several. JATOS writes one for each run."""
+"""The column that numbers the results of a file that holds several. JATOS writes one for each run.
+Where they stand under their ids, it holds those."""
 STARTS_LIKE_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)*\{\s*["}]')
 _BETWEEN = re.compile(r"[\s,]*")
+_LONG_ID = re.compile(r"[-\w]{20,}|[A-Z\d]{12,}")
 _DEEPEST = 6
 MAX_CELLS = 10_000_000
 """Or one for each character of a longer file. Keys that differ from row to row would otherwise square its size."""
@@ -73,21 +75,36 @@ def _is_table(value: Any) -> bool:
 
 
 def _trials(value: Any, name: str, asked: str, expected: Collection[str]) -> Iterable[_Trial]:
-    rows = [value] if isinstance(value, dict) else value
+    rows = _rows_of(value, asked, expected) if isinstance(value, dict) else value
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise UserError("This JSON holds no table.", remedy="Export a list with one object a row.", where=name)
-    is_wrapper = isinstance(value, dict) and "trial_type" not in value
+    is_wrapper = isinstance(value, dict) and "trial_type" not in rows[0]
     path = _inner_list(rows[0], name, asked, expected, is_wrapper=is_wrapper) if rows else None
     if path is None:
         return rows
     return (trial for row in rows for trial in _unfolded(row, path, name, expected))
 
 
+def _rows_of(whole: _Trial, asked: str, expected: Collection[str]) -> list[_Trial]:
+    """An object is one row, unless it holds records under their ids, or pandas' columns of numbered values."""
+    paths = {fold(path).partition(".")[0] for path in (asked, *expected) if "." in path}
+    parts = list(whole.values())
+    if len(parts) < 2 or not _is_table(parts) or {fold(asked), *paths} & set(map(fold, whole)):
+        return [whole]
+    numbers = parts[0].keys()
+    if numbers and all(map(str.isdecimal, numbers)) and all(part.keys() == numbers for part in parts):
+        return [{column: values[number] for column, values in whole.items()} for number in numbers]
+    are_numbered = len({re.sub(r"\d+", "", key) for key in whole}) == 1
+    if (are_numbered or all(map(_LONG_ID.fullmatch, whole))) and not set(expected) & set(map(fold, whole)):
+        return [{RECORD: key} | record for key, record in whole.items()]
+    return [whole]
+
+
 def _tables(holder: _Trial, path: _Path = ()) -> Iterator[tuple[_Path, set[str]]]:
     """Where rows could lie, with their columns: a list of objects, or an object with a list for each column."""
     if path and (columns := _parallel_lists(holder)):
         yield path, set(map(fold, columns))
-    for key, value in holder.items():
+    for key, value in zip(holder, map(opened, holder.values()), strict=True):
         if _is_table(value):
             yield (*path, key), set(map(fold, set().union(*value)))
         elif isinstance(value, dict) and len(path) < _DEEPEST:
@@ -124,26 +141,33 @@ def _unfolded(row: _Trial, path: _Path, name: str, expected: Collection[str]) ->
     for key in path:
         if not isinstance(inner, dict):
             break
-        shared |= {other: value for other, value in inner.items() if other != key or isinstance(value, dict)}
-        inner = inner.get(key)
+        outer, inner = inner, opened(inner.get(key))
+        shared |= {other: value for other, value in outer.items() if other != key or isinstance(inner, dict)}
     if isinstance(inner, dict):
         shared |= inner
-        inner = _side_by_side(_parallel_lists(inner), name, expected)
+        inner = _side_by_side(_parallel_lists(inner), path, name, expected)
     return (shared | trial for trial in (inner if _is_table(inner) else [{}]))
 
 
-def _side_by_side(lists: dict[str, list[Any]], name: str, expected: Collection[str]) -> list[_Trial]:
-    """Lists of one length are columns. The lists that the plan uses give that length, or else the longest."""
-    used = {key: len(values) for key, values in lists.items() if fold(key) in expected}
+def _side_by_side(lists: dict[str, list[Any]], path: _Path, name: str, expected: Collection[str]) -> list[_Trial]:
+    """Lists of one length are columns. The lists that the plan uses give that length, or else the longest.
+
+    A list of one value, as a form gives for each question, holds for every row. An empty one is missing.
+    """
+    single = {key: next(iter(values), None) for key, values in lists.items() if len(values) <= 1}
+    used = {key: len(values) for key, values in lists.items() if fold(key) in expected and key not in single}
     if len(set(used.values())) > 1:
         cause = (
             f"These lists differ in length, so they make no rows: {listing([f'{k} ({n})' for k, n in used.items()])}."
         )
-        remedy = "Name a list that is not one value a trial by its whole path, such as answers.data.order."
+        first_item = ".".join((*path, min(used, key=used.__getitem__), "1"))
+        remedy = f"Where a list is not one value a trial, name an item of it by its whole path, as in {first_item}."
         raise UserError(cause, remedy=remedy, where=name)
+    if not used and any(fold(key) in expected for key in single):
+        return [single]
     length = max(used.values() or map(len, lists.values()), default=0)
     columns = {key: values for key, values in lists.items() if len(values) == length}
-    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+    return [single | dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 
 def _column(values: list[Any], notation: Notation) -> DataColumn:

@@ -27,6 +27,7 @@ class FilePart:
     footer: str | None = None
     role: str = ""
     """The name by which a join may ask for it."""
+    is_only_for_joins: bool = False
 
 
 @dataclass

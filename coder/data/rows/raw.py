@@ -6,6 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from coder.bayes.formatting import counted
 from coder.data.doubts.footers import without_footers
 from coder.data.prepared import FlowStep, Prepared, Tabled
 from coder.data.reading.stack import FilePart, Noticed, Stack
@@ -46,9 +47,13 @@ def stacks(parts: list[FilePart], recipe: Recipe) -> tuple[Stack, dict[str, Stac
             remedy = "Add its file to the data files, under that name or with that table."
             raise UserError(f"No data file is the table '{step.table}'.", remedy=remedy, place=(*step.place, "table"))
         others[role] = make(own)
-    if not (own := [part for part in parts if part.role not in joins]):
+    unjoined = [part for part in parts if part.role not in joins]
+    if not (own := [part for part in unjoined if not part.is_only_for_joins]):
         raise UserError("Every data file is a table to join.", remedy="Add the file to join them to.", place=("files",))
-    return make(_with_optional_columns(own, recipe)), others
+    stack = make(_with_optional_columns(own, recipe))
+    if unused := len(unjoined) - len(own):
+        stack.found.notes.append(f"Left out {counted(unused, 'file')} of a table that no step joins.")
+    return stack, others
 
 
 def _with_optional_columns(parts: list[FilePart], recipe: Recipe) -> list[FilePart]:

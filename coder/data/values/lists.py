@@ -22,6 +22,11 @@ def _parsed(text: str) -> Any:
     return None
 
 
+def opened(value: Any) -> Any:
+    """What a text of JSON holds. Any other value stays as it is."""
+    return (_parsed(value) or value) if isinstance(value, str) else value
+
+
 def inside(text: str, path: str) -> str | None:
     """The value at a path such as `answers.Q1` in a cell of JSON, or None. Lists count from 1."""
     return _descend(_parsed(text), fold(path))
