@@ -114,3 +114,22 @@ def test_a_plan_cannot_call_reported_data_unseen(tmp_path):
         register(study, "Older people only")
     rewrite(study, "not collected", "seen")
     assert len(register(study, "Older people only").analyse().versions) == 2
+
+
+BY_ITEM = """\
+format: 2
+design: {factors: {kind: [plain, fancy]}}
+hypotheses: [{name: H1, kind: ordering, formula: plain < fancy, support: 10}]
+sampling: {first_batch: 3}
+data: {files: [ratings.csv], participant: id, aggregate: item, outcome: rating, trials: mean}
+"""
+
+
+def test_items_are_not_called_participants(tmp_path):
+    study = make_study(tmp_path, BY_ITEM)
+    rows = (f"p{p},{i},{'fancy' if i > 2 else 'plain'},{i + p * i % 3}\n" for p in range(9) for i in range(6))
+    (study.path / "ratings.csv").write_text("id,item,kind,rating\n" + "".join(rows), encoding="utf-8")
+    assert "fixed at 3 units of analysis per group" in draft(study)
+    said = report(study)
+    assert "with 9 participants, who gave 6 units of analysis" in said
+    assert "varies between units of analysis" in said and "3 participants" not in said
