@@ -25,6 +25,7 @@ _CHUNK = 60_000
 _SMALL_WORK = 8_000  # below this, a pass costs mostly its calls, so one fine grid for all is quicker than several
 _MARGIN = 5.5  # standard deviations of grid beyond the outermost means
 _TRUNCATION = 1e-6  # the most that the ends of the grid can cost
+_HEADROOM = 680.0  # exp() of less than this, either way, is an ordinary float
 _SMALLEST = -600.0  # below this log (1 − p), hazards may have underflowed
 
 
@@ -163,7 +164,17 @@ def _cumulative(heights: Floats) -> Floats:
     # The mean of t(1 − t) under the exponential weight, times half the curvature.
     bulge = (2 / share - 1 - 2 / steepness) / steepness
     pieces[..., 2:-1] += (slopes[..., :-2] - slopes[..., 2:]) / 4 * bulge[..., 1:-1]
-    return np.logaddexp.accumulate(pieces, axis=-1)
+    return _log_running_sum(pieces)
+
+
+def _log_running_sum(terms: Floats) -> Floats:
+    """Plain sums are several times as quick, and as exact unless the first term underflows beside the largest."""
+    shift = terms.max(axis=-1, keepdims=True) - _HEADROOM
+    scaled = terms - shift
+    if not scaled[..., 0].min() > -_HEADROOM:
+        return np.logaddexp.accumulate(terms, axis=-1)
+    sums: Floats = np.log(np.exp(scaled).cumsum(axis=-1)) + shift
+    return sums
 
 
 def _failure_rates(sweep: Sweep, density: Floats, above: Floats) -> Floats:
