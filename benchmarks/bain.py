@@ -3,7 +3,7 @@
 import json
 import statistics
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -21,6 +21,7 @@ from coder.bayes.estimates import Posterior, from_summaries
 DATA = Path(__file__).parents[1] / "tests" / "bayes" / "data"
 CASES = {"student": DATA / "student.json", "normal": DATA / "informative.json"}
 TIMER = SHARED / "reference" / "time_bain.R"
+ROUNDS = 10
 BATCH = 10_000
 BATCH_IN_BAIN = 20
 
@@ -46,13 +47,21 @@ def bain(cases: list[Case]) -> list[Cost | None]:
     return [None if "NA" in each["bf_c"] else Cost(each["ms"] / 1000) for each in answers]
 
 
+def rounds(works: list[Callable[[], object]]) -> list[list[float]]:
+    return [[call(work, 3).seconds for work in works] for _ in range(ROUNDS)]
+
+
 def reference_cases(posterior: Posterior) -> Iterator[Row]:
-    cases, rows, errors = json.loads(CASES[posterior].read_text(encoding="utf-8")), [], []
-    for case, peer in zip(cases, bain(cases), strict=True):
-        table = pd.DataFrame(case["groups"])
-        work = partial(coder.bayes_factors, table, case["hypothesis"], case["fraction"], posterior=posterior)
-        errors.append(abs(work().hypotheses[0].bf_c / case["exact"]["bf_c"] - 1))
-        rows.append(Row(case["name"], call(work, 25), peer))
+    cases = json.loads(CASES[posterior].read_text(encoding="utf-8"))
+    evaluate = partial(coder.bayes_factors, posterior=posterior)
+    works = [partial(evaluate, pd.DataFrame(case["groups"]), case["hypothesis"], case["fraction"]) for case in cases]
+    errors = [
+        abs(work().hypotheses[0].bf_c / case["exact"]["bf_c"] - 1) for work, case in zip(works, cases, strict=True)
+    ]
+    # Ours are timed before and after bain's, so that a short burst of other work cannot fall on all of them.
+    before, peers, after = rounds(works), bain(cases), rounds(works)
+    ours = [Cost(statistics.median(times)) for times in zip(*before, *after, strict=True)]
+    rows = [Row(case["name"], mine, peer) for case, mine, peer in zip(cases, ours, peers, strict=True)]
     which = f"`coder.bayes_factors`, {posterior} posterior"
     yield replace(summary(rows, which), note=f"largest error on all {len(cases)} cases {max(errors):.3%}")
     if compared := [row for row in rows if row.peer]:
