@@ -82,10 +82,10 @@ def omnibus(estimates: GroupEstimates) -> FTest | None:
     gaps = differences @ estimates.values
     wald = float(gaps @ np.linalg.solve(differences @ estimates.covariance @ differences.T, gaps)) / (count - 1)
     if estimates.pooled:
-        return _f_test(wald, count - 1, estimates.degrees_of_freedom(differences[0]))
+        return f_test(wald, count - 1, estimates.degrees_of_freedom(differences[0]))
     precisions = 1 / estimates.covariance.diagonal()
     imbalance = float(((1 - precisions / precisions.sum()) ** 2 / (estimates.ns - 1)).sum()) / (count**2 - 1)
-    return _f_test(wald / (1 + 2 * (count - 2) * imbalance), count - 1, 1 / (3 * imbalance))
+    return f_test(wald / (1 + 2 * (count - 2) * imbalance), count - 1, 1 / (3 * imbalance))
 
 
 def _repeated_measures(estimates: GroupEstimates) -> FTest | None:
@@ -94,10 +94,10 @@ def _repeated_measures(estimates: GroupEstimates) -> FTest | None:
     noise = float(np.trace(estimates.covariance) - estimates.covariance.sum() / count)
     if noise <= 1e-12 * np.trace(estimates.covariance):
         return None
-    return _f_test(count * float(estimates.values.var()) / noise, count - 1, (count - 1) * (estimates.ns[0] - 1))
+    return f_test(count * float(estimates.values.var()) / noise, count - 1, (count - 1) * (estimates.ns[0] - 1))
 
 
-def _f_test(value: float, df1: float, df2: float) -> FTest:
+def f_test(value: float, df1: float, df2: float) -> FTest:
     return FTest(value, float(df1), float(df2), float(fdtrc(df1, df2, value)))
 
 

@@ -10,6 +10,7 @@ from coder.data.design import Design
 from coder.data.tidy import CELL, SCORE, Tidy
 from coder.models.charts import DotChart, DotRow, silhouette
 from coder.models.contrasts import Contrast, Span, contrast, in_signs
+from coder.models.means.anova import EffectTest, anova
 from coder.models.means.classical import FTest, omnibus
 from coder.models.means.marginal import in_marginal_means, neighbouring_levels
 from coder.models.means.measures import effect_size
@@ -52,6 +53,7 @@ class GroupMean:
 class FittedMeans:
     groups: list[GroupMean]
     omnibus: FTest | None
+    anova: list[EffectTest]
 
 
 class MeansFit(Fit):
@@ -71,7 +73,8 @@ class MeansFit(Fit):
         for name, sd in zip(self._design.cells, self.estimates.sds.tolist(), strict=True):
             mean = contrast(self.estimates, {name: 1}).estimate
             groups.append(GroupMean(name, mean.value, sd, self._ns[name], mean.low, mean.high))
-        return FittedMeans(groups, omnibus(self.estimates) if len(groups) > 2 else None)
+        all_equal = omnibus(self.estimates) if len(groups) > 2 else None
+        return FittedMeans(groups, all_equal, list(anova(self._design, self.estimates)))
 
     def chart(self) -> DotChart:
         rows, table = [], self._table

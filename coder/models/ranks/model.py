@@ -96,7 +96,7 @@ class RanksFit(MeansFit):
     def summary(self) -> FittedRanks:
         means, pairs = self._means(), [tuple(weights) for weights in self.usual_contrasts]
         tested = [TestedPair(first, second, test) for first, second in pairs if (test := self._test(first, second))]
-        return FittedRanks(means.groups, means.omnibus, tested)
+        return FittedRanks(means.groups, means.omnibus, means.anova, tested)
 
     def chart(self) -> DotChart:
         return DotChart(AXIS, [replace(row, scores=None) for row in super().chart().rows], 50)
