@@ -1,6 +1,5 @@
 """How every figure looks. Shape and dash tell series apart, so that they survive greyscale."""
 
-import threading
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -30,7 +29,6 @@ _SETTINGS: Any = {
     "text.parse_math": False,  # a user's "$5 or $9" is not mathematics
     "text.usetex": False,
 }
-_drawing = threading.RLock()  # Matplotlib and its settings are not safe across threads
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -40,7 +38,7 @@ def styled(draw: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(draw)
     def with_settings(*arguments: P.args, **options: P.kwargs) -> T:
-        with _drawing, matplotlib.rc_context(_SETTINGS):
+        with matplotlib.rc_context(_SETTINGS):
             return draw(*arguments, **options)
 
     return with_settings
