@@ -4,16 +4,18 @@ import re
 import traceback
 from collections import defaultdict
 from collections.abc import Mapping
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError, pass_context
-from jinja2.bccache import Bucket, BytecodeCache
+from jinja2.bccache import FileSystemBytecodeCache
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from coder.documents.markdown import FILTERS, literal
 from coder.errors import UserError
 from coder.files import inside, shipped
+from coder.study.registry.seals import this_code
 
 MAX_CHARACTERS = 20_000_000
 # Jinja's own line statements swallow the blank lines after them, which Markdown needs.
@@ -40,20 +42,12 @@ class Numbering:
         return kind
 
 
-class _CompiledTemplates(BytecodeCache):
-    """Compiling takes far longer than filling. Jinja compiles anew whenever a template's text has changed."""
+def _compiled_templates() -> FileSystemBytecodeCache:
+    """Compiling takes far longer than filling. Jinja keeps the result in a temporary folder of the user's own.
 
-    def __init__(self) -> None:
-        self._stored: dict[str, bytes] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(self._stored.get(bucket.key, b""))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._stored[bucket.key] = bucket.bytecode_to_string()
-
-
-_COMPILED = _CompiledTemplates()
+    It notices when a template has changed, but not when the code that compiled it has.
+    """
+    return FileSystemBytecodeCache(pattern=f"repcoder-{this_code()}-{version('jinja2')}-%s.cache")
 
 
 def _environment(overrides: Mapping[str, Path]) -> ImmutableSandboxedEnvironment:
@@ -65,7 +59,7 @@ def _environment(overrides: Mapping[str, Path]) -> ImmutableSandboxedEnvironment
     # Autoescaping marks what macros return as Markup; `finalize` then escapes all else as Markdown.
     environment = ImmutableSandboxedEnvironment(
         loader=FunctionLoader(source),
-        bytecode_cache=_COMPILED,
+        bytecode_cache=_compiled_templates(),
         autoescape=True,
         finalize=pass_context(lambda _, value: literal(value)),  # with the context, constants pass through it too
         undefined=StrictUndefined,
