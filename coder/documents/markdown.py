@@ -127,9 +127,14 @@ def _with_ci(span: Mapping[str, float | None]) -> str:
     return _span(span).replace(" [", f", 95%{NO_BREAK}CI [")
 
 
+def _decimals(*values: float | None) -> int:
+    """Two, or as many as it takes to show two digits of the largest value."""
+    largest = max((abs(value) for value in values if value), default=1)
+    return max(2, min(10, 1 - math.floor(math.log10(largest))))
+
+
 def _precise(value: float) -> str:
-    """Two decimals, or as many as it takes to show two digits."""
-    return formatting.number(value, max(2, min(10, 1 - math.floor(math.log10(abs(value))))) if value else 2)
+    return formatting.number(value, _decimals(value))
 
 
 def _short(value: float) -> str:
@@ -164,6 +169,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "bf": _or_missing(lambda log10: formatting.from_log10(log10).replace(" ", NO_BREAK)),
     "bounded": _or_missing(_bounded),
     "chance": _or_missing(lambda simulated: _estimate(simulated, 1, 100)),
+    "decimals": lambda groups: _decimals(*(group[figure] for group in groups for figure in ("mean", "sd"))),
     "estimate": _or_missing(_estimate),
     "formula": formula,
     "hash": lambda digest: " ".join(textwrap.wrap(digest, 16)),

@@ -77,3 +77,10 @@ def test_a_stopping_rule_that_could_not_be_checked_is_not_passed(tmp_path):
     text = report(register(make_study(tmp_path, plan, scores(per_group=41))))
     assert "shows no deviation, but the stopping rule could not be checked" in text
     assert "first look at 20 per group, but the data are not divided into batches" in text
+
+
+def test_small_means_keep_their_digits(tmp_path):
+    rows = scores().assign(score=lambda rows: rows["score"] / 1000)
+    study = make_study(tmp_path, PLAN.replace("[1, 7]", "[0, 7]"), rows)
+    high = rows.query("age > 17 and condition == 'high'")["score"].mean()
+    assert f"Its mean was {high:.4f} in high" in report(study)
