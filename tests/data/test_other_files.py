@@ -175,3 +175,10 @@ def test_labels_for_no_answer_in_other_languages(tmp_path, label):
     rows = ROWS.assign(score=[0.0, *ROWS["score"][1:]])
     pyreadstat.write_sav(rows, tmp_path / "d.sav", variable_value_labels={"score": {0: label}})
     assert len(answered(tmp_path, {}, "no answer", files=["d.sav"]).scores) == 39
+
+
+def test_a_few_equal_values_among_dense_whole_numbers_are_chance():
+    seconds = np.arange(1.0, 3000, 3)
+    assert likely_code(np.append(seconds, [998] * 3), ()) is None
+    assert likely_code(np.append(seconds, [998] * 6), ()) == 998
+    assert likely_code(np.append(seconds[::20], [998] * 3), ()) == 998

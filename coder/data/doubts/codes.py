@@ -1,5 +1,6 @@
 """Numbers that are customary for "no answer", where the other values give them away."""
 
+import math
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from coder.data.values.numerals import Floats
 _LONG = (66, 77, 88, 97, 98, 99, 555, 666, 777, 888, 997, 998, 999, 6666, 7777, 8888, 9997, 9998, 9999, 99_999, 999_999)
 _CODES = np.sort([0.0, 8, 9, -1, -2, -7, -8, -9, *_LONG, *(-code for code in _LONG)])
 _NEIGHBOURS = 6
+_BY_CHANCE = 1e-4
 
 
 class _Suspect(NamedTuple):
@@ -75,8 +77,13 @@ def _lies_apart(suspect: _Suspect) -> bool:
 
 def _is_spike(suspect: _Suspect) -> bool:
     code, rows, others, sizes = suspect
-    commonest_near = sizes[np.argsort(np.abs(others - code))[:_NEIGHBOURS]].max()
-    return len(others) > 20 and bool(rows >= 3 * commonest_near + 2 * (abs(code) < 100))
+    distances = np.abs(others - code)
+    near = np.argsort(distances)[:_NEIGHBOURS]
+    if len(others) <= 20 or rows < 3 * sizes[near].max() + 2 * (abs(code) < 100):
+        return False
+    # Where whole numbers lie close together, a few rows share one by chance. This is Poisson's chance of it.
+    rate = sizes[near][others[near] % 1 == 0].sum() / (2 * distances[near].max())
+    return bool(not rate or rows * math.log(rate) - rate - math.lgamma(rows + 1) < math.log(_BY_CHANCE))
 
 
 def _is_above_the_scale(suspect: _Suspect) -> bool:
