@@ -263,3 +263,12 @@ def test_a_percentage_is_never_offered_as_no_answer(tmp_path):
     assert "per cent or as a share" in str(error)
     assert not error.offers
     assert scores(prepared(tmp_path, written, outcome="number_in(score)")) == scores(prepared(tmp_path, plain))
+
+
+def test_a_word_that_a_space_has_broken_is_pointed_out(tmp_path):
+    rows = people().assign(answer=["cor rect", *["correct", "not sure", "wrong"] * 13])
+    plan = {"participant": "id", "outcome": 'answer = "correct"'}
+    assert "holds both 'cor rect' and 'correct'" in prepared(tmp_path, rows, **plan).details[0]
+    assert not prepared(tmp_path, rows[1:], **plan).details
+    mended = prepared(tmp_path, rows, recode=[{"columns": "answer", "to": 'replace(value, " ", "")'}], **plan)
+    assert (mended.scores["score"].sum(), mended.details) == (14, [])
