@@ -152,3 +152,10 @@ def test_ranks_count_each_person_once(tmp_path):
     rows = trials().merge(ABOUT)
     data = prepared(tmp_path, rows, participant="id", outcome="rank(mean(score per person))")
     assert data.scores["score"].tolist() == rows.groupby("id", sort=False)["score"].mean().rank().tolist()
+
+
+def test_the_keys_of_json_in_a_cell_are_reshaped_like_columns(tmp_path):
+    content = ABOUT.assign(response=[f'{{"Q0": {n}, "Q1": {n + 2}, "note": 50}}' for n in range(len(ABOUT))])
+    plan = {"participant": "id", "trials": "mean", "steps": [{"reshape": {"columns": "response.Q<item>"}}]}
+    data = prepared(tmp_path, content, outcome="value + item", **plan)
+    assert sorted(data.scores["score"]) == [n + 1.5 for n in range(len(ABOUT))]

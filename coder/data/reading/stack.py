@@ -121,6 +121,11 @@ class Stack:
         self.found.notes.append(f"A missing code stands in {counted(coded.sum(), 'row')} of '{name}'.")
         return column.blanked(coded)
 
+    def keys_within(self, path: str) -> list[str]:
+        """The names, such as `response.Q0`, of the keys of the JSON in this column or key."""
+        texts = set(self.column(path).vocabulary.texts) if self.has(path) else set()
+        return sorted({f"{path}.{name}" for text in texts for name in lists.keys(text)})
+
     def _inside(self, name: str) -> DataColumn | None:
         """`response.Q0` is the key Q0 of the JSON in the column response."""
         if "." in name and name not in self._cache:

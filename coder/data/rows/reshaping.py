@@ -21,11 +21,11 @@ def reshape(step: Reshaping, stack: Stack, names: list[str]) -> Stack:
         )
     wanted = [name for name in names if not stack.has(name) and fold(name) not in map(fold, step.parts)]
     wanted += [name.partition(".")[0] for name in wanted if "." in name and not stack.has(name.partition(".")[0])]
-    sets = {
-        name: found for name in (wanted if step.keeps_names else [step.into]) if (found := _fitting(step, stack, name))
-    }
+    columns = [*stack.columns, *stack.keys_within(step.holder)]
+    targets = wanted if step.keeps_names else [step.into]
+    sets = {name: found for name in targets if (found := _fitting(step, columns, name))}
     if not sets:
-        remedy = f"The columns are: {listing(list(map(quoted, stack.columns)), 30)}."
+        remedy = f"The columns are: {listing(list(map(quoted, columns)), 30)}."
         cause = f"No column that the plan uses fits the pattern '{step.pattern}'."
         raise UserError(cause, remedy=remedy, where=stack.name, place=step.place)
     positions = sorted({at for found in sets.values() for at in found}, key=lambda at: list(map(naturally, at)))
@@ -43,10 +43,10 @@ def reshape(step: Reshaping, stack: Stack, names: list[str]) -> Stack:
     return stack.taken(np.repeat(np.arange(len(stack), dtype=np.int32), len(positions))).adding(added)
 
 
-def _fitting(step: Reshaping, stack: Stack, name: str) -> dict[_Position, str]:
+def _fitting(step: Reshaping, columns: list[str], name: str) -> dict[_Position, str]:
     """The columns that become `name`, by what the pattern's other parts are in each."""
     matcher, only = step.matcher(name), set(map(key, step.only))
-    found = {match.groups(): column for column in stack.columns if (match := matcher.fullmatch(fold(column)))}
+    found = {match.groups(): column for column in columns if (match := matcher.fullmatch(fold(column)))}
     return {at: column for at, column in found.items() if not only or only.issuperset(map(key, at))}
 
 

@@ -92,6 +92,11 @@ class Reshaping:
     def keeps_names(self) -> bool:
         return f"<{KEPT_NAME}>" in self.pattern
 
+    @property
+    def holder(self) -> str:
+        """The column whose JSON keys the pattern may name: `response` for `response.Q<item>`."""
+        return self.pattern.partition("<")[0].rpartition(".")[0]
+
     def matcher(self, name: str | None) -> re.Pattern[str]:
         """For the folded names of the columns that become the column `name`, or any column."""
         kept, pieces = ".+" if name is None else re.escape(fold(name)), PLACEHOLDER.split(fold(self.pattern))
@@ -191,9 +196,11 @@ class Recipe:
 
     def wants(self, also: Sequence[str] = ()) -> Callable[[str], bool]:
         """Which of a file's columns to keep: all, where one of them may turn out to be the participant's id."""
-        names = set(map(fold, (*self.expected, *also, *_MARK_PREVIEWS)))
+        reshapes = [step for step in self.steps if isinstance(step, Reshaping)]
+        holders = [step.holder for step in reshapes if step.holder]
+        names = set(map(fold, (*self.expected, *holders, *also, *_MARK_PREVIEWS)))
         outer = {name[:at] for name in names for at, letter in enumerate(name) if letter == "."}
-        patterns = [step.matcher(None) for step in self.steps if isinstance(step, Reshaping)]
+        patterns = [step.matcher(None) for step in reshapes]
         prefixes = [fold(step.prefix) for step in self.steps if isinstance(step, Joining)]
         names |= outer | {name.removeprefix(prefix) for name in names | outer for prefix in prefixes}
 
