@@ -103,7 +103,9 @@ def fit_logistic(basis: Basis, counts: Binomial, structure: Structure, start: Fl
 
     def evaluate(point: Floats, near: _Laplace | None) -> _Laplace:
         if near and np.linalg.norm(near.root, axis=1).max() > _LARGEST_SD:
-            raise NotConvergedError("its random effects separate the outcomes: most groups have one kind of answer")
+            raise NotConvergedError(
+                "its random effects separate the outcomes, as most groups have one kind of answer or very few trials"
+            )
         return _Laplace(trials, point, near)
 
     minimum, best = minimise(evaluate, np.concatenate([start / size, structure.start()]))

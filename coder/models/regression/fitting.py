@@ -22,6 +22,9 @@ from coder.models.mixed.newton import NotConvergedError
 from coder.models.mixed.structure import Structure, parents_of
 from coder.models.regression.equation import Equation
 
+_DOUBTFUL_SD = 4
+"""In logits. With few trials and a rare answer, Laplace's approximation gives 7 or more for a true SD of 2."""
+
 
 @dataclass(frozen=True, eq=False)
 class Coefficients:
@@ -185,8 +188,20 @@ def _mixed(equation: Equation, table: Tidy, matrix: Floats, outcome: Floats | Bi
         if notes:
             notes.append(f"The results are those of the next simpler model, {formula}.")
         notes.extend(_remarks(varying))
+        if isinstance(outcome, Binomial):
+            notes.extend(_doubts_about_laplace(varying))
         return replace(found, variations=varying, log_likelihood=solution.log_likelihood, notes=tuple(notes))
-    raise UserError(" ".join(notes), remedy="Check the outcome and the grouping factors, or use a simpler model.")
+    remedy = "Check the outcome and the grouping factors, use a simpler model, or supply another program's estimates."
+    raise UserError(" ".join(notes), remedy=remedy)
+
+
+def _doubts_about_laplace(varying: Sequence[GroupVariances]) -> list[str]:
+    return [
+        f"The SD of the intercept over {each.grouping} is very large, so most groups have one kind of answer. "
+        "Laplace's approximation can then overstate it and the standard errors. Check the fit by adaptive quadrature."
+        for each in varying
+        if dict(zip(each.names, each.sds, strict=True)).get("Intercept", 0) > _DOUBTFUL_SD
+    ]
 
 
 def _check_groups(structure: Structure, outcome: Floats | Binomial) -> None:

@@ -1,6 +1,7 @@
 """The fits against textbook formulas on whole matrices."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from scipy.optimize import minimize
@@ -153,3 +154,14 @@ def test_a_model_past_the_limit_is_refused():
     table = {"id": person, "item": np.random.default_rng(0).permutation(person), "y": np.sin(np.arange(9000))}
     with pytest.raises(UserError, match="limit"):
         fit("y ~ (1 | id) + (1 | item)", table)
+
+
+@pytest.mark.parametrize(("intercept", "is_doubted"), [(-3, True), (0, False)])
+def test_a_rare_answer_in_two_trials_is_noted_as_beyond_laplace(intercept, is_doubted):
+    random, person = np.random.default_rng(1), np.repeat(np.arange(400), 2)
+    hit = random.random(800) < expit(intercept + random.normal(0, 2, 400)[person])
+    frame = pd.DataFrame({"id": person, "x": person % 2, "hit": hit.astype(float)})
+    assert (
+        any("quadrature" in note for note in fit("hit ~ x + (1 | id)", frame, "binomial").coefficients.notes)
+        == is_doubted
+    )
