@@ -43,7 +43,7 @@ def json_power(log10_value: float) -> float | None:
 def _paragraph(text: str) -> str:
     lines = text.split("\n")
     return "\n".join(
-        textwrap.fill(line, _WIDTH, subsequent_indent="    " * (len(lines) > 1), break_on_hyphens=False)
+        textwrap.fill(line, _WIDTH, subsequent_indent="    " if len(lines) > 1 else "", break_on_hyphens=False)
         for line in lines
     )
 

@@ -61,7 +61,7 @@ def read_summaries(
     prepared = summaries.prepare_summaries(stack, columns)
     tidy = prepared.table()
     combined = len(tidy) > len(tidy.labels[columns.label].levels)
-    return tidy, _notes(prepared) + ["Each group's rows were combined over batches and sites."] * combined
+    return tidy, _notes(prepared) + (["Each group's rows were combined over batches and sites."] if combined else [])
 
 
 def read_scores(source: "Path | DataFrame", outcome: str, options: TableOptions) -> tuple[Crossing, Tidy, list[str]]:
@@ -214,10 +214,12 @@ def _design(stack: Stack, people: People, found: dict[str, tuple[Ints, list[str]
     occurring = {tuple(factors[name][found[name][0][row]] for name in between) for row in examples}
     unused = {cell for cell, levels in design.cells.items() if tuple(levels[name] for name in between) not in occurring}
     notes = stack.found.notes
-    notes += [
-        f"Participants have several levels of {' and '.join(within)}, so that is analysed within subjects."
-    ] * bool(within)
-    notes += [f"Nobody is in {len(unused):,} of the combinations of {' and '.join(found)}."] * bool(unused)
+    if within:
+        notes.append(
+            f"Participants have several levels of {' and '.join(within)}, so that is analysed within subjects."
+        )
+    if unused:
+        notes.append(f"Nobody is in {len(unused):,} of the combinations of {' and '.join(found)}.")
     return replace(design, unused=unused)
 
 

@@ -99,7 +99,7 @@ def previews(folder: Path, plan: DataPlan, design: Design, needs: Needs) -> Prev
         alike.setdefault(part.role if part.role in joined else frozenset(map(fold, part.table.columns)), []).append(at)
     files = []
     for first, *others in alike.values():
-        title = PurePosixPath(parts[first].table.name).name + f" and {len(others)} more" * bool(others)
+        title = PurePosixPath(parts[first].table.name).name + (f" and {len(others)} more" if others else "")
         files.append(_preview(title, Stack([parts[at] for at in (first, *others)]), {}, parts[first].role))
     if recipe is None:
         return Previews(files)

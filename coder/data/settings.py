@@ -78,7 +78,8 @@ class DataPlan(PlanFields):
             registered = {"", self.reading.sheet.casefold(), file.table.casefold()}
             if file.sheet.casefold() not in registered:
                 own.append(f"the sheet '{file.sheet}' is read" if len(self.files) == 1 else "a chosen sheet is read")
-            own += ["only some files of the zip are read"] * (file.member not in {"", self.reading.member})
+            if file.member not in {"", self.reading.member}:
+                own.append("only some files of the zip are read")
             changes += [f"{change} in data file {number}" for change in own]
         return changes
 

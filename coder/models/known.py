@@ -182,7 +182,8 @@ def _coefficient(name: str, given: PrintedEstimate, measure: Measure, n: float |
         doubts.append(f"The standard error of {name} is not known{_why_no_se(given, measure)}.")
     else:
         sources["se"] = "reconstructed" if best.how else _source(given)
-        assumptions += [best.how] * bool(best.how)
+        if best.how:
+            assumptions.append(best.how)
         if best.slack > 0.2 * best.se:
             assumptions.append(f"The paper's rounding leaves the standard error of {name} uncertain by over a fifth.")
         reach = float(stdtrit(df or math.inf, 0.975)) * best.se

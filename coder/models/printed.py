@@ -256,7 +256,8 @@ class PrintedOriginal(Original):
         errors = listed([f"{math.sqrt(units[name]):.3g}/√N for {name}" for name in names])
         source = "partly or wholly assumed values" if own else "the original's"
         sentences = [f"Estimates are drawn around {source}. With N participants, the standard error is {errors}."]
-        sentences += ["Their errors are taken to be independent."] * (len(names) > 1)
+        if len(names) > 1:
+            sentences.append("Their errors are taken to be independent.")
         if any(self._unlike(name) for name in names if name in self.known and name not in own):
             sentences.append(
                 "These figures are in the original's units, which matters only to a hypothesis about size."

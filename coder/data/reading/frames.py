@@ -29,7 +29,7 @@ def read_labelled(content: bytes, name: str, wanted: Wanted, *, stata: bool) -> 
     short = [column for column in map(str, frame) if types.get(column) == "float" and frame[column].dtype.kind == "f"]
     table = of_frame(frame.astype(dict.fromkeys(short, np.float32)), wanted, name, about.variable_value_labels)
     inexact = any((frame[column] * 1024 % 1 > 0).any() for column in short if wanted(column))
-    return replace(table, mended=[mended.FLOATS] * inexact)
+    return replace(table, mended=[mended.FLOATS] if inexact else [])
 
 
 def of_frame(

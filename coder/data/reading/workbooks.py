@@ -49,7 +49,7 @@ def _read(content: bytes, name: str, expected: Collection[str], wanted: Wanted, 
         sheet=title if others else "",
         is_plain=table.is_plain and bool(how.sheet or not others),
         uncalculated={column_index_from_string(letters.decode()) - 1: int(row) for letters, row in formulas},
-        mended=table.mended + [mended.SHEET] * beside_summaries,
+        mended=table.mended + ([mended.SHEET] if beside_summaries else []),
     )
 
 

@@ -27,7 +27,7 @@ def account(
     files_with: dict[str, dict[str, None]] = {}
     for part, size in zip(parts, sizes, strict=True):
         sheet = f"the sheet '{part.table.sheet}' was read." if size >= FEWEST_PEOPLE else "one of its sheets was read."
-        for note in [sheet] * bool(part.table.sheet) + part.table.notes:
+        for note in ([sheet] if part.table.sheet else []) + part.table.notes:
             files_with.setdefault(note, {})[numbered.get(part.file, part.file)] = None
     notes = [*(f"In {listing(list(files), 3)}, {note}" for note, files in files_with.items()), *found.notes]
     mended = [*(cause for part in parts for cause in part.table.mended), *found.mended]

@@ -76,7 +76,7 @@ def identify(stack: Stack, recipe: Recipe, *, final: bool = True) -> tuple[Evalu
     ids = list(map(text, recipe.participant)) if is_known and not each_row else []
     nameless = np.logical_or.reduce([np.zeros(len(stack), bool), *(column.missing for column in ids)])
     spelled = [Enumerator()(column.vocabulary.texts)[column.codes] for column in ids] or [stack.origin]
-    unnamed = [np.where(nameless, stack.origin, -1)] * bool(nameless.any())
+    unnamed = [np.where(nameless, stack.origin, -1)] if nameless.any() else []
     people = People(grouping.crossed(sites.places, *unnamed, *spelled), ids, nameless, sites, batches)
     return replace(evaluator, units={PERSON: people.of_row, UNIT: people.of_row}), people
 

@@ -49,7 +49,8 @@ def origins(stack: Stack, setting: str, column: DataColumn | None, batch_order: 
             np.diff(places[places != spellings.index("")] if "" in spellings else places)
         ) < len(names)
         timely = in_time(names, dates, batch_order, as_listed=bool(as_listed), where=stack.name)
-        stack.found.mended += [mended.BATCHES] * (timely != order)
+        if timely != order:
+            stack.found.mended.append(mended.BATCHES)
         order = timely
     renumbered = np.full(len(spellings), -1, np.intp)
     renumbered[places[first[order]]] = np.arange(len(order))

@@ -15,7 +15,8 @@ _Position = tuple[str, ...]
 
 def reshape(step: Reshaping, stack: Stack, names: list[str]) -> Stack:
     """Only the columns that the plan goes on to use are reshaped, so others may happen to fit the pattern."""
-    if taken := [name for name in (*step.parts, *[step.into] * (not step.keeps_names)) if stack.has(name)]:
+    new_columns = step.parts if step.keeps_names else [*step.parts, step.into]
+    if taken := [name for name in new_columns if stack.has(name)]:
         raise UserError(
             f"The data have a column '{taken[0]}' already.", remedy="Choose another name.", place=step.place
         )

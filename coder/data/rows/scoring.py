@@ -92,9 +92,8 @@ def _check_repeats(sample: Remaining, outcomes: Floats) -> None:
 def several_values(sample: Remaining, pair: Ints, what: str) -> UserError:
     first_only = {"trials": "occurrence(person) > 1", "reason": "Not the participant's first row"}
     offers = [Offer("The rows are trials: take their mean", ("data", "trials"), "mean")]
-    offers += [Offer("Keep each person's first row", ("data", "exclude"), first_only, append=True)] * (
-        not sample.recipe.aggregate
-    )
+    if not sample.recipe.aggregate:
+        offers.append(Offer("Keep each person's first row", ("data", "exclude"), first_only, append=True))
     return UserError(
         f"The {sample.units.name(pair[0]).removeprefix('the ')} has several {what}.",
         remedy="Say how they become one. If ids start again at each site, name the site.",

@@ -71,7 +71,7 @@ def compile_plan(plan: PlanFields, design: Design, needs: Needs) -> Recipe:
         scales=list(_scales(plan, names)),
         recodes=names.recodes,
         computed=names.computed,
-        mended=[mended.CODES] * any(separate_codes(listed) != listed for listed in codes),
+        mended=[mended.CODES] if any(separate_codes(listed) != listed for listed in codes) else [],
     )
     if plan.covariates and not needs.scores:
         remedy = "Name them in the model instead."

@@ -303,7 +303,7 @@ class Evaluator(ValueReader):
         scores = [part for part in parts if self._is_score(part)]
         summaries = [part for part in parts if part.kind == "summary" and part.value[0] not in OF_EACH_ROW]
         if parts and len(scores) + len(summaries) == len(parts):
-            units = [unit for part in summaries for unit in part.args[2:]] + [PERSON, CELL] * bool(scores)
+            units = [unit for part in summaries for unit in part.args[2:]] + ([PERSON, CELL] if scores else [])
         elif (
             not {PERSON, UNIT} & set(node.args[2:])
             and PERSON in self.units

@@ -78,7 +78,8 @@ class ValueReader(ABC):
             return self.stack.column(name)
         except UserError as error:
             error.place, is_a_slip = self.place, "exclude" in self.place and not self.stack.has(name)
-            error.remedy += ' Text to compare with goes in "quotation marks".' * is_a_slip
+            if is_a_slip:
+                error.remedy += ' Text to compare with goes in "quotation marks".'
             raise
 
     @abstractmethod

@@ -40,7 +40,7 @@ def not_a_number(subject: str, text: str, where: str) -> UserError:
         cause = f"{holds}, whose mark may be for decimals or for thousands."
         return UserError(cause, remedy="Say which mark is the decimal one.", where=where, offers=offers)
     if could_be_choices(text):
-        offers = [read_as(f"{text} is a number with a decimal comma", "comma")] * (text.count(",") == 1)
+        offers = [read_as(f"{text} is a number with a decimal comma", "comma")] if text.count(",") == 1 else []
         remedy = "For a list of choices, use has(), items() or item(), or count it as no answer."
         cause = f"{holds}, which may be a list of choices."
         return UserError(cause, remedy=remedy, where=where, offers=[*offers, missing_offer(text)])

@@ -112,7 +112,7 @@ class Correlations(Model):
         for name, (first, second, group) in self.pairs.items():
             both = [settings.variables[first], settings.variables[second]]
             subscript = ", ".join(filter(None, [*both * (len(settings.variables) > 2), group]))
-            where = f" in {group}" * bool(group)
+            where = f" in {group}" if group else ""
             meanings[name] = Meaning(
                 "ρ", subscript, f"the {kind} of {listed(both)}{where}", " with ".join(both) + where
             )
@@ -153,7 +153,7 @@ class Correlations(Model):
             columns, partialled = (
                 {name: own[name] for name in each} for each in (settings.variables, settings.partial)
             )
-            matrix = correlation_matrix(columns, partialled, f" in {group}" * bool(group))
+            matrix = correlation_matrix(columns, partialled, f" in {group}" if group else "")
             sizes.append(float((codes == code).sum()))
             values += [math.atanh(matrix[place]) for place in places]
             blocks.append(steiger(matrix, places) * self.metric.inflation / (sizes[-1] - 3 - len(partialled)))

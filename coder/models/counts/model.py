@@ -61,7 +61,8 @@ def _use_mixed(cause: str, brief: Brief) -> UserError:
     remedy = f"Use a logistic mixed model: the formula {formula}, with the binomial family."
     if not is_ready:
         remedy += " It needs one row an answer, and a column or computed value, here correct, that is 1 or 0."
-    offers = [Offer("Use a logistic mixed model", ("model",), {"formula": formula, "family": "binomial"})] * is_ready
+    offer = Offer("Use a logistic mixed model", ("model",), {"formula": formula, "family": "binomial"})
+    offers = [offer] if is_ready else []
     return UserError(cause, remedy=remedy, place=("model",), offers=offers)
 
 

@@ -78,7 +78,9 @@ class Means(Model):
             with at("original", "descriptives", name):
                 check_groups([name], design.cells)
         check_names(list(finding.estimates), [], "original", "estimates")
-        given = [*finding.reconstruct, *[Reconstruction(total_n=finding.n)] * bool(finding.n and design.cells)]
+        given = list(finding.reconstruct)
+        if finding.n and design.cells:
+            given.append(Reconstruction(total_n=finding.n))
         with at("original"):
             original = OriginalMeans(self.brief, complete(design, finding.descriptives, given))
         if key := original.key_reconstruction():

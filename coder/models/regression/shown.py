@@ -44,7 +44,8 @@ class ModelFactors(BayesFactors):
         heading = f"{kind} {'mixed model' if formula.random else 'regression'}: {formula}"
         coding = "to sum to zero" if fitted.equation.contrasts == "sum" else "against their first level"
         about = f"{fitted.rows:,} rows of {fitted.people:,} participants."
-        about += f" Factors are coded {coding}." * bool(fitted.equation.levels)
+        if fitted.equation.levels:
+            about += f" Factors are coded {coding}."
         variances = [self._variances()] if formula.random else []
         return [f"{heading}\n{about}", self._coefficients(), *variances, *super()._content()]
 

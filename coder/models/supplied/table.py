@@ -49,7 +49,8 @@ def read_supplied(table: Tidy, names: Sequence[str], covariances: bool) -> Suppl
     if len(table) > len(latest) * len(names):
         notes.append("Each batch's estimates are taken to rest on all data so far, so only the last are used here.")
     whole = _pooled(latest) if len(latest) > 1 else latest[0]
-    notes += ["The sites' estimates are averaged, each weighted by its precision."] * (len(latest) > 1)
+    if len(latest) > 1:
+        notes.append("The sites' estimates are averaged, each weighted by its precision.")
     return Supplied(
         with_own_dfs(from_covariance(names, whole.values, whole.covariance, whole.n), whole.dfs), whole.n, notes
     )
