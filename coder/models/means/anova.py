@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -37,12 +36,12 @@ def anova(design: Design, estimates: GroupEstimates) -> Iterator[EffectTest]:
 
 def _contrasts(design: Design, effect: Collection[str], *, within: bool) -> Floats:
     """Orthonormal rows over the crossed levels of the factors of one kind. Those outside the effect are averaged."""
-    parts = []
+    rows: Floats = np.ones((1, 1))
     for factor, levels in design.factors.items():
         if (factor in design.within) == within:
             basis = np.linalg.svd(np.ones((1, len(levels))))[2]
-            parts.append(basis[1:] if factor in effect else basis[:1])
-    return reduce(np.kron, parts, np.ones((1, 1)))
+            rows = np.kron(rows, basis[1:] if factor in effect else basis[:1]).astype(float)
+    return rows
 
 
 def _between(design: Design, estimates: GroupEstimates, effect: Collection[str]) -> FTest | None:
