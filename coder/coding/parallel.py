@@ -66,7 +66,11 @@ def scan_files(files: Sequence[Path], rules: Sequence[Path] = ()) -> Iterator["S
         return
     with flagger_apart(rules) as ask_for_flags:
         with loading_for_good():
+            from coder.papers.fonts.shapes import known_shapes
             from coder.papers.read import read_paper
+
+            if workers > 1:
+                known_shapes()  # forked workers share them
         with closing(_in_workers(read_paper, files, workers, meanwhile=_load_the_rest)) as papers:
             yield from _completed(map(partial(_begun, ask_for_flags), papers, files))
 

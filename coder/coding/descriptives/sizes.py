@@ -11,8 +11,10 @@ _UNITS = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {word: n for n, word in enumerate(_UNITS.split(), 1)} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)}
 _WORD = "|".join(sorted(_VALUES, key=len, reverse=True))
+_INITIALS = "".join(sorted({word[0] for word in _VALUES}))
 _NUMBER = re.compile(
-    r"(?<![\w.,$£€–−-])(?:(?P<digits>\d{1,3}(?:,\d{3})+|\d{1,6})(?![\w%–/-]|[.,]\d| ?%)"
+    rf"\b(?=[\d{_INITIALS}])(?<![.,$£€–−-])(?:"
+    r"(?P<digits>\d{1,3}(?:,\d{3})+|\d{1,6})(?![\w%–/-]|[.,]\d| ?%)"
     rf"|(?P<words>(?:{_WORD})(?:[- ]hundred(?: and)?)?(?:[- ](?:{_WORD})){{0,2}})\b(?!-))",
     re.IGNORECASE,
 )

@@ -76,7 +76,7 @@ def _shares_p(head: re.Match[str], tail: Tail, later_head: re.Match[str], later:
 
 
 def _kind(head: re.Match[str]) -> TestKind:
-    return next((kind for kind in CLASSICAL if head.groupdict().get(kind)), "r")
+    return next(filter(head.groupdict().get, CLASSICAL), "r")
 
 
 def _test(head: re.Match[str], value: re.Match[str], tail: Tail, doubtful: Collection[int]) -> ReportedTest:

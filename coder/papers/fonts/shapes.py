@@ -67,7 +67,7 @@ def glyph_likeness(page: pdfium.PdfPage, ink: tuple[float, ...], size: float, tu
     shape = _shape(_drawn(page, width, height, [round(value) for value in offset], turns), top + 1)
     if shape is None:
         return {}
-    characters, inks, places = _models()
+    characters, inks, places = known_shapes()
     scores = inks @ shape.ink - np.abs(places - shape.place) @ [0.25, 0.35, 0.1]
     # A character has several models, of which the best comes last.
     order = np.argsort(scores)
@@ -117,7 +117,7 @@ def _sampler(pixels: int, longest: int) -> Floats:
 
 
 @cache
-def _models() -> tuple[NDArray[np.object_], Floats, Floats]:
+def known_shapes() -> tuple[NDArray[np.object_], Floats, Floats]:
     from PIL import Image, ImageDraw, ImageFont
 
     # Found without importing Matplotlib, which would take longer than reading a paper.
