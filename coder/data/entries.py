@@ -234,7 +234,7 @@ class PlanFields(Record):
     public_columns: Texts = Field(default_factory=list)
     """Columns that hold categories and never ids, so that documents may show the values that rules name."""
     real_values: Texts = Field(default_factory=list)
-    """Values that look like codes for "no answer", such as `99` or `age=99`, but are real. Not registered."""
+    """Values that look like slips or missing codes, such as `99` or `age=99`, but are real. Not registered."""
     batch_order: Texts = Field(default_factory=list)
     """The batches from first to last, where their names leave that open. Not registered."""
     overlap: Literal["once", "different"] | None = None

@@ -265,10 +265,14 @@ def test_a_percentage_is_never_offered_as_no_answer(tmp_path):
     assert scores(prepared(tmp_path, written, outcome="number_in(score)")) == scores(prepared(tmp_path, plain))
 
 
-def test_a_word_that_a_space_has_broken_is_pointed_out(tmp_path):
-    rows = people().assign(answer=["cor rect", *["correct", "not sure", "wrong"] * 13])
-    plan = {"participant": "id", "outcome": 'answer = "correct"'}
-    assert "holds both 'cor rect' and 'correct'" in prepared(tmp_path, rows, **plan).details[0]
-    assert not prepared(tmp_path, rows[1:], **plan).details
-    mended = prepared(tmp_path, rows, recode=[{"columns": "answer", "to": 'replace(value, " ", "")'}], **plan)
-    assert (mended.scores["score"].sum(), mended.details) == (14, [])
+@pytest.mark.parametrize(
+    ("wanted", "held"), [("correct", "cor rect"), ("ice cream", "Icecream"), ("ice cream", "ic e cream")]
+)
+@pytest.mark.parametrize("rule", ['answer = "{}"', 'answer in ["{}", other]', "answer = solution"])
+def test_text_that_misses_only_by_a_space_stops(tmp_path, rule, wanted, held):
+    rows = people().assign(answer=[held, *[wanted, "not sure", "wrong"] * 13], solution=wanted)
+    plan = {"participant": "id", "outcome": rule.format(wanted)}
+    assert f"row 2 (outcome): 'answer' holds '{held}', which differs" in str(stop(tmp_path, rows, **plan))
+    assert answered(tmp_path, rows, f"is '{wanted}'", **plan).scores["score"].sum() == 14
+    assert answered(tmp_path, rows, "another value", **plan).scores["score"].sum() == 13
+    assert prepared(tmp_path, rows[1:], **plan).scores["score"].sum() == 13

@@ -1,4 +1,4 @@
-"""What the columns hold: each site's lowest, highest and missing values, and what looks odd among them."""
+"""Each site's lowest, highest and missing values, which is where a shifted scale shows."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,6 @@ from coder.data.reading.stack import Stack
 from coder.data.rows.origins import Origins
 from coder.data.rules.recipe import Recipe
 from coder.data.values import grouping
-from coder.data.values.columns import fold, quoted
 
 _MOST_POINTS = 11  # of a rating scale
 _SURPRISE = 15  # answers expected at an end of the scale, for their absence to be worth a note
@@ -34,20 +33,6 @@ def ranges(stack: Stack, recipe: Recipe, sites: Origins) -> list[ColumnRange]:
             low, high = (None if np.isnan(end[index]) else end[index] for end in (lows, highs))
             found.append(ColumnRange(site, name, low, high, int(missing[index]), int(rows[index])))
     return found
-
-
-def stray_spaces(stack: Stack, recipe: Recipe) -> Iterator[str]:
-    """Notes on words that a space has broken, which would count as other answers."""
-    recoded = {fold(after.node.value) for _, after in recipe.recodes}
-    for name in filter(stack.has, recipe.names):
-        if stack.is_id(name) or fold(name) in recoded or not (column := stack.column(name)).unread.any():
-            continue
-        values = set(map(fold, set(column.vocabulary.labels)))
-        if broken := sorted(value for value in values if " " in value and value.replace(" ", "") in values):
-            yield (
-                f"'{name}' holds both {quoted(broken[0])} and {quoted(broken[0].replace(' ', ''))}, which count as "
-                'different values. If they are the same, recode the column to replace(value, " ", "").'
-            )
 
 
 def shifted_scales(stack: Stack, recipe: Recipe, sites: Origins) -> Iterator[tuple[str, str]]:

@@ -15,7 +15,7 @@ from coder.data.rows.identities import People, identify, units_of
 from coder.data.rows.named_values import variables
 from coder.data.rows.origins import Origins
 from coder.data.rows.placement import assign
-from coder.data.rows.ranges import ranges, shifted_scales, stray_spaces
+from coder.data.rows.ranges import ranges, shifted_scales
 from coder.data.rows.remaining import Remaining
 from coder.data.rows.scoring import check_filled, score
 from coder.data.rows.shaping import Shaper
@@ -105,7 +105,6 @@ def prepare_stack(stack: Stack, others: Mapping[str, Stack], recipe: Recipe) -> 
     found = stack.found
     found.mended += recipe.mended
     found.notes += [*_idle_recodes(evaluator, others, recipe), *_shadowed(shaper.stack, recipe)]
-    found.details += stray_spaces(shaper.stack, recipe)
     for public, private in shifted_scales(shaper.stack, recipe, people.sites):
         found.notes.append(public)
         found.details.append(private)

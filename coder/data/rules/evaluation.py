@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from coder.data import mended
+from coder.data.doubts import spaces
 from coder.data.rules.functions import ACROSS_COLUMNS, ARITHMETIC, RELATIONS, TEXT, across, compare
 from coder.data.rules.glossary import OF_PAIRS
 from coder.data.rules.interpreting import DATES, Value, ValueReader, as_column, is_missing, subject_of
@@ -126,7 +127,7 @@ class Evaluator(ValueReader):
             subject, text = (left, right) if right.kind == "text" else (right, left)
             same = self._in(Node("in", (subject,), [text.value]), rows)
         elif node.kind in {"=", "!="} and "constant" not in kinds:
-            same = self._same(self.value(left, rows), self.value(right, rows))
+            same = self._same(node, rows)
         elif node.kind in {"=", "!="}:
             return compare(node.kind, *(self._to_match(side, rows) for side in node.args))
         else:
@@ -141,14 +142,26 @@ class Evaluator(ValueReader):
                 error.remedy = f"To take any text as another value, compare with a list: x in [4]. {error.remedy}"
             raise
 
-    def _same(self, *sides: Value) -> Floats:
+    def _same(self, node: Node, rows: Ints) -> Floats:
+        sides = [self.value(side, rows) for side in node.args]
         as_numbers = compare("=", *(side.numbers if isinstance(side, DataColumn) else side for side in sides))
         absent = is_missing(sides[0]) | is_missing(sides[1])
         if not (np.isnan(as_numbers) & ~absent).any():
             return as_numbers
-        coder = Enumerator()
-        left, right = (coder(column.vocabulary.keys)[column.codes] for column in map(as_column, sides))
+        coder, columns = Enumerator(), list(map(as_column, sides))
+        left, right = (coder(column.vocabulary.keys)[column.codes] for column in columns)
+        self._refuse_stray_spaces(node.args[0], rows, *columns)
         return np.where(absent, np.nan, np.where(np.isnan(as_numbers), left == right, as_numbers))
+
+    def _refuse_stray_spaces(self, subject: Node, rows: Ints, held: DataColumn, wanted: DataColumn) -> None:
+        if not (self.strict and subject.names):
+            return
+        name = subject.names[0]
+        stray = spaces.differ_by_spaces(held, wanted) & ~held.among(unanswered.codes_in(name, self.real))
+        if stray.any():
+            ours, theirs = (column.label(int(stray.argmax())) for column in (held, wanted))
+            cause = f"{subject_of(subject)} holds {quoted(ours)}, which differs from {quoted(theirs)} only by a space."
+            self.refuse(rows[stray], cause, "Say whether they are the same.", spaces.answers(name, ours, theirs))
 
     def _in(self, node: Node, rows: Ints) -> Floats:
         subject = node.args[0]
@@ -157,6 +170,9 @@ class Evaluator(ValueReader):
             any(is_personal(name) or self.stack.is_id(name) for name in subject.names),
         )
         listed = column.among(node.value, by_number=not are_ids)
+        if not are_ids:
+            others = column.take(~listed)
+            self._refuse_stray_spaces(subject, rows[~listed], others, spaces.nearest(others, node.value))
         if self.strict and subject.kind == "name" and self.stack.has(subject.value):
             found = ValueSet(node.value).among([*column.vocabulary.texts, *column.vocabulary.labels, ""])
             if absent := np.count_nonzero(~found):

@@ -19,12 +19,20 @@ _NO_ANSWER = re.compile(
 _FEWEST_TO_TELL = 5
 
 
+def recode_offer(label: str, column: str, **recode: object) -> Offer:
+    name = column if column.isidentifier() else f"`{column}`"
+    return Offer(label, ("data", "recode"), {"columns": name, **recode}, append=True)
+
+
+def real_offer(label: str, column: str, value: str) -> Offer:
+    return Offer(label, ("data", "real_values"), f"{column}={value}".lstrip("="), append=True)
+
+
 def missing_offer(value: str, column: str = "") -> Offer:
     """-99 is hardly meant otherwise in another column, but 99 can be an age and -1 a rating."""
     label = f'{value} means "no answer"'
     if column and not re.fullmatch(r"-\d{2,}", value):
-        name = column if column.isidentifier() else f"`{column}`"
-        return Offer(f"{label} in {column}", ("data", "recode"), {"columns": name, "missing": [value]}, append=True)
+        return recode_offer(f"{label} in {column}", column, missing=[value])
     return Offer(label, ("data", "missing_codes"), value, append=True)
 
 
@@ -89,10 +97,9 @@ def real_numbers(column: str, written: Sequence[str]) -> list[float]:
 def undeclared_code(subject: str, column: str, code: float, label: str, where: str) -> UserError:
     value = f"{code:.15g}"
     why = f"labelled {quoted(label)}" if label else "unlike the other values"
-    real = Offer(f"{value} is a real value", ("data", "real_values"), f"{column}={value}".lstrip("="), append=True)
     return UserError(
         f'{subject} holds {value}, which is {why} and looks like a code for "no answer".',
         remedy="Say whether it is missing or real.",
         where=where,
-        offers=[missing_offer(value, column), real],
+        offers=[missing_offer(value, column), real_offer(f"{value} is a real value", column, value)],
     )
