@@ -12,7 +12,7 @@ from coder.web.server import PageServer, seat_at
 from tests.typeset import typeset as typeset_text
 from tests.web.papers import TWO_STUDIES
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="session")

@@ -37,7 +37,8 @@ def fill_in(tab, form):
 
 
 @pytest.mark.usefixtures("without_quarto")
-def test_the_tutorial_leads_from_the_demos_paper_to_its_report(tmp_path, serve, tabs):
+def test_the_tutorial_leads_from_the_demos_paper_to_its_report(tmp_path, serve, tabs, monkeypatch):
+    monkeypatch.setenv("PATH", "")  # the worker that makes the demo must not find Quarto either
     design, sample, participants, scores, exclusion, answers = FORMS
     with_half, with_none, *bayes_factors = FIGURES
     tab = tabs(serve(Seat("home", tmp_path.resolve())))
