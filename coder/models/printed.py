@@ -247,8 +247,10 @@ class PrintedOriginal(Original):
         values = self.to_simulate()
         units = {name: unit for name in values if (unit := self._unit_variance(name))}
         if not units:
+            has_se = any(self.known[name].se for name in values if name in self.known)
+            wanted = "the n behind the standard error of {}" if has_se else "the standard error of {}, and its n"
             raise CannotPlanError(
-                f"The design analysis needs the standard error of {listed(list(values))}, and the n behind it.",
+                f"The design analysis needs {wanted.format(listed(list(values)))}.",
                 remedy="Give the original's, or assume them.",
                 place=("planning", "estimates"),
             )

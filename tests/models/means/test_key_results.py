@@ -1,10 +1,12 @@
 import json
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
+from statsmodels.stats.anova import anova_lm
 
 from coder.errors import UserError
 from coder.study.claims.key_result import original_evidence
@@ -81,6 +83,31 @@ def test_any_key_test_can_be_the_target(tmp_path, test):
     results = register(study(tmp_path, "t(58) = 2.38", test)).analyse()
     assert results.claims[0].evidence is None
     assert results.claims[0].contrasts[0].is_key
+
+
+@pytest.mark.parametrize(
+    ("factors", "term", "effect"),
+    [
+        ({"a": ["x", "y", "z"]}, "a", ""),
+        ({"a": ["x", "y"], "b": ["p", "q"]}, "a:b", "x_p - x_q > y_p - y_q"),
+        ({"a": ["x", "y"], "b": ["p", "q"]}, "b", "p > q"),
+    ],
+)
+def test_the_key_f_of_several_groups_gives_their_n_and_sd(tmp_path, factors, term, effect):
+    rows = pd.DataFrame(list(product(*factors.values())) * 20, columns=list(factors))
+    cells = rows.agg("_".join, axis=1)
+    rows["y"] = np.random.default_rng(1).normal(size=len(rows)) + (cells == cells[0])
+    fit = smf.ols(f"y ~ {' * '.join(factors)}", rows).fit()
+    df, f = anova_lm(fit).loc[term, ["df", "F"]]
+    original = {
+        "result": {"test": f"F({df:g}, {fit.df_resid:g}) = {f:.4f}", "effect": effect},
+        "descriptives": {name: {"mean": round(mean, 5)} for name, mean in rows.y.groupby(cells).mean().items()},
+    }
+    plan = (
+        PLAN[PLAN.index("sampling") :] + f"design: {json.dumps({'factors': factors})}\noriginal: {json.dumps(original)}"
+    )
+    for group in model(study_of(tmp_path, plan, DATA)).original.summary.groups.values():
+        assert (group.n, group.sd) == pytest.approx((20, fit.mse_resid**0.5), rel=1e-3)
 
 
 def test_a_paired_t_is_typed_once_but_format_1_stays_as_it_was(tmp_path):

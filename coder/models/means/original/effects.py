@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coder.bayes.formatting import listed
+from coder.bayes.hypotheses.chains import Constraint
 from coder.data.design import Design
 from coder.errors import UserError
 
@@ -26,6 +27,13 @@ class GroupEffect:
     @property
     def df(self) -> int:
         return len(self.contrasts)
+
+    def is_tested_by(self, contrast: Constraint) -> bool:
+        """Whether the two are the same but for their scale. Only a single mean may be set against a constant."""
+        if contrast.weights.keys() != set(self.groups) or (contrast.constant and len(self.groups) > 1):
+            return False
+        weights = [contrast.weights[name] for name in self.groups]
+        return bool(np.linalg.matrix_rank(np.vstack([self.contrasts, weights])) == 1)
 
     def mean_square(self, means: Sequence[float], ns: Sequence[float]) -> float:
         """The numerator of F, from the Type III sum of squares that SPSS prints."""

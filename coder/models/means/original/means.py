@@ -17,6 +17,7 @@ from coder.models.contrasts import Span
 from coder.models.finding import Reconstruction
 from coder.models.means.marginal import marginal_means
 from coder.models.means.original.descriptives import OriginalGroups, check_groups
+from coder.models.means.original.effects import effects
 from coder.models.means.original.reproduce import reproduce
 from coder.models.protocol import (
     Brief,
@@ -25,7 +26,7 @@ from coder.models.protocol import (
     TestedSample,
     Weights,
 )
-from coder.models.typed_tests import key_constraint, key_test, ratio_of
+from coder.models.typed_tests import degrees_of_freedom, key_constraint, key_test, ratio_of
 
 
 def slope_names(brief: Brief) -> list[str]:
@@ -92,23 +93,29 @@ class OriginalMeans(Original):
 
     def key_reconstruction(self) -> Reconstruction | None:
         """The key test as a source of what is still missing, where it is plain which error term it had."""
-        result, effect = self.brief.finding.result, self.key_effect
+        result = self.brief.finding.result
         test = key_test(result) if result.reconstructs and not self.brief.data.covariates else None
-        if not (effect and test and test.kind in ("t", "F") and ratio_of(test) and test.df1):
+        if not (test and test.kind in ("t", "F") and (df := degrees_of_freedom(test))):
             return None
-        names = [name for name in self.groups.groups if name in effect.weights]
+        source = Reconstruction(test=result.test, groups=self.names, page=result.page or None)
+        effect = self.key_effect if ratio_of(test) else None
+        if effect and (pair := self._pair_within_people(effect)):
+            return None if self.groups.paired_difference(*pair) else source.model_copy(update={"groups": pair})
+        is_complete = all(None not in (one.sd, one.n) for one in self.groups.groups.values())
+        if is_complete or self.brief.design.within:
+            return None
+        tested = [each for each in effects(self.brief.design, self.names) if each.df == df[0]]
+        if df[0] == 1:
+            tested = [each for each in tested if effect and each.is_tested_by(effect)]
+        if len(tested) != 1:
+            return None
+        against = effect.constant / effect.weights[self.names[0]] if effect and len(self.names) == 1 else None
+        return source.model_copy(update={"effect": list(tested[0].factors), "against": against})
+
+    def _pair_within_people(self, effect: Constraint) -> list[str]:
+        names = [name for name in self.names if name in effect.weights]
         is_pair = sorted(effect.weights.values()) == [-1, 1] and len(names) == 2 and not effect.constant
-        if is_pair and any(set(names) <= set(block) for block in self.groups.blocks):
-            is_wanted = not self.groups.paired_difference(*names)
-        else:
-            is_all = len(names) == len(self.groups.groups) and (is_pair or len(effect.weights) == 1)
-            is_wanted = is_all and any(None in (one.sd, one.n) for one in self.groups.groups.values())
-        against = effect.constant / effect.weights[names[0]] if len(names) == 1 else None
-        return (
-            Reconstruction(test=result.test, groups=names, page=result.page or None, against=against)
-            if is_wanted
-            else None
-        )
+        return names if is_pair and any(set(names) <= set(block) for block in self.groups.blocks) else []
 
     @property
     def doubts(self) -> list[str]:
