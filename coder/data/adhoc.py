@@ -8,6 +8,7 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,12 +33,14 @@ from coder.data.tidy import Needs, SummaryColumns, Tidy
 from coder.data.values import grouping
 from coder.data.values.columns import DataColumn, Ints, fold, listing, quoted
 from coder.data.values.ids import is_id, is_item
+from coder.data.values.unanswered import codes_in, real_offer
 from coder.errors import UserError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _MANY_NUMBERS = 5  # more than are the levels of a factor that also has words
+_USUAL_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -107,8 +110,31 @@ def read_variables(
         stack.found.notes.append(f"The participants are taken to be the values of '{people[0]}'.")
     numbers = {name: _named(name) for name in variables if not _is_text(stack.column(name))}
     texts = [name for name in names if name in labels or name not in numbers]
+    for name in texts:
+        if name not in labels:
+            _check_for_slips(stack, name, options.answers.real_values)
     prepared = prepare_stack(stack, {}, replace(recipe, numbers=numbers, labels={name: _named(name) for name in texts}))
     return prepared.table(), _notes(prepared)
+
+
+def _check_for_slips(stack: Stack, name: str, real: Sequence[str]) -> None:
+    """No plan lists this factor's levels, and a mistyped one would change what the other coefficients mean."""
+    places, spellings = stack.column(name).named()
+    if len(spellings) > MAX_ESTIMATES:  # the formula refuses so many
+        return
+    sizes = np.bincount(places)
+    usual = {fold(spellings[place]): spellings[place] for place in np.flatnonzero(sizes >= _USUAL_ROWS)}
+    for place in np.flatnonzero(sizes == 1):
+        lone = spellings[place]
+        alike = [word for word in re.findall(r"[^\W_]{2,}", fold(lone)) if word in usual]
+        alike += get_close_matches(fold(lone), usual, cutoff=0.7)
+        if alike and lone not in codes_in(name, real):
+            raise UserError(
+                f"Only this row has {quoted(lone)} in '{name}', which looks like a slip for {quoted(usual[alike[0]])}.",
+                remedy="Correct it, or say that it is a level of its own.",
+                where=stack.place(np.flatnonzero(places == place)),
+                offers=[real_offer(f"{quoted(lone)} is a level", name, lone)],
+            )
 
 
 def _repeated_ids(stack: Stack) -> list[str]:

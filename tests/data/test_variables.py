@@ -1,10 +1,12 @@
 import pytest
 
+import coder
 from coder.data.design import Design
 from coder.data.prepare import prepare
 from coder.data.settings import DataPlan
 from coder.data.tidy import Needs, SummaryColumns
 from coder.errors import UserError
+from tests.data.helpers import people
 
 TRIALS = "id,age,item,rt\n1,20,x,5\n1,,y,7\n2,30,x,6\n2,,y,\n3,,x,1\n3,,y,2\n"
 
@@ -53,3 +55,12 @@ def test_a_claim_adds_to_the_shared_plan():
     for own in ({"participant": "x"}, {"files": "x.csv"}, {"exclude": [{"people": "x > 2"}]}):
         with pytest.raises(UserError, match="claim"):
             shared.with_claim(DataPlan(**own))
+
+
+@pytest.mark.parametrize("slip", ["wram", "<b>warm</b>", "war m"])
+def test_without_a_plan_a_mistyped_level_does_not_become_one(slip):
+    rows = people().assign(cup=[slip, *["warm", "cold", "cold"] * 13], gender=["diverse", *["f", "m", "f"] * 13])
+    with pytest.raises(UserError, match="looks like a slip for 'warm'"):
+        coder.bayes_factors(rows, "warm > cold", model="score ~ cup")
+    assert coder.bayes_factors(rows, "warm > cold", model="score ~ cup", real=[f"cup={slip}"]).hypotheses
+    assert coder.bayes_factors(rows, "f > m", model="score ~ gender").hypotheses
