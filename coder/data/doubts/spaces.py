@@ -4,27 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coder.data.values.columns import DataColumn, Enumerator, Mask, key, quoted
+from coder.data.values.columns import DataColumn, Enumerator, Ints, Mask, key, quoted
 from coder.data.values.unanswered import real_offer, recode_offer
 from coder.errors import Offer
 
 
-def nearest(column: DataColumn, listed: Sequence[str]) -> DataColumn:
-    """For each row, the listed value that has the same letters. Missing where there is none."""
-    by_letters = {key(value).replace(" ", ""): value for value in listed}
-    of_each_value = DataColumn.of(by_letters.get(text.replace(" ", ""), "") for text in column.vocabulary.keys)
-    return of_each_value.take(column.codes)
+def near_misses(column: DataColumn, listed: Sequence[str]) -> Ints:
+    """For each row, which listed value it misses only by a space, or -1."""
+    exact = set(map(key, listed))
+    by_letters = {key(value).replace(" ", ""): place for place, value in enumerate(listed)}
+    places = (-1 if text in exact else by_letters.get(text.replace(" ", ""), -1) for text in column.vocabulary.keys)
+    return np.fromiter(places, np.int32)[column.codes]
 
 
-def differ_by_spaces(one: DataColumn, other: DataColumn) -> Mask:
-    def alike(space: str) -> Mask:
-        number = Enumerator()
-        left, right = (
-            number(text.replace(" ", space) for text in column.vocabulary.keys)[column.codes] for column in (one, other)
-        )
-        return np.asarray(left == right)
-
-    return alike("") & ~alike(" ")
+def have_same_letters(*pair: DataColumn) -> Mask:
+    number = Enumerator()
+    left, right = (number(text.replace(" ", "") for text in column.vocabulary.keys)[column.codes] for column in pair)
+    return np.asarray(left == right)
 
 
 def answers(column: str, held: str, wanted: str) -> list[Offer]:

@@ -150,15 +150,17 @@ class Evaluator(ValueReader):
             return as_numbers
         coder, columns = Enumerator(), list(map(as_column, sides))
         left, right = (coder(column.vocabulary.keys)[column.codes] for column in columns)
-        self._refuse_stray_spaces(node.args[0], rows, *columns)
+        if self.strict:
+            near = (left != right) & spaces.have_same_letters(*columns)
+            self._refuse_stray_spaces(node.args[0], rows[near], *(column.take(near) for column in columns))
         return np.where(absent, np.nan, np.where(np.isnan(as_numbers), left == right, as_numbers))
 
     def _refuse_stray_spaces(self, subject: Node, rows: Ints, held: DataColumn, wanted: DataColumn) -> None:
-        if not (self.strict and subject.names):
+        """In all of these rows, the two differ only by a space."""
+        if not (len(rows) and subject.names):
             return
         name = subject.names[0]
-        stray = spaces.differ_by_spaces(held, wanted) & ~held.among(unanswered.codes_in(name, self.real))
-        if stray.any():
+        if (stray := ~held.among(unanswered.codes_in(name, self.real))).any():
             ours, theirs = (column.label(int(stray.argmax())) for column in (held, wanted))
             cause = f"{subject_of(subject)} holds {quoted(ours)}, which differs from {quoted(theirs)} only by a space."
             self.refuse(rows[stray], cause, "Say whether they are the same.", spaces.answers(name, ours, theirs))
@@ -170,9 +172,12 @@ class Evaluator(ValueReader):
             any(is_personal(name) or self.stack.is_id(name) for name in subject.names),
         )
         listed = column.among(node.value, by_number=not are_ids)
-        if not are_ids:
-            others = column.take(~listed)
-            self._refuse_stray_spaces(subject, rows[~listed], others, spaces.nearest(others, node.value))
+        if self.strict and not are_ids:
+            missed = spaces.near_misses(column, node.value)
+            near = (missed >= 0) & ~listed
+            self._refuse_stray_spaces(
+                subject, rows[near], column.take(near), DataColumn.of(node.value).take(missed[near])
+            )
         if self.strict and subject.kind == "name" and self.stack.has(subject.value):
             found = ValueSet(node.value).among([*column.vocabulary.texts, *column.vocabulary.labels, ""])
             if absent := np.count_nonzero(~found):
