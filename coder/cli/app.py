@@ -28,7 +28,7 @@ def _print_version(wanted: bool) -> None:
 
 
 def _put_off_unused_numpy() -> None:
-    """SciPy imports all of NumPy. Its Fortran tools and test helpers, a tenth of `bf`, now load only if used."""
+    """SciPy imports all of NumPy. Its Fortran tools and test helpers, a tenth of `bf`, load only if used."""
     for name in ("f2py", "testing"):
         if f"numpy.{name}" not in sys.modules and (spec := find_spec(f"numpy.{name}")) and spec.loader:
             spec.loader = LazyLoader(spec.loader)

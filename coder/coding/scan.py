@@ -84,6 +84,7 @@ def _results_in_tables(paper: Paper) -> Iterator[ReportedTest]:
 
 def _tests(sentences: dict[int, Sentence]) -> Iterator[ReportedTest]:
     one_tailed = {index: each for index, each in sentences.items() if _mentions_one_tail(each.text)}
+    correcting_all = list(filter(_corrects_all, sentences.values()))
     ranks = any("Wilcoxon" in each.text for each in sentences.values())
     for index, sentence in sentences.items():
         for found in find_tests(sentence.text, sentence.doubtful):
@@ -93,7 +94,7 @@ def _tests(sentences: dict[int, Sentence]) -> Iterator[ReportedTest]:
             if test.check.failed:
                 nearest = min(one_tailed, key=lambda other: abs(other - index), default=None)
                 mention = None if nearest is None else _place(sentences[nearest], sentence)
-                test = checked(found, one_tailed=mention, adjusted=_correction(sentences, index))
+                test = checked(found, one_tailed=mention, adjusted=_correction(sentences, index, correcting_all))
             yield replace(test, **_located(index, sentence, test.span))
 
 
@@ -115,13 +116,13 @@ def _mentions_one_tail(text: str) -> bool:
     return ("tail" in text or "sided" in text or "directional" in text) and bool(_ONE_TAILED.search(text))
 
 
-def _correction(sentences: dict[int, Sentence], index: int) -> str | None:
+def _correction(sentences: dict[int, Sentence], index: int, correcting_all: Sequence[Sentence]) -> str | None:
     """Where this sentence or one just before it speaks of corrected p values, or one that speaks for all tests."""
     for other in (sentences.get(index - back) for back in range(3)):
         if other and other.paragraph == sentences[index].paragraph and ADJUSTED.search(other.text):
             return "in this sentence" if other is sentences[index] else "in this paragraph"
-    for other in sentences.values():
-        if other.study in (None, sentences[index].study) and _corrects_all(other):
+    for other in correcting_all:
+        if other.study in (None, sentences[index].study):
             return f"on page {other.page}"
     return None
 

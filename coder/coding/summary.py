@@ -70,7 +70,7 @@ def problems(scan: Extraction) -> Iterator[tuple[ReportedTest | ReportedMean, st
         if test.effect_check.failed:
             yield test, f"{test}, {_effect(test)}: EFFECT SIZE; {test.effect_check.note}"
     for test in (*scan.tests, *scan.other_results):
-        if test.doubtful != test.settled:
+        if test.has_unsettled_doubt:
             yield test, f"{test}: {test.doubt}"
     yield from ((mean, f"{mean}: doubtful glyph") for mean in scan.descriptives if mean.doubtful)
     yield from ((mean, f"{mean}: GRIM; {mean.grim.note}") for mean in scan.descriptives if mean.grim.failed)

@@ -110,6 +110,10 @@ class ReportedTest(Located):
         return ", ".join(parts)
 
     @property
+    def has_unsettled_doubt(self) -> bool:
+        return self.doubtful != self.settled
+
+    @property
     def doubt(self) -> str:
         """What is doubtful about the reading, in words; empty when nothing is."""
         names = {"relation": "operator", "p_relation": "operator of p", "value": "statistic", "p": "p value"}

@@ -15,6 +15,7 @@ from coder.models.fixed.clustered import Sandwich
 from coder.models.fixed.firth import Binomial, firth, unpenalised
 from coder.models.fixed.ordinary import LeastSquares, least_squares
 from coder.models.formula.margins import MeanAndSd
+from coder.models.formula.predictors import INTERCEPT
 from coder.models.formula.terms import Formula
 from coder.models.formula.transformations import Variable
 from coder.models.mixed.groupings import GroupVariances, groups_of, structure_of, variations
@@ -200,7 +201,7 @@ def _doubts_about_laplace(varying: Sequence[GroupVariances]) -> list[str]:
         f"The SD of the intercept over {each.grouping} is very large, so most groups have one kind of answer. "
         "Laplace's approximation can then overstate it and the standard errors. Check the fit by adaptive quadrature."
         for each in varying
-        if dict(zip(each.names, each.sds, strict=True)).get("Intercept", 0) > _DOUBTFUL_SD
+        if dict(zip(each.names, each.sds, strict=True)).get(INTERCEPT, 0) > _DOUBTFUL_SD
     ]
 
 

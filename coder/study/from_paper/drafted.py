@@ -69,8 +69,7 @@ def left_to_check(draft: DraftClaim) -> list[str]:
     unsure = [factor.name for factor in draft.factors if factor.within is None]
     printed = [cell.printed for cell in draft.cells if cell.printed]
     key = draft.tests[0]
-    has_unsettled_doubt = key.doubtful != key.settled
-    is_doubtful = has_unsettled_doubt or any(mean.doubtful for mean in printed)
+    is_doubtful = key.has_unsettled_doubt or any(mean.doubtful for mean in printed)
     has_no_level = [key.ci and not key.ci_level, *(mean.ci and not mean.ci_level for mean in printed)]
     remarks = {
         f"{draft.arithmetic.words} Compare the groups with the paper.": draft.arithmetic.verdict == "disagrees",
